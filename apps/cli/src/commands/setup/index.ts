@@ -1,0 +1,6 @@
+import type { CommandGroup } from "../../command.ts";
+
+export const setupCommands: CommandGroup = {
+  title: "Set up",
+  commands: [],
+};

@@ -1,0 +1,40 @@
+import { homedir } from "node:os";
+import { resolveWorkspace, type Workspace } from "@ralph/core/workspace";
+import type { Output } from "./output/output.ts";
+
+/** Everything that a command may know about its surroundings. */
+export interface Context {
+  cwd: string;
+  home: string;
+  env: NodeJS.ProcessEnv;
+  output: Output;
+  /** A person is there to answer questions. */
+  interactive: boolean;
+  /** The argv that starts this very `ralph`. */
+  ralphArgv: [node: string, script: string];
+  /** The project around `cwd`, resolved on first use. */
+  workspace(): Workspace;
+}
+
+export function createContext(output: Output): Context {
+  const cwd = process.cwd();
+  let workspace: Workspace | undefined;
+  return {
+    cwd,
+    home: homedir(),
+    env: process.env,
+    output,
+    get interactive() {
+      return Boolean(process.stdin.isTTY && process.stdout.isTTY);
+    },
+    ralphArgv: [process.execPath, require.main?.filename ?? ""],
+    workspace() {
+      if (workspace) return workspace;
+      workspace = resolveWorkspace(cwd);
+      for (const folder of workspace.passedOver) {
+        output.warn(`${folder} is not used: the project's root is ${workspace.root}.`);
+      }
+      return workspace;
+    },
+  };
+}

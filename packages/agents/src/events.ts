@@ -1,0 +1,89 @@
+export const AGENT_NAMES = ["claude", "codex", "gemini", "opencode"] as const;
+
+export type AgentName = (typeof AGENT_NAMES)[number];
+
+export type StreamFormat = AgentName | "text";
+
+/** A tool call in terms that are the same for every agent. */
+export interface ToolCall {
+  id: string;
+  /** The agent's own name for the tool. */
+  name: string;
+  input: unknown;
+  /** Plain language, one line: "Editing cart.ts". */
+  summary: string;
+}
+
+export interface ToolResult {
+  id: string;
+  failed: boolean;
+  output: string;
+  /** A unified diff, where the agent gives one or its input implies one. */
+  diff?: string;
+  /** Commits that the call is known to have made. */
+  commits?: string[];
+}
+
+export interface AgentFailure {
+  /**
+   * `usage_limit` and `outage` pass by waiting. `auth`, `billing` and `setup` need a person. `budget`
+   * is the cap that Ralph gave the agent. `crash` is any other end that is not a finished turn.
+   */
+  kind: "usage_limit" | "outage" | "auth" | "billing" | "setup" | "budget" | "crash";
+  message: string;
+  /** The remedy, for the kinds that need a person. */
+  hint?: string;
+  /** When a limit lifts, where the agent says. */
+  resetAtMs?: number;
+}
+
+export type AgentEvent = {
+  /** The agent's own time for the line, where it prints one. */
+  timeMs?: number;
+  /** True for the steps of a sub-agent. */
+  nested?: boolean;
+} & (
+  | { type: "session"; sessionId?: string; model?: string; cwd?: string }
+  | { type: "text"; text: string }
+  | { type: "thinking"; text: string }
+  | { type: "tool_call"; call: ToolCall }
+  /** `call` is absent where the call was never seen. */
+  | { type: "tool_result"; result: ToolResult; call?: ToolCall; durationMs?: number }
+  /** A retry, a compaction or a warning. The run goes on. */
+  | { type: "notice"; text: string }
+  /** The agent has finished its turn or failed. Cost and tokens are totals for the process so far. */
+  | { type: "result"; costUsd: number | null; tokens: number | null; failure: AgentFailure | null }
+  /** A line that is not part of the agent's structured output. */
+  | { type: "raw"; line: string }
+);
+
+export interface AgentExit {
+  /** Null where a signal ended it. */
+  code: number | null;
+  /** The end of its standard error. */
+  stderr: string;
+  /** Ralph ended it, so the exit code says nothing about the agent. */
+  endedByRalph: boolean;
+}
+
+export interface AgentOutcome {
+  /** The main agent's last message: no echoed prompt, thinking, tool output or sub-agent report. */
+  finalText: string;
+  /** Null where the agent reported none. */
+  costUsd: number | null;
+  tokens: number | null;
+  failure: AgentFailure | null;
+}
+
+/** Reads one agent process's standard output. Its memory does not grow with the output. */
+export interface StreamParser {
+  /** Never throws. Unknown lines give no events, because agents add message types without notice. */
+  push(line: string): AgentEvent[];
+  /** Text that is still being put together from fragments. */
+  flush(): AgentEvent[];
+  /** The agent has given its result, has done nothing since, and has no work in the background. */
+  isFinished(): boolean;
+  /** The agent says that it is waiting for its own background work, so silence is not a hang. */
+  hasBackgroundWork(): boolean;
+  outcome(exit: AgentExit): AgentOutcome;
+}

@@ -1,0 +1,132 @@
+// What a loop tells its listeners. It lives here so that the terminal and the monitor share it.
+
+export type AgentRole = "build" | "plan" | "judge" | "review" | "merge";
+
+export interface TaskRef {
+  id: string;
+  title: string;
+}
+
+export interface Progress {
+  done: number;
+  total: number;
+  blocked: number;
+}
+
+export type EndReason =
+  | "completed"
+  | "blocked"
+  | "needs_review"
+  | "awaiting_merge"
+  | "checkpoint"
+  | "red_gate"
+  | "no_progress"
+  | "max_iterations"
+  | "max_runtime"
+  | "max_cost"
+  | "max_tokens"
+  | "stopped"
+  | "interrupted"
+  | "error";
+
+export type IterationOutcome =
+  | "done"
+  /** It passed its checks in a worktree, and is done once it is merged. */
+  | "passed"
+  | "progress"
+  | "refused"
+  | "no_change"
+  | "crashed"
+  | "timed_out"
+  /** A usage limit, an outage or a stop ended it. It uses no attempt. */
+  | "cut_short";
+
+export type LoopEvent =
+  | {
+      type: "run_started";
+      loopId: string;
+      project: string;
+      root: string;
+      branch: string | null;
+      mode: "tasks" | "prompt";
+      /** The task list or prompt file; null for a prompt given as text. */
+      source: string | null;
+      agent: string;
+      gates: string[];
+      /** In words: "50 iterations", "8h", "$20.00". */
+      limits: string[];
+      workers: number;
+      progress: Progress;
+    }
+  | {
+      type: "iteration_started";
+      iteration: number;
+      task: TaskRef;
+      /** The task's 1-based place in the list. */
+      position: number;
+      attempt: number;
+      agent: string;
+      progress: Progress;
+    }
+  /** Lines that follow in a stream file are this process's output. */
+  | { type: "agent_started"; role: AgentRole; agent: string; format: string }
+  | { type: "check_started"; kind: CheckKind; command: string }
+  | {
+      type: "check_finished";
+      kind: CheckKind;
+      command: string;
+      passed: boolean;
+      /** False for a gate that has been red from the start, and does not count against this task. */
+      binding: boolean;
+      durationMs: number;
+      /** The end of its output, where it failed. */
+      output: string;
+    }
+  | {
+      type: "iteration_finished";
+      iteration: number;
+      task: TaskRef;
+      outcome: IterationOutcome;
+      reason: string | null;
+      durationMs: number;
+      costUsd: number | null;
+      /** Everything that the cost cap counts, earlier runs included. */
+      totalCostUsd: number | null;
+    }
+  | { type: "task_done"; task: TaskRef; verified: boolean; commit: string | null; progress: Progress }
+  | { type: "task_blocked"; task: TaskRef; reason: string; branch: string | null; files: string[]; progress: Progress }
+  | {
+      type: "merge";
+      id: string;
+      state: "queued" | "merging" | "waiting" | "merged" | "needs_review";
+      detail: string | null;
+    }
+  | {
+      type: "waiting";
+      cause: "usage_limit" | "outage" | "rate_limit" | "other_loop";
+      untilMs: number | null;
+      detail: string;
+    }
+  | { type: "resumed" }
+  | { type: "notice"; level: "info" | "warning"; text: string }
+  /** Written to stream files only, once a minute, so that a long gate does not look like a dead loop. */
+  | { type: "heartbeat" }
+  | {
+      type: "run_ended";
+      reason: EndReason;
+      exitCode: number;
+      /** One sentence that says why. */
+      message: string;
+      progress: Progress;
+      costUsd: number | null;
+      durationMs: number;
+    };
+
+export type CheckKind = "gate" | "verify" | "setup" | "judge" | "review";
+
+/** Ralph's own line in a stream file, between the agent's. */
+export interface StreamLine {
+  type: "ralph";
+  timestamp: string;
+  event: LoopEvent;
+}

@@ -1,0 +1,101 @@
+import { formatClock, formatCost, formatDuration } from "@ralph/core/system/format";
+import { listSome, oneLine } from "@ralph/core/system/text";
+import type { CheckKind, IterationOutcome, LoopEvent, TaskRef } from "./loop-events.ts";
+
+export interface Narration {
+  /** One plain line. */
+  text: string;
+  tone: "heading" | "plain" | "good" | "warning" | "bad";
+}
+
+type EventOf<Type extends LoopEvent["type"]> = Extract<LoopEvent, { type: Type }>;
+
+const CHECK_NAMES: Record<CheckKind, string> = {
+  gate: "Gate",
+  verify: "Verify",
+  setup: "Set-up",
+  judge: "Judge",
+  review: "Review",
+};
+
+const OUTCOMES: Record<IterationOutcome, [string, Narration["tone"]] | null> = {
+  done: null,
+  passed: ["Checks passed; done once it is merged", "good"],
+  progress: ["Progress, not finished yet", "plain"],
+  refused: ["Claim refused", "bad"],
+  no_change: ["Nothing changed", "warning"],
+  crashed: ["The agent failed", "bad"],
+  timed_out: ["The agent timed out", "bad"],
+  cut_short: ["Cut short, no attempt used", "warning"],
+};
+
+const MERGE_STATES: Record<EventOf<"merge">["state"], [string, Narration["tone"]]> = {
+  queued: ["Queued for merging", "plain"],
+  merging: ["Merging", "plain"],
+  waiting: ["Merge waits", "warning"],
+  merged: ["Merged", "good"],
+  needs_review: ["Needs review", "bad"],
+};
+
+const say = (text: string, tone: Narration["tone"] = "plain"): Narration => ({ text: oneLine(text, 600), tone });
+const after = (separator: string, text: string | null): string => (text ? `${separator}${text}` : "");
+const titleOf = (task: TaskRef): string => oneLine(task.title, 100);
+
+/** A loop event in plain language; null for one that people need not read. */
+export function narrateLoopEvent(event: LoopEvent, nowMs: number): Narration | null {
+  switch (event.type) {
+    case "run_started":
+      return say(`Started in ${event.project} with ${event.agent}`, "heading");
+    case "iteration_started": {
+      const attempt = event.attempt > 1 ? ` (attempt ${event.attempt})` : "";
+      return say(`Task ${event.position} of ${event.progress.total}: ${titleOf(event.task)}${attempt}`, "heading");
+    }
+    case "check_started":
+      return say(
+        event.kind === "judge" || event.kind === "review"
+          ? `Asking ${event.command} to ${event.kind}`
+          : `Running ${event.command}`,
+      );
+    case "check_finished":
+      return narrateCheck(event);
+    case "iteration_finished": {
+      const outcome = OUTCOMES[event.outcome];
+      return outcome && say(`${outcome[0]}${after(": ", event.reason)}`, outcome[1]);
+    }
+    case "task_done": {
+      const label = event.verified ? "Done" : "Done, unverified";
+      const commit = event.commit ? ` (${event.commit.slice(0, 7)})` : "";
+      return say(`${label}: ${titleOf(event.task)}${commit}`, event.verified ? "good" : "warning");
+    }
+    case "task_blocked": {
+      const saved = event.branch ? ` Its work (${listSome(event.files)}) is on the branch ${event.branch}.` : "";
+      return say(`Blocked: ${titleOf(event.task)}.${saved}`, "bad");
+    }
+    case "merge": {
+      const [label, tone] = MERGE_STATES[event.state];
+      return say(`${label}: ${event.id}${after(" · ", event.detail)}`, tone);
+    }
+    case "waiting": {
+      const until = event.untilMs === null ? "" : ` until ${formatClock(event.untilMs, nowMs)}`;
+      return say(`Waiting${until}: ${event.detail}`, "warning");
+    }
+    case "resumed":
+      return say("Going on");
+    case "notice":
+      return say(event.text, event.level === "warning" ? "warning" : "plain");
+    case "run_ended": {
+      const totals = `${event.progress.done} of ${event.progress.total} done, ${formatDuration(event.durationMs)}, ${formatCost(event.costUsd)}`;
+      return say(`${event.message} (${totals})`, event.exitCode === 0 ? "good" : "bad");
+    }
+    default:
+      return null;
+  }
+}
+
+function narrateCheck({ kind, command, passed, binding, durationMs }: EventOf<"check_finished">): Narration {
+  const name = CHECK_NAMES[kind];
+  if (passed) return say(`${name} passed: ${command} (${formatDuration(durationMs)})`, "good");
+  return binding
+    ? say(`${name} failed: ${command}`, "bad")
+    : say(`${name} failed: ${command} (red since the start)`, "warning");
+}

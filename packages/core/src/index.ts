@@ -1,0 +1,2 @@
+export { RalphError } from "./errors.ts";
+export { resolveWorkspace, type Workspace } from "./workspace.ts";

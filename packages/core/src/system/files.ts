@@ -1,0 +1,26 @@
+import { closeSync, fstatSync, openSync, readFileSync, readSync, statSync } from "node:fs";
+import { unlessMissing } from "./errno.ts";
+
+/** The file as UTF-8 without its BOM, or null where it does not exist. */
+export function readTextIfPresent(path: string): string | null {
+  return unlessMissing(() => new TextDecoder().decode(readFileSync(path)));
+}
+
+/** Up to `length` bytes from `start`; a negative `start` counts from the end. */
+export function readBytes(path: string, start: number, length: number): Buffer {
+  const descriptor = openSync(path, "r");
+  try {
+    const { size } = fstatSync(descriptor);
+    const from = start < 0 ? Math.max(0, size + start) : start;
+    const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(length, size - from)));
+    return buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, from));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** A value that differs once the file was written or replaced; null where it does not exist. */
+export function fileStamp(path: string): string | null {
+  const stats = unlessMissing(() => statSync(path, { bigint: true, throwIfNoEntry: false }));
+  return stats ? `${stats.ino}:${stats.size}:${stats.ctimeNs}` : null;
+}

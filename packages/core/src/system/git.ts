@@ -1,0 +1,70 @@
+import { RalphError } from "../errors.ts";
+import { runProcess } from "./run-process.ts";
+import { clip, plainText } from "./text.ts";
+
+export interface GitOptions {
+  /** Added to this process's environment. */
+  env?: NodeJS.ProcessEnv;
+  stdin?: string | Buffer;
+  signal?: AbortSignal;
+  timeoutMs?: number;
+}
+
+export interface GitResult {
+  ok: boolean;
+  code: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+let baseEnv: NodeJS.ProcessEnv | undefined;
+
+/** Started from a git hook, Ralph inherits variables that would point git at the wrong repository. */
+export function withoutGitLocation(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, GIT_COMMON_DIR, GIT_PREFIX, ...rest } = env;
+  return rest;
+}
+
+/** Runs git in `cwd` and reports how it went. Paths are never patterns, and git never asks a question. */
+export async function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
+  baseEnv ??= { ...withoutGitLocation(process.env), GIT_TERMINAL_PROMPT: "0", GIT_EDITOR: "true" };
+  const stdout: Buffer[] = [];
+  const stderr: Buffer[] = [];
+  // Git passes this setting on to hooks, whose own patterns it would break; so only where paths follow.
+  const literal = args.some((arg) => arg === "--" || arg.startsWith("--pathspec-from-file"));
+  const { ending, code } = await runProcess({
+    ...options,
+    argv: ["git", ...(literal ? ["--literal-pathspecs"] : []), ...args],
+    cwd,
+    env: options.env ? { ...baseEnv, ...options.env } : baseEnv,
+    onStdout: (chunk) => stdout.push(chunk),
+    onStderr: (chunk) => stderr.push(chunk),
+  });
+  if (ending === "unstartable") {
+    throw new RalphError(`Could not run git in ${cwd}.`, {
+      hint: "Check that git is installed and on PATH, and that the folder still exists.",
+    });
+  }
+  return { ok: code === 0, code, stdout: Buffer.concat(stdout).toString(), stderr: Buffer.concat(stderr).toString() };
+}
+
+/** Git's output without its last line end. Throws with git's own words where it fails. */
+export async function git(cwd: string, args: readonly string[], options?: GitOptions): Promise<string> {
+  const result = await tryGit(cwd, args, options);
+  if (!result.ok) throw gitFailure(cwd, args, result);
+  return result.stdout.replace(/\n$/, "");
+}
+
+export function gitFailure(cwd: string, args: readonly string[], result: GitResult): RalphError {
+  const said = clip(plainText(result.stderr || result.stdout).trim(), 2000);
+  return new RalphError(`git ${args[0]} failed in ${cwd}: ${said}`, {
+    hint: /No space left|quota exceeded/i.test(said)
+      ? "Free some disk space, then run the command again."
+      : "Mend what git reports, then run the command again.",
+  });
+}
+
+/** Splits the output of a command that was given `-z`. */
+export function splitNul(output: string): string[] {
+  return output.split("\0").filter(Boolean);
+}

@@ -1,0 +1,14 @@
+packages:
+  - apps/*
+  - packages/*
+  - tools/*
+
+engineStrict: true
+# Every script installs first, so the README's commands need no set-up step.
+verifyDepsBeforeRun: install
+updateNotifier: false
+ignoredBuiltDependencies: [cpu-features, esbuild, ssh2]
+ignoredOptionalDependencies: [cpu-features]
+overrides:
+  # Later versions need Node 22.
+  knip>strip-json-comments: 5.0.3

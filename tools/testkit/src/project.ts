@@ -1,0 +1,19 @@
+import { onTestFinished, vi } from "vitest";
+import { createSandbox, type Files, type Project, type Sandbox } from "./sandbox.ts";
+
+/** A sandbox that goes when the test ends. */
+export function useSandbox(): Sandbox {
+  const sandbox = createSandbox();
+  onTestFinished(sandbox.dispose);
+  return sandbox;
+}
+
+/** A git repository with `files` committed, in a sandbox of its own. */
+export function createProject(files?: Files, options?: Parameters<Sandbox["project"]>[1]): Project {
+  return useSandbox().project(files, options);
+}
+
+/** Waits for `condition` to give a truthy value. The limit is generous: it finds hangs, and measures nothing. */
+export function until<T>(condition: () => T | Promise<T>): Promise<NonNullable<T>> {
+  return vi.waitUntil(condition, { timeout: 60_000, interval: 25 }) as Promise<NonNullable<T>>;
+}
