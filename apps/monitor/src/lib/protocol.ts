@@ -1,0 +1,180 @@
+// What the server tells a browser. No Node imports here: the page uses this file too.
+// Times are milliseconds since the epoch on the server's clock. Every string from a VM is untrusted text.
+
+import type { EndReason, Progress } from "@ralph/agents/loop-events";
+import type { Narration } from "@ralph/agents/narrate-loop";
+
+/** Events kept for each VM. */
+export const RING_SIZE = 500;
+/** Events of each VM that a new browser gets. */
+export const SNAPSHOT_SIZE = 100;
+/** The server sends `totals` at least this often, so a longer silence means a dead link. */
+export const HEARTBEAT_MS = 5000;
+export const ACTIVITY_BUCKET_MS = 60_000;
+export const ACTIVITY_BUCKETS = 30;
+
+export type Tone = Narration["tone"];
+
+/** What a browser may know of a VM's entry: never a key or a password. */
+export interface PublicVmConfig {
+  name: string;
+  host: string;
+  user: string;
+  local: boolean;
+}
+
+export interface VmState extends PublicVmConfig {
+  watchDir: string;
+  /** `connecting` is the first attempt only. Later attempts stay `disconnected` until one succeeds. */
+  connection: "connecting" | "connected" | "disconnected";
+  /** When `connection` last changed. */
+  since: number;
+  /** Why it is disconnected; or, while connected, a folder or file that cannot be read. */
+  error: string | null;
+  /** How to mend `error`. */
+  hint: string | null;
+  nextRetryAt: number | null;
+}
+
+/**
+ * `waiting`: for a usage limit or an outage to pass. `stale`: silent for five minutes without having ended.
+ * `errored`: it ended, or stopped, with work left. `disconnected`: it had not ended when its VM was last reached.
+ */
+export type Health = "running" | "waiting" | "stale" | "errored" | "completed" | "disconnected";
+
+/** A loop is one log file. */
+export interface LoopState {
+  /** `<vm>:<path below watchDir>`. */
+  loopId: string;
+  vmName: string;
+  vmConfig: PublicVmConfig;
+  /** The file's path on its VM. */
+  sessionFile: string;
+  /** `inactive`: connected, and silent for five minutes. */
+  status: "connected" | "disconnected" | "inactive";
+  health: Health;
+  /** 0 until the log names one. */
+  currentIteration: number;
+  mode: string | null;
+  branch: string | null;
+  model: string | null;
+  project: string | null;
+  agent: string | null;
+  startedAt: number;
+  finishedAt: number | null;
+  lastActivity: number;
+  /** Only `ralph run` reports these two. `position` is the task's 1-based place in the list. */
+  task: { id: string; title: string; position: number; attempt: number } | null;
+  progress: Progress | null;
+  /** What it is doing now: "Running: `npm test`". Null once it has ended. */
+  doing: { text: string; since: number } | null;
+  /** The last thing that held it back and has not cleared since: a red gate, a refused claim, a blocked task. */
+  stuckOn: string | null;
+  /** Set while `health` is `waiting`. */
+  waiting: { reason: string; until: number | null } | null;
+  /** Set once it has ended. `reason` is null for a log that Ralph did not write. */
+  ended: { reason: EndReason | null; message: string } | null;
+  /** Null where the agent reports none. */
+  costUsd: number | null;
+  /** Over the whole file. */
+  counts: { toolCalls: number; commits: number; errors: number };
+  /** Tool calls and errors in `ACTIVITY_BUCKETS` buckets, oldest first. The last one begins at `lastBucketAt`. */
+  activity: { lastBucketAt: number; toolCalls: number[]; errors: number[] };
+}
+
+interface EventBase {
+  /** Stays the same across reconnections and restarts. A `tool_paired` has its call's id, and replaces that row. */
+  id: string;
+  /** Rises with every event that the server sends, over all VMs. It is the cursor to resume from. */
+  seq: number;
+  /** The `seq` that the row first had. Feeds are in this order. */
+  order: number;
+  vmName: string;
+  loopId: string;
+  /** The agent's own time where it has one; otherwise when the line arrived, or an estimate for an old line. */
+  timestamp: number;
+  /** One plain line. */
+  summary: string;
+  tone: Tone;
+  /** A failed tool, check or agent. These are what the status bar counts as errors. */
+  failed: boolean;
+  /** A sub-agent's step. */
+  nested?: boolean;
+}
+
+interface CallFields {
+  toolName: string;
+  toolUseId: string;
+  /** The tool's arguments, with long values shortened. */
+  input: unknown;
+  /** The command line, where the tool runs one. */
+  command?: string;
+  model: string | null;
+  sessionId: string | null;
+}
+
+/** Long texts are shortened in the middle, with a line that says how much is left out. */
+export type MonitorEvent = EventBase &
+  (
+    | ({ type: "tool_call" } & CallFields)
+    | ({
+        type: "tool_paired";
+        durationMs: number | null;
+        resultContent: string;
+        /** "3 files found", "exit 1". */
+        resultSummary: string;
+        /** Unified. */
+        diff?: string;
+      } & CallFields)
+    /** A result whose call was never seen. */
+    | { type: "tool_result"; toolUseId: string; content: string; durationMs: number | null }
+    /** What the agent says; with `reasoning`, what it thinks. */
+    | { type: "thinking"; excerpt: string; fullText: string; reasoning: boolean }
+    | { type: "iteration"; iterationNumber: number }
+    /** A line that is not JSON. */
+    | { type: "raw"; line: string }
+    /** News from Ralph, the agent or the monitor: a gate's result, a finished task, a retry, a truncated log. */
+    | { type: "notice"; command?: string; output?: string; durationMs?: number }
+  );
+
+/** The status bar. Counted from the files, so it outlasts the ring and a restart. */
+export interface Totals {
+  toolCallsPerMinute: number;
+  commitsPerHour: number;
+  errorsPerHour: number;
+  /** Over the loops that are listed. Null where none reports a cost. */
+  costUsd: number | null;
+}
+
+/**
+ * The first message on `/ws`. To resume, connect to `/ws?epoch=<epoch>&after=<seq>`, where `seq` is the highest
+ * one seen in a snapshot or an event.
+ */
+export interface Snapshot {
+  type: "snapshot";
+  /** Names this run of the server. A cursor from another run is void. */
+  epoch: string;
+  seq: number;
+  now: number;
+  /** True: `recentEvents` holds what came after the cursor, to be added. False: it replaces every feed. */
+  resumed: boolean;
+  /** VMs that had more events after the cursor than their ring holds. The gap lies before their first event here. */
+  gaps: string[];
+  /** In the config's order. */
+  vms: VmState[];
+  /** By loop id. */
+  loops: Record<string, LoopState>;
+  /** By loop id, each in `order`. */
+  recentEvents: Record<string, MonitorEvent[]>;
+  totals: Totals;
+}
+
+export type ServerMessage =
+  | Snapshot
+  | { type: "event"; loopId: string; event: MonitorEvent }
+  /** It comes before a new loop's first event. */
+  | { type: "loop_status"; loopId: string; state: LoopState }
+  /** Its file is gone, or has been silent for too long. Its events go with it. */
+  | { type: "loop_removed"; loopId: string }
+  | { type: "vm_status"; vm: VmState }
+  | { type: "totals"; totals: Totals; now: number };
