@@ -1,0 +1,47 @@
+import { randomUUID } from "node:crypto";
+import { rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { type GitOptions, git } from "./git.ts";
+
+export type GitCall = (args: readonly string[], options?: GitOptions) => Promise<string>;
+
+/** Saving work must not fail for want of a configured name. */
+const RALPH_IDENTITY = {
+  GIT_AUTHOR_NAME: "Ralph",
+  GIT_AUTHOR_EMAIL: "ralph@localhost",
+  GIT_COMMITTER_NAME: "Ralph",
+  GIT_COMMITTER_EMAIL: "ralph@localhost",
+};
+
+export const joinNul = (paths: Iterable<string>): string => [...paths].map((path) => `${path}\0`).join("");
+
+/** The tree that `edit` makes of `start`, in an index of its own. The real index and the files stay as they are. */
+export async function editTree(dir: string, start: string, edit: (git: GitCall) => Promise<unknown>): Promise<string> {
+  const env = { GIT_INDEX_FILE: join(tmpdir(), `ralph-index-${randomUUID()}`) };
+  const scratchGit: GitCall = (args, options) => git(dir, args, { ...options, env });
+  try {
+    await scratchGit(["read-tree", start]);
+    await edit(scratchGit);
+    return await scratchGit(["write-tree"]);
+  } finally {
+    rmSync(env.GIT_INDEX_FILE, { force: true });
+  }
+}
+
+/** Makes the index match the disk for these paths. Unlike `git add`, it accepts one that is nowhere any more. */
+export function stagePaths(call: GitCall, paths: Iterable<string>): Promise<string> {
+  return call(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], { stdin: joinNul(paths) });
+}
+
+/**
+ * A commit on top of HEAD with the files as they are on disk: `paths` only, or all that git does not
+ * ignore. No branch, index or file changes, so the caller must give the commit a ref.
+ */
+export async function commitWorkingTree(
+  dir: string,
+  { message, paths }: { message: string; paths?: Iterable<string> },
+): Promise<string> {
+  const tree = await editTree(dir, "HEAD", (call) => (paths ? stagePaths(call, paths) : call(["add", "--all"])));
+  return git(dir, ["commit-tree", tree, "-p", "HEAD"], { stdin: message, env: RALPH_IDENTITY });
+}
