@@ -8,3 +8,13 @@ export class RalphError extends Error {
     this.hint = options.hint;
   }
 }
+
+/** Something that a reader passed over, so that it could still give the rest. */
+export interface Problem {
+  /** The file or folder at fault. */
+  path: string;
+  /** A whole sentence that names the path. */
+  message: string;
+  /** The lines that were skipped, counted from 1. */
+  lines?: number[];
+}

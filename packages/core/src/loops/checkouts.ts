@@ -1,0 +1,42 @@
+import { existsSync, readdirSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { unlessMissing } from "../system/errno.ts";
+import { readTextIfPresent } from "../system/files.ts";
+import { resolveWorkspace } from "../workspace.ts";
+
+export interface Worktree {
+  path: string;
+  /** Null where HEAD is detached. */
+  branch: string | null;
+  /** The loop that it was made for; null for the user's own worktrees. */
+  loopId: string | null;
+}
+
+export const loopBranch = (loopId: string): string => `ralph/${loopId}`;
+
+/** Git's own list of linked worktrees, read from its files: a process for each project would slow global views. */
+export function listWorktrees(projectRoot: string): Worktree[] {
+  const { gitDir } = resolveWorkspace(projectRoot);
+  const folder = join(gitDir ?? projectRoot, "worktrees");
+  if (!gitDir || !existsSync(folder)) return [];
+  return readdirSync(folder).flatMap((name) => {
+    const link = readTextIfPresent(join(folder, name, "gitdir"))?.trim();
+    if (!link) return [];
+    const path = dirname(resolve(folder, name, link));
+    // With reftable, HEAD names the impossible branch ".invalid".
+    const branch = readTextIfPresent(join(folder, name, "HEAD"))?.match(/^ref: refs\/heads\/([^.].*)/)?.[1] ?? null;
+    const folderId = dirname(path) === join(projectRoot, ".worktrees") ? basename(path) : null;
+    const loopId = branch === null ? folderId : (branch.match(/^ralph\/(?!blocked\/)(.+)/)?.[1] ?? null);
+    return [{ path, branch, loopId }];
+  });
+}
+
+/**
+ * The real path of `path` if it is a checkout of this project, else null. Paths in registries, markers
+ * and the environment are data: they pass through here before anything is written or run on their word.
+ */
+export function checkoutOf(projectRoot: string, path: string): string | null {
+  const workspace = unlessMissing(() => resolveWorkspace(join(path, ".")));
+  if (workspace?.projectRoot !== projectRoot) return null;
+  return existsSync(join(path, ".git")) || workspace.gitDir === null ? workspace.root : null;
+}

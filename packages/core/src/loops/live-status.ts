@@ -1,0 +1,34 @@
+import { join } from "node:path";
+import { isFields, parseJson, textOf, wholeOf } from "../system/fields.ts";
+import { readTextIfPresent } from "../system/files.ts";
+
+/** What a running loop is doing now. */
+export interface LiveStatus {
+  task: { id: string; title: string } | null;
+  iteration: number;
+  /** In plain words, such as "running the gates". */
+  activity: string;
+  /** When a wait for a usage limit ends, in RFC 3339. */
+  waitingUntil: string | null;
+  /** The agent's log of this iteration. */
+  logFile: string | null;
+}
+
+/** The loop's status ("json"), or the request that it stop after this iteration ("stop"). */
+export function liveFile(projectRoot: string, loopId: string, kind: "json" | "stop"): string {
+  return join(projectRoot, ".ralph", "live", `${encodeURIComponent(loopId)}.${kind}`);
+}
+
+/** Null where there is none. A crashed loop leaves its last status behind, so check first that the loop runs. */
+export function readLiveStatus(projectRoot: string, loopId: string): LiveStatus | null {
+  const status = parseJson(readTextIfPresent(liveFile(projectRoot, loopId, "json")) ?? "");
+  if (!isFields(status)) return null;
+  const { task } = status;
+  return {
+    task: isFields(task) ? { id: textOf(task.id) ?? "", title: textOf(task.title) ?? "" } : null,
+    iteration: wholeOf(status.iteration) ?? 0,
+    activity: textOf(status.activity) ?? "",
+    waitingUntil: textOf(status.waitingUntil),
+    logFile: textOf(status.logFile),
+  };
+}

@@ -1,0 +1,113 @@
+// Reads the two files in which loops announce themselves: loop.lock and loops.json.
+import { join, resolve } from "node:path";
+import { type Problem, RalphError } from "../errors.ts";
+import { type Fields, isFields, parseJson, textOf, wholeOf } from "../system/fields.ts";
+import { readTextIfPresent } from "../system/files.ts";
+import { orProblem } from "../system/problems.ts";
+import { isAlive, type ProcessIdentity } from "../system/process-identity.ts";
+import { foreignProcess } from "./liveness.ts";
+
+/** The name under which a project's in-place loop is listed. */
+export const PRIMARY = "(primary)";
+
+export interface LoopRecord {
+  id: string;
+  /** It comes from the main checkout's loop.lock. */
+  primary: boolean;
+  /** ralph-orchestrator wrote it. */
+  foreign: boolean;
+  pid: number;
+  /** Null where the loop is stale. Only this may be signalled. */
+  process: ProcessIdentity | null;
+  started: string;
+  prompt: string;
+  /** As recorded, and so unchecked. */
+  worktreePath: string | null;
+  /** As recorded, and so unchecked. */
+  eventsFile: string | null;
+}
+
+export const lockFile = (checkout: string): string => join(checkout, ".ralph", "loop.lock");
+export const registryFile = (projectRoot: string): string => join(projectRoot, ".ralph", "loops.json");
+export const stopMarker = (checkout: string): string => join(checkout, ".ralph", "stop-requested");
+
+export function readMarker(checkout: string, name: "current-events" | "current-loop-id"): string | null {
+  return readTextIfPresent(join(checkout, ".ralph", name))?.trim() || null;
+}
+
+/** Every announced loop, running or stale, the in-place one first. It changes nothing. */
+export function readLoopRecords(projectRoot: string, problems: Problem[] = []): LoopRecord[] {
+  const primary = orProblem(lockFile(projectRoot), problems, () => readPrimary(projectRoot));
+  const path = registryFile(projectRoot);
+  const entries = orProblem(path, problems, () => readRegistry(projectRoot).loops) ?? [];
+  const registered = entries.flatMap((entry, index) => {
+    const record = toRecord(projectRoot, entry);
+    if (!record) problems.push({ path, message: `Skipped entry ${index + 1} of ${path}: it lacks an id or a pid.` });
+    return record ?? [];
+  });
+  return primary ? [primary, ...registered] : registered;
+}
+
+export function runningLoops(projectRoot: string): LoopRecord[] {
+  return readLoopRecords(projectRoot).filter((record) => record.process);
+}
+
+/** A live loop of ralph-orchestrator. Its locks and ours do not exclude each other, so Ralph does not write beside it. */
+export function foreignLoop(projectRoot: string): LoopRecord | null {
+  return runningLoops(projectRoot).find((record) => record.foreign) ?? null;
+}
+
+export function refuseBesideForeignLoop(projectRoot: string): void {
+  const loop = foreignLoop(projectRoot);
+  if (!loop) return;
+  throw new RalphError(`${projectRoot} is busy: ralph-orchestrator runs a loop there (process ${loop.pid}).`, {
+    hint: "Wait for it, or end it with `ralph loops stop`.",
+  });
+}
+
+/** Throws a SyntaxError where the file is corrupt. */
+export function readRegistry(projectRoot: string): Fields & { loops: unknown[] } {
+  const registry = parseJson(readTextIfPresent(registryFile(projectRoot))?.trim() || '{"loops":[]}');
+  if (isFields(registry) && Array.isArray(registry.loops)) return { ...registry, loops: registry.loops };
+  throw new SyntaxError("it is corrupt, and not a JSON list of loops");
+}
+
+function readPrimary(projectRoot: string): LoopRecord | null {
+  const text = readTextIfPresent(lockFile(projectRoot))?.trim();
+  if (!text) return null;
+  const lock = parseJson(text);
+  const id = (isFields(lock) && textOf(lock.id)) || readMarker(projectRoot, "current-loop-id") || PRIMARY;
+  const record = isFields(lock) && toRecord(projectRoot, { ...lock, id });
+  if (!record) throw new SyntaxError("it is corrupt, and names no process");
+  return { ...record, primary: true };
+}
+
+/** Null for an entry that is not a loop's. */
+export function toRecord(projectRoot: string, entry: unknown): LoopRecord | null {
+  if (!isFields(entry)) return null;
+  const [id, pid, start] = [textOf(entry.id), wholeOf(entry.pid), textOf(entry.pid_start)];
+  if (!id || pid === null) return null;
+  const started = textOf(entry.started) ?? "";
+  const recordedPath = textOf(entry.worktree_path);
+  const worktreePath = recordedPath ? resolve(projectRoot, recordedPath) : null;
+  const isClaimed = (): boolean =>
+    [projectRoot, worktreePath].some((checkout) => checkout && lockPid(checkout) === pid);
+  // A copy of a project holds the original's records, whose process is none of its business.
+  const isOwnAndAlive = start !== null && (entry.project ?? projectRoot) === projectRoot && isAlive({ pid, start });
+  return {
+    id,
+    primary: false,
+    foreign: start === null,
+    pid,
+    process: start === null ? foreignProcess(pid, started, isClaimed) : isOwnAndAlive ? { pid, start } : null,
+    started,
+    prompt: textOf(entry.prompt) ?? "",
+    worktreePath,
+    eventsFile: textOf(entry.events_file),
+  };
+}
+
+function lockPid(checkout: string): unknown {
+  const lock = parseJson(orProblem(checkout, [], () => readTextIfPresent(lockFile(checkout))) ?? "");
+  return isFields(lock) ? lock.pid : null;
+}

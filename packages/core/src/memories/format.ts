@@ -1,0 +1,145 @@
+// The Markdown of memories.md. People edit it too, so an edit touches only the lines of its own entry.
+
+export type MemoryType = "pattern" | "decision" | "fix" | "context";
+
+/** Something that an agent or a person wrote down for later iterations. */
+export interface Memory {
+  /** `mem-<unix seconds>-<4 hex>`. Old files can hold one id twice. */
+  id: string;
+  type: MemoryType;
+  content: string;
+  tags: string[];
+  /** YYYY-MM-DD; today where the entry has no date. */
+  created: string;
+}
+
+const SECTIONS: Record<MemoryType, string> = {
+  pattern: "Patterns",
+  decision: "Decisions",
+  fix: "Fixes",
+  context: "Context",
+};
+
+export const MEMORY_TYPES = Object.keys(SECTIONS) as MemoryType[];
+
+export const EMPTY_MEMORIES = `# Memories\n${MEMORY_TYPES.map((type) => `\n## ${SECTIONS[type]}\n`).join("")}`;
+
+const SECTION = /^ {0,3}##[ \t]+(patterns|decisions|fixes|context)/i;
+const ENTRY = /^ {0,3}###[ \t]+(mem-\d+-[0-9a-f]{4})/i;
+const QUOTE = /^ {0,3}> ?(.*)/s;
+const DETAILS = /<!--\s*tags:([^|]*)(?:\|\s*created:([^|]*?))?-->/i;
+const DATE = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)/;
+
+interface Entry extends Omit<Memory, "content" | "created"> {
+  quoted: string[];
+  created: string | null;
+  /** The indexes of the lines that belong to it. */
+  lines: number[];
+}
+
+/** Each line keeps its line end. */
+const splitLines = (text: string): string[] => text.split(/(?<=\n)/);
+
+function sectionOf(line: string): MemoryType | undefined {
+  const name = SECTION.exec(line)?.[1]?.toLowerCase();
+  return name === undefined ? undefined : MEMORY_TYPES.find((type) => SECTIONS[type].toLowerCase() === name);
+}
+
+function parseEntries(lines: readonly string[]): Entry[] {
+  const entries: Entry[] = [];
+  let type: MemoryType = "pattern";
+  let entry: Entry | null = null;
+  for (const [index, line] of lines.entries()) {
+    const section = sectionOf(line);
+    const id = ENTRY.exec(line)?.[1]?.toLowerCase();
+    if (section) {
+      type = section;
+      entry = null;
+    } else if (id) {
+      entry = { id, type, quoted: [], tags: [], created: null, lines: [index] };
+      entries.push(entry);
+    } else if (entry && readInto(entry, line.replace(/\r?\n$/, ""))) {
+      entry.lines.push(index);
+    }
+  }
+  return entries;
+}
+
+function readInto(entry: Entry, line: string): boolean {
+  const quoted = QUOTE.exec(line)?.[1];
+  if (quoted !== undefined) {
+    entry.quoted.push(quoted);
+    return true;
+  }
+  const [, tags, created = ""] = DETAILS.exec(line) ?? [];
+  if (tags === undefined) return false;
+  const date = DATE.exec(created.trim())?.slice(1);
+  entry.tags = splitTags(tags);
+  entry.created = date?.map((part) => part.padStart(2, "0")).join("-") ?? null;
+  return true;
+}
+
+export function splitTags(text: string): string[] {
+  return text
+    .split(",")
+    .map((tag) => tag.trim())
+    .filter(Boolean);
+}
+
+/** The entries in file order, and the line numbers of those that have no content. */
+export function parseMemories(text: string, today: string): { memories: Memory[]; emptyAt: number[] } {
+  const memories: Memory[] = [];
+  const emptyAt: number[] = [];
+  for (const { id, type, quoted, tags, created, lines } of parseEntries(splitLines(text))) {
+    const content = trimBlankLines(quoted.join("\n"));
+    if (content) memories.push({ id, type, content, tags, created: created ?? today });
+    else emptyAt.push((lines[0] ?? 0) + 1);
+  }
+  return { memories, emptyAt };
+}
+
+/** Keeps the first line's indentation, which matters in code. */
+export const trimBlankLines = (text: string): string => text.trimEnd().replace(/^\s*\n/, "");
+
+export function formatMemory({ id, content, tags, created }: Memory): string {
+  const quoted = content.split("\n").map((line) => (line ? `> ${line}` : ">"));
+  return `### ${id}\n${quoted.join("\n")}\n<!-- tags: ${tags.join(", ")} | created: ${created} -->\n`;
+}
+
+/** A whole memories file, without the sections that would be empty. */
+export function formatMemories(memories: readonly Memory[]): string {
+  const sections = MEMORY_TYPES.flatMap((type) => {
+    const entries = memories.filter((memory) => memory.type === type).map(formatMemory);
+    return entries.length > 0 ? [`## ${SECTIONS[type]}\n`, ...entries] : [];
+  });
+  return ["# Memories\n", ...sections].join("\n");
+}
+
+/** Makes `entry` the first of its section, below the user's own text there: a quote after it would become its content. */
+export function insertEntry(text: string, type: MemoryType, entry: string): string {
+  const lineEnd = text.includes("\r\n") ? "\r\n" : "\n";
+  const lines = splitLines(text.endsWith("\n") ? text : text + lineEnd);
+  let heading = lines.findIndex((line) => sectionOf(line) === type);
+  if (heading === -1) heading = lines.push(lineEnd, `## ${SECTIONS[type]}${lineEnd}`) - 1;
+  const next = lines.findIndex((line, index) => index > heading && (ENTRY.test(line) || sectionOf(line)));
+  const intro = lines.slice(heading, next === -1 ? undefined : next);
+  const lastQuote = intro.findLastIndex((line) => QUOTE.test(line) || DETAILS.test(line));
+  const otherHeading = intro.findIndex((line, index) => index > Math.max(0, lastQuote) && line.startsWith("#"));
+  const lastText = intro.slice(0, otherHeading === -1 ? undefined : otherHeading).findLastIndex((line) => line.trim());
+  lines.splice(heading + lastText + 1, 0, `\n${entry}`.replaceAll("\n", lineEnd));
+  return lines.join("");
+}
+
+/** Takes out every entry with this id, and the blank line before it. Other text stays. */
+export function removeEntries(text: string, id: string): string {
+  const lines = splitLines(text);
+  const doomed = new Set<number>();
+  for (const entry of parseEntries(lines).filter((candidate) => candidate.id === id)) {
+    const [first = 0] = entry.lines;
+    if (lines[first - 1]?.trim() === "") doomed.add(first - 1);
+    // A quote further down, after the entry's closing comment, is the user's own.
+    const closing = entry.lines.findIndex((index) => !QUOTE.test(lines[index] ?? "") && index !== first);
+    for (const index of entry.lines.slice(0, closing > 1 ? closing + 1 : undefined)) doomed.add(index);
+  }
+  return lines.filter((_, index) => !doomed.has(index)).join("");
+}

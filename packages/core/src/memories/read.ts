@@ -1,0 +1,50 @@
+import { join } from "node:path";
+import type { Problem } from "../errors.ts";
+import { readTextIfPresent } from "../system/files.ts";
+import { count, listSome } from "../system/text.ts";
+import { type Memory, type MemoryType, parseMemories } from "./format.ts";
+
+export interface MemoryFilter {
+  /** Part of the content or of a tag, in any letter case. */
+  query?: string;
+  /** Any of these. */
+  types?: readonly MemoryType[];
+  /** Any of these, in any letter case. */
+  tags?: readonly string[];
+}
+
+export const memoriesFile = (projectRoot: string): string => join(projectRoot, ".ralph", "agent", "memories.md");
+
+export const dayOf = (ms: number): string => new Date(ms).toISOString().slice(0, 10);
+
+/** The project's memories in file order. It takes no lock, because Ralph replaces the file in one step. */
+export function readMemories(
+  projectRoot: string,
+  filter: MemoryFilter = {},
+): { memories: Memory[]; problems: Problem[] } {
+  const path = memoriesFile(projectRoot);
+  const { memories, emptyAt: lines } = parseMemories(readTextIfPresent(path) ?? "", dayOf(Date.now()));
+  const where = `${path}:${listSome(lines.map(String))}`;
+  const message = `Skipped ${count(lines.length, "memory", "memories")} at ${where}: content lines must start with "> ".`;
+  return {
+    memories: memories.filter((memory) => matches(memory, filter)),
+    problems: lines.length > 0 ? [{ path, lines, message }] : [],
+  };
+}
+
+function matches(memory: Memory, { query = "", types = [], tags = [] }: MemoryFilter): boolean {
+  const ownTags = memory.tags.map(fold);
+  return (
+    (types.length === 0 || types.includes(memory.type)) &&
+    (tags.length === 0 || tags.some((tag) => ownTags.includes(fold(tag)))) &&
+    (query === "" || [fold(memory.content), ...ownTags].some((text) => text.includes(fold(query))))
+  );
+}
+
+const fold = (text: string): string => text.normalize().toLowerCase();
+
+/** By the time in the id. Within one second the file decides, where new entries go on top. */
+export function newestFirst(memories: readonly Memory[]): Memory[] {
+  const secondsOf = ({ id }: Memory): number => Number(id.split("-")[1]);
+  return memories.toSorted((a, b) => secondsOf(b) - secondsOf(a));
+}

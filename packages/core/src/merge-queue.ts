@@ -1,0 +1,1 @@
+export { type MergeEntry, type MergeState, readMergeQueue } from "./merge-queue/queue.ts";
