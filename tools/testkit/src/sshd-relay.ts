@@ -1,0 +1,77 @@
+import { once } from "node:events";
+import { type AddressInfo, connect, createServer, type Socket } from "node:net";
+
+/** A TCP relay on loopback that misbehaves as a network does. */
+export interface Relay {
+  port: number;
+  /** Connections accepted so far. */
+  connections(): number;
+  /** Drops every connection. New ones pass. */
+  cut(): void;
+  /** Drops every connection, and new ones too until `restore`. */
+  block(): void;
+  /** Keeps connections open and passes nothing on, until `restore`. */
+  stall(): void;
+  restore(): void;
+  close(): Promise<void>;
+}
+
+export async function startRelay(targetPort: () => number): Promise<Relay> {
+  const sockets = new Set<Socket>();
+  let mode: "pass" | "block" | "stall" = "pass";
+  let connections = 0;
+
+  function forward(from: Socket, to: Socket): void {
+    sockets.add(from);
+    from.on("data", (chunk) => to.write(chunk)).on("error", () => {});
+    from.on("close", () => {
+      sockets.delete(from);
+      to.destroySoon();
+    });
+    if (mode === "stall") from.pause();
+  }
+
+  function cut(): void {
+    for (const socket of sockets) socket.destroy();
+  }
+
+  const server = createServer({ noDelay: true }, (client) => {
+    connections++;
+    if (mode === "block") return void client.destroy();
+    const upstream = connect({ host: "127.0.0.1", port: targetPort(), noDelay: true });
+    forward(client, upstream);
+    forward(upstream, client);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+
+  return {
+    port: (server.address() as AddressInfo).port,
+    connections: () => connections,
+    cut,
+    block() {
+      mode = "block";
+      cut();
+    },
+    stall() {
+      mode = "stall";
+      for (const socket of sockets) socket.pause();
+    },
+    restore() {
+      mode = "pass";
+      for (const socket of sockets) socket.resume();
+    },
+    async close() {
+      cut();
+      await once(server.close(), "close");
+    },
+  };
+}
+
+/** A loopback port that was free a moment ago. */
+export async function freePort(): Promise<number> {
+  const server = createServer();
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), "close");
+  return port;
+}
