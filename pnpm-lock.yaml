@@ -133,6 +133,9 @@ importers:
       '@ralph/core':
         specifier: workspace:*
         version: link:../core
+      parse-duration:
+        specifier: ^2.1.11
+        version: 2.1.11
     devDependencies:
       '@ralph/testkit':
         specifier: workspace:*
@@ -1155,6 +1158,9 @@ packages:
   package-manager-detector@1.10.0:
     resolution: {integrity: sha512-FlC7wr4YYRfVyk1E3u3qwi7Vh6qVvPowYkHQSDEoSKCN0o0F7w0TzNfJSBb/1rwEQbU3c96Exx/2vMYiCIx+wQ==}
 
+  parse-duration@2.1.11:
+    resolution: {integrity: sha512-Z1Njr25ZXSDXdN6u5s2rtnn4khB/Yc+/p0kWhJFnvCWJhDsf5hAv7AO0xMa/nF7uafwwi2JxIp6TGx9CTX4diQ==}
+
   parse-ms@4.0.0:
     resolution: {integrity: sha512-TXfryirbmq34y8QBwgqCVLi+8oA3oWx2eAnSn62ITyEhEYaWRlVZ2DvMM9eZbMs/RfxPu/PK/aBLyGj4IrqMHw==}
     engines: {node: '>=18'}
@@ -2163,6 +2169,8 @@ snapshots:
       '@oxc-resolver/binding-win32-x64-msvc': 11.25.0
 
   package-manager-detector@1.10.0: {}
+
+  parse-duration@2.1.11: {}
 
   parse-ms@4.0.0: {}
 

@@ -17,7 +17,9 @@ export interface ToolCall {
 export interface ToolResult {
   id: string;
   failed: boolean;
+  /** As the agent gave it: of any length, and with any escape codes. */
   output: string;
+  exitCode?: number;
   /** A unified diff, where the agent gives one or its input implies one. */
   diff?: string;
   /** Commits that the call is known to have made. */
@@ -51,7 +53,7 @@ export type AgentEvent = {
   | { type: "tool_result"; result: ToolResult; call?: ToolCall; durationMs?: number }
   /** A retry, a compaction or a warning. The run goes on. */
   | { type: "notice"; text: string }
-  /** The agent has finished its turn or failed. Cost and tokens are totals for the process so far. */
+  /** The agent has finished its turn or failed. Cost and tokens are totals for its session so far. */
   | { type: "result"; costUsd: number | null; tokens: number | null; failure: AgentFailure | null }
   /** A line that is not part of the agent's structured output. */
   | { type: "raw"; line: string }
@@ -79,11 +81,16 @@ export interface AgentOutcome {
 export interface StreamParser {
   /** Never throws. Unknown lines give no events, because agents add message types without notice. */
   push(line: string): AgentEvent[];
+  /** The same for a line that the caller has already parsed as JSON. */
+  pushRecord(record: unknown): AgentEvent[];
   /** Text that is still being put together from fragments. */
   flush(): AgentEvent[];
   /** The agent has given its result, has done nothing since, and has no work in the background. */
   isFinished(): boolean;
   /** The agent says that it is waiting for its own background work, so silence is not a hang. */
   hasBackgroundWork(): boolean;
+  /** The agent keeps retrying with a key that is refused, so there is no use in waiting for its end. */
+  fatalFailure(): AgentFailure | null;
+  /** Changes nothing, so it also gives the cost and tokens of an agent that is still running. */
   outcome(exit: AgentExit): AgentOutcome;
 }

@@ -1,0 +1,27 @@
+import type { Fields } from "../fields.ts";
+import type { Session } from "../session.ts";
+
+/** Turns the lines of one session into calls on it. */
+export interface Reader {
+  read(record: Fields): void;
+  /** Gives out text that it has held back. */
+  flush?(): void;
+}
+
+/** All that is particular to one agent CLI. */
+export interface Agent {
+  title: string;
+  npmPackage: string;
+  /** Reads the prompt from stdin, prints JSON lines, and asks for no permission. */
+  argv: readonly string[];
+  helpCommand: string;
+  budgetFlag?: string;
+  loginHint: string;
+  /** True for the lines that only this agent prints. */
+  recognises(record: Fields): boolean;
+  /** The session's id, on a line that may open one. */
+  sessionIdOf(record: Fields): string | undefined;
+  createReader(session: Session): Reader;
+  /** The HTTP status that an exit code stands for. */
+  statusOfExit?(code: number): number | undefined;
+}

@@ -1,0 +1,99 @@
+import { asAmount, asFields, asText, asTime, type Fields } from "../fields.ts";
+import type { Session } from "../session.ts";
+import type { Agent, Reader } from "./agent.ts";
+
+const LONGEST_HELD_TEXT = 16 * 1024;
+const TELLING_STATUSES = [401, 402, 403, 404, 408, 429, 500, 502, 503, 504];
+
+/** For each type of line, a field that no other agent's line of that type has. */
+const OWN_FIELDS = new Map<unknown, string>([
+  ["init", "session_id"],
+  ["message", "timestamp"],
+  ["tool_use", "tool_name"],
+  ["tool_result", "tool_id"],
+  ["error", "severity"],
+  ["result", "status"],
+]);
+
+export const gemini: Agent = {
+  title: "Gemini CLI",
+  npmPackage: "@google/gemini-cli",
+  argv: ["gemini", "--output-format", "stream-json", "--approval-mode", "yolo", "--skip-trust"],
+  helpCommand: "gemini --help",
+  loginHint: "Run `gemini` and sign in, or set a valid GEMINI_API_KEY.",
+  recognises(record) {
+    const field = OWN_FIELDS.get(record.type);
+    return field !== undefined && field in record;
+  },
+  sessionIdOf: (record) => (record.type === "init" ? asText(record.session_id) : undefined),
+  createReader: (session) => new GeminiReader(session),
+  // It exits with the HTTP status, of which the system keeps the lowest byte.
+  statusOfExit: (code) => TELLING_STATUSES.find((status) => status % 256 === code),
+};
+
+class GeminiReader implements Reader {
+  private readonly session: Session;
+  private heldText = "";
+  private heldSinceMs: number | undefined;
+
+  constructor(session: Session) {
+    this.session = session;
+  }
+
+  read(record: Fields): void {
+    const { session } = this;
+    if (!OWN_FIELDS.has(record.type)) return;
+    if (record.type !== "message") this.flush();
+    session.timeMs = asTime(record.timestamp);
+    switch (record.type) {
+      case "init":
+        session.start(asText(record.session_id), asText(record.model));
+        break;
+      case "message":
+        // The other role is an echo of the prompt.
+        if (record.role === "assistant") this.hold(asText(record.content));
+        break;
+      case "tool_use":
+        session.callTool(asText(record.tool_id), asText(record.tool_name), record.parameters);
+        break;
+      case "tool_result":
+        session.finalText.replace("");
+        session.finishTool({
+          id: asText(record.tool_id),
+          failed: record.status === "error",
+          output: asText(asFields(record.error).message) || asText(record.output),
+        });
+        break;
+      case "error":
+        session.notice(asText(record.message));
+        break;
+      case "result":
+        this.readResult(record);
+        break;
+    }
+  }
+
+  flush(): void {
+    const text = this.heldText;
+    this.heldText = "";
+    if (!/\S/.test(text)) return;
+    this.session.timeMs = this.heldSinceMs;
+    this.session.emit({ type: "text", text });
+  }
+
+  private hold(fragment: string): void {
+    this.session.modelAnswered();
+    this.session.finalText.append(fragment);
+    if (!this.heldText) this.heldSinceMs = this.session.timeMs;
+    this.heldText += fragment;
+    if (this.heldText.length > LONGEST_HELD_TEXT) this.flush();
+  }
+
+  private readResult(record: Fields): void {
+    const { session } = this;
+    session.tokens = asAmount(asFields(record.stats).total_tokens);
+    const error = asFields(record.error);
+    const failed = record.status === "error";
+    session.finish(failed ? session.classify({ message: asText(error.message), code: asText(error.type) }) : null);
+  }
+}

@@ -1,0 +1,73 @@
+import type { ToolResult } from "../events.ts";
+import { asFields, asNumber, asText, asTime, type Fields, sumKnown } from "../fields.ts";
+import type { Session } from "../session.ts";
+import { clipDiff } from "../tools/call-effects.ts";
+import type { Agent, Reader } from "./agent.ts";
+
+export const opencode: Agent = {
+  title: "opencode",
+  npmPackage: "opencode-ai",
+  argv: ["opencode", "run", "--format", "json", "--auto"],
+  helpCommand: "opencode run --help",
+  loginHint: "Run `opencode auth login`, or set a valid API key for the model's provider.",
+  recognises: (record) => typeof record.sessionID === "string" && "type" in record && "timestamp" in record,
+  sessionIdOf: (record) => asText(record.sessionID) || undefined,
+  createReader,
+};
+
+function createReader(session: Session): Reader {
+  let started = false;
+  return {
+    read(record) {
+      session.timeMs = asTime(record.timestamp);
+      if (!started && record.sessionID) {
+        started = true;
+        session.start(asText(record.sessionID));
+      }
+      const part = asFields(record.part);
+      if (record.type === "step_start") session.modelAnswered();
+      else if (record.type === "text") session.say(asText(part.text));
+      else if (record.type === "reasoning") session.think(asText(part.text));
+      else if (record.type === "tool_use") readTool(session, part);
+      else if (record.type === "step_finish") finishStep(session, part);
+      else if (record.type === "error") readError(session, asFields(record.error));
+    },
+  };
+}
+
+/** A tool is printed once, when it has finished. */
+function readTool(session: Session, part: Fields): void {
+  const id = asText(part.callID);
+  const state = asFields(part.state);
+  const time = asFields(state.time);
+  const lineTimeMs = session.timeMs;
+  session.timeMs = asTime(time.start) ?? lineTimeMs;
+  session.callTool(id, asText(part.tool), state.input);
+
+  const metadata = asFields(state.metadata);
+  const exitCode = asNumber(metadata.exit);
+  const failed = state.status === "error" || Boolean(exitCode);
+  const result: ToolResult = { id, failed, output: asText(state.error ?? state.output) };
+  if (exitCode !== undefined) result.exitCode = exitCode;
+  if (typeof metadata.diff === "string") result.diff = clipDiff(metadata.diff).replace(/^Index: .*\n=+\n/, "");
+  session.timeMs = asTime(time.end) ?? lineTimeMs;
+  session.finishTool(result);
+}
+
+function finishStep(session: Session, step: Fields): void {
+  const tokens = asFields(step.tokens);
+  const cache = asFields(tokens.cache);
+  const stepTokens = tokens.total ?? sumKnown(tokens.input, tokens.output, tokens.reasoning, cache.read, cache.write);
+  session.tokens = sumKnown(session.tokens, stepTokens);
+  // Zero is what it prints for a model whose price it does not know.
+  if (step.cost !== 0) session.costUsd = sumKnown(session.costUsd, step.cost);
+  // There is no result line: the turn is over when a step ends without calling a tool.
+  if (step.reason !== "tool-calls" && step.reason !== "unknown") session.finish(session.failure);
+}
+
+function readError(session: Session, error: Fields): void {
+  const data = asFields(error.data);
+  const name = asText(error.name);
+  const code = `${name} ${asText(data.responseBody)}`;
+  session.finish(session.classify({ message: asText(data.message) || name, status: asNumber(data.statusCode), code }));
+}
