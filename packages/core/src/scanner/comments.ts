@@ -1,0 +1,54 @@
+const QUOTED = String.raw`\\.|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?`;
+const SLASHES = String.raw`(?<![:/])//.*|/\*[^]*?(?:\*/|$(?![^]))`;
+const HASH = String.raw`(?<!\S)#(?!!).*`;
+const MARKUP = `<!--[^]*?(?:-->|$(?![^]))`;
+const tripleQuoted = (quote: string): string => `${quote}{3}[^]*?(?:${quote}{3}|$(?![^]))`;
+const TRIPLE_QUOTED = `${tripleQuoted('"')}|${tripleQuoted("'")}`;
+
+/** For each family of languages: its comments, and the strings inside which no comment starts. */
+const SYNTAXES: { files: RegExp; comment: string; string?: string }[] = [
+  {
+    files: /\.(?:[cm]?[jt]sx?|go|vue|svelte|astro)$/i,
+    comment: `${SLASHES}|${MARKUP}`,
+    string: String.raw`${QUOTED}|\x60(?:[^\x60\\]|\\[^])*\x60?`,
+  },
+  {
+    files:
+      /\.(?:[ch](?:pp|xx|\+\+)?|cc|hh|mm?|cs|java|kts?|scala|groovy|gradle|rs|swift|dart|zig|proto|s?css|less|json[c5]?|mod|work|[ly]|xs)(?:\.in)?$/i,
+    comment: SLASHES,
+    string: QUOTED,
+  },
+  { files: /\.(?:php|tf|hcl|nix)$/i, comment: `${SLASHES}|${HASH}`, string: QUOTED },
+  {
+    files: /\.(?:py[iwx]?|exs?|jl)$/i,
+    comment: String.raw`#(?!!).*|^[ \t]*(?:@\w*doc )?[ru]?(?:${TRIPLE_QUOTED})`,
+    string: `${TRIPLE_QUOTED}|${QUOTED}`,
+  },
+  {
+    files: /\.(?:p[lm]|t|rb)$/i,
+    comment: `${HASH}|^=[a-z][^]*?(?:^=(?:cut|end)|$(?![^]))|^__END__[^]*`,
+    string: QUOTED,
+  },
+  { files: /\.(?:x?html?|xml|xslt?|plist|\w+proj|props)$/i, comment: MARKUP },
+  {
+    files: /\.(?:sql|lua|hs|elm)$/i,
+    comment: String.raw`--\[\[[^]*?(?:\]\]|$(?![^]))|--.*|${SLASHES}`,
+    string: QUOTED,
+  },
+  { files: /\.(?:el|lisp|clj[sc]?|scm|ini|cfg|asm)$/i, comment: String.raw`(?<!\S);.*|${HASH}`, string: QUOTED },
+  { files: /\.(?:bat|cmd)$/i, comment: String.raw`^[ \t]*(?:@?(?:rem|REM)\b|::).*` },
+  { files: /\.[eh]rl$/i, comment: "%.*", string: QUOTED },
+  { files: /(?:\.vim|vimrc)$/i, comment: String.raw`^[ \t]*".*` },
+  { files: /(?:)/, comment: String.raw`${HASH}|^[ \t]*(?://|;|dnl\b).*`, string: QUOTED },
+];
+
+/** Gives a test of whether an offset of `text` lies in a comment. Offsets must be asked in rising order. */
+export function commentFinder(file: string, text: string): (offset: number) => boolean {
+  const syntax = SYNTAXES.find(({ files }) => files.test(file));
+  const tokens = new RegExp(`(${syntax?.comment})|${syntax?.string ?? "(?!)"}`, "gm");
+  let token = tokens.exec(text);
+  return (offset) => {
+    while (token && tokens.lastIndex <= offset) token = tokens.exec(text);
+    return token?.[1] !== undefined && token.index <= offset;
+  };
+}

@@ -1,0 +1,119 @@
+import { type Finder, lineBefore, type Match, offsetsOf, pathAt, type Surroundings } from "./rule.ts";
+
+const words = (list: string): Set<string> => new Set(list.trim().split(/\s+/));
+
+/** Accounts of container images, CI runners, cloud images and the system itself: the same on every machine. */
+const STANDARD_ACCOUNTS = words(`
+  root node app appuser nonroot nobody docker vscode codespace codespaces gitpod coder jovyan linuxbrew web_user
+  runner runneradmin circleci travis jenkins gitlab-runner buildkite buildkite-agent appveyor vsts vssadministrator
+  distiller semaphore runner_user builder build buildbot buildd ci worker agent pptruser pwuser seluser gradle rust opam
+  ubuntu debian ec2-user centos fedora azureuser cloud-user vagrant core pi admin administrator deploy git www www-data
+  postgres mysql oracle ftp httpd nginx airflow hadoop spark sbx_user1051 site containeradministrator containeruser
+  shared public default guest all
+`);
+
+/** Names that stand for anyone. */
+const PLACEHOLDER =
+  /^(?:(?:my|your|some|the|test|example)?[-_]?(?:user|login)?[-_]?(?:name)?\d?|me|you|foo|bar|baz|example|x+|(?:john|jane)[._-]?doe)$/i;
+
+/** A page or an API route below /home or /Users. */
+const PAGE_NAMES = words(`
+  index home main page pages about contact dashboard profile settings login logout register search feed list
+  new edit create delete details overview welcome news components views images img assets static css js api
+`);
+const FILE_NAME = /\.(?:html?|php|aspx?|jsp|[cm]?[jt]sx?|vue|svelte|json|css|png|jpe?g|svg|gif|md|txt)$/i;
+const ROUTE_CONTEXT =
+  /(?:\b(?:href|to|action|url|uri|route|endpoint|redirect\w*)["']?\s*[=:]\s*\{?|\b(?:(?:app|router|routes?|server|api|axios|http|client)\.\w+|navigate\w*|redirect\w*|fetch|\w+Mapping|Route)\(\s*)["'`]$|\b(?:GET|POST|PUT|PATCH|DELETE) $/i;
+
+const CONTAINER_FILE = /(?:^|[/.])(?:Dockerfile|Containerfile)[^/]*$/i;
+const MOUNTING_FILE = /(?:compose[^/]*\.ya?ml|devcontainer\.json)$/;
+
+const HOME =
+  /(?:\/(?:home|Users)\/|\\\/(?:home|Users)\\\/|:(?:\\{1,4}[Uu]sers\\{1,4}|\/users\/))([\p{L}\p{N}_][\p{L}\p{N}_.-]{0,63})/gu;
+/** What may stand in front of /home or /Users and still be part of the home's path. */
+const HOME_PREFIX = /(?:\b[A-Za-z]:|\/mnt\/[a-z]|\/cygdrive\/[a-z]|\/c|\/(?:var|usr|export))$/;
+
+/** False where the slash at `index` continues a URL, a relative path or a variable. */
+function startsPath(text: string, index: number): boolean {
+  const before = lineBefore(text, index);
+  if (/(?:\b(?:file|sqlite3?|unix):\/{0,3}|(?:^|[\s"'=])-[A-Za-z]|\\[nt]|:-)$/.test(before)) return true;
+  if (/[\p{L}\p{N}_.~/\\})\]*%@#$-]$|\$\{?\w+\}?["']$|\+\s*["'`]$/u.test(before)) return false;
+  return !/\bhttps?:\/\/[^\s"'`]*$/.test(before);
+}
+
+const endsName = (text: string, end: number): boolean =>
+  !/^(?:[\p{L}\p{N}_-]|\.[\p{L}\p{N}])/u.test(text.slice(end, end + 2));
+
+/** Each mention of `folder`, or of a path below it. */
+function pathsUnder(folder: string, text: string): Match[] {
+  return offsetsOf(folder, text)
+    .filter((index) => endsName(text, index + folder.length) && startsPath(text, index))
+    .map((index) => ({ index, value: pathAt(text, index, folder.length) }));
+}
+
+function isPersonal(home: string): boolean {
+  const account = /^\/(?:home|Users)\/([^/]+)$/.exec(home)?.[1];
+  if (account) return !STANDARD_ACCOUNTS.has(account.toLowerCase());
+  return (
+    home.lastIndexOf("/") > 0 &&
+    !/^\/(?:github\/home|var\/(?:root|www|jenkins_home|lib\/[^/]+)|usr\/src\/app)$/.test(home)
+  );
+}
+
+const isUnder = (path: string, folder: string): boolean => `${path}/`.startsWith(`${folder}/`);
+
+export function ownHomeFinder({ home }: Surroundings): Finder {
+  return isPersonal(home) ? ({ text }) => pathsUnder(home, text) : () => [];
+}
+
+/** The checkout's own absolute path, where the rules for homes do not already cover it. */
+export function checkoutPathFinder({ mainRoot, home }: Surroundings): Finder {
+  const covered = (isPersonal(home) && isUnder(mainRoot, home)) || /^\/(?:root|home|Users)\//.test(mainRoot);
+  // Containers agree on these, so they are no one machine's.
+  const conventional = /^\/(?:[^/]*|usr\/src\/app|var\/www\/html|(?:workspaces?|github)\/[^/]+)$/.test(mainRoot);
+  if (covered || conventional) return () => [];
+  return ({ file, text }) => (text.includes(mainRoot) && !CONTAINER_FILE.test(file) ? pathsUnder(mainRoot, text) : []);
+}
+
+export function otherHomeFinder({ home }: Surroundings): Finder {
+  return ({ file, text }) => {
+    const matches: Match[] = [];
+    for (let found = HOME.exec(text); found; found = HOME.exec(text)) {
+      const account = (found[1] ?? "").replace(/\.+$/, "");
+      const onDrive = found[0].startsWith(":");
+      const lead = lineBefore(text, found.index + Number(onDrive));
+      const prefix = HOME_PREFIX.exec(lead)?.[0] ?? "";
+      if (onDrive && !prefix) continue;
+      const index = found.index + Number(onDrive) - prefix.length;
+      const value = pathAt(text, index, HOME.lastIndex - index);
+      if (!startsPath(text, index) || !namesPerson(account, text.charAt(HOME.lastIndex))) continue;
+      if (isPersonal(home) && text.startsWith(home, index) && endsName(text, index + home.length)) continue;
+      if (!prefix && isRoute(account, lead)) continue;
+      if (!isInContainer(file, lead, text.slice(index + value.length, index + value.length + 2))) {
+        matches.push({ index, value });
+      }
+    }
+    return matches;
+  };
+}
+
+function namesPerson(account: string, next: string): boolean {
+  const templated = /[$*{%<[]/.test(next);
+  return !templated && !STANDARD_ACCOUNTS.has(account.toLowerCase()) && !PLACEHOLDER.test(account);
+}
+
+function isRoute(account: string, before: string): boolean {
+  return (
+    /^\d+$/.test(account) ||
+    PAGE_NAMES.has(account.toLowerCase()) ||
+    FILE_NAME.test(account) ||
+    ROUTE_CONTEXT.test(before)
+  );
+}
+
+/** An image makes its own accounts. Of a mount, only the source is on the host. */
+function isInContainer(file: string, before: string, after: string): boolean {
+  if (CONTAINER_FILE.test(file)) return true;
+  if (!MOUNTING_FILE.test(file) || after === ":/") return false;
+  return /(?:\S:|\b(?:target|dst|working_dir|workspaceFolder|HOME)["']?\s*[=:]\s*["']?)$/.test(before);
+}
