@@ -1,0 +1,29 @@
+<script lang="ts">
+import type { VmState } from "../../lib/protocol.ts";
+import { usePage } from "../model/page-state.svelte.ts";
+import EmptyState from "./empty-state.svelte";
+
+const { vm, hasLoops }: { vm: VmState; hasLoops: boolean } = $props();
+const page = usePage();
+</script>
+
+{#if hasLoops}
+  <EmptyState title={page.filter.isActive ? "No recent event matches" : "No recent events"} />
+{:else if vm.connection === "connecting"}
+  <EmptyState title="Connecting to {vm.host}…" />
+{:else if vm.connection === "disconnected" || vm.error}
+  <EmptyState title="Its loops cannot be seen">
+    <p>They may still be running. <code>ralph monitor --check</code> tests each VM.</p>
+  </EmptyState>
+{:else}
+  <EmptyState title="No loops yet">
+    <p>Start <code>ralph run</code> in a project on {vm.local ? "this machine" : vm.name}, and it appears here.</p>
+    <p>
+      A loop of your own can <code>tee</code> its JSON output to a <code>.jsonl</code> file in
+      <code>{vm.watchDir}</code>.
+    </p>
+    {#if vm.local}
+      <p>To see one now, run <code>ralph demo</code>.</p>
+    {/if}
+  </EmptyState>
+{/if}

@@ -1,0 +1,98 @@
+<script lang="ts">
+import type { MonitorEvent } from "../../lib/protocol.ts";
+import { colourOf, iconOf, kindOf } from "../model/describe-row.ts";
+import { timeOfDay } from "../model/time.ts";
+import Icon from "./icon.svelte";
+import MarkedText from "./marked-text.svelte";
+import Narration from "./narration.svelte";
+import RowDetails from "./row-details.svelte";
+import RowOutcome from "./row-outcome.svelte";
+
+interface Props {
+  event: MonitorEvent;
+  /** Its loop's name, where the feed mixes several. */
+  source: string | undefined;
+  open: boolean;
+  ontoggle(): void;
+}
+
+const { event, source, open, ontoggle }: Props = $props();
+</script>
+
+<li data-tone={colourOf(event)} data-kind={kindOf(event)} class={{ heading: event.tone === "heading" }}>
+  <button type="button" class="row" tabindex="-1" aria-expanded={open} onclick={ontoggle}>
+    <time class="figure">{timeOfDay(event.timestamp)}</time>
+    {#if source}
+      <span class="source clip">{source}</span>
+    {/if}
+    <span class={["icon", { nested: event.nested }]}><Icon name={iconOf(event)} size={12} /></span>
+    <span class="summary clip">
+      {#if "toolName" in event}
+        <Narration text={event.summary} />
+      {:else}
+        <MarkedText text={event.summary} />
+      {/if}
+    </span>
+    <RowOutcome {event} />
+  </button>
+  {#if open}
+    <RowDetails {event} />
+  {/if}
+</li>
+
+<style>
+.row {
+  display: flex;
+  gap: 0.5rem;
+  align-items: center;
+  width: 100%;
+  height: var(--row);
+  padding: 0 var(--pad);
+  color: var(--soft);
+  font-size: 0.78125rem;
+
+  &:hover,
+  &[aria-expanded="true"] {
+    background: var(--hover);
+  }
+}
+
+time,
+.source {
+  flex: none;
+  color: var(--faint);
+  font-size: var(--small);
+}
+
+.source {
+  width: 4.25rem;
+}
+
+.icon {
+  display: flex;
+  color: var(--tone);
+}
+
+.nested {
+  margin-left: 1rem;
+}
+
+:not([data-tone="plain"]) > * > .summary {
+  --argument: var(--tone);
+  color: var(--tone);
+}
+
+.heading .summary {
+  color: var(--text);
+  font-weight: 600;
+}
+
+[data-kind="message"] .summary {
+  padding-right: 0.125rem;
+  font-style: italic;
+}
+
+[data-kind="raw"] .summary {
+  font: var(--small) var(--mono);
+}
+</style>

@@ -1,0 +1,189 @@
+<script lang="ts">
+import { formatCost } from "@ralph/core/system/format";
+import type { LoopState } from "../../lib/protocol.ts";
+import { factsOf, presentOf, subjectOf } from "../model/describe-loop.ts";
+import { hasEnded, nameOf, statusOf } from "../model/loop-status.ts";
+import { usePage } from "../model/page-state.svelte.ts";
+import { ago } from "../model/time.ts";
+import { dismissalKey } from "../model/triage.ts";
+import ActivityPlot from "./activity-plot.svelte";
+import Icon from "./icon.svelte";
+import MarkedText from "./marked-text.svelte";
+import Narration from "./narration.svelte";
+import ProgressBar from "./progress-bar.svelte";
+import StatusBadge from "./status-badge.svelte";
+
+interface Props {
+  loop: LoopState;
+  troubled: boolean;
+  selected: boolean;
+  onselect(): void;
+}
+
+const { loop, troubled, selected, onselect }: Props = $props();
+const page = usePage();
+const status = $derived(statusOf(loop, page.offline));
+const present = $derived(presentOf(loop, page.live.now, page.offline));
+const facts = $derived(factsOf(loop).join(" · "));
+const minute = $derived(page.live.now - (page.live.now % 60_000));
+</script>
+
+<article aria-label={nameOf(loop)} data-tone={status.colour} class={{ selected }}>
+  <div class="line">
+    <h3 class="clip">
+      <button type="button" aria-pressed={selected} title="Show only this loop: {loop.sessionFile}" onclick={onselect}>
+        <MarkedText text={nameOf(loop)} />
+      </button>
+    </h3>
+    {#if loop.branch}
+      <span class="branch" title={loop.branch}>
+        <Icon name="branch" size={12} /><span class="clip"><MarkedText text={loop.branch} /></span>
+      </span>
+    {/if}
+    <span class={["cost figure", { unknown: loop.costUsd === null }]}>{formatCost(loop.costUsd)}</span>
+    <StatusBadge {status} />
+  </div>
+  <div class="line work">
+    <div class="task">
+      <p class="subject clip" title={subjectOf(loop)}><MarkedText text={subjectOf(loop)} /></p>
+      <p class="line facts">
+        {#if loop.progress?.total}
+          <ProgressBar progress={loop.progress} />
+        {/if}
+        <span class="clip figure" title={facts}>{facts}</span>
+      </p>
+    </div>
+    <ActivityPlot activity={loop.activity} until={hasEnded(loop) ? loop.lastActivity : minute} />
+  </div>
+  <p class="line present">
+    <span class="clip" title={present}><Narration text={present} /></span>
+    <time class="figure" title="When it last did anything">{ago(loop.lastActivity, page.live.now)}</time>
+    {#if troubled}
+      <button
+        type="button"
+        class="dismiss"
+        title="Stop counting this as needing you"
+        onclick={() => page.preferences.dismiss(dismissalKey(loop))}
+      >
+        Dismiss
+      </button>
+    {/if}
+  </p>
+  {#if loop.stuckOn && loop.stuckOn !== present}
+    <p class="stuck" data-tone={loop.health === "errored" ? "bad" : "warning"} title={loop.stuckOn}>
+      <span><strong>Stuck on</strong> {loop.stuckOn}</span>
+    </p>
+  {/if}
+</article>
+
+<style>
+article {
+  display: grid;
+  grid-template-columns: minmax(0, 1fr);
+  gap: 0.3125rem;
+  padding: 0.5625rem var(--pad) 0.625rem;
+  border-bottom: 1px solid var(--line);
+
+  &[data-tone="live"] {
+    --plot: var(--live);
+  }
+}
+
+.selected {
+  box-shadow: inset 3px 0 var(--live);
+}
+
+.line {
+  display: flex;
+  gap: 0.5rem;
+  align-items: center;
+}
+
+h3 {
+  font-size: 0.9375rem;
+  font-weight: 650;
+  letter-spacing: -0.01em;
+
+  & button:hover {
+    text-decoration: underline;
+  }
+}
+
+.branch {
+  display: flex;
+  flex-shrink: 8;
+  gap: 0.1875rem;
+  align-items: center;
+  min-width: 0;
+  color: var(--faint);
+  font-size: 0.75rem;
+}
+
+.cost {
+  margin-left: auto;
+  font-weight: 600;
+
+  &.unknown {
+    color: var(--faint);
+    font-size: var(--small);
+    font-weight: 400;
+  }
+}
+
+.work {
+  gap: 0.75rem;
+}
+
+.task {
+  flex: 1;
+  min-width: 0;
+}
+
+.subject {
+  font-weight: 500;
+}
+
+.facts,
+time {
+  color: var(--faint);
+  font-size: var(--small);
+}
+
+.present {
+  color: var(--soft);
+  font-size: 0.78125rem;
+}
+
+time {
+  margin-left: auto;
+}
+
+.dismiss {
+  color: var(--soft);
+  font-size: var(--small);
+  text-decoration: underline var(--line-strong);
+  text-underline-offset: 3px;
+}
+
+.stuck {
+  padding: 0.3125rem 0.5rem;
+  border-radius: 6px;
+  background: color-mix(in srgb, var(--tone) 9%, transparent);
+  font-size: 0.75rem;
+
+  & span {
+    display: -webkit-box;
+    overflow: hidden;
+    overflow-wrap: anywhere;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 2;
+    line-clamp: 2;
+  }
+
+  & strong {
+    margin-right: 0.125rem;
+    color: var(--tone);
+    font-weight: 600;
+  }
+}
+</style>

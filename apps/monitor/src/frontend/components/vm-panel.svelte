@@ -1,0 +1,113 @@
+<script lang="ts">
+import type { VmView } from "../model/fleet.ts";
+import { nameOf } from "../model/loop-status.ts";
+import { usePage } from "../model/page-state.svelte.ts";
+import type { Triage } from "../model/triage.ts";
+import EmptyFeed from "./empty-feed.svelte";
+import FeedList from "./feed-list.svelte";
+import LoopList from "./loop-list.svelte";
+import VmHeader from "./vm-header.svelte";
+import VmProblem from "./vm-problem.svelte";
+
+interface Props extends VmView {
+  triage: Triage;
+  span: number;
+  arrangement: string;
+}
+
+const { vm, loops, rows, triage, span, arrangement }: Props = $props();
+const page = usePage();
+let selectedId = $state<string | null>(null);
+let onScreen = $state(false);
+const selected = $derived(loops.find((loop) => loop.loopId === selectedId));
+const shownRows = $derived(page.filter.rowsOf({ vm, loops, rows }, selected?.loopId));
+const sources = $derived.by(() => {
+  if (selected || triage.current.length < 2) return null;
+  const names = new Map(loops.map((loop) => [loop.loopId, nameOf(loop)]));
+  const alike = new Set(triage.current.map(nameOf)).size < triage.current.length;
+  return alike ? new Map(loops.map((loop) => [loop.loopId, loop.branch?.split("/").pop() ?? nameOf(loop)])) : names;
+});
+
+function watchVisibility(panel: HTMLElement): () => void {
+  const observer = new IntersectionObserver((entries) => {
+    onScreen = entries.at(-1)?.isIntersecting ?? false;
+  });
+  observer.observe(panel);
+  return () => observer.disconnect();
+}
+
+function select(loopId: string | null): void {
+  selectedId = selectedId === loopId ? null : loopId;
+}
+</script>
+
+<section
+  aria-label={vm.name}
+  data-vm={vm.name}
+  data-tone={triage.troubles[0]?.colour}
+  style:grid-column="span {span}"
+  {@attach watchVisibility}
+>
+  <VmHeader {vm} only={selected ? nameOf(selected) : null} onshowall={() => select(null)} />
+  <div class="body">
+    {#if loops.length > 0 || vm.error}
+      <div class="cards">
+        {#if vm.error}
+          <VmProblem {vm} />
+        {/if}
+        <LoopList {triage} selected={selectedId} onselect={select} />
+      </div>
+    {/if}
+    <FeedList
+      vmName={vm.name}
+      rows={shownRows}
+      {sources}
+      selection={JSON.stringify([page.category, page.search, selected?.loopId])}
+      {arrangement}
+      {onScreen}
+    >
+      {#snippet empty()}
+        <EmptyFeed {vm} hasLoops={loops.length > 0} />
+      {/snippet}
+    </FeedList>
+  </div>
+</section>
+
+<style>
+section {
+  display: flex;
+  flex-direction: column;
+  overflow: hidden;
+  border: 1px solid var(--line);
+  border-radius: 10px;
+  background: var(--panel);
+  container-type: size;
+  content-visibility: auto;
+
+  &[data-tone] {
+    border-color: color-mix(in srgb, var(--tone) 60%, var(--panel));
+  }
+}
+
+.body {
+  display: flex;
+  flex: 1;
+  flex-direction: column;
+  min-height: 0;
+}
+
+.cards {
+  overflow: hidden auto;
+}
+
+@container (width >= 60rem) {
+  .body {
+    flex-direction: row;
+  }
+
+  .cards {
+    width: 29rem;
+    border-right: 1px solid var(--line);
+  }
+}
+</style>

@@ -1,0 +1,38 @@
+import { formatClock } from "@ralph/core/system/format";
+import { count } from "@ralph/core/system/text";
+import type { LoopState } from "../../lib/protocol.ts";
+import { hasEnded } from "./loop-status.ts";
+import { roughDuration } from "./time.ts";
+
+/** What it is working on. A log that Ralph did not write names no task, only a mode and an iteration. */
+export function subjectOf(loop: LoopState): string {
+  if (loop.task) return loop.task.title;
+  const iteration = loop.currentIteration > 0 ? `Iteration ${loop.currentIteration}` : null;
+  return [iteration, loop.mode && `${loop.mode} mode`].filter(Boolean).join(", ") || "No task named";
+}
+
+/** How far along it is, most telling first: a narrow card cuts off the end. */
+export function factsOf(loop: LoopState): string[] {
+  const { progress, task, counts } = loop;
+  return [
+    progress && `${progress.done} of ${progress.total} done`,
+    progress?.blocked && `${progress.blocked} blocked`,
+    task && task.attempt > 1 && !hasEnded(loop) && `attempt ${task.attempt}`,
+    task && `iteration ${loop.currentIteration}`,
+    !progress && count(counts.toolCalls, "tool call"),
+    !progress && count(counts.commits, "commit"),
+    loop.model ?? loop.agent,
+  ].filter((fact) => typeof fact === "string");
+}
+
+/** What it is doing now, or why it is doing nothing. */
+export function presentOf(loop: LoopState, nowMs: number, offline: boolean): string {
+  if (hasEnded(loop)) return loop.ended?.message ?? "Ended";
+  const last = loop.doing ? ` Last seen: ${loop.doing.text}` : "";
+  if (offline || loop.health === "disconnected") return `It may still be running.${last}`;
+  if (loop.health === "stale") return `Silent for ${roughDuration(nowMs - loop.lastActivity)}.${last}`;
+  if (!loop.waiting) return loop.doing?.text ?? "Working";
+  const { reason, until } = loop.waiting;
+  if (until === null || until <= nowMs) return reason;
+  return `Resumes at ${formatClock(until, nowMs)}, in ${roughDuration(until - nowMs)}. ${reason}`;
+}

@@ -1,0 +1,56 @@
+import { Fleet, type FleetView } from "./fleet.ts";
+import { keepLink } from "./link.ts";
+
+/** However fast events come, the page is drawn no more often than this. */
+const REDRAW_MS = 100;
+
+/** The fleet as the components see it. */
+export class Live {
+  view = $state.raw<FleetView | null>(null);
+  /** When the link to the monitor went down; null while it is up. */
+  offlineSince = $state<number | null>(null);
+  /** The server's time, which every other time on the page is measured against. */
+  now = $state(Date.now());
+
+  #fleet = new Fleet();
+  #clockOffset = 0;
+  #redraw: ReturnType<typeof setTimeout> | undefined;
+
+  /** Follows the monitor that served the page, until the returned function is called. */
+  start(): () => void {
+    const clock = setInterval(() => this.#tick(), 1000);
+    const close = keepLink({
+      url: () => `${location.origin.replace(/^http/, "ws")}/ws${this.#fleet.resumeQuery}`,
+      onMessage: (message) => {
+        if ("now" in message) this.#clockOffset = message.now - Date.now();
+        this.#fleet.apply(message);
+        if (message.type === "snapshot") this.#onSnapshot();
+        else this.#redraw ??= setTimeout(() => this.#publish(), REDRAW_MS);
+      },
+      onDown: () => {
+        this.offlineSince ??= this.now;
+      },
+    });
+    return () => {
+      close();
+      clearInterval(clock);
+      clearTimeout(this.#redraw);
+    };
+  }
+
+  #onSnapshot(): void {
+    this.offlineSince = null;
+    this.#tick();
+    this.#publish();
+  }
+
+  #tick(): void {
+    this.now = Date.now() + this.#clockOffset;
+  }
+
+  #publish(): void {
+    clearTimeout(this.#redraw);
+    this.#redraw = undefined;
+    this.view = this.#fleet.view();
+  }
+}

@@ -1,0 +1,37 @@
+const MOST_DISMISSALS = 200;
+const THEMES = ["system", "light", "dark"] as const;
+
+// A browser may forbid storage or have no room. A choice then lasts as long as the tab.
+function load(key: string): string {
+  try {
+    return localStorage.getItem(`ralph.${key}`) ?? "";
+  } catch {
+    return "";
+  }
+}
+
+function save(key: string, value: string): void {
+  try {
+    localStorage.setItem(`ralph.${key}`, value);
+  } catch {}
+}
+
+/** What this browser remembers between visits. */
+export class Preferences {
+  theme = $state(THEMES.find((theme) => theme === load("theme")) ?? "system");
+  dismissed = $state.raw(load("dismissed").split("\0"));
+
+  /** Switches between the system's theme and the other one, so that every press changes something. */
+  toggleTheme(): void {
+    const [system, other] = matchMedia("(prefers-color-scheme: dark)").matches
+      ? (["dark", "light"] as const)
+      : (["light", "dark"] as const);
+    this.theme = this.theme === "system" || this.theme === system ? other : "system";
+    save("theme", this.theme);
+  }
+
+  dismiss(key: string): void {
+    this.dismissed = [...this.dismissed, key].slice(-MOST_DISMISSALS);
+    save("dismissed", this.dismissed.join("\0"));
+  }
+}

@@ -1,0 +1,17 @@
+import { formatDuration } from "@ralph/core/system/format";
+
+const MINUTE_MS = 60_000;
+
+/** "12s", "4m", "2h 10m": past a minute the seconds are left out, so that the page does not tick all over. */
+export function roughDuration(ms: number): string {
+  return formatDuration(ms < MINUTE_MS ? Math.max(1000, ms) : ms - (ms % MINUTE_MS));
+}
+
+export function ago(ms: number, nowMs: number): string {
+  return nowMs - ms < 5000 ? "just now" : `${roughDuration(nowMs - ms)} ago`;
+}
+
+/** Local "03:10:59". */
+export function timeOfDay(ms: number): string {
+  return new Date(ms).toTimeString().slice(0, 8);
+}
