@@ -1,2 +1,7 @@
-export { RalphError } from "./errors.ts";
-export { resolveWorkspace, type Workspace } from "./workspace.ts";
+export * from "./errors.ts";
+export * from "./events.ts";
+export * from "./loops.ts";
+export * from "./memories.ts";
+export * from "./merge-queue.ts";
+export * from "./projects.ts";
+export * from "./workspace.ts";

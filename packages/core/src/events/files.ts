@@ -2,8 +2,9 @@
 import { existsSync, lstatSync, readdirSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { unescape as percentDecode } from "node:querystring";
+import type { Problem } from "../errors.ts";
 import { checkoutOf, listWorktrees } from "../loops/checkouts.ts";
-import { PRIMARY } from "../loops/registry.ts";
+import { PRIMARY, readMarker } from "../loops/registry.ts";
 import { unlessMissing } from "../system/errno.ts";
 
 export interface EventsFile {
@@ -57,4 +58,15 @@ export function checkedEventsFile(projectRoot: string, checkout: string, recorde
   if (!owner || owner !== realpathSync(dirname(folder))) return null;
   const isLink = unlessMissing(() => lstatSync(path).isSymbolicLink());
   return isLink ? null : join(owner, ".ralph", basename(path));
+}
+
+/** The file that the checkout's `current-events` marker names; without a usable marker, its `.ralph/events.jsonl`. */
+export function currentEventsFile(projectRoot: string, checkout: string, problems: Problem[]): string {
+  const marked = readMarker(checkout, "current-events");
+  const checked = marked && checkedEventsFile(projectRoot, checkout, marked);
+  if (marked && !checked) {
+    const path = join(checkout, ".ralph", "current-events");
+    problems.push({ path, message: `Ignored ${path}: it names no events file of this project.` });
+  }
+  return checked || join(checkout, ".ralph", "events.jsonl");
 }

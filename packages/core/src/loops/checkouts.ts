@@ -40,3 +40,8 @@ export function checkoutOf(projectRoot: string, path: string): string | null {
   if (workspace?.projectRoot !== projectRoot) return null;
   return existsSync(join(path, ".git")) || workspace.gitDir === null ? workspace.root : null;
 }
+
+/** Judged by the paths' text alone. */
+export function isInside(folder: string, path: string): boolean {
+  return path.startsWith(`${folder}/`);
+}

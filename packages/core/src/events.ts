@@ -1,0 +1,2 @@
+export type { ProjectEvent } from "./events/log.ts";
+export { type EventFilter, readEvents } from "./events/read.ts";

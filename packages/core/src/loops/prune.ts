@@ -1,0 +1,24 @@
+import { existsSync, rmSync } from "node:fs";
+import type { Problem } from "../errors.ts";
+import { listLoops } from "./list.ts";
+import { liveFile } from "./live-status.ts";
+import { lockFile, readLoopRecords, registryFile } from "./registry.ts";
+import { updateRegistry } from "./update-registry.ts";
+
+/** Drops the records of loops whose process is gone, and gives their ids. Worktrees and branches stay. */
+export async function pruneLoops(projectRoot: string): Promise<{ pruned: string[]; problems: Problem[] }> {
+  const records = readLoopRecords(projectRoot);
+  const foreign = records.find((record) => record.foreign && record.process);
+  if (foreign) {
+    const message = `Left ${projectRoot} as it is: ralph-orchestrator runs a loop there (process ${foreign.pid}).`;
+    return { pruned: [], problems: [{ path: projectRoot, message }] };
+  }
+  const staleLock = listLoops(projectRoot).loops.some(({ primary, status }) => primary && status === "stale");
+  if (staleLock) rmSync(lockFile(projectRoot), { force: true });
+  const problems = existsSync(registryFile(projectRoot)) ? await updateRegistry(projectRoot, {}) : [];
+  const stale = records.filter((record) => !record.process && (staleLock || !record.primary));
+  for (const { id } of stale.filter((record) => !record.foreign)) {
+    for (const kind of ["json", "stop"] as const) rmSync(liveFile(projectRoot, id, kind), { force: true });
+  }
+  return { pruned: stale.map(({ id }) => id), problems };
+}
