@@ -164,9 +164,6 @@ importers:
 
   packages/core:
     dependencies:
-      '@decimalturn/toml-patch':
-        specifier: ^3.3.0
-        version: 3.3.0
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16
@@ -182,6 +179,9 @@ importers:
       proper-lockfile:
         specifier: ^4.1.2
         version: 4.1.2
+      smol-toml:
+        specifier: ^1.9.1
+        version: 1.9.1
       write-file-atomic:
         specifier: ^7.0.1
         version: 7.0.1
@@ -311,10 +311,6 @@ packages:
   '@clack/prompts@1.9.0':
     resolution: {integrity: sha512-tEj8X2No2A1c9NDnZECxiiJ8TP3vmFlN9tLlLeSaMqVW4tUmVG2R4qpv/eP4zymWxnymYLkLcIYVV0VcWj3RCQ==}
     engines: {node: '>= 20.12.0'}
-
-  '@decimalturn/toml-patch@3.3.0':
-    resolution: {integrity: sha512-xyamcHl5Jlm+KfI9Vn7k6Je+kqQ8bAmJtoWleQ7yNqUL9fwwc66+Q3bRO326U/ZLYjrVzB3irvJz8nuG+JwFdA==}
-    engines: {node: '>=16'}
 
   '@emnapi/core@2.0.0-beta.3':
     resolution: {integrity: sha512-KA+gOBtbifRATmUa/Gpf5C2B2EJ0r4brHUT3XSgACeHREcuiObXH56xd+B3fFsEFbUT04VBEe6MuZiCtMp0tQg==}
@@ -1692,8 +1688,6 @@ snapshots:
       fast-string-width: 3.0.2
       fast-wrap-ansi: 0.2.4
       sisteransi: 2.0.1
-
-  '@decimalturn/toml-patch@3.3.0': {}
 
   '@emnapi/core@2.0.0-beta.3':
     dependencies:

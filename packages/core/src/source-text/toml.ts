@@ -1,0 +1,79 @@
+import { parse, TomlError } from "smol-toml";
+import { RalphError } from "../errors.ts";
+import { oneLine } from "../system/text.ts";
+import type { SourceDocument } from "./document.ts";
+import { appendLines, lineEnding } from "./splice.ts";
+
+export function parseToml(file: string, text: string): SourceDocument {
+  try {
+    let places: Place[] | undefined;
+    return {
+      file,
+      value: parse(text),
+      lineOf(path) {
+        places ??= placesIn(text);
+        const within = places.filter((place) => place.path.every((step, index) => step === path[index]));
+        const below = places.find((place) => path.every((step, index) => step === place.path[index]));
+        return (below ?? within.sort((one, other) => other.path.length - one.path.length)[0])?.line ?? 1;
+      },
+    };
+  } catch (cause) {
+    if (!(cause instanceof TomlError)) throw cause;
+    const problem = oneLine(cause.message.split("\n")[0]?.replace("Invalid TOML document: ", "") ?? "");
+    throw new RalphError(`${file}:${cause.line}: not valid TOML (${problem}).`, {
+      hint: 'Mend that line. Text needs straight quotes, as in agent = "claude", and each key and [table] may appear once.',
+      cause,
+    });
+  }
+}
+
+/** Puts `lines` at the end of a top-level table, which is begun if need be. Nothing else moves. */
+export function addToTable(text: string, table: string, lines: readonly string[]): string {
+  const headers = placesIn(text).filter((place) => place.isHeader);
+  const index = headers.findIndex(({ path }) => path.length === 1 && String(path[0]).toLowerCase() === table);
+  if (index < 0) return appendLines(text, [...(text.trim() === "" ? [] : [""]), `[${table}]`, ...lines]);
+  const eol = lineEnding(text);
+  const all = text.split(/(?<=\n)/);
+  let end = (headers[index + 1]?.line ?? all.length + 1) - 1;
+  // Comments just above the next table are that table's.
+  while (headers[index + 1] && /^\s*#/.test(all[end - 1] ?? "")) end--;
+  while (all[end - 1]?.trim() === "") end--;
+  const before = all.slice(0, end).join("");
+  return before + (before.endsWith("\n") ? "" : eol) + lines.join(eol) + eol + all.slice(end).join("");
+}
+
+interface Place {
+  path: (string | number)[];
+  line: number;
+  isHeader: boolean;
+}
+
+const NAME = String.raw`(?:[\w-]+|"[^"]*"|'[^']*')`;
+const KEY = String.raw`${NAME}(?:\s*\.\s*${NAME})*`;
+const HEADER = new RegExp(String.raw`^\[(\[?)\s*(${KEY})\s*\]\]?\s*(?:#|$)`);
+const ASSIGNMENT = new RegExp(String.raw`^(${KEY})\s*=`);
+
+/** Where each table and key of valid TOML starts. The parser keeps no positions, and one that does loads too slowly. */
+function placesIn(text: string): Place[] {
+  const places: Place[] = [];
+  const repeats = new Map<string, number>();
+  let table: Place["path"] = [];
+  let inLongString = false;
+  for (const [index, raw] of text.split("\n").entries()) {
+    const line = raw.trim();
+    const header = inLongString ? null : HEADER.exec(line);
+    const key = inLongString ? undefined : ASSIGNMENT.exec(line)?.[1];
+    if (header?.[2]) {
+      const seen = repeats.get(header[2]) ?? 0;
+      repeats.set(header[2], seen + 1);
+      table = [...splitKey(header[2]), ...(header[1] ? [seen] : [])];
+    }
+    if (header || key) places.push({ path: [...table, ...splitKey(key ?? "")], line: index + 1, isHeader: !!header });
+    if ((inLongString || key) && (line.match(/"""|'''/g)?.length ?? 0) % 2 === 1) inLongString = !inLongString;
+  }
+  return places;
+}
+
+function splitKey(key: string): string[] {
+  return (key.match(new RegExp(NAME, "g")) ?? []).map((name) => name.replace(/^["']|["']$/g, ""));
+}

@@ -1,0 +1,131 @@
+import type { Task } from "./task.ts";
+
+/** Where a task with no priority stands: after the numbered ones, and before "low". */
+export const DEFAULT_PRIORITY = 10_000;
+
+const PRIORITY_WORDS = new Map([
+  ["critical", 0],
+  ["urgent", 0],
+  ["high", 1],
+  ["medium", DEFAULT_PRIORITY],
+  ["normal", DEFAULT_PRIORITY],
+  ["low", 2 * DEFAULT_PRIORITY],
+]);
+
+/** "2", "P2" or "high" as a number; null for anything else. */
+export function parsePriority(text: string): number | null {
+  const word = text.trim().toLowerCase();
+  const digits = /^p?(-?\d{1,9}(?:\.\d{1,9})?)(?:$|\s)/.exec(word)?.[1];
+  return digits ? Number(digits) : (PRIORITY_WORDS.get(word) ?? null);
+}
+
+/** The number, or the word where the number stands only for that word. */
+export function spellPriority(priority: number): string | number {
+  return priority === PRIORITY_WORDS.get("low") ? "low" : priority;
+}
+
+/** A task that has nothing but its title so far. Its `dependsOn` will hold references as they were written. */
+export function draftTask(id: string, title: string, line: number): Task {
+  return {
+    id,
+    title,
+    status: "open",
+    description: "",
+    criteria: [],
+    verify: [],
+    dependsOn: [],
+    priority: null,
+    group: null,
+    checkpoint: /^[^\p{L}\d]{0,8}checkpoint[*_ ]{0,3}:/iu.test(title),
+    blockedReason: null,
+    line,
+  };
+}
+
+export type DirectiveName = "verify" | "depends" | "priority" | "group";
+
+export interface Directive {
+  name: DirectiveName;
+  value: string;
+}
+
+const DIRECTIVE = /^([*_]{0,2})(verify|depends[ _-]?on|priority|group)(?:\1 ?[:：]| ?[:：]\1)/i;
+const BARE_DEPENDS = /^depends on ((?:tasks? )?#?\d[\d ,#]*)\.?$/i;
+
+/** Reads `Verify: npm test`, `**Depends on:** 2` and their like. */
+export function parseDirective(text: string): Directive | null {
+  const match = DIRECTIVE.exec(text);
+  if (!match) {
+    const value = BARE_DEPENDS.exec(text)?.[1];
+    return value ? { name: "depends", value } : null;
+  }
+  const word = (match[2] ?? "").toLowerCase();
+  const name = word.startsWith("depends") ? "depends" : (word as DirectiveName);
+  return { name, value: text.slice(match[0].length).trim() };
+}
+
+/** Gives the task what a directive says. False means that the line says more, and so is a criterion. */
+export function applyDirective(task: Task, { name, value }: Directive): boolean {
+  if (value === "") return true;
+  switch (name) {
+    case "depends":
+      task.dependsOn.push(value);
+      return true;
+    case "group":
+      task.group = groupName(value);
+      return true;
+    case "priority": {
+      const priority = parsePriority(withoutCodeMarks(value));
+      task.priority = priority ?? task.priority;
+      return priority !== null;
+    }
+    case "verify": {
+      const { commands, complete } = readCommands(value);
+      for (const command of commands) task.verify.push(command);
+      return complete;
+    }
+  }
+}
+
+export function groupName(text: string): string | null {
+  const name = withoutCodeMarks(text);
+  return name === "" || name.toLowerCase() === "default" ? null : name;
+}
+
+/** The inside of a text that is one code span; any other text as it is. */
+export function withoutCodeMarks(text: string): string {
+  const span = leadingSpan(text);
+  return span && span.rest === "" ? span.code : text;
+}
+
+function leadingSpan(text: string): { code: string; rest: string } | null {
+  const ticks = /^`+/.exec(text)?.[0];
+  const close = ticks ? text.indexOf(ticks, ticks.length) : -1;
+  if (!ticks || close < 0) return null;
+  return { code: text.slice(ticks.length, close).trim(), rest: text.slice(close + ticks.length).trim() };
+}
+
+const PASSES = /^(?:(?:should |must |all |both )?(?:pass(?:es)?|succeeds?|exits? (?:with )?0|(?:is|are) green))?\.?$/i;
+const EXPECTS_FAILURE = /\b(?:fails?|nothing|no match(?:es)?|not found|non-?zero|exits? (?:with )?(?:code )?[1-9])/i;
+const ONLY_WORDS = /^(?:[\p{L}\p{M}\d ,'’，。]|(?<=\p{L})-(?=\p{L}))*\.?$/u;
+const SENTENCE =
+  /^(?:\p{Lu}|\p{Lo}|(?:the|an?|that|all|it|no|each|every|manual|manually|by|in|with|none)(?:$| ))| (?:pass|passes|works|is|are|should)\.?$| (?:is|are|should|can) /u;
+
+/** Tells commands from prose: "Verify: the page loads" must never reach a shell. */
+function readCommands(value: string): { commands: string[]; complete: boolean } {
+  const commands: string[] = [];
+  let rest = value.replace(/^run (?=`)/i, "");
+  for (let span = leadingSpan(rest); span?.code; span = leadingSpan(rest)) {
+    commands.push(span.code);
+    rest = span.rest.replace(/^(?:,? ?(?:and|then)|&&|[,;]) ?(?=`)/i, "");
+  }
+  if (commands.length === 0) {
+    const outsideCode = value.replace(/`[^`]*`/g, "");
+    const prose = ONLY_WORDS.test(outsideCode) && (outsideCode !== value || SENTENCE.test(value));
+    return prose ? { commands: [], complete: false } : { commands: [value], complete: true };
+  }
+  if (PASSES.test(rest)) return { commands, complete: true };
+  // "`node add.js` prints 3" has a command to run. "`total()` is 3" and "`grep TODO` finds nothing" have none.
+  const runnable = commands.every((code) => /^(?:\.\/|[\w./=-]+ )/.test(code)) && !EXPECTS_FAILURE.test(rest);
+  return { commands: runnable ? commands : [], complete: false };
+}

@@ -1,0 +1,88 @@
+import { isDeepStrictEqual } from "node:util";
+import { RalphError } from "../errors.ts";
+import { splitBom } from "../source-text/splice.ts";
+import { listSome, oneLine } from "../system/text.ts";
+import type { Editor } from "./editor.ts";
+import { markdownEditor } from "./markdown/edit.ts";
+import { parseTaskList } from "./parse.ts";
+import { structuredEditor } from "./structured/edit.ts";
+import type { NewTask, Task, TaskList, TaskStatus } from "./task.ts";
+
+// Each edit gives a new list whose text differs only where it must.
+
+/** Markdown has no place for `reason`. Throws where a reopened task depends on one that has left the list. */
+export function setTaskStatus(list: TaskList, id: string, status: TaskStatus, reason?: string): TaskList {
+  const index = indexOfTask(list, id);
+  const next = edit(list, (editor) => editor.setStatus(index, status, reason));
+  return checked(list, next, id, next.tasks[index]?.status === status);
+}
+
+/** Adds an open task at the end. */
+export function addTask(list: TaskList, task: NewTask): { list: TaskList; id: string } {
+  if (task.title.trim() === "") throw new RalphError("A task needs a title.", { hint: "Say what is to be done." });
+  const next = edit(list, (editor) => editor.add(task));
+  const id = next.tasks[list.tasks.length]?.id;
+  return { list: checked(list, next, id ?? "", id !== undefined), id: id ?? "" };
+}
+
+/** No other task's id or dependencies change. */
+export function removeTask(list: TaskList, id: string): TaskList {
+  const index = indexOfTask(list, id);
+  const waiting = list.tasks.filter((task) => task.status !== "done" && task.dependsOn.includes(id));
+  if (waiting.length > 0) {
+    const names = listSome(waiting.map((task) => `${task.id} (${oneLine(task.title, 40)})`));
+    throw new RalphError(`Task ${id} cannot be removed: it is a dependency of ${names}.`, {
+      hint: `Remove those tasks first, or take the dependency out in ${list.file}:${waiting[0]?.line}.`,
+    });
+  }
+  let base = list;
+  // A reference by title would mean nothing once the task is gone, so it becomes one by id.
+  for (const dependent of list.tasks.filter((task) => task.id !== id && task.dependsOn.includes(id))) {
+    const trial = edit(base, (editor) => editor.remove(index));
+    const kept = trial.tasks.find((task) => task.id === dependent.id)?.dependsOn.includes(id);
+    if (!kept) base = setDependencies(base, dependent.id, dependent.dependsOn);
+  }
+  const next = edit(base, (editor) => editor.remove(index));
+  return checked(list, next, id, next.tasks.length === list.tasks.length - 1);
+}
+
+export function setDependencies(list: TaskList, id: string, ids: readonly string[]): TaskList {
+  const index = indexOfTask(list, id);
+  const wanted = [...new Set(ids)];
+  const next = edit(list, (editor) => editor.setDependencies(index, wanted));
+  return checked(list, next, id, isDeepStrictEqual(next.tasks[index]?.dependsOn, wanted));
+}
+
+function indexOfTask({ file, tasks }: TaskList, id: string): number {
+  const index = tasks.findIndex((task) => task.id === id);
+  if (index >= 0) return index;
+  throw new RalphError(`${file} has no task "${oneLine(id)}".`, {
+    hint: tasks.length > 0 ? `Its ids are ${listSome(tasks.map((task) => task.id))}.` : "It has no tasks at all.",
+  });
+}
+
+function edit(list: TaskList, change: (editor: Editor) => string): TaskList {
+  const [bom, body] = splitBom(list.text);
+  const editor = (list.format === "markdown" ? markdownEditor : structuredEditor)(list.file, body);
+  return parseTaskList(list.file, bom + change(editor));
+}
+
+/** Refuses an edit that missed its aim or reached another task, as it can through a YAML anchor or a missing id. */
+function checked(before: TaskList, after: TaskList, id: string, achieved: boolean): TaskList {
+  const [old, now] = [before, after].map(({ tasks }) => tasks.filter((task) => task.id !== id)) as [Task[], Task[]];
+  if (achieved && old.length === now.length && old.every((task, index) => isSame(task, now[index] as Task)))
+    return after;
+  const line = before.tasks.find((task) => task.id === id)?.line ?? before.tasks.at(-1)?.line ?? 1;
+  throw new RalphError(`${before.file}:${line}: this change cannot be made without changing other tasks.`, {
+    hint: "Make it in an editor. Tasks with no id, YAML anchors and unclosed code fences are the usual causes.",
+  });
+}
+
+function isSame(one: Task, other: Task): boolean {
+  const sameTexts = (key: "criteria" | "verify" | "dependsOn"): boolean =>
+    one[key].length === other[key].length && one[key].every((text, index) => text === other[key][index]);
+  return (
+    (["id", "title", "status", "description", "priority", "group"] as const).every((key) => one[key] === other[key]) &&
+    (["criteria", "verify", "dependsOn"] as const).every(sameTexts)
+  );
+}

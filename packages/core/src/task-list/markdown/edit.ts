@@ -1,0 +1,105 @@
+import { appendLines, insertLines, removeLines, splice, startOfLine } from "../../source-text/splice.ts";
+import { parseDirective, spellPriority } from "../directives.ts";
+import type { Editor } from "../editor.ts";
+import type { NewTask } from "../task.ts";
+import type { Line } from "./lines.ts";
+import { BOX, BULLET, type MarkdownItem, type MarkdownList, PLACEHOLDER, readMarkdown } from "./read.ts";
+
+const MARKS = { open: " ", done: "x", blocked: "-" };
+
+export function markdownEditor(file: string, text: string): Editor {
+  const list = readMarkdown(file, text);
+  const itemAt = (index: number): MarkdownItem => list.items[index] as MarkdownItem;
+  return {
+    setStatus(index, status) {
+      const { task, mark } = itemAt(index);
+      return task.status === status ? text : splice(text, mark, MARKS[status]);
+    },
+    add: (task) => addItem(text, list, task),
+    remove(index) {
+      const { head, body } = itemAt(index);
+      return splice(withoutLines(text, body), head, PLACEHOLDER);
+    },
+    setDependencies(index, ids) {
+      const item = itemAt(index);
+      const [first, ...others] = item.dependencyLines;
+      if (ids.length === 0) return withoutLines(text, item.dependencyLines);
+      const directive = `Depends on: ${ids.join(", ")}`;
+      if (!first)
+        return insertLines(text, (item.body.at(-1) ?? item.head).end, [`${bodyIndent(text, item)}- ${directive}`]);
+      return splice(withoutLines(text, others), first, (BULLET.exec(first.text)?.[0] ?? "") + directive);
+    },
+  };
+}
+
+/** Lines that stand next to each other go in one piece, with the blank lines between them. */
+function withoutLines(text: string, lines: readonly Line[]): string {
+  const spans: { start: number; end: number }[] = [];
+  for (const { start, end } of lines) {
+    const previous = spans.at(-1);
+    if (previous && text.slice(previous.end, start).trim() === "") previous.end = end;
+    else spans.push({ start, end });
+  }
+  return spans.reduceRight(removeLines, text);
+}
+
+function indentOf(text: string, line: Line): string {
+  return text.slice(startOfLine(text, line.start), line.start);
+}
+
+function bodyIndent(text: string, { head, body }: MarkdownItem): string {
+  const sample = body.find((line) => line.indent >= head.indent + 2);
+  return sample ? indentOf(text, sample) : indentOf(text, head) + " ".repeat(Math.max(2, head.text.indexOf("[")));
+}
+
+/** The new task looks like the last one: the same bullet, or the next number, and the same indentation. */
+function addItem(text: string, { items, section, last }: MarkdownList, task: NewTask): string {
+  const model = items.at(-1);
+  const bullet = (model && BOX.exec(model.head.text)?.[1]?.replace(/\d+/, (n) => String(Number(n) + 1))) ?? "- [";
+  const indent = model ? bodyIndent(text, model) : "  ";
+  const lines = [
+    `${model ? indentOf(text, model.head) : ""}${bullet} ] ${singleLine(task.title)}`,
+    ...bodyLines(task).map((line) => (line === "" ? "" : indent + line)),
+  ];
+  if (last) return insertLines(text, last.end, lines);
+  const sectionEnd = section?.at(-1)?.end;
+  if (sectionEnd !== undefined) return insertLines(text, sectionEnd, ["", ...lines]);
+  return appendLines(text, [...(text.trim() === "" ? [] : [""]), "## Tasks", "", ...lines]);
+}
+
+function bodyLines({ description = "", criteria = [], verify = [], dependsOn = [], ...task }: NewTask): string[] {
+  return [
+    ...description
+      .split(/[\r\n]+/)
+      .map((line) => line.trim())
+      .filter(Boolean)
+      .map(asProse),
+    ...criteria.map((criterion) => `- ${singleLine(criterion).replace(/^(?=```|~~~)/, "\\")}`),
+    ...verify.flatMap(verifyLines),
+    ...(dependsOn.length > 0 ? [`- Depends on: ${dependsOn.join(", ")}`] : []),
+    ...(task.priority == null ? [] : [`- Priority: ${spellPriority(task.priority)}`]),
+    ...(task.group ? [`- Group: ${singleLine(task.group)}`] : []),
+  ];
+}
+
+/** A line of a description must not open a block, start a list or give an order. */
+function asProse(line: string): string {
+  const special = /^(?:```|~~~|<!--|#)/.test(line) || BULLET.test(line) || BOX.test(line) || parseDirective(line);
+  return special ? `> ${line}` : line;
+}
+
+function verifyLines(command: string): string[] {
+  const lines = command.trim().split(/\r\n|\n|\r/);
+  const longest = (command.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  if (lines.length > 1) {
+    const fence = "`".repeat(Math.max(3, longest + 1));
+    return ["- Verify:", ...[fence, ...lines, fence].map((line) => `  ${line}`)];
+  }
+  const ticks = "`".repeat(longest + 1);
+  const padding = longest > 0 ? " " : "";
+  return [`- Verify: ${ticks}${padding}${lines[0]}${padding}${ticks}`];
+}
+
+function singleLine(text: string): string {
+  return text.trim().replace(/\s+/g, (space) => (/[\r\n]/.test(space) ? " " : space));
+}
