@@ -19,7 +19,7 @@ const secondOpinion = {
   max_diff_chars: or(positive, 30_000),
 };
 
-const runnerSchema = z.object({
+export const runnerSchema = z.object({
   argv: z.array(z.string()).check(z.minLength(1)),
   /** Default: the built-in agent's where the runner has its name, else "text". */
   format: z.optional(z.enum(["text", "claude", "codex", "gemini", "opencode"])),

@@ -1,0 +1,154 @@
+import { existsSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
+import { RalphError } from "../errors.ts";
+import { isTable } from "../source-text/document.ts";
+import { readSource } from "../source-text/read.ts";
+import { splitBom } from "../source-text/splice.ts";
+import { listSome, oneLine } from "../system/text.ts";
+import { CONFIG_KEYS } from "./keys.ts";
+import { type Config, configSchema } from "./schema.ts";
+import { type FileSettings, readTomlSettings } from "./toml-file.ts";
+import { readYamlSettings } from "./yaml-file.ts";
+
+type DeepPartial<T> = T extends readonly unknown[] ? T : T extends object ? { [K in keyof T]?: DeepPartial<T[K]> } : T;
+
+/** Values from flags. Undefined ones are ignored. */
+export type ConfigOverrides = DeepPartial<Config>;
+
+export interface LoadOptions {
+  /** A file that beats the project's own: TOML, or YAML by its ending. Default: `RALPH_CONFIG` in `env`. */
+  file?: string;
+  /** The `[loop.modes.*]` table to apply. */
+  mode?: string;
+  overrides?: ConfigOverrides;
+  env?: NodeJS.ProcessEnv;
+}
+
+export interface LoadedConfig {
+  config: Config;
+  warnings: string[];
+  /** The absolute path of each file read, weakest first. */
+  files: string[];
+  /** For each dotted key that is not at its default: the file from the root that set it, or "flag". */
+  origins: Map<string, string>;
+  /** Every key with no effect. The warning names only the first few. */
+  unused: { file: string; key: string }[];
+}
+
+export const CONFIG_FILE = ".ralph/ralph.toml";
+
+const STOCK_MODES = ["speed", "quality", "exploration"];
+
+/** These describe one agent, and would be wrong for another. */
+const AGENT_DETAILS = ["loop.model", "loop.agent_command", "loop.agent_args"];
+
+const isYaml = (path: string): boolean => /\.ya?ml$/i.test(path);
+
+/** Flags, then the named file, ./ralph.toml, .ralph/ralph.toml, ralph.yml and the defaults. A broken file is an error. */
+export function loadConfig(root: string, options: LoadOptions = {}): LoadedConfig {
+  const read = readFiles(root, options.file ?? (options.env?.RALPH_CONFIG || undefined));
+  const files = [...read.values()];
+  const warnings = files.flatMap(({ slips }) => slips);
+  const mode = chooseMode(files, options.mode, warnings);
+
+  const values = new Map<string, unknown>();
+  const origins = new Map<string, string>();
+  function apply(layer: Map<string, unknown> | undefined, origin: string): void {
+    const [before, after] = [values.get("loop.agent"), layer?.get("loop.agent")];
+    for (const key of before && after && before !== after ? AGENT_DETAILS : []) {
+      values.delete(key);
+      origins.delete(key);
+    }
+    for (const [key, value] of layer ?? []) {
+      values.set(key, value);
+      origins.set(key, origin);
+    }
+  }
+  for (const { file, values: own, modes } of files) {
+    apply(own, file);
+    apply(modes?.get(mode)?.values, `${file} (mode ${mode})`);
+  }
+  apply(new Map(flagValues(options.overrides ?? {}, "")), "flag");
+
+  // ralph-gold's `init` names a specs folder that it never makes.
+  const specs = values.get("files.specs_dir");
+  if (typeof specs === "string" && !existsSync(resolve(root, specs)) && existsSync(join(root, ".ralph/specs"))) {
+    values.delete("files.specs_dir");
+    origins.delete("files.specs_dir");
+  }
+
+  const unused = files.flatMap(({ file, unused: keys }) => keys.map((key) => ({ file, key })));
+  if (unused.length > 0) warnings.push(noEffectWarning(files));
+  return { config: configSchema.parse(nested(values)), warnings, files: [...read.keys()], origins, unused };
+}
+
+function readFiles(root: string, named: string | undefined): Map<string, FileSettings> {
+  const chosen = named === undefined ? undefined : resolve(root, named);
+  // As in ralph-orchestrator, a named YAML file takes the place of ralph.yml.
+  const yaml = chosen && isYaml(chosen) ? [] : ["ralph.yaml", "ralph.yml"];
+  const usual = [...yaml, CONFIG_FILE, "ralph.toml"].map((file) => join(root, file)).filter((path) => path !== chosen);
+  const read = new Map<string, FileSettings>();
+  for (const path of chosen ? [...usual, chosen] : usual) {
+    const file = relative(root, path).startsWith("..") ? path : relative(root, path);
+    const text = readSource(path, file);
+    if (text !== null) read.set(path, (isYaml(path) ? readYamlSettings : readTomlSettings)(file, splitBom(text)[1]));
+    else if (path === chosen) {
+      throw new RalphError(`The config file ${file} does not exist.`, { hint: "Check --config and RALPH_CONFIG." });
+    }
+  }
+  return read;
+}
+
+function chooseMode(files: readonly FileSettings[], flag: string | undefined, warnings: string[]): string {
+  const fromFile = files.findLast(({ mode }) => mode)?.mode;
+  const name = (flag ?? fromFile?.name ?? "speed").toLowerCase();
+  const defined = [...new Set(files.flatMap(({ modes }) => [...(modes?.keys() ?? [])]))];
+  if (defined.includes(name)) return name;
+  const problem = `there is no [loop.modes.${oneLine(name, 40)}] in the config`;
+  if (!STOCK_MODES.includes(name)) {
+    throw new RalphError(`${flag === undefined ? fromFile?.place() : "--mode: "}${problem}.`, {
+      hint: defined.length > 0 ? `The modes are ${listSome(defined)}.` : `Add that table to ${CONFIG_FILE}.`,
+    });
+  }
+  if (flag !== undefined) warnings.push(`--mode has no effect: ${problem}.`);
+  return name;
+}
+
+function flagValues(table: object, section: string): [string, unknown][] {
+  return Object.entries(table).flatMap(([key, value]): [string, unknown][] => {
+    const name = section ? `${section}.${key}` : key;
+    if (value === undefined) return [];
+    if (isTable(value) && section !== "runners") return flagValues(value, name);
+    const schema = CONFIG_KEYS.get(name)?.schema;
+    if (!schema || schema.safeParse(value).success) return [[name, value]];
+    throw new RalphError(`The command line sets ${name} to ${oneLine(JSON.stringify(value))}, which it cannot be.`, {
+      hint: "Add --help to see what each option takes.",
+    });
+  });
+}
+
+function nested(values: ReadonlyMap<string, unknown>): Record<string, unknown> {
+  const top: Record<string, unknown> = {};
+  for (const [name, value] of values) {
+    const path = name.startsWith("runners.") ? ["runners", name.slice("runners.".length)] : name.split(".");
+    let table = top;
+    for (const key of path.slice(0, -1)) {
+      table[key] ??= Object.create(null);
+      table = table[key] as Record<string, unknown>;
+    }
+    table[path.at(-1) as string] = value;
+  }
+  return top;
+}
+
+function noEffectWarning(files: readonly FileSettings[]): string {
+  const parts = files
+    .filter(({ unused }) => unused.length > 0)
+    .map(({ file, unused }) => {
+      const sections = unused.filter((name) => name.startsWith("["));
+      const keys = unused.filter((name) => !name.startsWith("["));
+      const room = Math.min(20, Math.max(sections.length, 8));
+      return `${file}: ${listSome([...sections, ...keys], room)}`;
+    });
+  return `These have no effect in ${parts.join("; nor in ")}.`;
+}
