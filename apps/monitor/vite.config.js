@@ -4,5 +4,7 @@ import { defineConfig } from "vite";
 export default defineConfig({
   plugins: [sveltekit()],
   logLevel: "warn",
+  // `vite dev` shows the data of a monitor that runs on its default port.
+  server: { proxy: { "/ws": { target: "ws://127.0.0.1:4020", ws: true } } },
   build: { rolldownOptions: { checks: { pluginTimings: false } } },
 });

@@ -1,3 +1,4 @@
+<!-- biome-ignore-all lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard -->
 <script lang="ts">
 import { type Snippet, tick, untrack } from "svelte";
 import type { Row } from "../model/feed.ts";
@@ -93,7 +94,6 @@ function onkeydown(event: KeyboardEvent): void {
 
 <div class="feed">
   <!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_no_noninteractive_element_interactions -->
-  <!-- biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard -->
   <div
     class={["scroller", { paused: isPaused }]}
     role="log"

@@ -2,13 +2,14 @@
 import MarkedText from "./marked-text.svelte";
 
 const { text }: { text: string } = $props();
-// The narrator puts one argument in backticks. Any others are part of that argument.
-const [, before, argument, after] = $derived(/^([^`]*)`(.+)`([^`]*)$/.exec(text) ?? []);
+const VERB_AND_ARGUMENT =
+  /^((?:.*Last seen: )?(?:Reading|Editing|Writing|Creating|Deleting|Running|Listing|Finding|Searching for|Fetching) )(.+)/;
+const [, verb, argument] = $derived(VERB_AND_ARGUMENT.exec(text) ?? []);
 </script>
 
-{#if argument}
+{#if verb && argument}
   <!-- biome-ignore format: a line break here would become a space -->
-  <MarkedText text={before ?? ""} /><code><MarkedText text={argument} /></code><MarkedText text={after ?? ""} />
+  <MarkedText text={verb} /><code><MarkedText text={argument} /></code>
 {:else}
   <MarkedText {text} />
 {/if}

@@ -1,22 +1,30 @@
+import { type ToolKind, toolKind } from "@ralph/agents/tools/tool-kinds";
 import type { MonitorEvent } from "../../lib/protocol.ts";
 import type { IconName } from "./icons.ts";
 import type { Colour } from "./loop-status.ts";
 
 export type RowKind = "command" | "edit" | "read" | "search" | "tool" | "message" | "loop" | "raw";
 
-/** Matches the tool names of all four agents. An unknown tool is merely a "tool". */
-const TOOL_KINDS: [RowKind, RegExp][] = [
-  ["edit", /^(multi|notebook)?edit$|^write(_file)?$|^replace$|patch$|^file_change$/i],
-  ["read", /^read/i],
-  ["search", /glob|grep|search|^ls$|^list/i],
-];
+const TOOL_KINDS: Partial<Record<ToolKind, RowKind>> = {
+  shell: "command",
+  edit: "edit",
+  write: "edit",
+  patch: "edit",
+  read: "read",
+  fetch: "read",
+  list: "search",
+  glob: "search",
+  grep: "search",
+  webSearch: "search",
+};
 
 export function kindOf(event: MonitorEvent): RowKind {
   switch (event.type) {
     case "tool_call":
-    case "tool_paired":
-      if (event.command !== undefined) return "command";
-      return TOOL_KINDS.find(([, names]) => names.test(event.toolName))?.[0] ?? "tool";
+    case "tool_paired": {
+      const kind = toolKind(event.toolName);
+      return (kind && TOOL_KINDS[kind]) ?? "tool";
+    }
     case "tool_result":
       return "tool";
     case "thinking":

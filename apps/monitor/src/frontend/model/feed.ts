@@ -1,5 +1,8 @@
 import { type MonitorEvent, RING_SIZE } from "../../lib/protocol.ts";
 
+/** Room for all that the server can send after a gap, for the gap's mark, and for some of what came before it. */
+export const FEED_SIZE = RING_SIZE + 100;
+
 /** Marks a place where the feed is not continuous. */
 interface Gap {
   type: "gap";
@@ -19,7 +22,7 @@ export class Feed {
     this.#byId.set(row.id, row);
     this.#rows = null;
     // Trimming in batches keeps a burst at a constant cost for each row.
-    if (this.#byId.size >= 2 * RING_SIZE) this.#trim();
+    if (this.#byId.size >= 2 * FEED_SIZE) this.#trim();
   }
 
   removeLoop(loopId: string): void {
@@ -34,7 +37,7 @@ export class Feed {
 
   #trim(): Row[] {
     const rows = [...this.#byId.values()];
-    for (const row of rows.splice(0, rows.length - RING_SIZE)) this.#byId.delete(row.id);
+    for (const row of rows.splice(0, rows.length - FEED_SIZE)) this.#byId.delete(row.id);
     return rows;
   }
 

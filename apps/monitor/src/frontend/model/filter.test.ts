@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { event, loopState, vmState } from "../../../test/page/fixtures.ts";
+import { event, loopState, vmState } from "../../../test/page/protocol-values.ts";
 import { Filter } from "./filter.ts";
 
 const tool = (toolName, fields) => ({ type: "tool_paired", toolName, input: {}, resultContent: "", ...fields });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { event, loopState, snapshot } from "../../../test/page/fixtures.ts";
-import { RING_SIZE } from "../../lib/protocol.ts";
+import { event, loopState, snapshot } from "../../../test/page/protocol-values.ts";
+import { FEED_SIZE } from "./feed.ts";
 import { Fleet } from "./fleet.ts";
 
 function fleetWith(...events) {
@@ -23,13 +23,13 @@ test("the loops of a snapshot are merged into one feed in order", () => {
   expect(summaries(fleet)).toEqual(["Event 1", "Event 2", "Event 3"]);
 });
 
-test.each([RING_SIZE - 1, RING_SIZE + 1, 2 * RING_SIZE, 10_001])("of %i events the latest are kept", (amount) => {
+test.each([FEED_SIZE - 1, FEED_SIZE + 1, 2 * FEED_SIZE, 10_001])("of %i events the latest are kept", (amount) => {
   const events = Array.from({ length: amount }, (_, index) => event(index + 1));
-  expect(fleetWith(...events).view().vms[0].rows).toEqual(events.slice(-RING_SIZE));
+  expect(fleetWith(...events).view().vms[0].rows).toEqual(events.slice(-FEED_SIZE));
 });
 
 test("a slow tool's result is shown even when its call has left the feed", () => {
-  const fleet = fleetWith(...Array.from({ length: RING_SIZE + 5 }, (_, index) => event(index + 1)));
+  const fleet = fleetWith(...Array.from({ length: FEED_SIZE + 5 }, (_, index) => event(index + 1)));
   fleet.view();
   fleet.apply({ type: "event", loopId: "shop", event: event(900, { id: "e1", order: 1, summary: "Paired" }) });
   expect(summaries(fleet).at(-1)).toBe("Paired");

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { event } from "../../../test/page/fixtures.ts";
+import { event } from "../../../test/page/protocol-values.ts";
 import { Feed } from "./feed.ts";
 import { catchUp, MOST_PAUSED_ROWS, pause } from "./paused-feed.ts";
 

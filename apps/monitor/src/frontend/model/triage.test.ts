@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { loopState, vmState } from "../../../test/page/fixtures.ts";
+import { loopState, vmState } from "../../../test/page/protocol-values.ts";
 import { headlineOf } from "./headline.ts";
 import { statusOf } from "./loop-status.ts";
 import { dismissalKey, rankOf, triage } from "./triage.ts";
