@@ -56,8 +56,13 @@ $effect.pre(() => {
 });
 
 $effect(() => {
-  void [shown, height, arrangement];
+  void [shown, height];
   reader.pin();
+});
+
+$effect(() => {
+  void arrangement;
+  untrack(() => reader.restore());
 });
 
 $effect(() => {
@@ -136,6 +141,16 @@ function onkeydown(event: KeyboardEvent): void {
   min-width: 0;
   min-height: calc(4 * var(--row));
   background: var(--inset);
+
+  /* Softens the row that the top edge cuts through. */
+  &::after {
+    position: absolute;
+    inset: 0 0 auto;
+    height: 0.5rem;
+    background: linear-gradient(var(--inset) 15%, transparent);
+    content: "";
+    pointer-events: none;
+  }
 }
 
 .scroller {
@@ -144,6 +159,7 @@ function onkeydown(event: KeyboardEvent): void {
   overflow: hidden auto;
   scrollbar-gutter: stable;
   overflow-anchor: none;
+  scroll-padding: 0.25rem;
 
   &.paused {
     overflow-anchor: auto;

@@ -1,4 +1,5 @@
 <script lang="ts">
+import { tick } from "svelte";
 import type { MonitorEvent } from "../../lib/protocol.ts";
 import { colourOf, iconOf, kindOf } from "../model/describe-row.ts";
 import { timeOfDay } from "../model/time.ts";
@@ -17,10 +18,22 @@ interface Props {
 }
 
 const { event, source, open, ontoggle }: Props = $props();
+let item: HTMLElement;
+
+async function toggle(): Promise<void> {
+  ontoggle();
+  await tick();
+  if (open) item.scrollIntoView({ block: "nearest" });
+}
 </script>
 
-<li data-tone={colourOf(event)} data-kind={kindOf(event)} class={{ heading: event.tone === "heading" }}>
-  <button type="button" class="row" tabindex="-1" aria-expanded={open} onclick={ontoggle}>
+<li
+  bind:this={item}
+  data-tone={colourOf(event)}
+  data-kind={kindOf(event)}
+  class={{ heading: event.tone === "heading" }}
+>
+  <button type="button" class="row" tabindex="-1" aria-expanded={open} onclick={toggle}>
     <time class="figure">{timeOfDay(event.timestamp)}</time>
     {#if source}
       <span class="source clip">{source}</span>

@@ -8,6 +8,7 @@ import { ago } from "../model/time.ts";
 import { dismissalKey } from "../model/triage.ts";
 import ActivityPlot from "./activity-plot.svelte";
 import Icon from "./icon.svelte";
+import LoopParticulars from "./loop-particulars.svelte";
 import MarkedText from "./marked-text.svelte";
 import Narration from "./narration.svelte";
 import ProgressBar from "./progress-bar.svelte";
@@ -17,18 +18,20 @@ interface Props {
   loop: LoopState;
   troubled: boolean;
   selected: boolean;
+  /** There is room to cut nothing short, and to add particulars. */
+  roomy: boolean;
   onselect(): void;
 }
 
-const { loop, troubled, selected, onselect }: Props = $props();
+const { loop, troubled, selected, roomy, onselect }: Props = $props();
 const page = usePage();
 const status = $derived(statusOf(loop, page.offline));
 const present = $derived(presentOf(loop, page.live.now, page.offline));
-const facts = $derived(factsOf(loop).join(" · "));
+const facts = $derived(factsOf(loop));
 const minute = $derived(page.live.now - (page.live.now % 60_000));
 </script>
 
-<article aria-label={nameOf(loop)} data-tone={status.colour} class={{ selected }}>
+<article aria-label={nameOf(loop)} data-tone={status.colour} class={{ selected, roomy }}>
   <div class="line">
     <h3 class="clip">
       <button type="button" aria-pressed={selected} title="Show only this loop: {loop.sessionFile}" onclick={onselect}>
@@ -50,7 +53,11 @@ const minute = $derived(page.live.now - (page.live.now % 60_000));
         {#if loop.progress?.total}
           <ProgressBar progress={loop.progress} />
         {/if}
-        <span class="clip figure" title={facts}>{facts}</span>
+        <span class="fitting figure" title={facts.join(" · ")}>
+          {#each facts as fact}
+            <span>{fact}</span>
+          {/each}
+        </span>
       </p>
     </div>
     <ActivityPlot activity={loop.activity} until={hasEnded(loop) ? loop.lastActivity : minute} />
@@ -73,6 +80,9 @@ const minute = $derived(page.live.now - (page.live.now % 60_000));
     <p class="stuck" data-tone={loop.health === "errored" ? "bad" : "warning"} title={loop.stuckOn}>
       <span><strong>Stuck on</strong> {loop.stuckOn}</span>
     </p>
+  {/if}
+  {#if roomy}
+    <LoopParticulars {loop} now={page.live.now} />
   {/if}
 </article>
 
@@ -149,7 +159,21 @@ time {
   font-size: var(--small);
 }
 
+/* A fact that does not fit wraps out of sight as a whole. */
+.fitting {
+  display: flex;
+  flex-wrap: wrap;
+  height: 1lh;
+  overflow: hidden;
+
+  & span + span::before {
+    margin: 0 0.3125rem;
+    content: "·";
+  }
+}
+
 .present {
+  align-items: baseline;
   color: var(--soft);
   font-size: 0.78125rem;
 }
@@ -171,7 +195,7 @@ time {
   background: color-mix(in srgb, var(--tone) 9%, transparent);
   font-size: 0.75rem;
 
-  & span {
+  & > span {
     display: -webkit-box;
     overflow: hidden;
     overflow-wrap: anywhere;
@@ -185,5 +209,11 @@ time {
     color: var(--tone);
     font-weight: 600;
   }
+}
+
+.roomy :is(.subject, .present > span, .stuck > span) {
+  display: block;
+  overflow-wrap: anywhere;
+  white-space: normal;
 }
 </style>

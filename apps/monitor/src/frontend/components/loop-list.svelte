@@ -7,13 +7,16 @@ import LoopCard from "./loop-card.svelte";
 interface Props {
   triage: Triage;
   selected: string | null;
+  /** The cards have a column of their own. */
+  wide: boolean;
   onselect(loopId: string): void;
 }
 
 /** A VM may have hundreds of logs, so cards are drawn a few at a time. */
 const PAGE = 10;
+const MOST_ROOMY_CARDS = 3;
 
-const { triage, selected, onselect }: Props = $props();
+const { triage, selected, wide, onselect }: Props = $props();
 let extra = $state(0);
 const loops = $derived([...triage.current, ...triage.earlier]);
 const shown = $derived(loops.slice(0, Math.min(triage.current.length, PAGE) + extra));
@@ -26,6 +29,7 @@ const troubled = $derived(new Set(triage.troubles.map((trouble) => trouble.loopI
     {loop}
     troubled={troubled.has(loop.loopId)}
     selected={loop.loopId === selected}
+    roomy={wide && (triage.current.length <= MOST_ROOMY_CARDS || loop.loopId === selected)}
     onselect={() => onselect(loop.loopId)}
   />
 {/each}

@@ -15,7 +15,9 @@ const changes = $derived(result?.diff ? countChanges(result.diff) : null);
     <span class="removed clip">{result.resultSummary}</span>
   {:else if changes}
     <span class="added">+{changes.added}</span>
-    <span class="removed">−{changes.removed}</span>
+    {#if changes.removed > 0}
+      <span class="removed">−{changes.removed}</span>
+    {/if}
   {:else if result && !["completed", "exit 0"].includes(result.resultSummary)}
     <span class="clip">{result.resultSummary}</span>
   {/if}

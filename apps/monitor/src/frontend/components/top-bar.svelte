@@ -21,7 +21,13 @@ const { headline, troubles, ongoto, children }: Props = $props();
   <p class="headline figure" role="status" data-tone={headline.colour}>{headline.text}</p>
   <nav aria-label="Needs you">
     {#each troubles.slice(0, MOST_NAMED) as trouble}
-      <button type="button" class="clip" title="Go to {trouble.vmName}" onclick={() => ongoto(trouble.vmName)}>
+      <button
+        type="button"
+        class="clip"
+        data-tone={trouble.colour}
+        title="Go to {trouble.vmName}"
+        onclick={() => ongoto(trouble.vmName)}
+      >
         {trouble.text}
       </button>
     {/each}
@@ -56,18 +62,18 @@ h1 {
 nav {
   display: flex;
   flex: 1 1 0;
-  gap: 0.125rem;
+  gap: 0.25rem;
   min-width: 0;
 }
 
 button {
-  padding: 0.25rem 0.4375rem;
+  padding: 0.1875rem 0.5rem;
   border-radius: 6px;
+  background: color-mix(in srgb, var(--tone) 9%, transparent);
   color: var(--soft);
   font-size: 0.75rem;
 
   &:hover {
-    background: var(--panel);
     color: var(--text);
   }
 }

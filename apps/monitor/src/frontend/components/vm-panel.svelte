@@ -1,4 +1,5 @@
 <script lang="ts">
+import { untrack } from "svelte";
 import type { VmView } from "../model/fleet.ts";
 import { nameOf } from "../model/loop-status.ts";
 import { usePage } from "../model/page-state.svelte.ts";
@@ -15,6 +16,9 @@ interface Props extends VmView {
   arrangement: string;
 }
 
+/** From this width on, the cards stand beside the feed. */
+const WIDE_PX = 1000;
+
 const { vm, loops, rows, triage, span, arrangement }: Props = $props();
 const page = usePage();
 let selectedId = $state<string | null>(null);
@@ -27,6 +31,14 @@ const sources = $derived.by(() => {
   const alike = new Set(triage.current.map(nameOf)).size < triage.current.length;
   return alike ? new Map(loops.map((loop) => [loop.loopId, loop.branch?.split("/").pop() ?? nameOf(loop)])) : names;
 });
+
+let width = $state(0);
+let cardsBox = $state<DOMRectReadOnly>();
+const wide = $derived(width >= WIDE_PX);
+// A card that grows or shrinks would move the feed below it under a reader's eyes.
+const isPaused = $derived(page.paused.has(vm.name));
+const pausedWith = $derived(isPaused ? untrack(() => ({ wide, height: cardsBox?.height })) : null);
+const heldHeight = $derived(pausedWith && !pausedWith.wide && !wide ? `${pausedWith.height}px` : null);
 
 function watchVisibility(panel: HTMLElement): () => void {
   const observer = new IntersectionObserver((entries) => {
@@ -49,13 +61,13 @@ function select(loopId: string | null): void {
   {@attach watchVisibility}
 >
   <VmHeader {vm} only={selected ? nameOf(selected) : null} onshowall={() => select(null)} />
-  <div class="body">
+  <div class={["body", { wide }]} bind:clientWidth={width}>
     {#if loops.length > 0 || vm.error}
-      <div class="cards">
+      <div class="cards" style:height={heldHeight} bind:contentRect={cardsBox}>
         {#if vm.error}
           <VmProblem {vm} />
         {/if}
-        <LoopList {triage} selected={selectedId} onselect={select} />
+        <LoopList {triage} selected={selectedId} {wide} onselect={select} />
       </div>
     {/if}
     <FeedList
@@ -81,7 +93,7 @@ section {
   border: 1px solid var(--line);
   border-radius: 10px;
   background: var(--panel);
-  container-type: size;
+  contain: size;
   content-visibility: auto;
 
   &[data-tone] {
@@ -100,13 +112,11 @@ section {
   overflow: hidden auto;
 }
 
-@container (width >= 60rem) {
-  .body {
-    flex-direction: row;
-  }
+.wide {
+  flex-direction: row;
 
-  .cards {
-    width: 29rem;
+  & .cards {
+    width: 31rem;
     border-right: 1px solid var(--line);
   }
 }

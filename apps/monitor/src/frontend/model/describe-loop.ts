@@ -36,3 +36,15 @@ export function presentOf(loop: LoopState, nowMs: number, offline: boolean): str
   if (until === null || until <= nowMs) return reason;
   return `Resumes at ${formatClock(until, nowMs)}, in ${roughDuration(until - nowMs)}. ${reason}`;
 }
+
+/** What a card adds where it has the room. */
+export function particularsOf(loop: LoopState, nowMs: number): [label: string, text: string][] {
+  const { toolCalls, commits, errors } = loop.counts;
+  const ran = roughDuration((loop.finishedAt ?? nowMs) - loop.startedAt);
+  return [
+    ["Started", `${formatClock(loop.startedAt, nowMs)}, ${loop.finishedAt === null ? `${ran} ago` : `ran for ${ran}`}`],
+    ["Agent", [loop.agent, loop.model].filter(Boolean).join(", ") || "unknown"],
+    ["In all", `${count(toolCalls, "tool call")}, ${count(commits, "commit")}, ${count(errors, "error")}`],
+    ["Log", loop.sessionFile],
+  ];
+}

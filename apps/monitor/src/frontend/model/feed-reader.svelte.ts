@@ -45,6 +45,12 @@ export class FeedReader {
     this.#lastTop = this.scroller.scrollTop;
   }
 
+  /** To be called after the feed's element has been moved. */
+  restore(): void {
+    if (this.scroller) this.scroller.scrollTop = this.#lastTop;
+    this.pin();
+  }
+
   /** A wheel turns before anything has scrolled. Waiting for the scroll would let the next redraw undo it. */
   onWheel({ deltaY, ctrlKey }: WheelEvent): void {
     if (deltaY < 0 && !ctrlKey && this.scroller?.scrollTop) this.pause();

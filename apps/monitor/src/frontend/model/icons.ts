@@ -23,7 +23,7 @@ export const ICONS = {
   down: "M8 3v10M4 9l4 4 4-4",
   grow: "M9.5 2.5h4v4M6.5 13.5h-4v-4M13.5 2.5 9.5 6.5M2.5 13.5l4-4",
   shrink: "M13.5 6.5h-4v-4M2.5 9.5h4v4M9.5 6.5l4-4M6.5 9.5l-4 4",
-  theme: `${RING}M8 2v12M8 5.2h5M8 8h6M8 10.8h5`,
+  theme: `${RING}M8 4.5v7a3.5 3.5 0 0 0 0-7zM9.4 6v4`,
   keys: "M1.5 4h13v8h-13zM4.5 6.7h.1M8 6.7h.1M11.4 6.7h.1M5 9.5h6",
 } as const;
 
