@@ -46,7 +46,8 @@ export async function discardLoop(loop: ResolvedLoop): Promise<Discarded> {
   if (work.tip) await git(project, ["branch", "-D", loopBranch(id)]);
 
   const entry = readMergeQueue(project).entries.find(({ loopId }) => loopId === id);
-  if (entry && !isSettled({ status: entry.state })) appendMergeEvent(project, id, { type: "discarded", reason: REASON });
+  if (entry && !isSettled({ status: entry.state }))
+    appendMergeEvent(project, id, { type: "discarded", reason: REASON });
   appendHistory(project, id, { kind: "loop_discarded", reason: REASON });
   await pruneLoops(project);
   return { stopped, saved };
@@ -76,7 +77,9 @@ async function saveWork({ project, id }: ResolvedLoop, { worktree, tip }: LoopWo
 /** A commit holds only a pointer to a repository inside the worktree, so removing that would lose its files. */
 async function refuseNestedRepositories(worktree: string): Promise<void> {
   const changes = await git(worktree, ["status", "--porcelain=v2", "-z", "--untracked-files=all", "--no-renames"]);
-  const nested = splitNul(changes).flatMap((line) => /^(?:\? (.*\/)|1 .. S(?:\S+ ){6}(.*))$/s.exec(line)?.slice(1) ?? []);
+  const nested = splitNul(changes).flatMap(
+    (line) => /^(?:\? (.*\/)|1 .. S(?:\S+ ){6}(.*))$/s.exec(line)?.slice(1) ?? [],
+  );
   const path = nested.find(Boolean);
   if (!path) return;
   throw new RalphError(`${worktree}/${path} is a repository of its own, whose changes Ralph cannot save.`, {

@@ -9,14 +9,7 @@ import { type LoopRecord, PRIMARY, readLoopRecords } from "./registry.ts";
 
 /** "stale": announced, but its process is gone. "orphan": a loop's worktree that no process or queue entry accounts for. */
 export type LoopStatus =
-  | "running"
-  | "stale"
-  | "orphan"
-  | "queued"
-  | "merging"
-  | "needs-review"
-  | "merged"
-  | "discarded";
+  "running" | "stale" | "orphan" | "queued" | "merging" | "needs-review" | "merged" | "discarded";
 
 export interface Loop {
   /** Opaque, and unique only within its project. */
@@ -41,7 +34,10 @@ export interface Loop {
 }
 
 /** The in-place loop first. Merged and discarded loops are left out without `all`. It changes no file. */
-export function listLoops(projectRoot: string, options: { all?: boolean } = {}): { loops: Loop[]; problems: Problem[] } {
+export function listLoops(
+  projectRoot: string,
+  options: { all?: boolean } = {},
+): { loops: Loop[]; problems: Problem[] } {
   const problems: Problem[] = [];
   const records = readLoopRecords(projectRoot, problems).filter((record) => !isLeftoverLock(projectRoot, record));
   const queue = orProblem(mergeQueueFile(projectRoot), problems, () => readMergeQueue(projectRoot));

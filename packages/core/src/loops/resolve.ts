@@ -66,7 +66,9 @@ function endedLoop(project: string, id: string, primary = false): ResolvedLoop {
 }
 
 function ambiguous(typed: string, matches: readonly ResolvedLoop[]): RalphError {
-  const lines = matches.slice(0, MOST_CANDIDATES).map((loop) => `  ${oneLine(loop.id)}  ${loop.status}  ${loop.project}`);
+  const lines = matches
+    .slice(0, MOST_CANDIDATES)
+    .map((loop) => `  ${oneLine(loop.id)}  ${loop.status}  ${loop.project}`);
   if (matches.length > lines.length) lines.push(`  and ${matches.length - lines.length} more`);
   return new RalphError(`"${typed}" is ambiguous: it fits ${count(matches.length, "loop")}.`, {
     hint: `Give more of the id, or choose a project with --project:\n${lines.join("\n")}`,

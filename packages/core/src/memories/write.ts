@@ -13,7 +13,10 @@ import { dayOf, memoriesFile } from "./read.ts";
 const MAX_CONTENT_BYTES = 64 * 1024;
 const BOM = "\xef\xbb\xbf";
 
-export async function addMemory(projectRoot: string, draft: Pick<Memory, "type" | "content" | "tags">): Promise<Memory> {
+export async function addMemory(
+  projectRoot: string,
+  draft: Pick<Memory, "type" | "content" | "tags">,
+): Promise<Memory> {
   const content = trimBlankLines(draft.content.replace(/\r\n?/g, "\n"));
   checkDraft(content, draft.tags);
   const memory = { ...draft, id: "", content, created: dayOf(Date.now()) };

@@ -1,0 +1,33 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import { RalphError } from "@ralph/core/errors";
+import { registerProject } from "@ralph/core/projects";
+import { unlessMissing } from "@ralph/core/system/errno";
+import { oneLine } from "@ralph/core/system/text";
+import { resolveWorkspace } from "@ralph/core/workspace";
+import { defineCommand } from "../../../command.ts";
+import { wantsJson, withJsonFlags } from "../../../flags.ts";
+import { showPath } from "../layout.ts";
+import { textFlag, warnOf } from "../scope.ts";
+
+export const command = defineCommand({
+  options: (parser) =>
+    withJsonFlags(parser)
+      .positional("path", { type: "string", describe: "Any folder of the project (default: this one)" })
+      .option("name", textFlag("What --project calls it (default: core.project_name, or the folder's name)"))
+      .example("$0 projects add ~/code/api", "Cover it in --global views before its first run"),
+
+  async run(args, context) {
+    const folder = resolve(context.cwd, args.path ?? ".");
+    if (!unlessMissing(() => statSync(folder).isDirectory())) {
+      throw new RalphError(`${folder} is not a folder.`, { hint: "Give the path of a project." });
+    }
+    const { projectRoot } = resolveWorkspace(folder);
+    const name = args.name?.trim() || undefined;
+    const { projects, problems } = await registerProject(context.home, projectRoot, { name });
+    warnOf(context, problems);
+    const added = { path: projectRoot, name: projects.find(({ path }) => path === projectRoot)?.name ?? "" };
+    if (wantsJson(args)) context.output.json(added);
+    else context.output.line(`${showPath(added.path)} is known as ${oneLine(added.name)}.`);
+  },
+});
