@@ -99,5 +99,6 @@ function noteOn(output: Output, { failureReason, live }: Loop, indent: string, n
   const failure = failureReason && `Merge failed: ${failureReason.replace(/^merge failed:\s*/i, "")}`;
   const note = failure || (untilMs && `waiting until ${formatClock(untilMs, nowMs)}`);
   if (!note) return "";
-  return `\n${output.style("dim", fit(`${indent}↳ ${oneLine(note, 500)}`, output.columns ?? Infinity))}`;
+  const lead = `${indent}↳ `;
+  return `\n${output.style("dim", lead + fit(oneLine(note, 500), (output.columns ?? Infinity) - lead.length))}`;
 }

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
+import { loadConfig } from "@ralph/core/config/load";
 import { RalphError } from "@ralph/core/errors";
 import { registerProject } from "@ralph/core/projects";
 import { unlessMissing } from "@ralph/core/system/errno";
@@ -23,7 +24,7 @@ export const command = defineCommand({
       throw new RalphError(`${folder} is not a folder.`, { hint: "Give the path of a project." });
     }
     const { projectRoot } = resolveWorkspace(folder);
-    const name = args.name?.trim() || undefined;
+    const name = args.name?.trim() || loadConfig(projectRoot).config.core.project_name;
     const { projects, problems } = await registerProject(context.home, projectRoot, { name });
     warnOf(context, problems);
     const added = { path: projectRoot, name: projects.find(({ path }) => path === projectRoot)?.name ?? "" };
