@@ -34,6 +34,17 @@ export function sumKnown(...amounts: unknown[]): number | null {
   return sum;
 }
 
+const ISO_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:[0-5]\d\.\d{3}Z$/;
+const MINUTE_LENGTH = "2026-01-01T00:00:".length;
+let lastMinute = { text: "", ms: 0 };
+
 /** An ISO date or epoch milliseconds. */
-export const asTime = (value: unknown): number | undefined =>
-  asNumber(typeof value === "string" ? Date.parse(value) : value);
+export function asTime(value: unknown): number | undefined {
+  if (typeof value !== "string") return asNumber(value);
+  if (!ISO_TIME.test(value)) return asNumber(Date.parse(value));
+  // Date.parse costs half as much as parsing a short line does, and neighbours share their minute.
+  const text = value.slice(0, MINUTE_LENGTH);
+  if (text !== lastMinute.text) lastMinute = { text, ms: Date.parse(`${text}00Z`) };
+  const digit = (offset: number): number => value.charCodeAt(MINUTE_LENGTH + offset) - 48;
+  return asNumber(lastMinute.ms + digit(0) * 10_000 + digit(1) * 1000 + digit(3) * 100 + digit(4) * 10 + digit(5));
+}

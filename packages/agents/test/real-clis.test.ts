@@ -112,3 +112,15 @@ test("the real claude stops at the smallest budget that we give it", WITH_INSTAL
   expect(outcome.failure?.kind).toBe("budget");
   expect(outcome.costUsd).toBeGreaterThan(0);
 });
+
+test(
+  "a model that the real opencode does not know is a set-up failure, not an outage",
+  WITH_INSTALL,
+  async (context) => {
+    const model = await withMockModel(context, createProject(), [], { agents: ["opencode"] });
+
+    const { outcome } = await run(model, "opencode", { model: "no/such-model" });
+
+    expect(outcome.failure).toMatchObject({ kind: "setup", hint: expect.stringContaining("--model") });
+  },
+);

@@ -69,6 +69,7 @@ function unwrapShell(command: string): string {
   if (!wrapper) return command;
   const word = command.slice(wrapper.length);
   if (word.length > LONGEST_UNWRAPPED) return word;
+  if (/^'[^']*'$/.test(word)) return word.slice(1, -1);
   return word.replace(
     QUOTED_PART,
     (_, single?: string, double?: string, escaped?: string) =>

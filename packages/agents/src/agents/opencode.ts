@@ -17,6 +17,7 @@ export const opencode: Agent = {
 
 function createReader(session: Session): Reader {
   let started = false;
+  let stepped = false;
   return {
     read(record) {
       session.timeMs = asTime(record.timestamp);
@@ -25,12 +26,13 @@ function createReader(session: Session): Reader {
         session.start(asText(record.sessionID));
       }
       const part = asFields(record.part);
+      stepped ||= record.type === "step_start";
       if (record.type === "step_start") session.modelAnswered();
       else if (record.type === "text") session.say(asText(part.text));
       else if (record.type === "reasoning") session.think(asText(part.text));
       else if (record.type === "tool_use") readTool(session, part);
       else if (record.type === "step_finish") finishStep(session, part);
-      else if (record.type === "error") readError(session, asFields(record.error));
+      else if (record.type === "error") readError(session, asFields(record.error), stepped);
     },
   };
 }
@@ -65,9 +67,12 @@ function finishStep(session: Session, step: Fields): void {
   if (step.reason !== "tool-calls" && step.reason !== "unknown") session.finish(session.failure);
 }
 
-function readError(session: Session, error: Fields): void {
+function readError(session: Session, error: Fields, stepped: boolean): void {
   const data = asFields(error.data);
   const name = asText(error.name);
   const code = `${name} ${asText(data.responseBody)}`;
-  session.finish(session.classify({ message: asText(data.message) || name, status: asNumber(data.statusCode), code }));
+  // Before its first step, this is all that it says of a model that it does not know.
+  const otherwise = name === "UnknownError" && !stepped ? "setup" : "crash";
+  const message = asText(data.message) || name;
+  session.finish(session.classify({ message, status: asNumber(data.statusCode), code, otherwise }));
 }

@@ -20,7 +20,7 @@ const MODEL_HINT = "Check the model's name in --model or .ralph/ralph.toml, and 
 
 /** Wordings that outrank the HTTP status: an empty account, for one, is a 400 or a 429. */
 const SURE_WORDINGS: [RegExp, Kind][] = [
-  [/prompt.is.too.long|prompt_too_long|context.window|input token count|ContextOverflow/i, "crash"],
+  [/prompt.is.too.long|prompt_too_long|context.(?:window|limit|length)|input token count|ContextOverflow/i, "crash"],
   [/billing_error|credit balance|insufficient.(?:quota|balance|credits|funds)|^Quota exceeded\./i, "billing"],
   [/api key not valid|api key expired|API_KEY_INVALID/i, "auth"],
 ];
@@ -35,11 +35,11 @@ const WORDINGS: [RegExp, Kind][] = [
     "usage_limit",
   ],
   [
-    /model_not_found|ModelNotFound|issue with the selected model|\bmodels?\b.{0,100}(?:not found|not exist|not supported)/i,
+    /model_not_found|ModelNotFound|Requested entity was not found|issue with the selected model|\bmodels?\b.{0,100}(?:not found|not exist|not supported)/i,
     "setup",
   ],
   [
-    /server.error|overloaded|at capacity|high demand|internal error|unavailable|connection.(?:refused|failed|error|reset|closed)|(?:unable to|cannot) connect|fetch failed|stream disconnected|error sending request|timed out|API Error: terminated|socket hang up|premature close|\bE(?:CONN[A-Z]+|TIMEDOUT|NOTFOUND|AI_AGAIN)\b/i,
+    /server_error|overloaded|at capacity|high demand|internal (?:server )?error|unavailable|connection.(?:refused|failed|error|reset|closed)|(?:unable to|cannot) connect|fetch failed|stream disconnected|error sending request|timed out|API Error: terminated|socket hang up|premature close|\bE(?:CONN[A-Z]+|TIMEDOUT|NOTFOUND|AI_AGAIN)\b/i,
     "outage",
   ],
 ];

@@ -54,7 +54,7 @@ export function parseResetTime(message: string, nowMs: number): number | undefin
   const epoch = EPOCH.exec(message)?.[1];
   if (epoch) return Number(epoch) * 1000;
   const wait = parseDuration(DURATION.exec(message)?.[1] ?? "");
-  if (wait !== null) return nowMs + Math.ceil(wait);
+  if (wait !== null) return wait < 366 * DAY_MS ? nowMs + Math.ceil(wait) : undefined;
   const stated = CLOCK.exec(message)?.groups;
   try {
     return stated && nextClockTime(stated, nowMs);

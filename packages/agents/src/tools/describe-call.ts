@@ -4,11 +4,17 @@ import { filePathOf, type ToolKind, toolKind } from "./tool-kinds.ts";
 
 const DETAIL_LENGTH = 100;
 
-const phrase = (verb: string, detail: unknown, otherwise: string): string =>
-  `${verb} ${oneLine(asText(detail), DETAIL_LENGTH) || otherwise}`;
+const NEEDS_TIDYING = /[^ -~]|^ | $| {2}/;
+
+function detailOf(value: unknown): string {
+  const text = asText(value);
+  return text.length <= DETAIL_LENGTH && !NEEDS_TIDYING.test(text) ? text : oneLine(text, DETAIL_LENGTH);
+}
+
+const phrase = (verb: string, detail: unknown, otherwise: string): string => `${verb} ${detailOf(detail) || otherwise}`;
 
 function labelled(label: string, detail: unknown): string {
-  const line = oneLine(asText(detail), DETAIL_LENGTH);
+  const line = detailOf(detail);
   return line ? `${label}: ${line}` : label;
 }
 

@@ -1,0 +1,21 @@
+import { expect, test } from "vitest";
+import { agentArgv, budgetArgs, installHint, modelArgs } from "./command.ts";
+
+test("the user's arguments come last, so that they win", () => {
+  const argv = agentArgv("claude", { model: "opus", budgetUsd: 20 - 19.9, extraArgs: ["--max-turns", "5"] });
+
+  expect(argv.slice(-6)).toEqual(["--model", "opus", "--max-budget-usd", "0.1", "--max-turns", "5"]);
+});
+
+test("only Claude Code takes a budget, and never one that it would refuse", () => {
+  expect(["codex", "gemini", "opencode", "text"].flatMap((format) => budgetArgs(format, 5))).toEqual([]);
+  expect([1e-9, -1, Infinity].map((usd) => budgetArgs("claude", usd)[1])).toEqual(["0.0001", "0.0001", undefined]);
+});
+
+test("a text runner gets no flags of ours", () => {
+  expect(modelArgs("text", "opus")).toEqual([]);
+});
+
+test("the install hint is a command", () => {
+  expect(installHint("opencode")).toContain("npm install -g opencode-ai");
+});
