@@ -88,6 +88,8 @@ function expectation(issue: z.core.$ZodIssue): string {
       return `${issue.maximum} or less`;
     case "invalid_format":
       return issue.format === "url" ? "an http or https URL" : `a valid ${issue.format}`;
+    case "custom":
+      return issue.message;
     default:
       return "something else";
   }

@@ -1,4 +1,5 @@
 import { RalphError } from "../../errors.ts";
+import { plainKey } from "../../source-text/keys.ts";
 import { type Entry, type MapNode, parseJsonTree, parseYamlTree, type SourceNode } from "../../source-text/tree.ts";
 import { oneLine } from "../../system/text.ts";
 import {
@@ -41,14 +42,14 @@ export interface StructuredList {
   branch: string | null;
 }
 
-const plainKeys = new WeakMap<MapNode, Map<string, Entry>>();
+const entriesByKey = new WeakMap<MapNode, Map<string, Entry>>();
 
 export function fieldOf(node: SourceNode | null | undefined, field: Field): Entry | undefined {
   if (node?.kind !== "map") return undefined;
-  let entries = plainKeys.get(node);
+  let entries = entriesByKey.get(node);
   if (!entries) {
-    entries = new Map(node.entries.map((entry) => [entry.key.toLowerCase().replace(/[ _-]/g, ""), entry]));
-    plainKeys.set(node, entries);
+    entries = new Map(node.entries.map((entry) => [plainKey(entry.key), entry]));
+    entriesByKey.set(node, entries);
   }
   for (const key of SPELLINGS[field]) if (entries.has(key)) return entries.get(key);
   return undefined;
