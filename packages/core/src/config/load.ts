@@ -22,6 +22,8 @@ export interface LoadOptions {
   mode?: string;
   overrides?: ConfigOverrides;
   env?: NodeJS.ProcessEnv;
+  /** A file of the project's to leave unread, because it is about to be replaced. */
+  without?: string;
 }
 
 export interface LoadedConfig {
@@ -46,7 +48,7 @@ const isYaml = (path: string): boolean => /\.ya?ml$/i.test(path);
 
 /** Flags, then the named file, ./ralph.toml, .ralph/ralph.toml, ralph.yml and the defaults. A broken file is an error. */
 export function loadConfig(root: string, options: LoadOptions = {}): LoadedConfig {
-  const read = readFiles(root, options.file ?? (options.env?.RALPH_CONFIG || undefined));
+  const read = readFiles(root, options);
   const files = [...read.values()];
   const warnings = files.flatMap(({ slips }) => slips);
   const mode = chooseMode(files, options.mode, warnings);
@@ -82,11 +84,15 @@ export function loadConfig(root: string, options: LoadOptions = {}): LoadedConfi
   return { config: configSchema.parse(nested(values)), warnings, files: [...read.keys()], origins, unused };
 }
 
-function readFiles(root: string, named: string | undefined): Map<string, FileSettings> {
+function readFiles(root: string, options: LoadOptions): Map<string, FileSettings> {
+  const named = options.file ?? (options.env?.RALPH_CONFIG || undefined);
   const chosen = named === undefined ? undefined : resolve(root, named);
   // As in ralph-orchestrator, a named YAML file takes the place of ralph.yml.
   const yaml = chosen && isYaml(chosen) ? [] : ["ralph.yaml", "ralph.yml"];
-  const usual = [...yaml, CONFIG_FILE, "ralph.toml"].map((file) => join(root, file)).filter((path) => path !== chosen);
+  const usual = [...yaml, CONFIG_FILE, "ralph.toml"]
+    .filter((file) => file !== options.without)
+    .map((file) => join(root, file))
+    .filter((path) => path !== chosen);
   const read = new Map<string, FileSettings>();
   for (const path of chosen ? [...usual, chosen] : usual) {
     const file = relative(root, path).startsWith("..") ? path : relative(root, path);

@@ -21,7 +21,10 @@ const HINT = "Mend that value, or remove the line to get the default.";
 /** The older tools' own keys that happen to look like ours. */
 const FOREIGN = /^(?:stats|hats|events|templates|cli\.idle_timeout_secs|event_loop\.idle_timeout_secs|core\.\w+dir)$/;
 
-const plainKey = (key: string): string => key.toLowerCase().replaceAll("-", "_");
+/** `maxIterations` and `Max-Iterations` are `max_iterations`. */
+function snakeCase(key: string): string {
+  return key.replace(/(?<=[a-z])(?=[A-Z])|-/g, "_").toLowerCase();
+}
 
 /** Checks the table at `start` against `rules`, whose names begin with `prefix` there. Every key is accounted for. */
 export function readSettings(document: SourceDocument, rules: KeyRules, start: string[] = [], prefix = ""): Settings {
@@ -46,16 +49,16 @@ export function readSettings(document: SourceDocument, rules: KeyRules, start: s
   function readRunner(name: string, value: unknown, path: string[]): void {
     const entries = entriesAt(value, path);
     for (const [key, child] of entries) {
-      if (!Object.hasOwn(runnerSchema.shape, plainKey(key))) unknownKey("runners", child, [...path, key]);
+      if (!Object.hasOwn(runnerSchema.shape, snakeCase(key))) unknownKey("runners", child, [...path, key]);
     }
-    const runner = Object.fromEntries(entries.map(([key, child]) => [plainKey(key), child]));
+    const runner = Object.fromEntries(entries.map(([key, child]) => [snakeCase(key), child]));
     const hint = 'A runner is a command in words, as in argv = ["./agent.sh", "{prompt}"].';
     settings.values.set(`runners.${name}`, checkValue(runnerSchema, runner, { document, path, hint }));
   }
 
   function unknownKey(section: string, value: unknown, path: string[]): void {
     const written = oneLine(path.join("."), 80);
-    const meant = likelyMeant(section, plainKey(path.at(-1) ?? ""), rules, isTable(value) ? sections : null);
+    const meant = likelyMeant(section, snakeCase(path.at(-1) ?? ""), rules, isTable(value) ? sections : null);
     if (!meant) {
       settings.unused.push(isTable(value) ? `[${written}]` : written);
       return;
@@ -71,7 +74,7 @@ export function readSettings(document: SourceDocument, rules: KeyRules, start: s
 
   function visit(table: unknown, section: string, parent: string[]): void {
     for (const [key, value] of entriesAt(table, parent)) {
-      const name = section ? `${section}.${plainKey(key)}` : plainKey(key);
+      const name = section ? `${section}.${snakeCase(key)}` : snakeCase(key);
       const path = [...parent, key];
       const rule = rules.get(name);
       if (section === "runners") readRunner(key, value, path);

@@ -1,0 +1,66 @@
+import { DESCRIPTIONS } from "../config/descriptions.ts";
+import { effectiveSettings } from "../config/effective.ts";
+import { CONFIG_FILE, type LoadedConfig } from "../config/load.ts";
+import { RalphError } from "../errors.ts";
+import { splitBom } from "../source-text/splice.ts";
+import { addToTable, parseToml } from "../source-text/toml.ts";
+
+const HEADER = "# Ralph's settings for this project. `ralph config` lists them all, with the value in force.\n";
+
+/** The settings that a new file shows, in order. One with no value appears as a comment, with this example. */
+const SHOWN: Record<string, unknown> = {
+  "loop.agent": "claude",
+  "loop.max_iterations": null,
+  "loop.max_runtime_seconds": null,
+  "loop.max_cost_usd": 20,
+  "loop.max_attempts_per_task": null,
+  "loop.max_iterations_per_task": null,
+  "loop.no_progress_limit": null,
+  "loop.runner_timeout_seconds": null,
+  "files.prd": "docs/PRD.md",
+  "parallel.setup_command": "npm ci",
+  "parallel.copy_files": [".env"],
+  "gates.commands": ["npm test"],
+};
+
+/**
+ * Adds the settings that no config file has yet to `existing`, or to a new file: with what `found` holds for them,
+ * else their defaults. A key that ralph.yml sets is left out, because this file would override it.
+ */
+export function completeConfig(
+  existing: string | null,
+  loaded: Pick<LoadedConfig, "config" | "origins">,
+  found: Record<string, unknown>,
+): { text: string; added: string[] } {
+  const defaults = new Map(effectiveSettings(loaded).map(({ key, value }) => [key, value]));
+  let [bom, text] = splitBom(existing ?? HEADER);
+  const added: string[] = [];
+  for (const [key, example] of Object.entries(SHOWN)) {
+    const value = found[key] ?? defaults.get(key);
+    const isSet = Array.isArray(value) ? value.length > 0 : value !== null;
+    if (loaded.origins.has(key) || (!isSet && existing !== null)) continue;
+    const [table, name] = key.split(".") as [string, string];
+    const line = isSet ? `${name} = ${tomlValue(value)}` : `# ${name} = ${tomlValue(example)}`;
+    const longer = addToTable(text, table, [`# ${DESCRIPTIONS[key]}`, line]);
+    if (!isValid(longer)) continue;
+    text = longer;
+    if (isSet) added.push(key);
+  }
+  return { text: bom + text, added };
+}
+
+/** A JSON string is a TOML string too. */
+function tomlValue(value: unknown): string {
+  return Array.isArray(value) ? `[${value.map(tomlValue).join(", ")}]` : JSON.stringify(value);
+}
+
+/** A table that the user wrote inline, or with dotted keys, cannot be added to. */
+function isValid(text: string): boolean {
+  try {
+    parseToml(CONFIG_FILE, text);
+    return true;
+  } catch (error) {
+    if (error instanceof RalphError) return false;
+    throw error;
+  }
+}
