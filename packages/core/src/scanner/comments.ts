@@ -29,7 +29,9 @@ const SYNTAXES: { files: RegExp; comment: string; string?: string }[] = [
     comment: `${HASH}|^=[a-z][^]*?(?:^=(?:cut|end)|$(?![^]))|^__END__[^]*`,
     string: QUOTED,
   },
-  { files: /\.(?:x?html?|xml|xslt?|plist|\w+proj|props)$/i, comment: MARKUP },
+  // The text of a page is prose; its attributes and scripts are not.
+  { files: /\.x?html?$/i, comment: `${MARKUP}|(?<=>)[^<]+`, string: "<script[^]*?(?:</script>|$(?![^]))" },
+  { files: /\.(?:xml|xslt?|plist|\w+proj|props)$/i, comment: MARKUP },
   {
     files: /\.(?:sql|lua|hs|elm)$/i,
     comment: String.raw`--\[\[[^]*?(?:\]\]|$(?![^]))|--.*|${SLASHES}`,

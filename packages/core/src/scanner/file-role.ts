@@ -10,22 +10,22 @@ const ROLES: [FileRole, RegExp][] = [
   ["config", /(?:^|\/)requirements[^/]*\.txt$/],
   [
     "docs",
-    /\.(?:mdx?|mdc|markdown|rst|txt|text|a(?:scii)?doc|org|pod|rdoc|tex|texi(?:nfo)?|info|man|sgml|pot?|[1-9])(?:\.in)?$/i,
+    /\.(?:mdx?|mdc|markdown|rst|txt|text|a(?:scii)?doc|org|pod|rdoc|tex|texi(?:nfo)?|info|man|sgml|pot?|[1-9])(?:\.in|\.prebuilt)?$/i,
   ],
   [
     "docs",
-    /(?:^|\/)(?:README|CHANGE(?:S|LOG)|Change(?:s|Log)|changelog|NEWS|HISTORY|TODO|FAQ|INSTALL|AUTHORS|THANKS|COPYING|LICEN[CS]E)(?![a-z])[^/]*$/,
+    /(?:^|\/)(?:README|[Rr]eadme|CHANGE(?:S|LOG)|Change(?:s|Log)|changelog|NEWS|HISTORY|TODO|FAQ|INSTALL|AUTHORS|THANKS|COPYING|LICEN[CS]E)(?:[._-][\w.-]*)?(?<!\.(?:[cm]?[jt]sx?|py|rb|sh|go|rs|json))$/,
   ],
-  ["docs", /(?:^|\/)(?:docs?|documentation|man)\/|(?:^|\/)prd\.(?:json|ya?ml)$/i],
+  ["docs", /(?:^|[/_-])(?:docs?|documentation|man(?:ual)?)\/|(?:^|\/)prd\.(?:json|ya?ml)$/i],
   [
     "sample",
-    /(?:^|\/)_*(?:(?:test[-_]?)?fixtures?|snapshots?|mocks|test[-_]?data|golden|cassettes|examples?|samples?)_*\//i,
+    /(?:^|\/)_*(?:(?:test[-_]?)?fixtures?|snapshots?|mocks|test[-_]?data|golden|cassettes|examples?|samples?)_*\/|\.dSYM\//i,
   ],
   [
     "sample",
-    /\.(?:snap|map|log|out|csv|tsv|jsonl|ndjson|har|svg|patch|diff|lcov|tsbuildinfo|example|sample|lock)$|[.-](?:example|sample|lock)\.(?:json|ya?ml|toml)$/i,
+    /\.(?:snap|map|log|out|csv|tsv|jsonl|ndjson|har|svg|patch|diff|lcov|tsbuildinfo|example|sample|lock)$|(?:^|[/._-])(?:example|sample|lock)\.(?:json|ya?ml|toml|ini|cfg?|conf)$/i,
   ],
-  ["test", /(?:^|\/)(?:_*(?:tests?|specs?|testsuite|testing|e2e|t)_*|vendor|third[-_]?party|node_modules)\//i],
+  ["test", /(?:^|\/)(?:_*(?:tests?|specs?|testsuite|regress|testing|e2e|t)_*|vendor|third[-_]?party|node_modules)\//i],
   ["test", /[._-](?:tests?|spec|stories)\.\w+$|(?:^|\/)(?:test[_-][^/]*|tests?\.\w+)$|[a-z]Tests?\.\w+$/],
   ["config", CONFIG],
 ];

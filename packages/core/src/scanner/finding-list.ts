@@ -10,6 +10,8 @@ const LONGEST_VALUE = 200;
 
 export interface FindingList {
   add(kind: Kind, severity: Severity, where: { file: string; line: number; value: string }): void;
+  /** True once findings of this severity are being left out of this file. */
+  overflows(file: string, severity: Severity): boolean;
   /** Gravest first, then by file and line. */
   sorted(): Finding[];
   /** Says where findings were left out. */
@@ -20,7 +22,8 @@ export function createFindingList(): FindingList {
   const findings: Finding[] = [];
   const counts = new Map<string, number>();
   const crowded = new Set<string>();
-  const fits = (key: string, most: number): boolean => (counts.get(key) ?? 0) < most;
+  const hasRoom = (file: string, severity: Severity): boolean =>
+    (counts.get(`${severity}\0${file}`) ?? 0) < MOST_IN_A_FILE && (counts.get(severity) ?? 0) < MOST_IN_ALL;
   function bump(key: string): number {
     const next = (counts.get(key) ?? 0) + 1;
     counts.set(key, next);
@@ -29,9 +32,8 @@ export function createFindingList(): FindingList {
 
   return {
     add(kind, severity, { file, line, value: whole }) {
-      const inFile = `${severity}\0${file}`;
-      if (!fits(inFile, MOST_IN_A_FILE) || !fits(severity, MOST_IN_ALL)) return void crowded.add(file);
-      bump(inFile);
+      if (!hasRoom(file, severity)) return void crowded.add(file);
+      bump(`${severity}\0${file}`);
       bump(severity);
       // A slice would keep the whole text of its file alive.
       const value = Buffer.from(clip(whole, LONGEST_VALUE)).toString();
@@ -52,6 +54,7 @@ export function createFindingList(): FindingList {
         acknowledged: false,
       });
     },
+    overflows: (file, severity) => crowded.has(file) && !hasRoom(file, severity),
     sorted: () => findings.toSorted(byGravityThenPlace),
     warnings: () => (crowded.size > 0 ? [`Too many findings to list them all in ${listSome([...crowded])}.`] : []),
   };

@@ -54,6 +54,8 @@ export function createInspector(
   return {
     inspect(piece) {
       for (const { rule, find } of finders) {
+        // A huge log can name a home on every line.
+        if (piece.line > 1 && findings.overflows(piece.file, rule.severity[roleOf(piece.file)] ?? "low")) continue;
         const matches = find(piece);
         if (matches.length > 0) report(rule, piece, matches, judgeBy(rule, piece));
       }

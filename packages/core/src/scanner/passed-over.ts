@@ -7,7 +7,7 @@ const OWN_FILE = /(?:^|\/)(?:\.ralph\/|\.claude\/ralph-[^/]*\.jsonl?$)/;
 const SAVED_RESULT = new RegExp(String.raw`^(?:\{\s*"(?:scan_timestamp"|_type":\s*"metadata")|${REPORT_HEADING} /)`);
 
 /** Ralph's settings. Only the gates in them are scanned: an agent's own path is rightly this machine's. */
-export const isRalphSettings = (file: string): boolean => file === ".ralph/ralph.toml" || file === "ralph.yml";
+export const isRalphSettings = (file: string): boolean => /^(?:(?:\.ralph\/)?ralph\.toml|ralph\.ya?ml)$/.test(file);
 
 /** Ralph's state, logs and saved results are full of paths that bind nobody. */
 export function isOwnFile(file: string): boolean {
@@ -19,9 +19,10 @@ export const isSavedResult = (text: string): boolean => SAVED_RESULT.test(text);
 
 /** Matches as .gitignore does: a name at any depth, a path from the top, and all that is inside a folder. */
 export async function ignoreMatcher(globs: readonly string[]): Promise<(file: string) => boolean> {
-  if (globs.length === 0) return () => false;
+  const named = globs.filter((glob) => /[^/]/.test(glob));
+  if (named.length === 0) return () => false;
   const { default: picomatch } = await import("picomatch");
-  const expanded = globs.flatMap((glob) => {
+  const expanded = named.flatMap((glob) => {
     const bare = glob.replace(/\/+$/, "");
     const placed = bare.includes("/") ? bare.replace(/^\.?\//, "") : `**/${bare}`;
     return [placed, `${placed}/**`];

@@ -1,5 +1,5 @@
 import { readlinkSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join, parse, resolve } from "node:path";
 import { hasCode, messageOf } from "../system/errno.ts";
 import { readTextIfPresent } from "../system/files.ts";
 import type { Workspace } from "../workspace.ts";
@@ -47,7 +47,7 @@ export async function scanWorkspace(
   const findings = createFindingList();
   let names: Set<string> | undefined;
   function hasName(name: string): boolean {
-    names ??= new Set(files.flatMap((file) => file.split("/")));
+    names ??= new Set(files.flatMap((file) => [...file.split("/"), parse(file).name]));
     return names.has(name);
   }
   const inspector = createInspector(

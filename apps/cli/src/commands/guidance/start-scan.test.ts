@@ -73,5 +73,5 @@ test("another tool's file is left alone, and a broken one of ours stops the star
   expect(project.read(GUIDANCE_FILE)).toBe('{"maxLoops": 3}');
 
   project.write({ [GUIDANCE_FILE]: '{"guidance": {"forbidden": 3}}' });
-  await expect(start(project)).rejects.toThrow("guidance.forbidden must be a list of texts");
+  await expect(start(project)).rejects.toThrow("guidance.forbidden[0] must be text");
 });

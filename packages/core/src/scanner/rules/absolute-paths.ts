@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { type Finder, lineBefore, type Match, offsetsOf, pathAt, type Surroundings } from "./rule.ts";
 
 const words = (list: string): Set<string> => new Set(list.trim().split(/\s+/));
@@ -9,12 +10,12 @@ const STANDARD_ACCOUNTS = words(`
   distiller semaphore runner_user builder build buildbot buildd ci worker agent pptruser pwuser seluser gradle rust opam
   ubuntu debian ec2-user centos fedora azureuser cloud-user vagrant core pi admin administrator deploy git www www-data
   postgres mysql oracle ftp httpd nginx airflow hadoop spark sbx_user1051 site containeradministrator containeruser
-  shared public default guest all
+  mingw32 mingw64 shared public default guest all
 `);
 
 /** Names that stand for anyone. */
 const PLACEHOLDER =
-  /^(?:(?:my|your|some|the|test|example)?[-_]?(?:user|login)?[-_]?(?:name)?\d?|me|you|foo|bar|baz|example|x+|(?:john|jane)[._-]?doe)$/i;
+  /^(?:(?:my|your|some|the|test|example)?[-_]?(?:user|login|home|account)?[-_]?(?:name|dir)?\d?|me|you|foo|bar|baz|example|x+|j(?:ohn|ane)?[._-]?doe)$/i;
 
 /** A page or an API route below /home or /Users. */
 const PAGE_NAMES = words(`
@@ -25,7 +26,7 @@ const FILE_NAME = /\.(?:html?|php|aspx?|jsp|[cm]?[jt]sx?|vue|svelte|json|css|png
 const ROUTE_CONTEXT =
   /(?:\b(?:href|to|action|url|uri|route|endpoint|redirect\w*)["']?\s*[=:]\s*\{?|\b(?:(?:app|router|routes?|server|api|axios|http|client)\.\w+|navigate\w*|redirect\w*|fetch|\w+Mapping|Route)\(\s*)["'`]$|\b(?:GET|POST|PUT|PATCH|DELETE) $/i;
 
-const CONTAINER_FILE = /(?:^|[/.])(?:Dockerfile|Containerfile)[^/]*$/i;
+const CONTAINER_FILE = /(?:^|[/.])(?:Dockerfile|Containerfile)[^/]*$|(?:^|\/)docker\.\w+$/i;
 const MOUNTING_FILE = /(?:compose[^/]*\.ya?ml|devcontainer\.json)$/;
 
 const HOME =
@@ -37,7 +38,7 @@ const HOME_PREFIX = /(?:\b[A-Za-z]:|\/mnt\/[a-z]|\/cygdrive\/[a-z]|\/c|\/(?:var|
 function startsPath(text: string, index: number): boolean {
   const before = lineBefore(text, index);
   if (/(?:\b(?:file|sqlite3?|unix):\/{0,3}|(?:^|[\s"'=])-[A-Za-z]|\\[nt]|:-)$/.test(before)) return true;
-  if (/[\p{L}\p{N}_.~/\\})\]*%@#$-]$|\$\{?\w+\}?["']$|\+\s*["'`]$/u.test(before)) return false;
+  if (/[\p{L}\p{N}_.~/\\})\]*%@#$-]$|\$\{?\w+\}?["']$|[\w)\]]\s*\+\s*["'`]$/u.test(before)) return false;
   return !/\bhttps?:\/\/[^\s"'`]*$/.test(before);
 }
 
@@ -75,9 +76,12 @@ export function checkoutPathFinder({ mainRoot, home }: Surroundings): Finder {
   return ({ file, text }) => (text.includes(mainRoot) && !CONTAINER_FILE.test(file) ? pathsUnder(mainRoot, text) : []);
 }
 
-export function otherHomeFinder({ home }: Surroundings): Finder {
+export function otherHomeFinder({ home, mainRoot }: Surroundings): Finder {
+  // A service's account is commonly named after it.
+  const service = basename(mainRoot).replace(/-\d.*/, "");
   return ({ file, text }) => {
     const matches: Match[] = [];
+    let made: Set<string> | undefined;
     for (let found = HOME.exec(text); found; found = HOME.exec(text)) {
       const account = (found[1] ?? "").replace(/\.+$/, "");
       const onDrive = found[0].startsWith(":");
@@ -89,12 +93,20 @@ export function otherHomeFinder({ home }: Surroundings): Finder {
       if (!startsPath(text, index) || !namesPerson(account, text.charAt(HOME.lastIndex))) continue;
       if (isPersonal(home) && text.startsWith(home, index) && endsName(text, index + home.length)) continue;
       if (!prefix && isRoute(account, lead)) continue;
+      made ??= accountsMadeIn(text);
+      if (made.has(account) || account === service) continue;
       if (!isInContainer(file, lead, text.slice(index + value.length, index + value.length + 2))) {
         matches.push({ index, value });
       }
     }
     return matches;
   };
+}
+
+/** The words of each command that creates an account, its name among them. */
+function accountsMadeIn(text: string): Set<string> {
+  const commands = text.match(/\b(?:useradd|adduser|user add)\b.{0,200}/g) ?? [];
+  return new Set(commands.flatMap((command) => command.split(/[\s"']+/)));
 }
 
 function namesPerson(account: string, next: string): boolean {

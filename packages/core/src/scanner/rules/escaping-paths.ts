@@ -1,31 +1,40 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
+import { isConfig } from "../file-role.ts";
 import { type Finder, lineBefore, type Match, type Piece, pathAt, type Surroundings } from "./rule.ts";
 
 /** The tools that read these take their paths from the checkout's top. */
 const READ_FROM_TOP = /^\.(?:claude|vscode|ralph|husky|cursor|cargo)\/[^/]+$/;
-const CLIMB = /(?:\.\.\/)+(?=[\w@]|\.\w)/g;
+/** A CI service lays out folders of its own, and never works in a worktree. */
+const CI_FILE = /^\.?(?:github\/|circleci\/|(?:travis|cirrus|appveyor|gitlab-ci|azure-pipelines)\.ya?ml$)/;
+const CLIMB = /(?:\.\.\/)+/g;
+const DELIMITER = /(?:^|[\s"'`=(>[,]|\b(?:file|link|portal):|\s-[A-Za-z])$/;
 /** Variables that mean the checkout's top, or the folder of the file itself. */
 const ANCHOR =
-  /(?:\$\{?(?:workspaceFolder|CLAUDE_PROJECT_DIR|PWD|CMAKE_(?:CURRENT_)?SOURCE_DIR)\}?|\$\(CURDIR\)|<rootDir>|(?<![\w./])\.)\/$/;
-const DELIMITER = /(?:^|[\s"'`=(>[,]|\b(?:file|link|portal):|\s-[A-Za-z])$/;
+  /(?:\$\{?(?:workspaceFolder|CLAUDE_PROJECT_DIR|CMAKE_CURRENT_SOURCE_DIR)\}?|<rootDir>|\$\(dirname "?\$0"?\)"?)\/$/;
 /** These are resolved from the file that holds them, whatever the working directory is. */
 const FROM_FILE =
-  /(?:\b(?:from|import|require(?:_relative)?)\s*\(?\s*["']|\b(?:file|link|portal):|["']?\b(?:extends|path)["']?\s*[=:]\s*["']|=>\s*)$/;
-const CHANGES_FOLDER = /\b(?:cd|pushd|chdir)\b[ ("']+(?!\.\.\/)|working[-_]?dir|\bcwd\b|baseUrl"\s*:\s*"(?!\.\/?")/i;
+  /(?:\b(?:from|import|require(?:_relative)?)\s*\(?\s*["']|\b(?:file|link|portal):|\b(?:extends|path)["']?\s*[=:]\s*["']|\b(?:__dirname|import\.meta\.dirname),\s*["'`]|^replace .*=>\s*)$/;
+/** A setting, a call that opens a file, or a shell command: the path is used, not just listed or compared. */
+const USED =
+  /(?:[\w\s?:]=\s*["'`]?|(?:open|read|load|write|path|dir|resolve|join)\w*\(\s*["'`]|(?:^|[;&|])\s*(?:source|\.|cd|pushd|cat|cp|ln|bash|sh|node|python3?|-?include)\s+(?:-\w+\s+)*["']?|^\s*)$/i;
+const SCRIPT = /(?:^|\/)[^./]+$|\.(?:sh|bash|zsh|mk)$/;
+const CHANGES_FOLDER =
+  /\b(?:cd|pushd|chdir)\b[ ("']+(?!\.\.\/)[\w$./`]|working[-_]?dir|\bcwd"?\s*[:=]|baseUrl"\s*:\s*"(?!\.\/?")/i;
 
 /** Relative paths that lead out of the checkout. */
 export function escapeFinder(surroundings: Surroundings): Finder {
   return (piece) => {
     const { file, text } = piece;
-    if (!text.includes("../")) return [];
+    if (!text.includes("../") || CI_FILE.test(file)) return [];
     const base = READ_FROM_TOP.test(file) && !piece.isLink ? "." : posix.dirname(file);
     const depth = base === "." ? 0 : base.split("/").length;
     if (!text.includes("../".repeat(depth + 1))) return [];
     const movesAt = text.search(CHANGES_FOLDER);
     const matches: Match[] = [];
     for (const { 0: climb, index } of text.matchAll(CLIMB)) {
-      if (climb.length / 3 <= depth) continue;
+      const end = index + climb.length;
+      if (climb.length / 3 <= depth || !/^\.?[\w@]/.test(text.slice(end, end + 2))) continue;
       const match = { index, value: pathAt(text, index, climb.length) };
       const moved = movesAt !== -1 && movesAt < index;
       if (leavesCheckout(piece, match, { base, moved }, surroundings)) matches.push(match);
@@ -35,21 +44,23 @@ export function escapeFinder(surroundings: Surroundings): Finder {
 }
 
 /**
- * Most `../` in scripts start from a build folder or some other working directory, and stay inside.
- * So a path counts where its starting point is certain, or where nothing in the checkout could be meant.
+ * Most `../` in scripts start from a build folder or some other working directory, and stay inside. So a
+ * path counts where its start is certain, where its target is there, or where nothing inside could be meant.
  */
 function leavesCheckout(
-  { text, isLink }: Piece,
+  { file, text, isLink }: Piece,
   { index, value }: Match,
   { base, moved }: { base: string; moved: boolean },
   { mainRoot, hasName }: Surroundings,
 ): boolean {
   if (isLink) return index === 0;
-  const before = lineBefore(text, index);
+  const before = lineBefore(text, index).replace(/(?<![\w./])\.\/$/, "");
   if (ANCHOR.test(before)) return true;
-  if (!DELIMITER.test(before) || /\+\s*["'`]$/.test(before)) return false;
+  if (!DELIMITER.test(before) || /(?:\+|"\$schema":)\s*["'`]$/.test(before)) return false;
   if (FROM_FILE.test(before)) return true;
   if (moved) return false;
-  const [first = ""] = value.replace(/^(?:\.\.\/)+/, "").split("/");
-  return !hasName(first) || existsSync(join(mainRoot, base, value));
+  const config = isConfig(file);
+  if ((config && base === ".") || existsSync(join(mainRoot, base, value))) return true;
+  const used = config || (USED.test(before) && (/\S/.test(before) || SCRIPT.test(file)));
+  return used && !hasName(value.replace(/^(?:\.\.\/)+|\/.*/g, ""));
 }

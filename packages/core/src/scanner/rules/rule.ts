@@ -22,7 +22,7 @@ export interface Surroundings {
   /** Equal to `root`, unless that is a linked worktree. */
   mainRoot: string;
   home: string;
-  /** True where the checkout has a file or folder of this name, at any depth. */
+  /** True where the checkout has a file or folder of this name at any depth, or the source of one (`configure.ac`). */
   hasName(name: string): boolean;
 }
 

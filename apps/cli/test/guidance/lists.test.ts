@@ -1,0 +1,62 @@
+import { createProject, useSandbox } from "@ralph/testkit/project";
+import { expect, test } from "vitest";
+
+test.for(["forbid", "encourage"])("%s adds, lists and removes", async (verb) => {
+  const project = createProject({ "src/a": "" });
+  const said = async (...args: string[]) => (await project.ralph([verb, ...args], { cwd: "src" })).all;
+  expect(await project.json([verb])).toEqual([]);
+  expect(project.exists(".claude")).toBe(false);
+
+  await said("Big", "rewrites");
+  await said("add", "list");
+  await said("--", "--force $(pushes)");
+  await said("007");
+  expect(await said("big  REWRITES")).toContain("Already");
+
+  expect(await said("list")).toBe("1. Big rewrites\n2. list\n3. --force $(pushes)\n4. 007\n");
+  expect(await said("remove", "2")).toBe("Removed: list\n");
+  expect(await project.json([verb, "remove", "big rewrites"])).toEqual(["--force $(pushes)", "007"]);
+  expect(await said("remove", "--all")).toBe("Removed 2 items.\n");
+});
+
+test.for([[" "], ["x".repeat(1001)], ["remove"], ["remove", "9"], ["--project", "nowhere", "x"]])(
+  "bad input %# is refused, and nothing is written",
+  async (args) => {
+    const project = createProject();
+
+    expect(await project.ralph(["forbid", ...args])).toMatchObject({ code: 1, stdout: "" });
+    expect(project.exists(".claude")).toBe(false);
+  },
+);
+
+test("the user is told that forbidden beats encouraged", async () => {
+  const project = createProject();
+  await project.ralph(["forbid", "Rewrites"]);
+
+  expect((await project.ralph(["encourage", "rewrites"])).stderr).toContain("counts as forbidden");
+  expect((await project.ralph(["encourage"])).stdout).toContain("overruled");
+});
+
+test("--project takes a name or a path, and a worktree shares the main checkout's lists", async () => {
+  const sandbox = useSandbox();
+  const [one, two] = [sandbox.project({}, { name: "one" }), sandbox.project({}, { name: "two" })];
+  await two.ralph(["projects", "add", "."]);
+  two.git("worktree", "add", "-q", "../linked");
+
+  await one.ralph(["forbid", "--project", "two", "By name"]);
+  await one.ralph(["forbid", "By path", "--project", "../two"]);
+  await one.ralph(["forbid", "From a worktree"], { cwd: "../linked" });
+
+  expect(await one.json(["forbid", "--project", "two", "list"])).toEqual(["By name", "By path", "From a worktree"]);
+  expect(await one.json(["forbid", "list"])).toEqual([]);
+});
+
+test("writers at the same moment lose nothing", async () => {
+  const project = createProject();
+  const items = Array.from({ length: 8 }, (_, n) => `item ${n}`);
+
+  await Promise.all([project.ralph(["scan"]), ...items.map((item) => project.ralph(["forbid", item]))]);
+
+  expect((await project.json(["forbid", "list"])).toSorted()).toEqual(items);
+  expect(project.git("status", "--porcelain", "-uall")).toBe("?? .claude/ralph-config.json");
+});

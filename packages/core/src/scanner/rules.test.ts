@@ -1,0 +1,235 @@
+import { mkdirSync, symlinkSync } from "node:fs";
+import { createProject } from "@ralph/testkit/project";
+import type { Files } from "@ralph/testkit/sandbox";
+import { describe, expect, test } from "vitest";
+import { scanProject } from "../scan.ts";
+
+const HOME = "/home/ann";
+
+/** The hooks are looked for in the sandbox, whatever home the scan is told of. */
+function scan(project: ReturnType<typeof createProject>, options = {}) {
+  return scanProject(project.root, { home: HOME, claudeDir: `${project.sandbox.home}/.claude`, ...options });
+}
+
+async function found(files: Files, options = {}, git = false) {
+  const { constraints } = await scan(createProject(files, { git }), options);
+  return constraints.map(({ severity, value }) => `${severity} ${value}`);
+}
+
+function cases(name: string, rows: [file: string, text: string, ...expected: string[]][]) {
+  describe(name, () => {
+    for (const [file, text, ...expected] of rows) {
+      test(`${file}: ${JSON.stringify(text)}`, async () => expect(await found({ [file]: text })).toEqual(expected));
+    }
+  });
+}
+
+cases("the user's own home", [
+  ["package.json", '{"scripts": {"x": "/home/ann/bin/x --fast"}}', "critical /home/ann/bin/x"],
+  ["src/a.py", 'DATA = "/home/ann"', "critical /home/ann"],
+  ["run", "#!/home/ann/venv/bin/python\n", "critical /home/ann/venv/bin/python"],
+  ["Makefile", "CFLAGS = -I/home/ann/include", "critical /home/ann/include"],
+  [".env", "PATH=/usr/bin:/home/ann/bin\r\n", "critical /home/ann/bin"],
+  ["a.sh", "cd $" + "{DIR:-/home/ann/x}", "critical /home/ann/x"],
+  ["a.ts", 'open("file:///home/ann/a.db")', "critical /home/ann/a.db"],
+  ["a.py", 'URL = "sqlite:////home/ann/a.db"', "critical /home/ann/a.db"],
+  ["a.js", 'const url = "https://a.example", dir = "/home/ann/x";', "critical /home/ann/x"],
+  ["a.js", 'glob("src/*"); read("/home/ann/x"); glob("**/a")', "critical /home/ann/x"],
+  ["a.js", 'spawn("cat " + "/home/ann/x")', "critical /home/ann/x"],
+  ["tests/test_a.py", 'load("/home/ann/set.csv")', "critical /home/ann/set.csv"],
+  ["Dockerfile", "COPY /home/ann/x /x", "critical /home/ann/x"],
+  ["src/history.ts", 'read("/home/ann/x")', "critical /home/ann/x"],
+  ["src/README-maker.ts", 'read("/home/ann/x")', "critical /home/ann/x"],
+  ["a.js", 'read("/home/anna/x")', "high /home/anna/x"],
+  ["a.js", 'read("/home/ann.lee/x")', "high /home/ann.lee/x"],
+  ["a.js", 'read("/srv/backup/home/ann/x")'],
+  ["a.js", 'fetch("https://example.com/home/ann/1")'],
+]);
+
+cases("someone else's home", [
+  [".claude/settings.json", '{"env": {"A": "/Users/someone/data"}}', "high /Users/someone/data"],
+  ["a.toml", 'dir = "/home/bob"', "high /home/bob"],
+  ["a.toml", 'dir = "/home/zoë/x"', "high /home/zoë/x"],
+  ["a.bat", String.raw`cd C:\Users\Bob\src`, String.raw`high C:\Users\Bob\src`],
+  ["a.json", String.raw`{"a": "D:\\Users\\bob\\x"}`, String.raw`high D:\\Users\\bob\\x`],
+  ["a.json", String.raw`{"a": "\/home\/bob\/x"}`, String.raw`high \/home\/bob\/x`],
+  ["a.py", 'p = "C:/Users/bob/x"', "high C:/Users/bob/x"],
+  ["a.sh", "ls /mnt/c/Users/bob/x", "high /mnt/c/Users/bob/x"],
+  ["a.html", '<img src="file:///Users/bob/a.png">', "high /Users/bob/a.png"],
+  ["compose.yml", "volumes:\n  - /home/bob/data:/home/svc/data", "high /home/bob/data"],
+  ["a.js", 'get("https://example.com/home/page/1", "https://example.com/?next=/home/bob/")'],
+  ["a.js", 'import "src/home/views/a"; import "./home/bob/a"; import "@/home/bob/a"'],
+  ["a.sh", "cd /home/$USER/x /home/$" + "{USER}/x /home/<name>/x /home/*/x /home/{{user}}/x /home/user_$ID"],
+  ["a.sh", 'cd "$ROOT"/home/bob $(pwd)/home/bob'],
+  ["a.js", 'read(base + "/home/bob")'],
+  ["a.yml", "a: [/root/x, /home/runner/work, /home/node/app, /Users/runner/x, /Users/Shared/x, /home/vscode]"],
+  ["a.ps1", String.raw`cd C:\Users\runneradmin\x; cd C:\Users\Public; cd C:\Users\%USERNAME%`],
+  ["a.js", 'const help = "such as /home/username/x or /Users/you/x"'],
+  ["a.jsx", 'app.get("/home/orders"); <a href="/Users/orders" />; go("/home/index.html", "/Users/42")'],
+  ["Dockerfile", "WORKDIR /home/svc/app"],
+  ["ci.sh", "useradd -m svc\ncp a /home/svc/"],
+]);
+
+cases("homes in docs, comments and fixtures", [
+  ["README.md", "Mine is in /home/ann/x.", "low /home/ann/x"],
+  ["docs/conf.html", "<p>/Users/bob/x</p>", "low /Users/bob/x"],
+  ["test/fixtures/a.json", '{"a": "/home/ann/x"}', "low /home/ann/x"],
+  ["a.test.ts", 'expect(f("/home/bob/x"))', "low /home/bob/x"],
+  ["a.ts", "run(); // was /home/ann/x", "low /home/ann/x"],
+  ["a.c", '/*\n see /home/ann/x\n*/\nchar *p = "/home/ann/y";', "critical /home/ann/y", "low /home/ann/x"],
+  [
+    "a.py",
+    'def f():\n    """Reads\n    /home/ann/x"""\n    return """/home/ann/y"""',
+    "critical /home/ann/y",
+    "low /home/ann/x",
+  ],
+  ["a.yml", 'a: "#1 /home/ann/y" # /home/ann/x', "critical /home/ann/y", "low /home/ann/x"],
+  ["a.pl", "=pod\n\n/home/bob/x\n\n=cut\n", "low /home/bob/x"],
+  ["a.xml", "<!-- /home/bob/x --><a>/home/bob/y</a>", "high /home/bob/y", "low /home/bob/x"],
+]);
+
+cases("paths that leave the checkout", [
+  ["package.json", '{"dependencies": {"a": "file:../sibling"}}', "high ../sibling"],
+  ["Cargo.toml", 'a = { path = "../sibling" }', "high ../sibling"],
+  ["go.mod", "replace a => ../sibling", "high ../sibling"],
+  ["tsconfig.json", '{"extends": "../tsconfig.json"}', "high ../tsconfig.json"],
+  ["src/a.ts", 'import "../../sibling/a";', "high ../../sibling/a"],
+  ["run.sh", "source ../secrets/env.sh", "high ../secrets/env.sh"],
+  [".claude/settings.json", '{"additionalDirectories": ["../sibling"]}', "high ../sibling"],
+  [".vscode/settings.json", '{"a": "$' + '{workspaceFolder}/../sibling"}', "high ../sibling"],
+  ["src/a.ts", 'import "../lib/a";'],
+  ["a/b/package.json", '{"dependencies": {"a": "file:../../c"}}'],
+  ["a.js", 'if (path.startsWith("../")) refuse(dir + "/../x");'],
+  ["build.sh", "mkdir out && cd out\n../configure"],
+  ["a.js", "// see ../sibling/a"],
+  ["README.md", "[a](../sibling/a.md)"],
+]);
+
+cases("rigid structure", [
+  ["pyproject.toml", 'results = "outputs/runs/latest"', "medium outputs/runs/latest"],
+  ["a.yml", "dir: ./outputs/runs", "medium outputs/runs"],
+  ["a.yml", "dir: my_outputs/runs/\nb: outputs/runs_old"],
+  ["README.md", "See outputs/runs/"],
+]);
+
+test("config that needs an ignored or empty folder is medium; tracked and rebuilt folders are not", async () => {
+  const project = createProject({
+    ".gitignore": "/data/\nmodels/\ndist/\nscratch/\n",
+    "data/raw/a.csv": "",
+    "metadata/raw/a.csv": "",
+    "app.yml": [
+      "input: data/raw/a.csv",
+      "weights: models/trained/",
+      "upload_dir: uploads",
+      "meta: metadata/raw/",
+      "main: dist/a.js",
+      "type: text/plain",
+      "exclude:",
+      "  - scratch/a",
+    ].join("\n"),
+  });
+  mkdirSync(project.path("uploads"));
+
+  expect((await scan(project)).constraints).toMatchObject([
+    { severity: "medium", line: 1, value: "data/raw/a.csv" },
+    { severity: "medium", line: 2, value: "models/trained/" },
+    { severity: "medium", line: 3, value: "uploads" },
+  ]);
+});
+
+test.for(["/root", "/home/runner", "/home/node", "/github/home", "/"])("a home of %s is nobody's", async (home) => {
+  expect(await found({ "a.sh": `cd ${home}/x /usr/bin` }, { home })).toEqual([]);
+});
+
+test("a home anywhere, even with spaces and signs, is the user's", async () => {
+  const home = "/srv/people (old)/a+b";
+  expect(await found({ "a.sh": `cd "${home}/x"` }, { home: `${home}/` })).toEqual([`critical ${home}/x`]);
+});
+
+test("the checkout's own absolute path is high, and a longer name is not", async () => {
+  const project = createProject();
+  project.write({ "a.sh": `cd ${project.root}/src\ncd ${project.root}-old` });
+
+  expect((await scan(project)).constraints).toMatchObject([{ severity: "high", value: `${project.root}/src` }]);
+});
+
+test("a link is judged by its target", async () => {
+  const project = createProject({ "src/a": "" });
+  symlinkSync("/home/ann/data", project.path("data"));
+  symlinkSync("../../sibling", project.path("src/out"));
+  symlinkSync("../src/a", project.path("src/in"));
+
+  expect((await scan(project)).constraints).toMatchObject([
+    { severity: "critical", file: "data" },
+    { severity: "high", file: "src/out" },
+  ]);
+});
+
+describe("hooks", () => {
+  async function scanHooks(settings: string) {
+    const project = createProject();
+    project.write({ [`${project.sandbox.home}/.claude/settings.json`]: settings });
+    return scan(project, { home: "/home/ralph" });
+  }
+
+  test("each one that is not Ralph's is low, also beside one of Ralph's", async () => {
+    const hooks = [{ command: "ralph emit x" }, { command: "/home/ralph/notify.sh" }];
+    const { constraints } = await scanHooks(JSON.stringify({ hooks: { Stop: [{ hooks }] } }, null, 1));
+
+    expect(constraints).toMatchObject([
+      { severity: "low", category: "global_hook", line: 10, value: "Stop: /home/ralph/notify.sh" },
+    ]);
+  });
+
+  test.for(["[]", "null", "", '{"hooks": [1]}', '{"hooks": {"Stop": [null, 3]}}'])("%j holds none", async (text) => {
+    expect(await scanHooks(text)).toMatchObject({ constraints: [], warnings: [] });
+  });
+
+  test("broken settings are named", async () => {
+    expect((await scanHooks("{\n oops")).warnings).toEqual([expect.stringContaining("settings.json:2")]);
+  });
+});
+
+describe("a project's own settings", () => {
+  test("a pattern is found, with its words", async () => {
+    const patterns = [
+      { pattern: "^host = db\\d", severity: "high", description: "Live database", remedy: "Use a copy." },
+    ];
+    const { constraints } = await scan(createProject({ "a.ini": "\nhost = db1\nghost = db2" }), { patterns });
+
+    expect(constraints).toMatchObject([
+      { severity: "high", description: "Live database in a.ini:2", value: "host = db1", recommendation: "Use a copy." },
+    ]);
+  });
+
+  test("a pattern that is broken, or never ends, is refused by name", async () => {
+    const files = { "a.txt": `${"a".repeat(60)}!` };
+    const withPattern = (pattern: string) => found(files, { patterns: [{ pattern, severity: "low" }] });
+
+    await expect(withPattern("(")).rejects.toThrow("not valid");
+    await expect(withPattern("(a+)+$")).rejects.toThrow("/(a+)+$/ under [scan] takes too long on a.txt");
+    expect(await withPattern("x*")).toEqual([]);
+  });
+
+  test("ignore takes names, folders and globs", async () => {
+    const files = Object.fromEntries(
+      ["legacy/a.sh", "x/legacy/a.sh", "x/b.gen.js", "top/a.sh", "x/top/a.sh"].map((file) => [
+        file,
+        `cat /home/bob/${file}`,
+      ]),
+    );
+
+    expect(await found(files, { ignore: ["legacy/", "*.gen.js", "/top", "/"] })).toEqual(["high /home/bob/x/top/a.sh"]);
+  });
+});
+
+test("an id survives moved lines and new neighbours, and repeats get their own", async () => {
+  const project = createProject({ "a.sh": "cat /home/ann/x\ncat /home/ann/x\n" });
+  const ids = async () => (await scan(project)).constraints.map(({ id }) => id);
+  const before = await ids();
+
+  project.write({ "a.sh": "\ufeffcat /home/ann/new\r\n\r\n  tac /home/ann/x\r\ncat /home/ann/x\r\n" });
+
+  expect(new Set(before).size).toBe(2);
+  expect((await ids()).slice(1)).toEqual(before);
+});
