@@ -59,6 +59,9 @@ importers:
       json-rpc-2.0:
         specifier: ^1.8.1
         version: 1.8.1
+      monitor:
+        specifier: workspace:*
+        version: link:../monitor
       string-width:
         specifier: ^8.3.0
         version: 8.3.0
@@ -87,9 +90,9 @@ importers:
       '@ralph/core':
         specifier: workspace:*
         version: link:../../packages/core
-      picomatch:
-        specifier: ^4.0.7
-        version: 4.0.7
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
       prom-client:
         specifier: ^15.1.3
         version: 15.1.3
@@ -127,9 +130,6 @@ importers:
       '@sveltejs/vite-plugin-svelte':
         specifier: ~7.4.0
         version: 7.4.0(svelte@5.63.0)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1))
-      '@types/picomatch':
-        specifier: ^4.0.3
-        version: 4.0.3
       '@types/ssh2':
         specifier: ^1.15.6
         version: 1.15.6

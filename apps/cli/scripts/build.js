@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -61,3 +61,7 @@ await build({
   platform: "node",
   target: "node20",
 });
+
+// `pnpm build` makes the page first. Without it, the monitor says that it is missing.
+const page = here("../monitor/build");
+if (existsSync(page)) cpSync(page, join(dist, "page"), { recursive: true });

@@ -83,7 +83,7 @@ export interface LoopState {
 }
 
 interface EventBase {
-  /** Stays the same across reconnections and restarts. A `tool_paired` has its call's id, and replaces that row. */
+  /** Made of the loop, the line and the block. A `tool_paired` has its call's id, and replaces that row. */
   id: string;
   /** Rises with every event that the server sends, over all VMs. It is the cursor to resume from. */
   seq: number;

@@ -1,0 +1,44 @@
+import type { Health, LoopState } from "../../lib/protocol.ts";
+import type { LoopFacts } from "./loop-facts.ts";
+
+export const STALE_AFTER_MS = 5 * 60_000;
+
+/** Failures that the script's next iteration will meet again. */
+const NEEDS_A_PERSON = ["auth", "billing", "setup"];
+
+export type Verdict = Pick<LoopState, "health" | "status" | "finishedAt" | "ended" | "waiting" | "doing">;
+
+type Facts = Pick<LoopFacts, "end" | "result" | "waiting" | "doing" | "isScripted">;
+
+export function judgeHealth(facts: Facts, lastActivity: number, isConnected: boolean, now: number): Verdict {
+  const { end, result, waiting } = facts;
+  const isSilent = now - lastActivity > STALE_AFTER_MS;
+  const status = !isConnected ? "disconnected" : isSilent ? "inactive" : "connected";
+  const open = (health: Health): Verdict => ({
+    health,
+    status,
+    finishedAt: null,
+    ended: null,
+    waiting: health === "waiting" ? waiting : null,
+    doing: health === "waiting" ? null : facts.doing,
+  });
+  const over = (succeeded: boolean, finishedAt: number, ended: Verdict["ended"]): Verdict => ({
+    health: succeeded ? "completed" : "errored",
+    status,
+    finishedAt,
+    ended,
+    waiting: null,
+    doing: null,
+  });
+
+  if (end) return over(end.succeeded, end.at, { reason: end.reason, message: end.message });
+  // Neither silence nor an agent's result says what has happened since the VM was last reached.
+  if (!isConnected) return open("disconnected");
+  // Ralph writes a heartbeat while it waits. A script sleeps in silence until the limit lifts.
+  const mayBeAsleep = result !== null && now < (waiting?.until ?? 0) + STALE_AFTER_MS;
+  if (waiting && (!isSilent || mayBeAsleep)) return open("waiting");
+  if (result && (!facts.isScripted || isSilent || NEEDS_A_PERSON.includes(result.failure?.kind ?? ""))) {
+    return over(!result.failure, result.at, { reason: null, message: result.message });
+  }
+  return open(isSilent ? "stale" : "running");
+}

@@ -1,0 +1,159 @@
+import { oneLine } from "@ralph/core/system/text";
+import type { LoopState, PublicVmConfig } from "../../lib/protocol.ts";
+import { type Backlog, type LineSink, LONGEST_LINE_BYTES } from "../follow/cursor.ts";
+import type { ListedLog } from "../follow/listing.ts";
+import { judgeHealth, type Verdict } from "./health.ts";
+import { LineClock } from "./line-clock.ts";
+import { type Entry, LogReader } from "./log-reader.ts";
+import { LoopCounts } from "./loop-counts.ts";
+import { LoopFacts } from "./loop-facts.ts";
+import { readLogName } from "./markers.ts";
+import { type Draft, Pairing, type Place } from "./pairing.ts";
+import { agentNewsRow, noticeRow, type Row, ralphRow, rawRow, scriptRow, speechRow } from "./rows.ts";
+
+export interface FeedOutlet {
+  publish(draft: Draft): void;
+  /** Its state may have changed. */
+  touched(): void;
+  pace: LineSink["pace"];
+}
+
+/** Turns one log's lines into events, and keeps its loop's state. */
+export class LoopFeed implements LineSink {
+  readonly loopId: string;
+  readonly counts = new LoopCounts();
+  readonly #path: string;
+  readonly #outlet: FeedOutlet;
+  readonly #facts = new LoopFacts();
+  readonly #pairing = new Pairing();
+  readonly #clock: LineClock;
+  readonly #reader: LogReader;
+  #generation = 0;
+  #lineNumber = 0;
+  #pairedSession: string | null = null;
+
+  constructor(loopId: string, log: ListedLog, outlet: FeedOutlet) {
+    const { startedAt, mode } = readLogName(log.name);
+    this.loopId = loopId;
+    this.#path = log.path;
+    this.#outlet = outlet;
+    this.#facts.mode = mode;
+    this.#clock = new LineClock(startedAt, log.modifiedMs);
+    this.#reader = new LogReader(() => this.#clock.now);
+  }
+
+  get costUsd(): number | null {
+    return this.#facts.costUsd;
+  }
+
+  pace(): Promise<void> | undefined {
+    return this.#outlet.pace();
+  }
+
+  arriving(backlog: Backlog | null): void {
+    this.#clock.arriving(backlog);
+    this.#outlet.touched();
+  }
+
+  restarted(cause: "rotated" | "truncated"): void {
+    this.#generation++;
+    this.#lineNumber = 0;
+    if (cause === "rotated") return;
+    this.#clock.arriving(null);
+    this.#facts.end = null;
+    this.#facts.result = null;
+    this.#warn("The log was emptied or replaced, and is read from its start");
+  }
+
+  line(text: string, cut: boolean): void {
+    if (text === "" || text === "\r") return;
+    this.#lineNumber++;
+    let index = 0;
+    try {
+      if (cut) this.#warn(`A line of over ${LONGEST_LINE_BYTES / 2 ** 20} MB was skipped`);
+      else for (const entry of this.#reader.read(text)) this.#take(entry, index++);
+    } catch {
+      // Such as a Ralph line that lacks a field. It is shown as it is, and the lines after it are still read.
+      this.#publish(draftOf(rawRow(text), this.#place(index, undefined)));
+    }
+  }
+
+  verdict(isConnected: boolean, now: number): Verdict {
+    return judgeHealth(this.#facts, this.#clock.lastActivity, isConnected, now);
+  }
+
+  state(vm: PublicVmConfig, isConnected: boolean, now: number): LoopState {
+    const { currentIteration, mode, branch, project, agent, task, progress, stuckOn, costUsd } = this.#facts;
+    const { model, format } = this.#reader;
+    return {
+      loopId: this.loopId,
+      vmName: vm.name,
+      vmConfig: { name: vm.name, host: vm.host, user: vm.user, local: vm.local },
+      sessionFile: this.#path,
+      ...this.verdict(isConnected, now),
+      ...{ currentIteration, mode, branch, project, task, progress, stuckOn, costUsd },
+      model: model && oneLine(model),
+      agent: agent ?? format,
+      startedAt: this.#clock.startedAt,
+      lastActivity: this.#clock.lastActivity,
+      ...this.counts.describe(now),
+    };
+  }
+
+  #take(entry: Entry, index: number): void {
+    const ownTime = entry.source === "agent" ? entry.event.timeMs : entry.source === "ralph" ? entry.timeMs : undefined;
+    const place = this.#place(index, ownTime);
+    const draft = this.#draft(entry, place);
+    this.#facts.learn(entry, this.#clock.now, this.#reader);
+    this.counts.count(entry, this.#clock.now);
+    this.#publish(draft);
+  }
+
+  #draft(entry: Entry, place: Place): Draft | null {
+    if (entry.source === "script") return draftOf(scriptRow(entry.marker, entry.line), place);
+    if (entry.source === "ralph") return draftOf(ralphRow(entry.event, place.timestamp), place);
+    const { event } = entry;
+    switch (event.type) {
+      case "session":
+        if (this.#reader.sessionId !== this.#pairedSession) this.#pairing.forget();
+        this.#pairedSession = this.#reader.sessionId;
+        return null;
+      case "tool_call":
+        return this.#pairing.call(event, place, { model: this.#reader.model, sessionId: this.#reader.sessionId });
+      case "tool_result":
+        return this.#pairing.result(event, place);
+      case "text":
+      case "thinking": {
+        if (!/\S/.test(event.text)) return null;
+        const make = (): Row => speechRow(event.text, event.type === "thinking");
+        return { id: place.id, timestamp: place.timestamp, nested: event.nested, failed: false, make };
+      }
+      case "raw":
+        return draftOf(rawRow(event.line), place);
+      default:
+        return draftOf(agentNewsRow(event, this.#reader.isRalphs), place);
+    }
+  }
+
+  #place(index: number, ownTime: number | undefined): Place {
+    return {
+      id: `${this.loopId}:${this.#generation}:${this.#lineNumber}:${index}`,
+      timestamp: this.#clock.timeOf(ownTime),
+      arrivedAt: this.#clock.isLive ? this.#clock.now : null,
+    };
+  }
+
+  #warn(text: string): void {
+    this.#publish(draftOf(noticeRow(text, "warning"), this.#place(0, undefined)));
+  }
+
+  #publish(draft: Draft | null): void {
+    if (!draft) return;
+    if (draft.failed) this.counts.errors.add(this.#clock.now);
+    this.#outlet.publish(draft);
+  }
+}
+
+function draftOf(row: Row | null, { id, timestamp }: Place): Draft | null {
+  return row && { id, timestamp, nested: undefined, failed: row.failed, make: () => row };
+}

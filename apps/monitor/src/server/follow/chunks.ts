@@ -1,0 +1,58 @@
+import type { OpenFile } from "./link.ts";
+
+/** Most reads find a line or two, so the first is small. */
+const FIRST_BYTES = 16 * 1024;
+const CHUNK_BYTES = 128 * 1024;
+const DEEPEST_PIPELINE = 8;
+/** Over all VMs. Past this, each file has one read under way, so that many bursts at once take little memory. */
+const SHARED_BUFFERS = 32;
+
+const spare: Buffer[] = [];
+let lent = 0;
+
+interface Read {
+  buffer: Buffer;
+  length: number;
+  /** Never rejects, because nobody may be waiting for it yet. */
+  outcome: Promise<number | { error: unknown }>;
+}
+
+/**
+ * The file from `start` to its end. Each chunk after the first repeats the last `overlap` bytes of the one before,
+ * so the reader can tell if the file was rewritten between them. A chunk is valid until the next is asked for.
+ */
+export async function* readChunks(file: OpenFile, start: number, overlap: number): AsyncGenerator<Buffer> {
+  const underWay: Read[] = [];
+  let position = start;
+
+  function request(length: number): void {
+    lent++;
+    const buffer = spare.pop() ?? Buffer.allocUnsafeSlow(CHUNK_BYTES);
+    underWay.push({ buffer, length, outcome: file.read(buffer, length, position).catch((error) => ({ error })) });
+    position += length - overlap;
+  }
+
+  async function release({ buffer, outcome }: Read): Promise<void> {
+    // A read that was given up on may still write to its buffer.
+    if (typeof (await outcome) === "number" && spare.length < SHARED_BUFFERS) spare.push(buffer);
+    lent--;
+  }
+
+  request(FIRST_BYTES);
+  try {
+    for (let depth = 1; underWay[0]; depth = Math.min(depth * 2, DEEPEST_PIPELINE)) {
+      const read = underWay[0];
+      const size = await read.outcome;
+      if (typeof size !== "number") throw size.error;
+      if (size === read.length) {
+        while (underWay.length < 2 || (underWay.length <= depth && lent < SHARED_BUFFERS)) request(CHUNK_BYTES);
+      }
+      yield read.buffer.subarray(0, size);
+      if (size < read.length) return;
+      await release(underWay.shift() as Read);
+    }
+  } finally {
+    // The caller may close the file next, so no read may be left running.
+    await Promise.all(underWay.map(release));
+  }
+}

@@ -1,0 +1,149 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { RalphError } from "@ralph/core/errors";
+import type { VmSettings } from "../config/settings.ts";
+import type { LineSink } from "./cursor.ts";
+import { FollowedLog, type LogOwner } from "./followed-log.ts";
+import type { Link } from "./link.ts";
+import { type ListedLog, type Listing, listLogs } from "./listing.ts";
+import { isNamedAfter } from "./rotation.ts";
+import { Waker } from "./waker.ts";
+
+/** What a follower tells of one VM. */
+export interface FolderListener {
+  logOpened(log: ListedLog): LineSink;
+  logRemoved(log: ListedLog): void;
+  /** After each listing. `problem`: a folder or a log that cannot be read. */
+  listed(problem: RalphError | null): void;
+}
+
+const LIST_EVERY_MS = 250;
+/** A rotation leaves the name unused for a moment. */
+const MISSING_GRACE_MS = 2000;
+/** Logs that are read at once, besides those that a bell wakes. */
+const READS_AT_ONCE = 16;
+
+/** Follows every log in a VM's folders. It keeps its place in each of them from one connection to the next. */
+export class FolderFollower {
+  readonly #vm: Pick<VmSettings, "folders" | "maxAgeMs">;
+  readonly #listener: FolderListener;
+  readonly #owner: LogOwner;
+  readonly #logs = new Map<string, FollowedLog>();
+  /** Logs that are too old, by the size that they had; and, as null, those that are another log's past. */
+  readonly #skipped = new Map<string, number | null>();
+  /** New logs that were kept waiting for one listing. */
+  readonly #deferred = new Set<string>();
+
+  constructor(vm: Pick<VmSettings, "folders" | "maxAgeMs">, listener: FolderListener) {
+    this.#vm = vm;
+    this.#listener = listener;
+    this.#owner = {
+      maxAgeMs: vm.maxAgeMs,
+      openSink: (log) => listener.logOpened(log),
+      isFollowed: (path) => this.#logs.has(path),
+      disregard: (path) => void this.#skipped.set(path, null),
+    };
+  }
+
+  /** Returns when the link has ended, and no read is under way. */
+  async follow(link: Link): Promise<void> {
+    const waker = new Waker(link);
+    const due = new Set<FollowedLog>();
+    let readers = 0;
+    async function readDue(): Promise<void> {
+      readers++;
+      for (const log of due) {
+        due.delete(log);
+        if (!link.ended.aborted) await log.refresh(link, false);
+      }
+      readers--;
+    }
+
+    try {
+      for (let isFirst = true; ; isFirst = false) {
+        const startedAt = performance.now();
+        const listing = await listLogs(link.files, this.#vm.folders);
+        if (link.ended.aborted) return;
+        const listingMs = performance.now() - startedAt;
+        const changed = this.#reconcile(listing, link);
+        waker.choose(this.#logs.values(), Date.now());
+        const logProblem = [...this.#logs.values()].find((log) => log.problem)?.problem;
+        this.#listener.listed(listing.unreadable[0]?.problem ?? logProblem ?? null);
+
+        for (const log of changed) {
+          // One after the other, oldest first, so that a feed which catches up is in the order of writing.
+          if (isFirst) await log.refresh(link, true);
+          else due.add(log);
+        }
+        for (const log of this.#logs.values()) if (log.needsOpening) due.add(log);
+        while (due.size > 0 && readers < READS_AT_ONCE) void readDue();
+        waker.listen();
+        // A tree that is slow to list is listed less often.
+        const pause = Math.max(LIST_EVERY_MS - listingMs, Math.min(listingMs, 5000));
+        await sleep(pause, undefined, { signal: link.ended }).catch(() => {});
+        if (link.ended.aborted) return;
+      }
+    } finally {
+      waker.stop();
+      await Promise.all([...this.#logs.values()].map((log) => log.release()));
+    }
+  }
+
+  /** Admits new logs and drops those that are gone or too old. Gives those to read, oldest first. */
+  #reconcile({ logs, unreadable }: Listing, link: Link): FollowedLog[] {
+    const now = Date.now();
+    const present = new Set(logs.map((log) => log.path));
+    const changed: FollowedLog[] = [];
+    const strangers: ListedLog[] = [];
+    for (const listed of logs) {
+      const log = this.#logs.get(listed.path);
+      if (!log) strangers.push(listed);
+      else if (log.update(listed, now)) changed.push(log);
+      else if (now - log.changedAt > this.#vm.maxAgeMs && !log.isBusy) {
+        this.#skipped.set(listed.path, listed.size);
+        this.#remove(log);
+      }
+    }
+
+    for (const [path, log] of this.#logs) {
+      if (present.has(path) || unreadable.some(({ folder }) => path.startsWith(`${folder}/`))) continue;
+      log.missingSince ??= now;
+      if (now - log.missingSince > MISSING_GRACE_MS && !log.isBusy) this.#remove(log);
+      else log.ring(link);
+    }
+    for (const path of this.#skipped.keys()) if (!present.has(path)) this.#skipped.delete(path);
+
+    const unsettled = [...changed];
+    for (const listed of strangers) {
+      const log = this.#admit(listed, now, unsettled);
+      if (log) changed.push(log);
+    }
+    return changed.sort((a, b) => a.listed.modifiedMs - b.listed.modifiedMs);
+  }
+
+  #admit(listed: ListedLog, now: number, unsettled: readonly FollowedLog[]): FollowedLog | null {
+    const { path, size, modifiedMs } = listed;
+    const skippedSize = this.#skipped.get(path);
+    if (skippedSize === null || skippedSize === size) return null;
+    // A log that grows is alive, whatever its machine's clock says.
+    if (skippedSize === undefined && now - modifiedMs > this.#vm.maxAgeMs) {
+      this.#skipped.set(path, size);
+      return null;
+    }
+    // It may be what a changed log was rotated to, which reading that log will tell.
+    if (!this.#deferred.delete(path) && unsettled.some((log) => isNamedAfter(log.listed.path, path))) {
+      this.#deferred.add(path);
+      return null;
+    }
+    const log = new FollowedLog(listed, this.#owner);
+    log.update(listed, now);
+    if (this.#skipped.delete(path)) log.changedAt = now;
+    this.#logs.set(path, log);
+    return log;
+  }
+
+  #remove(log: FollowedLog): void {
+    this.#logs.delete(log.listed.path);
+    void log.release();
+    this.#listener.logRemoved(log.listed);
+  }
+}

@@ -1,0 +1,145 @@
+import type { RalphError } from "@ralph/core/errors";
+import { hasCode } from "@ralph/core/system/errno";
+import { Cursor, type LineSink } from "./cursor.ts";
+import type { Link, OpenFile } from "./link.ts";
+import { explainUnreadable, type ListedLog } from "./listing.ts";
+import { finishRotated, readEarlierFiles } from "./rotation.ts";
+
+export interface LogOwner {
+  maxAgeMs: number;
+  /** Called once, when the log has first been opened. */
+  openSink(log: ListedLog): LineSink;
+  isFollowed(path: string): boolean;
+  /** The file at `path` is this log's own past, and no log of its own. */
+  disregard(path: string): void;
+}
+
+/** SFTP gives times in whole seconds, so a rewrite within one that keeps the size changes no listing. */
+const RECHECK_MS = 1100;
+
+/** One log's name, followed through truncation and rotation. It has one read under way at a time. */
+export class FollowedLog {
+  listed: ListedLog;
+  /** When it last changed, on the monitor's clock. */
+  changedAt: number;
+  missingSince: number | null = null;
+  problem: RalphError | null = null;
+  /** An open file saves round trips, and can be read to its end after a rename. */
+  keepsOpen = false;
+
+  readonly #owner: LogOwner;
+  #cursor: Cursor | undefined;
+  #file: OpenFile | undefined;
+  #wanted: { reopen: boolean; backlog: ListedLog | null } | null = null;
+  #work: Promise<void> | undefined;
+  #recheckAt = Infinity;
+
+  constructor(listed: ListedLog, owner: LogOwner) {
+    this.listed = listed;
+    this.changedAt = Math.min(listed.modifiedMs, Date.now());
+    this.#owner = owner;
+  }
+
+  get generation(): number {
+    return this.#cursor?.generation ?? 0;
+  }
+
+  get isBusy(): boolean {
+    return this.#work !== undefined;
+  }
+
+  get needsOpening(): boolean {
+    return this.keepsOpen && !this.#file && !this.isBusy && this.missingSince === null;
+  }
+
+  /** Takes in a new listing, and says whether the file is worth a look. */
+  update(listed: ListedLog, now: number): boolean {
+    const changed = listed.size !== this.listed.size || listed.modifiedMs !== this.listed.modifiedMs;
+    const wasMissing = this.missingSince !== null;
+    const isDue = now >= this.#recheckAt;
+    this.listed = listed;
+    this.missingSince = null;
+    if (changed) this.changedAt = now;
+    if (changed || !this.#cursor) this.#recheckAt = now + RECHECK_MS;
+    else if (isDue) this.#recheckAt = Infinity;
+    const isBehind = !this.isBusy && (!this.#cursor || this.#cursor.offset < listed.size || this.problem !== null);
+    return changed || wasMissing || isDue || isBehind;
+  }
+
+  /** Reads on in the open file. */
+  ring(link: Link): void {
+    if (this.#file) void this.#request(link, false, null);
+  }
+
+  /** Opens the name anew, since it may be another file's by now. `afterAbsence`: what is there was written unseen. */
+  refresh(link: Link, afterAbsence: boolean): Promise<void> {
+    return this.#request(link, true, afterAbsence || !this.#cursor ? this.listed : null);
+  }
+
+  /** Waits for the read under way, and closes the file. */
+  async release(): Promise<void> {
+    this.keepsOpen = false;
+    await this.#work;
+    if (!this.keepsOpen && !this.isBusy) this.#hold(undefined);
+  }
+
+  #request(link: Link, reopen: boolean, backlog: ListedLog | null): Promise<void> {
+    this.#wanted = { reopen: reopen || this.#wanted?.reopen === true, backlog: this.#wanted?.backlog ?? backlog };
+    this.#work ??= this.#serve(link);
+    return this.#work;
+  }
+
+  async #serve(link: Link): Promise<void> {
+    for (let wanted = this.#wanted; wanted; wanted = this.#wanted) {
+      this.#wanted = null;
+      try {
+        const hasReadOn = !wanted.reopen && this.#file && (await this.#cursor?.drain(this.#file, null));
+        if (!hasReadOn) await this.#reopen(link, wanted.backlog);
+        this.problem = null;
+      } catch (error) {
+        // A name that is not UTF-8 is listed, and then not found.
+        const isGone = hasCode(error, "ENOENT") && !this.listed.path.includes("\ufffd");
+        if (!link.ended.aborted && !isGone) this.problem = explainUnreadable(this.listed.path, error);
+      }
+    }
+    if (!this.keepsOpen) this.#hold(undefined);
+    this.#work = undefined;
+  }
+
+  async #reopen({ files }: Link, backlog: ListedLog | null): Promise<void> {
+    const { path } = this.listed;
+    for (;;) {
+      const file = await files.open(path);
+      try {
+        this.#cursor ??= new Cursor(this.#owner.openSink(this.listed));
+        const cursor = this.#cursor;
+        if (cursor.offset === 0 && cursor.generation === 0 && this.listed.hasRotated) {
+          await readEarlierFiles(files, cursor, path, Date.now() - this.#owner.maxAgeMs);
+        }
+        if (await cursor.drain(file, backlog)) return this.#hold(file);
+
+        const wasRenamed = this.#file !== undefined && (await cursor.drain(this.#file, backlog));
+        // A writer such as tee carries on in the renamed file, and the new one stays empty.
+        if (wasRenamed && (await file.read(Buffer.alloc(1), 1, 0)) === 0) return;
+        const { renamedTo, readLater } = await finishRotated(files, cursor, path, this.#owner.isFollowed);
+        if (renamedTo) this.#owner.disregard(renamedTo);
+        if (readLater) {
+          // What was opened above may be among the rotated files by now.
+          this.#hold(undefined);
+          continue;
+        }
+        cursor.restart(wasRenamed || renamedTo ? "rotated" : "truncated");
+        this.#hold(file);
+        await cursor.drain(file, backlog);
+        return;
+      } finally {
+        if (file !== this.#file) file.close();
+      }
+    }
+  }
+
+  #hold(file: OpenFile | undefined): void {
+    this.#file?.close();
+    this.#file = file;
+  }
+}
