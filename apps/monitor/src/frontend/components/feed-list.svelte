@@ -28,6 +28,7 @@ const { vmName, rows, sources, selection, arrangement, onScreen, empty }: Props 
 const page = usePage();
 let height = $state(0);
 let drawnRows: readonly Row[] = [];
+let drawnArrangement = "";
 const reader = new FeedReader(() => drawnRows);
 const isPaused = $derived(reader.paused !== null);
 
@@ -44,7 +45,8 @@ const shownSources = $derived.by(() => {
 $effect.pre(() => {
   const latest = rows;
   untrack(() => {
-    reader.onScroll();
+    // A scroll that has not been announced yet must not be undone; but a panel that was just moved has not scrolled.
+    if (arrangement === drawnArrangement) reader.onScroll();
     reader.takeIn(latest);
   });
   drawnRows = latest;
@@ -61,7 +63,7 @@ $effect(() => {
 });
 
 $effect(() => {
-  void arrangement;
+  drawnArrangement = arrangement;
   untrack(() => reader.restore());
 });
 
