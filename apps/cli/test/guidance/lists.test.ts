@@ -60,3 +60,17 @@ test("writers at the same moment lose nothing", async () => {
   expect((await project.json(["forbid", "list"])).toSorted()).toEqual(items);
   expect(project.git("status", "--porcelain", "-uall")).toBe("?? .claude/ralph-config.json");
 });
+
+test("--path adds a deny rule, and says when rules will not block", async () => {
+  const project = createProject();
+
+  const first = await project.ralph(["forbid", "--path", "migrations/**", "Already deployed"]);
+  const rules = JSON.parse(project.read(".ralph/permissions.json"));
+  project.write({ ".ralph/permissions.json": JSON.stringify({ ...rules, enforcement_mode: "warn" }) });
+  const second = await project.ralph(["forbid", "--path", "migrations/**"]);
+
+  expect(first).toMatchObject({ code: 0, stderr: "" });
+  expect(rules.permissions).toEqual([{ pattern: "migrations/**", allow_write: false, reason: "Already deployed" }]);
+  expect(second.stdout).toContain("Already denied");
+  expect(second.stderr).toContain("only warn");
+});

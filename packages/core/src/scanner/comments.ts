@@ -15,7 +15,8 @@ const SYNTAXES: { files: RegExp; comment: string; string?: string }[] = [
   {
     files:
       /\.(?:[ch](?:pp|xx|\+\+)?|cc|hh|mm?|cs|java|kts?|scala|groovy|gradle|rs|swift|dart|zig|proto|s?css|less|json[c5]?|mod|work|[ly]|xs)(?:\.in)?$/i,
-    comment: SLASHES,
+    // Generators note their sources in line directives.
+    comment: String.raw`${SLASHES}|^#\s?(?:line )?\d+ .*`,
     string: QUOTED,
   },
   { files: /\.(?:php|tf|hcl|nix)$/i, comment: `${SLASHES}|${HASH}`, string: QUOTED },

@@ -1,8 +1,20 @@
 /** What a file is for. A path that stops a build in config is harmless in docs. */
-export type FileRole = "config" | "code" | "test" | "sample" | "docs";
+export type FileRole = "config" | "code" | "test" | "sample" | "docs" | "unknown";
 
 const CONFIG =
   /(?:\.(?:json[c5]?|ya?ml|toml|ini|cfg|conf|properties|env|tfvars|code-workspace)|(?:^|\/)(?:\.env[^/]*|\.[\w-]+rc|go\.(?:mod|work)|requirements[^/]*\.txt|Procfile|Pipfile|Gemfile)|\.config\.[cm]?[jt]s)$/i;
+
+const CODE_ENDINGS = `
+  js cjs mjs jsx ts cts mts tsx vue svelte astro coffee html htm css scss less py pyi pyx ipynb rb rake gemspec erb php
+  pl pm cgi lua tcl r rmd jl m mm c h cc cpp cxx hh hpp cu cs fs vb java kt kts scala sbt groovy gradle clj cljs edn
+  go rs swift dart zig nim d v cr ex exs erl hs cabal ml elm el lisp scm rkt f f90 pas sol sql prisma proto vim
+  sh bash zsh fish csh ksh bat cmd ps1 psm1 awk mk mak make cmake am ac m4 bzl bazel gn gyp gypi nix tf hcl nf smk wdl
+  sbatch slurm service timer desktop cron xml plist csproj props pbxproj xcconfig podspec iml j2 tmpl tpl
+`;
+const CODE = new RegExp(
+  String.raw`\.(?:${CODE_ENDINGS.trim().split(/\s+/).join("|")})(?:\.in)?$|(?:^|/)(?:\.[\w-]+|crontab|BUILD|WORKSPACE|(?:(?:GNU)?make|Docker|Container|Just|Rake|Vagrant|Jenkins|Snake|Pod|Fast|Caddy|Tilt)file[^/]*)$`,
+  "i",
+);
 
 /** The first that fits decides. */
 const ROLES: [FileRole, RegExp][] = [
@@ -14,24 +26,26 @@ const ROLES: [FileRole, RegExp][] = [
   ],
   [
     "docs",
-    /(?:^|\/)(?:README|[Rr]eadme|CHANGE(?:S|LOG)|Change(?:s|Log)|changelog|NEWS|HISTORY|TODO|FAQ|INSTALL|AUTHORS|THANKS|COPYING|LICEN[CS]E)(?:[._-][\w.-]*)?(?<!\.(?:[cm]?[jt]sx?|py|rb|sh|go|rs|json))$/,
+    /(?:^|[/._])(?:README|[Rr]eadme|CHANGE(?:S|LOG)|Change(?:s|Log)|changelog|NEWS|HISTORY|TODO|FAQ|INSTALL|AUTHORS|THANKS|COPYING|LICEN[CS]E)(?:[._-][\w.-]*)?(?<!\.(?:[cm]?[jt]sx?|py|rb|sh|go|rs|json))$/,
   ],
   ["docs", /(?:^|[/_-])(?:docs?|documentation|man(?:ual)?)\/|(?:^|\/)prd\.(?:json|ya?ml)$/i],
   [
     "sample",
-    /(?:^|\/)_*(?:(?:test[-_]?)?fixtures?|snapshots?|mocks|test[-_]?data|golden|cassettes|examples?|samples?)_*\/|\.dSYM\//i,
+    /(?:^|\/)_*(?:(?:test[-_]?)?fixtures?|snapshots?|mocks|test[-_]?data|golden|coverage|cassettes|examples?|samples?)_*\/|\.dSYM\//i,
   ],
   [
     "sample",
     /\.(?:snap|map|log|out|csv|tsv|jsonl|ndjson|har|svg|patch|diff|lcov|tsbuildinfo|example|sample|lock)$|(?:^|[/._-])(?:example|sample|lock)\.(?:json|ya?ml|toml|ini|cfg?|conf)$/i,
   ],
   ["test", /(?:^|\/)(?:_*(?:tests?|specs?|testsuite|regress|testing|e2e|t)_*|vendor|third[-_]?party|node_modules)\//i],
-  ["test", /[._-](?:tests?|spec|stories)\.\w+$|(?:^|\/)(?:test[_-][^/]*|tests?\.\w+)$|[a-z]Tests?\.\w+$/],
+  ["test", /[._-](?:tests?|spec|stories)\.\w+$|(?:^|\/)(?:t(?:est)?[_-][^/]*|tests?\.\w+)$|[a-z]Tests?\.\w+$/],
   ["config", CONFIG],
+  ["code", CODE],
 ];
 
-export function roleOf(file: string): FileRole {
-  return ROLES.find(([, pattern]) => pattern.test(file))?.[0] ?? "code";
+/** Files of no known kind are mostly data, unless `text` starts as a script does. */
+export function roleOf(file: string, text = ""): FileRole {
+  return ROLES.find(([, pattern]) => pattern.test(file))?.[0] ?? (text.startsWith("#!") ? "code" : "unknown");
 }
 
 /** As `roleOf(file) === "config"`, but quick to say no. */

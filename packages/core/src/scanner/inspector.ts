@@ -40,8 +40,9 @@ export function createInspector(
   }
 
   function judgeBy(rule: Rule, { file, text, isLink }: Piece): (match: Match) => Severity | undefined {
-    const role = roleOf(file);
-    if (isLink || role === "docs" || role === "sample") return () => rule.severity[role];
+    const role = roleOf(file, text);
+    if (isLink) return () => rule.severity[role === "unknown" ? "config" : role];
+    if (role === "docs" || role === "sample") return () => rule.severity[role];
     const inComment = commentFinder(file, text);
     if (!isRalphSettings(file)) return ({ index }) => rule.severity[inComment(index) ? "comment" : role];
     return ({ index, value }) => {

@@ -24,6 +24,8 @@ interface Shared extends ScopeArgs {
   format: string | undefined;
 }
 
+type AddArgs = Shared & { text: string[] | undefined; path?: string[] };
+
 const withSharedFlags = (parser: Argv): Argv<Shared> => withScopeFlags(withJsonFlags(parser));
 
 async function chosenRoot(args: Shared, context: Context): Promise<string> {
@@ -35,19 +37,26 @@ async function chosenRoot(args: Shared, context: Context): Promise<string> {
 const textOf = (words: string[] | undefined, args: Record<string, unknown>): string =>
   [words ?? [], args["--"] ?? []].flat().join(" ");
 
-export function addCommand(list: GuidanceList): Command<Shared & { text: string[] | undefined; path?: string[] }> {
+export function addCommand(list: GuidanceList): Command<AddArgs> {
   const { verb, label, example } = WORDS[list];
-  return defineCommand({
+  return defineCommand<AddArgs>({
     options(parser) {
       const common = withSharedFlags(parser)
         .positional("text", { type: "string", array: true, describe: "One item, in your own words" })
         .example(`$0 ${verb} "${example}"`, "Put this in every prompt, from the next iteration on")
         .example(`$0 ${verb} --project api "${example}"`, "The same for another project");
-      return common;
+      if (list === "encouraged") return common;
+      return common
+        .option("path", { type: "string", array: true, requiresArg: true, describe: "Deny changes to these files" })
+        .example(`$0 forbid --path "migrations/**"`, "Have Ralph check that these files stay as they are");
     },
     async run(args, context) {
       const root = await chosenRoot(args, context);
       const text = textOf(args.text, args);
+      if (args.path) {
+        const { forbidPaths } = await import("./forbid-path.ts");
+        return forbidPaths(context, root, { globs: args.path, reason: text, json: wantsJson(args) });
+      }
       if (!args.text?.length && !text) return show(context, root, list, args);
       const added = await addGuidance(root, list, text);
       const { forbidden, encouraged } = readStoredGuidance(root);

@@ -39,7 +39,8 @@ function startsPath(text: string, index: number): boolean {
   const before = lineBefore(text, index);
   if (/(?:\b(?:file|sqlite3?|unix):\/{0,3}|(?:^|[\s"'=])-[A-Za-z]|\\[nt]|:-)$/.test(before)) return true;
   if (/[\p{L}\p{N}_.~/\\})\]*%@#$-]$|\$\{?\w+\}?["']$|[\w)\]]\s*\+\s*["'`]$/u.test(before)) return false;
-  return !/\bhttps?:\/\/[^\s"'`]*$/.test(before);
+  // A URL's query, or a folder on another machine.
+  return !/\bhttps?:\/\/[^\s"'`]*$|@[\w.${}-]+:$/.test(before);
 }
 
 const endsName = (text: string, end: number): boolean =>

@@ -15,9 +15,16 @@ const ANCHOR =
 /** These are resolved from the file that holds them, whatever the working directory is. */
 const FROM_FILE =
   /(?:\b(?:from|import|require(?:_relative)?)\s*\(?\s*["']|\b(?:file|link|portal):|\b(?:extends|path)["']?\s*[=:]\s*["']|\b(?:__dirname|import\.meta\.dirname),\s*["'`]|^replace .*=>\s*)$/;
-/** A setting, a call that opens a file, or a shell command: the path is used, not just listed or compared. */
-const USED =
-  /(?:[\w\s?:]=\s*["'`]?|(?:open|read|load|write|path|dir|resolve|join)\w*\(\s*["'`]|(?:^|[;&|])\s*(?:source|\.|cd|pushd|cat|cp|ln|bash|sh|node|python3?|-?include)\s+(?:-\w+\s+)*["']?|^\s*)$/i;
+/** An assignment, a call that opens a file, or a shell command: the path is used, not just listed or compared. */
+const USES = [
+  /^\s*(?:\w+ ){0,3}[\w$.-]+(?:: ?\w+)?\s*[?:+]?=\s*["'`]?$/,
+  /(?:open|read|load|write|path|dir|resolve|join)\w*\(\s*(?:\w+=)?["'`]$/i,
+  /(?:^|[;&|])\s*(?:source|\.|cd|pushd|cat|cp|bash|sh|node|python3?|-?include)\s+(?:-\w+\s+)*["']?$/,
+];
+/** Autotools run these in a build folder. */
+const AUTOTOOLS = /(?:^|\/)(?:configure(?:\.ac|\.in)?|Makefile\.(?:am|in))$|\.m4$/;
+/** Folders that a build makes, and the system's, which only tests of path traversal climb to. */
+const NO_NEIGHBOUR = /^(?:lib|bin|include|build|dist|out|obj|target|etc|dev|proc|windows)$/i;
 const SCRIPT = /(?:^|\/)[^./]+$|\.(?:sh|bash|zsh|mk)$/;
 const CHANGES_FOLDER =
   /\b(?:cd|pushd|chdir)\b[ ("']+(?!\.\.\/)[\w$./`]|working[-_]?dir|\bcwd"?\s*[:=]|baseUrl"\s*:\s*"(?!\.\/?")/i;
@@ -61,6 +68,7 @@ function leavesCheckout(
   if (moved) return false;
   const config = isConfig(file);
   if ((config && base === ".") || existsSync(join(mainRoot, base, value))) return true;
-  const used = config || (USED.test(before) && (/\S/.test(before) || SCRIPT.test(file)));
-  return used && !hasName(value.replace(/^(?:\.\.\/)+|\/.*/g, ""));
+  const used = config || USES.some((use) => use.test(before)) || (!before.trim() && SCRIPT.test(file));
+  const first = value.replace(/^(?:\.\.\/)+|\/.*/g, "");
+  return used && !AUTOTOOLS.test(file) && !NO_NEIGHBOUR.test(first) && !hasName(first);
 }

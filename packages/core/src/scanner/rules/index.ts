@@ -15,7 +15,15 @@ export const RULES: readonly Rule[] = [
     category: "hardcoded_path",
     title: "Your home path",
     remedy: "Use a path relative to the project, $HOME, or an environment variable.",
-    severity: { config: "critical", code: "critical", test: "critical", sample: "low", docs: "low", comment: "low" },
+    severity: {
+      config: "critical",
+      code: "critical",
+      test: "critical",
+      unknown: "high",
+      sample: "low",
+      docs: "low",
+      comment: "low",
+    },
     finder: ownHomeFinder,
   },
   {
@@ -25,7 +33,7 @@ export const RULES: readonly Rule[] = [
     title: "Someone else's home path",
     remedy: "Use a path relative to the project, $HOME, or an environment variable.",
     // Tests are full of made-up people.
-    severity: { config: "high", code: "high", test: "low", sample: "low", docs: "low", comment: "low" },
+    severity: { config: "high", code: "high", test: "low", unknown: "low", sample: "low", docs: "low", comment: "low" },
     finder: otherHomeFinder,
   },
   {
