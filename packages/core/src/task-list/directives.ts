@@ -1,3 +1,4 @@
+import { readCommands, withoutCodeMarks } from "./commands.ts";
 import type { Task } from "./task.ts";
 
 /** Where a task with no priority stands: after the numbered ones, and before "low". */
@@ -90,42 +91,4 @@ export function applyDirective(task: Task, { name, value }: Directive): boolean 
 export function groupName(text: string): string | null {
   const name = withoutCodeMarks(text);
   return name === "" || name.toLowerCase() === "default" ? null : name;
-}
-
-/** The inside of a text that is one code span; any other text as it is. */
-export function withoutCodeMarks(text: string): string {
-  const span = leadingSpan(text);
-  return span && span.rest === "" ? span.code : text;
-}
-
-function leadingSpan(text: string): { code: string; rest: string } | null {
-  const ticks = /^`+/.exec(text)?.[0];
-  const close = ticks ? text.indexOf(ticks, ticks.length) : -1;
-  if (!ticks || close < 0) return null;
-  return { code: text.slice(ticks.length, close).trim(), rest: text.slice(close + ticks.length).trim() };
-}
-
-const PASSES = /^(?:(?:should |must |all |both )?(?:pass(?:es)?|succeeds?|exits? (?:with )?0|(?:is|are) green))?\.?$/i;
-const EXPECTS_FAILURE = /\b(?:fails?|nothing|no match(?:es)?|not found|non-?zero|exits? (?:with )?(?:code )?[1-9])/i;
-const ONLY_WORDS = /^(?:[\p{L}\p{M}\d ,'’，。]|(?<=\p{L})-(?=\p{L}))*\.?$/u;
-const SENTENCE =
-  /^(?:\p{Lu}|\p{Lo}|(?:the|an?|that|all|it|no|each|every|manual|manually|by|in|with|none)(?:$| ))| (?:pass|passes|works|is|are|should)\.?$| (?:is|are|should|can) /u;
-
-/** Tells commands from prose: "Verify: the page loads" must never reach a shell. */
-function readCommands(value: string): { commands: string[]; complete: boolean } {
-  const commands: string[] = [];
-  let rest = value.replace(/^run (?=`)/i, "");
-  for (let span = leadingSpan(rest); span?.code; span = leadingSpan(rest)) {
-    commands.push(span.code);
-    rest = span.rest.replace(/^(?:,? ?(?:and|then)|&&|[,;]) ?(?=`)/i, "");
-  }
-  if (commands.length === 0) {
-    const outsideCode = value.replace(/`[^`]*`/g, "");
-    const prose = ONLY_WORDS.test(outsideCode) && (outsideCode !== value || SENTENCE.test(value));
-    return prose ? { commands: [], complete: false } : { commands: [value], complete: true };
-  }
-  if (PASSES.test(rest)) return { commands, complete: true };
-  // "`node add.js` prints 3" has a command to run. "`total()` is 3" and "`grep TODO` finds nothing" have none.
-  const runnable = commands.every((code) => /^(?:\.\/|[\w./=-]+ )/.test(code)) && !EXPECTS_FAILURE.test(rest);
-  return { commands: runnable ? commands : [], complete: false };
 }

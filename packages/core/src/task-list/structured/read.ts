@@ -2,14 +2,8 @@ import { RalphError } from "../../errors.ts";
 import { plainKey } from "../../source-text/keys.ts";
 import { type Entry, type MapNode, parseJsonTree, parseYamlTree, type SourceNode } from "../../source-text/tree.ts";
 import { oneLine } from "../../system/text.ts";
-import {
-  applyDirective,
-  draftTask,
-  groupName,
-  parseDirective,
-  parsePriority,
-  withoutCodeMarks,
-} from "../directives.ts";
+import { withoutCodeMarks } from "../commands.ts";
+import { applyDirective, draftTask, groupName, parseDirective, parsePriority } from "../directives.ts";
 import { formatOf, listError, withExample } from "../problems.ts";
 import type { Task, TaskStatus } from "../task.ts";
 
