@@ -26,7 +26,11 @@ export function aliasOf(target: string): KeyRule {
   return CONFIG_KEYS.get(target) as KeyRule;
 }
 
-/** A run without these could spend too much, or accept unchecked work, so a near miss is an error. */
-export function isSafeguard(target: string): boolean {
-  return /^loop\.(?:max_|.*_limit|.*timeout)|^gates\.(?:commands|timeout_seconds)$/.test(target);
+/** The dotted names of the tables that hold the keys. */
+export function sectionsOf(rules: KeyRules): Set<string> {
+  const sections = new Set(["runners"]);
+  for (const name of rules.keys()) {
+    for (let dot = name.indexOf("."); dot > 0; dot = name.indexOf(".", dot + 1)) sections.add(name.slice(0, dot));
+  }
+  return sections;
 }

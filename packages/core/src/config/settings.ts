@@ -1,9 +1,9 @@
-import { distance } from "fastest-levenshtein";
 import { RalphError } from "../errors.ts";
 import { checkValue, isTable, type SourceDocument } from "../source-text/document.ts";
 import { oneLine } from "../system/text.ts";
-import { isSafeguard, type KeyRule, type KeyRules } from "./keys.ts";
+import { type KeyRules, sectionsOf } from "./keys.ts";
 import { runnerSchema } from "./schema.ts";
+import { keySlip, sectionSlip } from "./slips.ts";
 
 /** What one file says. */
 export interface Settings {
@@ -18,9 +18,6 @@ export interface Settings {
 
 const HINT = "Mend that value, or remove the line to get the default.";
 
-/** The older tools' own keys that happen to look like ours. */
-const FOREIGN = /^(?:stats|hats|events|templates|cli\.idle_timeout_secs|event_loop\.idle_timeout_secs|core\.\w+dir)$/;
-
 /** `maxIterations` and `Max-Iterations` are `max_iterations`. */
 function snakeCase(key: string): string {
   return key.replace(/(?<=[a-z])(?=[A-Z])|-/g, "_").toLowerCase();
@@ -29,10 +26,7 @@ function snakeCase(key: string): string {
 /** Checks the table at `start` against `rules`, whose names begin with `prefix` there. Every key is accounted for. */
 export function readSettings(document: SourceDocument, rules: KeyRules, start: string[] = [], prefix = ""): Settings {
   const settings: Settings = { file: document.file, values: new Map(), unused: [], slips: [] };
-  const sections = new Set(
-    [...rules.keys()].flatMap((name) => name.split(".").map((_, i, all) => all.slice(0, i).join("."))),
-  );
-  sections.add("runners");
+  const sections = sectionsOf(rules);
 
   function entriesAt(value: unknown, path: string[]): [string, unknown][] {
     // In YAML, a key with nothing after it says nothing.
@@ -58,17 +52,20 @@ export function readSettings(document: SourceDocument, rules: KeyRules, start: s
 
   function unknownKey(section: string, value: unknown, path: string[]): void {
     const written = oneLine(path.join("."), 80);
-    const meant = likelyMeant(section, snakeCase(path.at(-1) ?? ""), rules, isTable(value) ? sections : null);
-    if (!meant) {
+    const key = snakeCase(path.at(-1) ?? "");
+    const slip = isTable(value)
+      ? sectionSlip(section, key, Object.keys(value).map(snakeCase), rules)
+      : keySlip(section, key, rules);
+    if (!slip) {
       settings.unused.push(isTable(value) ? `[${written}]` : written);
       return;
     }
-    const message = `${document.file}:${document.lineOf(path)}: unknown key ${written}. Did you mean ${meant}?`;
-    const guarded = [...rules].some(([name, { target }]) => `${name}.`.startsWith(`${meant}.`) && isSafeguard(target));
-    if (guarded)
+    const message = `${document.file}:${document.lineOf(path)}: unknown key ${written}. Did you mean ${slip.meant}?`;
+    if (slip.serious) {
       throw new RalphError(message, {
         hint: "Mend or remove it: Ralph does not run without a limit or a gate that you meant to set.",
       });
+    }
     settings.slips.push(message);
   }
 
@@ -90,27 +87,4 @@ export function readSettings(document: SourceDocument, rules: KeyRules, start: s
     start,
   );
   return settings;
-}
-
-/** The known name that `key` in `section` is a slip for. `sections` is given where the key holds a table. */
-function likelyMeant(section: string, key: string, rules: KeyRules, sections: Set<string> | null): string | undefined {
-  const prefix = section ? `${section}.` : "";
-  if (FOREIGN.test(prefix + key) || key.length > 80) return undefined;
-  const near = [...(sections ?? rules.keys())]
-    .filter((name) => name !== "" && name.startsWith(prefix) && !name.includes(".", prefix.length))
-    .map((name) => ({ name, gap: gapBetween(key, name.slice(prefix.length)) }))
-    .filter(({ gap }) => gap <= (key.length < 4 ? 1 : key.length < 12 ? 2 : 3))
-    .sort((one, other) => one.gap - other.gap)[0]?.name;
-  if (near || sections) return near;
-  // A line added at the end of a file lands in whichever table comes last.
-  const misplaced = ([name, { target }]: [string, KeyRule]): boolean =>
-    name.endsWith(`.${key}`) && (isSafeguard(target) || section === "");
-  return [...rules].find(misplaced)?.[0];
-}
-
-/** `max_cost` for `max_cost_usd` is as near as a slip of two letters. */
-function gapBetween(key: string, known: string): number {
-  const sharesStart =
-    key.includes("_") && (known.startsWith(key) || (key.startsWith(`${known}_`) && known.includes("_")));
-  return Math.min(distance(key, known), sharesStart ? 2 : Infinity);
 }
