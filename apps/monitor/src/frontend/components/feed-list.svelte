@@ -158,6 +158,7 @@ function onkeydown(event: KeyboardEvent): void {
 .scroller {
   position: absolute;
   inset: 0;
+  contain: strict;
   overflow: hidden auto;
   scrollbar-gutter: stable;
   overflow-anchor: none;

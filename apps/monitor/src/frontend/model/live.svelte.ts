@@ -3,6 +3,8 @@ import { keepLink } from "./link.ts";
 
 /** However fast events come, the page is drawn no more often than this. */
 const REDRAW_MS = 100;
+/** Nobody can read a burst, so it is drawn less often, which leaves the page free to answer the reader. */
+const BURST = { messages: 100, redrawMs: 400 };
 
 /** The fleet as the components see it. */
 export class Live {
@@ -14,6 +16,8 @@ export class Live {
 
   #fleet = new Fleet();
   #clockOffset = 0;
+  #undrawn = 0;
+  #inBurst = false;
   #redraw: ReturnType<typeof setTimeout> | undefined;
 
   /** Follows the monitor that served the page, until the returned function is called. */
@@ -24,8 +28,9 @@ export class Live {
       onMessage: (message) => {
         if ("now" in message) this.#clockOffset = message.now - Date.now();
         this.#fleet.apply(message);
+        this.#undrawn++;
         if (message.type === "snapshot") this.#onSnapshot();
-        else this.#redraw ??= setTimeout(() => this.#publish(), REDRAW_MS);
+        else this.#redraw ??= setTimeout(() => this.#publish(), this.#inBurst ? BURST.redrawMs : REDRAW_MS);
       },
       onDown: () => {
         this.offlineSince ??= this.now;
@@ -51,6 +56,8 @@ export class Live {
   #publish(): void {
     clearTimeout(this.#redraw);
     this.#redraw = undefined;
+    this.#inBurst = this.#undrawn >= BURST.messages;
+    this.#undrawn = 0;
     this.view = this.#fleet.view();
   }
 }
