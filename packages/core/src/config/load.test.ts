@@ -57,6 +57,7 @@ test("a BOM, CRLF and other letter case change nothing", () => {
 test.for([
   [TOML, "[loop]\nagent = claude", ":2: not valid TOML"],
   [TOML, '[loop]\n\nmax_iterations = "two"', ':3: loop.max_iterations must be a number, not "two".'],
+  [TOML, "[loop]\nmax_iterations =\u00a07", ":2: not valid TOML (the line holds a no-break space"],
   [TOML, "loop.max_iterations = -1", ":1: loop.max_iterations must be 1 or more, not -1."],
   [TOML, "#\nloop = { max_iterations = 1.5 }", ":2: loop.max_iterations must be a whole number, not 1.5."],
   [

@@ -1,7 +1,7 @@
 import type * as z from "zod/mini";
 import { RalphError } from "../errors.ts";
 import { lineAt } from "../system/json-file.ts";
-import { oneLine } from "../system/text.ts";
+import { clip, oneLine } from "../system/text.ts";
 import type { SourceNode } from "./tree.ts";
 
 export type KeyPath = readonly PropertyKey[];
@@ -98,5 +98,5 @@ function expectation(issue: z.core.$ZodIssue): string {
 function shown(value: unknown): string {
   if (Array.isArray(value)) return value.length === 0 ? "an empty list" : "a list";
   if (isTable(value)) return "a set of keys";
-  return typeof value === "string" ? JSON.stringify(oneLine(value, 60)) : String(value);
+  return typeof value === "string" ? JSON.stringify(clip(value, 60)) : String(value);
 }

@@ -1,8 +1,7 @@
 import { parse, TomlError } from "smol-toml";
-import { RalphError } from "../errors.ts";
-import { oneLine } from "../system/text.ts";
 import type { SourceDocument } from "./document.ts";
 import { appendLines, lineEnding } from "./splice.ts";
+import { syntaxError } from "./syntax-error.ts";
 
 export function parseToml(file: string, text: string): SourceDocument {
   try {
@@ -19,11 +18,9 @@ export function parseToml(file: string, text: string): SourceDocument {
     };
   } catch (cause) {
     if (!(cause instanceof TomlError)) throw cause;
-    const problem = oneLine(cause.message.split("\n")[0]?.replace("Invalid TOML document: ", "") ?? "");
-    throw new RalphError(`${file}:${cause.line}: not valid TOML (${problem}).`, {
-      hint: 'Mend that line. Text needs straight quotes, as in agent = "claude", and each key and [table] may appear once.',
-      cause,
-    });
+    const problem = cause.message.split("\n")[0]?.replace("Invalid TOML document: ", "") ?? "";
+    const hint = 'Mend that line. Text needs quotes, as in agent = "claude", and each key and [table] may appear once.';
+    throw syntaxError({ file, text, language: "TOML" }, cause.line, problem, hint);
   }
 }
 

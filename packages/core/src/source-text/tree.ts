@@ -1,10 +1,10 @@
 import { createRequire } from "node:module";
-import { type Node as JsonNode, type ParseError, parseTree } from "jsonc-parser";
+import { type Node as JsonNode, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import type * as Yaml from "yaml";
 import { RalphError } from "../errors.ts";
-import { lineAt, parseUserJson } from "../system/json-file.ts";
-import { oneLine } from "../system/text.ts";
+import { lineAt } from "../system/json-file.ts";
 import type { Span } from "./splice.ts";
+import { syntaxError } from "./syntax-error.ts";
 
 /** A value of a JSON or YAML file, and where it stands. `flow` means in brackets, as all of JSON is. */
 export type SourceNode = ScalarNode | ListNode | MapNode;
@@ -38,7 +38,6 @@ export interface Entry extends Span {
 
 const MAX_DEPTH = 64;
 const MAX_ALIASES = 1000;
-const MEND = "Mend that line. Ralph has not changed the file.";
 
 /** Loading the library takes longer than the rest of `ralph status`. A bundler follows only a bare `require`. */
 export function loadYaml(): typeof Yaml {
@@ -46,7 +45,9 @@ export function loadYaml(): typeof Yaml {
 }
 
 function tooDeep(file: string, line: number): RalphError {
-  return new RalphError(`${file}:${line}: values are nested more than ${MAX_DEPTH} deep.`, { hint: MEND });
+  return new RalphError(`${file}:${line}: values are nested more than ${MAX_DEPTH} deep.`, {
+    hint: "Flatten that value.",
+  });
 }
 
 /** Null for a text that holds no value. */
@@ -71,8 +72,13 @@ export function parseJsonTree(file: string, text: string): SourceNode | null {
   try {
     const errors: ParseError[] = [];
     const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-    // Parsing again gives the mistake in the usual words.
-    if (errors.length > 0) parseUserJson(text, file);
+    const [error] = errors;
+    if (error) {
+      const problem = printParseErrorCode(error.error)
+        .replace(/\B[A-Z]/g, " $&")
+        .toLowerCase();
+      throw syntaxError({ file, text, language: "JSON" }, lineAt(text, error.offset), problem);
+    }
     return root ? convert(root, 0) : null;
   } catch (error) {
     throw error instanceof RangeError ? tooDeep(file, 1) : error;
@@ -85,7 +91,7 @@ export function parseYamlTree(file: string, text: string): SourceNode | null {
   const anchors = new Map<string, SourceNode>();
   let aliases = 0;
   const invalid = (offset: number, problem: string): RalphError =>
-    new RalphError(`${file}:${lineAt(text, offset)}: not valid YAML (${oneLine(problem)}).`, { hint: MEND });
+    syntaxError({ file, text, language: "YAML" }, lineAt(text, offset), problem);
 
   function convert(node: Yaml.ParsedNode | null, at: number, depth: number): SourceNode {
     if (depth > MAX_DEPTH) throw tooDeep(file, lineAt(text, at));

@@ -71,7 +71,7 @@ test.for<[string, (text: string) => string]>([
   ["pluses", (text) => text.replace(/^( *)- /gm, "$1+ ")],
   ["numbers", (text) => text.replace(/^- /gm, "10. ").replace(/^ {2}/gm, "    ")],
   ["tabs", (text) => text.replaceAll("  ", "\t")],
-  ["no-break spaces", (text) => text.replaceAll("  ", "\u00a0\u00a0").replaceAll("[ ]", "[\u00a0]")],
+  ["no-break spaces", (text) => text.replaceAll(" ", "\u00a0")],
   ["an indented list", (text) => text.replace(/^(?=[- ])/gm, "    ")],
   ["blank lines", (text) => text.replaceAll("\n", "\n\n")],
   ["trailing spaces", (text) => text.replaceAll("\n", "  \n")],
@@ -107,6 +107,10 @@ test("fences and comments never count", () => {
 test("a fence that is never closed may not hide tasks", () => {
   expect(() => parse("- [x] A\n```sh\nnpm test\n- [ ] B\n")).toThrow("PRD.md:2: this code fence is never closed");
   expect(titles("- [x] A\n```sh\nnpm test\n")).toEqual(["A"]);
+});
+
+test("a merge conflict is not read as more tasks", () => {
+  expect(() => parse("<<<<<<< HEAD\n- [x] A\n=======\n- [ ] A\n>>>>>>> other\n")).toThrow("PRD.md:1: a merge conflict");
 });
 
 test("every Tasks section counts, and a heading that only starts alike is not one", () => {

@@ -15,7 +15,9 @@ const FENCE = /^(?:[-*+] +)?(`{3,}(?=[^`]*$)|~{3,})/;
 const HIDDEN_BOX = /^[ \t]*(?:[-*+]|\d+[.)])[ \t]*\[.\]/m;
 
 /** Cuts Markdown into lines. A list is read twice an iteration, which a full parser is far too slow for. */
-export function scanLines(file: string, text: string): Line[] {
+export function scanLines(file: string, source: string): Line[] {
+  // Text pasted from a page has no-break spaces. The offsets stay the same.
+  const text = source.replaceAll("\u00a0", " ");
   const lines: Line[] = [];
   const newline = text.includes("\n") ? "\n" : "\r";
   let block: { line: Line; closer: string; code: string[] } | null = null;
@@ -48,6 +50,8 @@ export function scanLines(file: string, text: string): Line[] {
       } else if (content.startsWith("<!--")) {
         line.kind = "comment";
         if (!content.includes("-->", 2)) block = { line, closer: "-->", code: [] };
+      } else if (content.startsWith("<<<<<<< ")) {
+        throw listError(file, number, "a merge conflict starts here.", "Resolve it: both sides would count as tasks.");
       }
     }
   }
@@ -58,9 +62,9 @@ export function scanLines(file: string, text: string): Line[] {
   return lines;
 }
 
-/** Text pasted from a page or typed with a CJK keyboard is indented with no-break or ideographic spaces. */
+/** Text typed with a CJK keyboard is indented with ideographic spaces. */
 function isSpace(code: number): boolean {
-  return code === 32 || code === 9 || code === 0xa0 || code === 0x3000;
+  return code === 32 || code === 9 || code === 0x3000;
 }
 
 function closesFence(content: string, opener: string): boolean {

@@ -28,7 +28,11 @@ export function structuredEditor(file: string, original: string): Editor {
   const isJson = formatOf(file) === "json";
   let text = original;
   // Each splice moves what follows it, so the next one starts from a fresh reading.
-  const read = (): StructuredList => readStructured(file, text);
+  let reading: { text: string; list: StructuredList } | undefined;
+  function read(): StructuredList {
+    if (reading?.text !== text) reading = { text, list: readStructured(file, text) };
+    return reading.list;
+  }
   const { items, root } = read();
   const nodeAt = (index: number): MapNode => read().items[index]?.node as MapNode;
 
