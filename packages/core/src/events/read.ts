@@ -28,60 +28,71 @@ interface Placed {
   file: string;
 }
 
+/** Where a copy has reset the files' times, a loop is still found if it outlived fewer later ones than this. */
+const OLDER_FILES_IN_A_ROW = 8;
+
 // The sort is stable, so events of one moment and file stay in the order of their lines.
 const byTime = (a: Placed, b: Placed): number => a.ms - b.ms || (a.file < b.file ? -1 : Number(a.file > b.file));
 
 export function readEventsFiles(files: readonly EventsFile[], filter: EventFilter): ReturnType<typeof readEvents> {
-  const { last, topic, iteration, loopId } = filter;
   const problems: Problem[] = [];
   const matches = (event: ProjectEvent): boolean =>
-    event.topic === (topic ?? event.topic) &&
-    event.iteration === (iteration ?? event.iteration) &&
-    event.loopId === (loopId ?? event.loopId);
-
-  function read({ path, name, loopId: fileLoopId }: EventsFile): Placed[] {
-    const parse = eventParser(fileLoopId);
-    const contents = orProblem(path, problems, () =>
-      last === undefined
-        ? readJsonl(path, parse)
-        : readJsonlTail(path, parse, (tail) => tail.filter(matches).length >= last),
-    );
-    problems.push(...(contents?.problems ?? []));
-    // An event whose time cannot be read stays behind the one before it.
-    let ms = 0;
-    return (contents?.records ?? []).map((event) => {
-      ms = Date.parse(event.ts) || ms;
-      return { event, ms, file: name };
-    });
-  }
-
-  const isWanted = ({ event }: Placed): boolean => matches(event);
+    event.topic === (filter.topic ?? event.topic) &&
+    event.iteration === (filter.iteration ?? event.iteration) &&
+    event.loopId === (filter.loopId ?? event.loopId);
   const placed =
-    last === undefined ? files.flatMap(read).filter(isWanted).sort(byTime) : newest(files, last, read, isWanted);
-  return { events: placed.map(({ event }) => event), problems };
+    filter.last === undefined
+      ? files.flatMap((file) => readFile(file, problems).filter(({ event }) => matches(event)))
+      : newest(files, filter.last, matches, problems);
+  return { events: placed.sort(byTime).map(({ event }) => event), problems };
+}
+
+/** With `enough`, only the end of the file. */
+function readFile(
+  file: EventsFile,
+  problems: Problem[],
+  enough?: (tail: readonly ProjectEvent[]) => boolean,
+): Placed[] {
+  const { path, name, loopId } = file;
+  const parse = eventParser(loopId);
+  const contents = orProblem(path, problems, () =>
+    enough ? readJsonlTail(path, parse, enough) : readJsonl(path, parse),
+  );
+  problems.push(...(contents?.problems ?? []));
+  // An event whose time cannot be read stays behind the one before it.
+  let ms = 0;
+  return (contents?.records ?? []).map((event) => {
+    ms = Date.parse(event.ts) || ms;
+    return { event, ms, file: name };
+  });
 }
 
 /**
- * Reads files from the newest back, until one holds only older events than those in hand. It does so by
+ * Reads files from the newest back, until they hold only older events than those in hand. It does so by
  * time of change, which finds a long loop that outlived later ones, and by name, which survives a copy.
  */
 function newest(
   files: readonly EventsFile[],
   amount: number,
-  read: (file: EventsFile) => Placed[],
-  isWanted: (placed: Placed) => boolean,
+  matches: (event: ProjectEvent) => boolean,
+  problems: Problem[],
 ): Placed[] {
   if (amount <= 0) return [];
   let kept: Placed[] = [];
-  const seen = new Map<EventsFile, Placed[]>();
+  const isTooOld = (ms: number): boolean => kept.length === amount && ms < (kept[0]?.ms ?? 0);
+  const enough = (tail: readonly ProjectEvent[]): boolean =>
+    isTooOld(Date.parse(tail[0]?.ts ?? "")) || tail.filter(matches).length >= amount;
+
+  const tails = new Map<EventsFile, Placed[]>();
   const byName = files.toReversed();
   for (const order of [byName, byLatestChange(byName)]) {
+    let older = 0;
     for (const file of order) {
-      const tail = seen.get(file) ?? read(file);
-      if (!seen.has(file)) kept = [...kept, ...tail.filter(isWanted)].sort(byTime).slice(-amount);
-      seen.set(file, tail);
-      const oldest = kept.length === amount && kept[0];
-      if (oldest && tail.length > 0 && tail.every((placed) => byTime(placed, oldest) < 0)) break;
+      const tail = tails.get(file) ?? readFile(file, problems, enough);
+      if (!tails.has(file)) kept = [...kept, ...tail.filter(({ event }) => matches(event))].sort(byTime).slice(-amount);
+      tails.set(file, tail);
+      if (tail.length > 0) older = tail.every(({ ms }) => isTooOld(ms)) ? older + 1 : 0;
+      if (older === OLDER_FILES_IN_A_ROW) break;
     }
   }
   return kept;

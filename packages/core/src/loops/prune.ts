@@ -7,7 +7,8 @@ import { updateRegistry } from "./update-registry.ts";
 
 /** Drops the records of loops whose process is gone, and gives their ids. Worktrees and branches stay. */
 export async function pruneLoops(projectRoot: string): Promise<{ pruned: string[]; problems: Problem[] }> {
-  const records = readLoopRecords(projectRoot);
+  const unread: Problem[] = [];
+  const records = readLoopRecords(projectRoot, unread);
   const foreign = records.find((record) => record.foreign && record.process);
   if (foreign) {
     const message = `Left ${projectRoot} as it is: ralph-orchestrator runs a loop there (process ${foreign.pid}).`;
@@ -15,7 +16,7 @@ export async function pruneLoops(projectRoot: string): Promise<{ pruned: string[
   }
   const staleLock = listLoops(projectRoot).loops.some(({ primary, status }) => primary && status === "stale");
   if (staleLock) rmSync(lockFile(projectRoot), { force: true });
-  const problems = existsSync(registryFile(projectRoot)) ? await updateRegistry(projectRoot, {}) : [];
+  const problems = existsSync(registryFile(projectRoot)) ? await updateRegistry(projectRoot, {}) : unread;
   const stale = records.filter((record) => !record.process && (staleLock || !record.primary));
   for (const { id } of stale.filter((record) => !record.foreign)) {
     for (const kind of ["json", "stop"] as const) rmSync(liveFile(projectRoot, id, kind), { force: true });

@@ -17,7 +17,7 @@ export interface JsonlContents<T> {
 
 const NEWLINE = 0x0a;
 const CHUNK_BYTES = 256 * 1024;
-const FIRST_TAIL_BYTES = 8 * 1024;
+const FIRST_TAIL_BYTES = 1024;
 const MAX_LINE_BYTES = 16 * 1024 * 1024;
 
 /** Adds a line in one write, so that writers need no lock. It never writes through a link. */
