@@ -17,6 +17,8 @@ export interface FolderListener {
 }
 
 const LIST_EVERY_MS = 250;
+/** The same, while a new file waits to be admitted. */
+const DEFERRED_MS = 50;
 /** A rotation leaves the name unused for a moment. */
 const MISSING_GRACE_MS = 2000;
 /** Logs that are read at once, besides those that a bell wakes. */
@@ -30,8 +32,8 @@ export class FolderFollower {
   readonly #logs = new Map<string, FollowedLog>();
   /** Logs that are too old, by the size that they had; and, as null, those that are another log's past. */
   readonly #skipped = new Map<string, number | null>();
-  /** New logs that were kept waiting for one listing. */
-  readonly #deferred = new Set<string>();
+  /** New files that may prove to be a rotated log, by when they were first seen. */
+  #deferred = new Map<string, number>();
 
   constructor(vm: Pick<VmSettings, "folders" | "maxAgeMs">, listener: FolderListener) {
     this.#vm = vm;
@@ -78,7 +80,10 @@ export class FolderFollower {
         while (due.size > 0 && readers < READS_AT_ONCE) void readDue();
         waker.listen();
         // A tree that is slow to list is listed less often.
-        const pause = Math.max(LIST_EVERY_MS - listingMs, Math.min(listingMs, 5000));
+        const pause = Math.max(
+          (this.#deferred.size > 0 ? DEFERRED_MS : LIST_EVERY_MS) - listingMs,
+          Math.min(listingMs, 5000),
+        );
         await sleep(pause, undefined, { signal: link.ended }).catch(() => {});
         if (link.ended.aborted) return;
       }
@@ -92,12 +97,12 @@ export class FolderFollower {
   #reconcile({ logs, unreadable }: Listing, link: Link): FollowedLog[] {
     const now = Date.now();
     const present = new Set(logs.map((log) => log.path));
-    const changed: FollowedLog[] = [];
+    const changed = new Set<FollowedLog>();
     const strangers: ListedLog[] = [];
     for (const listed of logs) {
       const log = this.#logs.get(listed.path);
       if (!log) strangers.push(listed);
-      else if (log.update(listed, now)) changed.push(log);
+      else if (log.update(listed, now)) changed.add(log);
       else if (now - log.changedAt > this.#vm.maxAgeMs && !log.isBusy) {
         this.#skipped.set(listed.path, listed.size);
         this.#remove(log);
@@ -112,32 +117,33 @@ export class FolderFollower {
     }
     for (const path of this.#skipped.keys()) if (!present.has(path)) this.#skipped.delete(path);
 
-    const unsettled = [...changed];
-    for (const listed of strangers) {
-      const log = this.#admit(listed, now, unsettled);
-      if (log) changed.push(log);
+    const known = [...this.#logs.values()];
+    const deferred = new Map<string, number>();
+    for (const listed of strangers.filter((stranger) => this.#isWanted(stranger, now))) {
+      // It may be what a known log was rotated to, which a fresh look at that log will tell.
+      const seenAt = this.#deferred.get(listed.path) ?? performance.now();
+      const inDoubt = known.filter(
+        (log) => log.verifiedAt < seenAt && !log.problem && isNamedAfter(log.listed.path, listed.path),
+      );
+      if (inDoubt.length > 0) deferred.set(listed.path, seenAt);
+      for (const log of inDoubt.length > 0 ? inDoubt : [this.#admit(listed, now)]) changed.add(log);
     }
-    return changed.sort((a, b) => a.listed.modifiedMs - b.listed.modifiedMs);
+    this.#deferred = deferred;
+    return [...changed].sort((a, b) => a.listed.modifiedMs - b.listed.modifiedMs);
   }
 
-  #admit(listed: ListedLog, now: number, unsettled: readonly FollowedLog[]): FollowedLog | null {
-    const { path, size, modifiedMs } = listed;
+  #isWanted({ path, size, modifiedMs }: ListedLog, now: number): boolean {
+    if (!this.#skipped.has(path) && now - modifiedMs > this.#vm.maxAgeMs) this.#skipped.set(path, size);
     const skippedSize = this.#skipped.get(path);
-    if (skippedSize === null || skippedSize === size) return null;
     // A log that grows is alive, whatever its machine's clock says.
-    if (skippedSize === undefined && now - modifiedMs > this.#vm.maxAgeMs) {
-      this.#skipped.set(path, size);
-      return null;
-    }
-    // It may be what a changed log was rotated to, which reading that log will tell.
-    if (!this.#deferred.delete(path) && unsettled.some((log) => isNamedAfter(log.listed.path, path))) {
-      this.#deferred.add(path);
-      return null;
-    }
+    return skippedSize !== null && skippedSize !== size;
+  }
+
+  #admit(listed: ListedLog, now: number): FollowedLog {
     const log = new FollowedLog(listed, this.#owner);
     log.update(listed, now);
-    if (this.#skipped.delete(path)) log.changedAt = now;
-    this.#logs.set(path, log);
+    if (this.#skipped.delete(listed.path)) log.changedAt = now;
+    this.#logs.set(listed.path, log);
     return log;
   }
 

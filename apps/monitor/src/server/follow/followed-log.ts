@@ -22,6 +22,8 @@ export class FollowedLog {
   listed: ListedLog;
   /** When it last changed, on the monitor's clock. */
   changedAt: number;
+  /** When, by `performance.now()`, its name was last opened and found to continue what has been read. */
+  verifiedAt = 0;
   missingSince: number | null = null;
   problem: RalphError | null = null;
   /** An open file saves round trips, and can be read to its end after a rename. */
@@ -62,7 +64,7 @@ export class FollowedLog {
     if (changed) this.changedAt = now;
     if (changed || !this.#cursor) this.#recheckAt = now + RECHECK_MS;
     else if (isDue) this.#recheckAt = Infinity;
-    const isBehind = !this.isBusy && (!this.#cursor || this.#cursor.offset < listed.size || this.problem !== null);
+    const isBehind = !this.isBusy && (!this.#cursor || this.#cursor.offset !== listed.size || this.problem !== null);
     return changed || wasMissing || isDue || isBehind;
   }
 
@@ -92,9 +94,14 @@ export class FollowedLog {
   async #serve(link: Link): Promise<void> {
     for (let wanted = this.#wanted; wanted; wanted = this.#wanted) {
       this.#wanted = null;
+      const [startedAt, offset] = [performance.now(), this.#cursor?.offset];
       try {
         const hasReadOn = !wanted.reopen && this.#file && (await this.#cursor?.drain(this.#file, null));
-        if (!hasReadOn) await this.#reopen(link, wanted.backlog);
+        if (!hasReadOn) {
+          await this.#reopen(link, wanted.backlog);
+          this.verifiedAt = startedAt;
+        }
+        if (!wanted.backlog && this.#cursor?.offset !== offset) this.changedAt = Date.now();
         this.problem = null;
       } catch (error) {
         // A name that is not UTF-8 is listed, and then not found.
@@ -119,8 +126,6 @@ export class FollowedLog {
         if (await cursor.drain(file, backlog)) return this.#hold(file);
 
         const wasRenamed = this.#file !== undefined && (await cursor.drain(this.#file, backlog));
-        // A writer such as tee carries on in the renamed file, and the new one stays empty.
-        if (wasRenamed && (await file.read(Buffer.alloc(1), 1, 0)) === 0) return;
         const { renamedTo, readLater } = await finishRotated(files, cursor, path, this.#owner.isFollowed);
         if (renamedTo) this.#owner.disregard(renamedTo);
         if (readLater) {
@@ -128,6 +133,9 @@ export class FollowedLog {
           this.#hold(undefined);
           continue;
         }
+        // While the new file is empty, a writer such as tee may be carrying on in the renamed one.
+        const mayCarryOn = wasRenamed || (renamedTo !== null && !this.#file);
+        if (mayCarryOn && (await file.read(Buffer.alloc(1), 1, 0)) === 0) return;
         cursor.restart(wasRenamed || renamedTo ? "rotated" : "truncated");
         this.#hold(file);
         await cursor.drain(file, backlog);
