@@ -226,6 +226,13 @@ importers:
       '@ralph/testkit':
         specifier: workspace:*
         version: link:../testkit
+      ws:
+        specifier: ^8.23.4
+        version: 8.23.4
+    devDependencies:
+      '@types/ws':
+        specifier: ^8.18.2
+        version: 8.18.2
 
   tools/testkit:
     dependencies:
