@@ -52,7 +52,7 @@ export function eventParser(fileLoopId: string): RecordParser<ProjectEvent> {
       topic,
       payload: textOf(payload ?? "") ?? JSON.stringify(payload, sortKeys),
       loopId: textOf(loop_id) || fileLoopId,
-      iteration: wholeOf(iteration) ?? 0,
+      iteration: wholeOf(Number(textOf(iteration) ?? wholeOf(iteration))) ?? 0,
       hat: textOf(hat) ?? "",
     };
   };

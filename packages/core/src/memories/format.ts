@@ -24,9 +24,9 @@ export const MEMORY_TYPES = Object.keys(SECTIONS) as MemoryType[];
 
 export const EMPTY_MEMORIES = `# Memories\n${MEMORY_TYPES.map((type) => `\n## ${SECTIONS[type]}\n`).join("")}`;
 
-const SECTION = /^ {0,3}##[ \t]+(patterns|decisions|fixes|context)/i;
-const ENTRY = /^ {0,3}###[ \t]+(mem-\d+-[0-9a-f]{4})/i;
-const QUOTE = /^ {0,3}> ?(.*)/s;
+const SECTION = /^ {0,3}##\s+(patterns|decisions|fixes|context)/i;
+const ENTRY = /^ {0,3}###\s+(mem-\d+-[0-9a-f]{4})/i;
+const QUOTE = /^ {0,3}>[ \u00a0]?(.*)/s;
 const DETAILS = /<!--\s*tags:([^|]*)(?:\|\s*created:([^|]*?))?-->/i;
 const DATE = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)/;
 
@@ -38,7 +38,7 @@ interface Entry extends Omit<Memory, "content" | "created"> {
 }
 
 /** Each line keeps its line end. */
-const splitLines = (text: string): string[] => text.split(/(?<=\n)/);
+const splitLines = (text: string): string[] => text.split(/(?<=\n|\r(?!\n))/);
 
 function sectionOf(line: string): MemoryType | undefined {
   const name = SECTION.exec(line)?.[1]?.toLowerCase();
@@ -58,7 +58,7 @@ function parseEntries(lines: readonly string[]): Entry[] {
     } else if (id) {
       entry = { id, type, quoted: [], tags: [], created: null, lines: [index] };
       entries.push(entry);
-    } else if (entry && readInto(entry, line.replace(/\r?\n$/, ""))) {
+    } else if (entry && readInto(entry, line.replace(/\r?\n$|\r$/, ""))) {
       entry.lines.push(index);
     }
   }

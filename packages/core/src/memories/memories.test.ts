@@ -59,7 +59,7 @@ test("any memory reads back as written, and deleting it gives back the user's fi
 });
 
 test("a file typed with other case, spacing and dates reads the same", () => {
-  const typed = "## FIXES\n###  MEM-100-AAAA\n>one\n>\n> two\n<!--Tags: a,b|Created: 2026/1/2-->";
+  const typed = "## FIXES\n###  MEM-100-AAAA\n>one\r>\r\n>\u00a0two\n<!--Tags: a,b|Created: 2026/1/2-->";
   expect(parse(typed)).toEqual([
     { id: "mem-100-aaaa", type: "fix", content: "one\n\ntwo", tags: ["a", "b"], created: "2026-01-02" },
   ]);
