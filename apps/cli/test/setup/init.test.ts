@@ -191,6 +191,14 @@ test("a broken config stops init, and --force archives it and keeps the rest", a
   for (const [file, text] of Object.entries(kept)) expect(project.read(file)).toBe(text);
 });
 
+test("--force keeps the list, and names the gates that it drops", async () => {
+  const config = '[files]\nprd = "docs/todo.md"\n[gates]\ncommands = ["./check"]\n';
+  expect(await createProject({ [TOML]: config, "docs/todo.md": "- [ ] A" }).json(["init", "--force"])).toMatchObject({
+    task_list: { file: "docs/todo.md", total: 1 },
+    warnings: [expect.stringContaining("ralph.toml: ./check")],
+  });
+});
+
 test("outside git it works and says what is needed, but not in the home folder", async () => {
   const project = createProject({ ".env": "" }, { git: false });
   expect(await project.ralph(["init"])).toMatchObject({ code: 0, stdout: expect.stringContaining("git init") });

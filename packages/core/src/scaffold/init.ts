@@ -47,7 +47,8 @@ export async function initProject(root: string, options: InitOptions = {}): Prom
   const before = loadConfig(root, { without: options.force ? CONFIG_FILE : undefined });
   const existing = options.force ? null : readSource(configPath, CONFIG_FILE);
   const { gates, setup, notes: warnings } = detectCommands(root);
-  const named = options.taskList ?? before.config.files.prd ?? (options.force ? formerList(root) : undefined);
+  const replaced = options.force ? readableConfig(root) : undefined;
+  const named = options.taskList ?? before.config.files.prd ?? replaced?.files.prd;
   const listFile = chooseList(root, before.config, named, options.taskList !== undefined, warnings);
   const { text, added } = completeConfig(existing, before, {
     "files.prd": listFile === DEFAULT_TASK_LIST ? null : listFile,
@@ -70,6 +71,8 @@ export async function initProject(root: string, options: InitOptions = {}): Prom
   }
 
   warnings.push(...after.warnings, ...disagreements(after, gates, options.taskList && listFile));
+  const lost = replaced?.gates.commands.filter((gate) => !after.config.gates.commands.includes(gate)) ?? [];
+  if (lost.length > 0) warnings.push(`These gates are now only in ${archive}/ralph.toml: ${lost.join(", ")}`);
   const taskList = listFile === null ? null : describeList(root, listFile, warnings);
   return { created, addedKeys: existing === null ? [] : added, archive, taskList, config: after.config, warnings };
 }
@@ -86,15 +89,15 @@ function starters({ files, gates, parallel }: Config, listFile: string | null): 
     [files.plan, DEFAULT_PROMPTS.plan],
     [files.judge, DEFAULT_PROMPTS.judge],
     [files.review, DEFAULT_PROMPTS.review],
-    [files.specs_dir, null],
+    // A configured folder that is missing falls back to this one.
+    [".ralph/specs", null],
     [TEMPLATES_FOLDER, null],
   ];
 }
 
-/** The list that the config about to be replaced names, if it can still be read. */
-function formerList(root: string): string | undefined {
+function readableConfig(root: string): Config | undefined {
   const loaded = attempt(() => loadConfig(root));
-  return loaded instanceof RalphError ? undefined : loaded.config.files.prd;
+  return loaded instanceof RalphError ? undefined : loaded.config;
 }
 
 function chooseList(

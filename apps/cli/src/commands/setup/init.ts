@@ -54,7 +54,7 @@ function print(result: InitResult, context: Context): void {
   const folder = plainText(join(root, ".ralph"));
   const isNew = created.includes(CONFIG_FILE) && !archive;
 
-  if (archive) output.line(`Archived to ${archive}/, and wrote ralph.toml afresh. Tasks, prompts and notes are kept.`);
+  if (archive) output.line(`Archived to ${archive}/, and wrote ralph.toml afresh.\nTasks, prompts and notes are kept.`);
   else if (isNew) output.line(`Set up ${folder}`);
   else if (created.length + addedKeys.length > 0) output.line(`Added what was missing to ${folder}`);
   else output.line(`${folder} is already set up. Nothing was changed.`);
