@@ -120,6 +120,7 @@ test("the keyboard alone reaches VMs, rows, filters and the search", async (cont
   await press("k", focused, "npm test");
   await press("Enter", () => feed("two").innerText(), "expected 5, got 6");
   await press("j", focused, "tax.ts");
+  await press("Home", focused, "Started in shop");
   await press("End", () => feed("two").locator("dd").count(), /^0$/);
   await press("z", order, /^two$/);
   await press("ArrowLeft", order, /^one$/);

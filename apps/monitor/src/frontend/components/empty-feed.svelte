@@ -23,7 +23,7 @@ const page = usePage();
       <code>{vm.watchDir}</code>.
     </p>
     {#if vm.local}
-      <p>To see one now, run <code>ralph demo</code>.</p>
+      <p>For a sample, run <code>ralph demo --monitor</code>.</p>
     {/if}
   </EmptyState>
 {/if}

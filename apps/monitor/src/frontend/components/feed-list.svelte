@@ -68,7 +68,7 @@ $effect(() => {
 });
 
 $effect(() => {
-  if (!isPaused) return;
+  if (!isPaused || !onScreen) return;
   page.paused.add(vmName);
   return () => page.paused.delete(vmName);
 });
@@ -158,6 +158,8 @@ function onkeydown(event: KeyboardEvent): void {
 .scroller {
   position: absolute;
   inset: 0;
+  /* The panel shows the focus. */
+  outline: 0;
   contain: strict;
   overflow: hidden auto;
   scrollbar-gutter: stable;

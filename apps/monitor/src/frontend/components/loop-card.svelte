@@ -60,7 +60,7 @@ const minute = $derived(page.live.now - (page.live.now % 60_000));
         </span>
       </p>
     </div>
-    <ActivityPlot activity={loop.activity} until={hasEnded(loop) ? loop.lastActivity : minute} />
+    <ActivityPlot large={roomy} activity={loop.activity} until={hasEnded(loop) ? loop.lastActivity : minute} />
   </div>
   <p class="line present">
     <span class="clip" title={present}><Narration text={present} /></span>
@@ -76,7 +76,7 @@ const minute = $derived(page.live.now - (page.live.now % 60_000));
       </button>
     {/if}
   </p>
-  {#if loop.stuckOn && loop.stuckOn !== present}
+  {#if loop.stuckOn && !present.includes(loop.stuckOn)}
     <p class="stuck" data-tone={loop.health === "errored" ? "bad" : "warning"} title={loop.stuckOn}>
       <span><strong>Stuck on</strong> {loop.stuckOn}</span>
     </p>
@@ -209,6 +209,12 @@ time {
     color: var(--tone);
     font-weight: 600;
   }
+}
+
+.roomy .work {
+  flex-direction: column;
+  align-items: stretch;
+  margin-bottom: 0.25rem;
 }
 
 .roomy :is(.subject, .present > span, .stuck > span) {

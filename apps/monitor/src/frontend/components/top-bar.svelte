@@ -61,7 +61,7 @@ h1 {
 
 nav {
   display: flex;
-  flex: 1 1 0;
+  flex: 1 1 14rem;
   gap: 0.25rem;
   min-width: 0;
 }

@@ -37,6 +37,7 @@ const connection = $derived(page.offline ? "unknown" : vm.connection);
   {/if}
   <button
     type="button"
+    style:visibility={page.live.view?.vms.length === 1 ? "hidden" : null}
     class="icon-button"
     aria-label={zoomLabel}
     title={zoomLabel}

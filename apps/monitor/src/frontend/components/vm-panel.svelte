@@ -1,5 +1,6 @@
 <script lang="ts">
 import { untrack } from "svelte";
+import { labelsOf } from "../model/describe-loop.ts";
 import type { VmView } from "../model/fleet.ts";
 import { nameOf } from "../model/loop-status.ts";
 import { usePage } from "../model/page-state.svelte.ts";
@@ -25,12 +26,7 @@ let selectedId = $state<string | null>(null);
 let onScreen = $state(false);
 const selected = $derived(loops.find((loop) => loop.loopId === selectedId));
 const shownRows = $derived(page.filter.rowsOf({ vm, loops, rows }, selected?.loopId));
-const sources = $derived.by(() => {
-  if (selected || triage.current.length < 2) return null;
-  const names = new Map(loops.map((loop) => [loop.loopId, nameOf(loop)]));
-  const alike = new Set(triage.current.map(nameOf)).size < triage.current.length;
-  return alike ? new Map(loops.map((loop) => [loop.loopId, loop.branch?.split("/").pop() ?? nameOf(loop)])) : names;
-});
+const sources = $derived(selected ? null : labelsOf(triage.current, loops));
 
 let width = $state(0);
 let cardsBox = $state<DOMRectReadOnly>();
@@ -98,6 +94,11 @@ section {
 
   &[data-tone] {
     border-color: color-mix(in srgb, var(--tone) 60%, var(--panel));
+  }
+
+  &:has(:global([role="log"]:focus-visible)) {
+    outline: 2px solid var(--live);
+    outline-offset: -2px;
   }
 }
 

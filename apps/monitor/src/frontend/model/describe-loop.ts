@@ -1,14 +1,14 @@
 import { formatClock } from "@ralph/core/system/format";
 import { count } from "@ralph/core/system/text";
 import type { LoopState } from "../../lib/protocol.ts";
-import { hasEnded } from "./loop-status.ts";
+import { hasEnded, logNameOf, nameOf } from "./loop-status.ts";
 import { roughDuration } from "./time.ts";
 
 /** What it is working on. A log that Ralph did not write names no task, only a mode and an iteration. */
 export function subjectOf(loop: LoopState): string {
   if (loop.task) return loop.task.title;
   const iteration = loop.currentIteration > 0 ? `Iteration ${loop.currentIteration}` : null;
-  return [iteration, loop.mode && `${loop.mode} mode`].filter(Boolean).join(", ") || "No task named";
+  return [iteration, loop.mode && `${loop.mode} mode`].filter(Boolean).join(", ") || `${logNameOf(loop)}.jsonl`;
 }
 
 /** How far along it is, most telling first: a narrow card cuts off the end. */
@@ -31,7 +31,7 @@ export function presentOf(loop: LoopState, nowMs: number, offline: boolean): str
   const last = loop.doing ? ` Last seen: ${loop.doing.text}` : "";
   if (offline || loop.health === "disconnected") return `It may still be running.${last}`;
   if (loop.health === "stale") return `Silent for ${roughDuration(nowMs - loop.lastActivity)}.${last}`;
-  if (!loop.waiting) return loop.doing?.text ?? "Working";
+  if (!loop.waiting) return loop.doing?.text ?? "Between steps";
   const { reason, until } = loop.waiting;
   if (until === null || until <= nowMs) return reason;
   return `Resumes at ${formatClock(until, nowMs)}, in ${roughDuration(until - nowMs)}. ${reason}`;
@@ -47,4 +47,19 @@ export function particularsOf(loop: LoopState, nowMs: number): [label: string, t
     ["In all", `${count(toolCalls, "tool call")}, ${count(commits, "commit")}, ${count(errors, "error")}`],
     ["Log", loop.sessionFile],
   ];
+}
+
+/** The start of a worktree's branch, or of a log's name, is the part that they all share. */
+const lastPart = (text: string): string => text.replace(/^.+(.{9})$/u, "…$1");
+
+const LABELS: ((loop: LoopState) => string)[] = [
+  nameOf,
+  (loop) => lastPart(loop.branch ?? nameOf(loop)),
+  (loop) => lastPart(logNameOf(loop).replace(/-(build|plan)$/, "")),
+];
+
+/** Short labels by loop id, which tell the rows of the `current` loops apart. Null where there is no need, or no way. */
+export function labelsOf(current: readonly LoopState[], all: readonly LoopState[]): Map<string, string> | null {
+  const label = current.length > 1 && LABELS.find((label) => new Set(current.map(label)).size === current.length);
+  return label ? new Map(all.map((loop) => [loop.loopId, label(loop)])) : null;
 }

@@ -24,6 +24,8 @@ export class FeedReader {
   }
 
   resume(): void {
+    // A row that has the focus will soon scroll out of the page, and would take the focus with it.
+    if (this.scroller?.contains(document.activeElement)) this.scroller.focus({ preventScroll: true });
     this.paused = null;
     this.open.clear();
     this.pin();
@@ -63,7 +65,11 @@ export class FeedReader {
     const moved = scrollTop - this.#lastTop;
     this.#lastTop = scrollTop;
     if (moved < 0 && !atEnd) this.pause();
-    // Reading down to the end of an open row, or of a feed that has fallen behind, is still reading.
-    else if (moved > 0 && atEnd && this.paused && !this.paused.behind && this.open.size === 0) this.resume();
+    else if (moved > 0 && atEnd && this.paused && !this.#isStillReading()) this.resume();
+  }
+
+  /** At the end of an open row, of a feed that has fallen behind, or of a walk by keyboard. */
+  #isStillReading(): boolean {
+    return Boolean(this.paused?.behind || this.open.size > 0 || this.scroller?.querySelector(":focus-visible"));
   }
 }

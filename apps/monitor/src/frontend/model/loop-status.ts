@@ -46,6 +46,10 @@ export function statusOf(loop: LoopState, offline = false): Status {
   return (reason && BY_END[reason]) || BY_HEALTH[loop.health];
 }
 
+export function logNameOf(loop: LoopState): string {
+  return loop.sessionFile.replace(/^.*\/|\.jsonl$/g, "");
+}
+
 export function nameOf(loop: LoopState): string {
-  return loop.project ?? loop.sessionFile.replace(/^.*\/|\.jsonl$/g, "");
+  return loop.project ?? logNameOf(loop);
 }

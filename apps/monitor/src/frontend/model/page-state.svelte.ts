@@ -13,7 +13,7 @@ export class PageState {
   readonly filter = $derived(new Filter(this.category, this.search));
   /** The VM that has the whole page to itself. */
   zoomed = $state<string | null>(null);
-  /** VMs whose feeds someone is reading. */
+  /** VMs whose feeds are paused and in sight. */
   readonly paused = new SvelteSet<string>();
 
   get offline(): boolean {
