@@ -1,9 +1,14 @@
+import { lineBefore } from "./rules/rule.ts";
+
 const QUOTED = String.raw`\\.|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?`;
 const SLASHES = String.raw`(?<![:/])//.*|/\*[^]*?(?:\*/|$(?![^]))`;
 const HASH = String.raw`(?<!\S)#(?!!).*`;
 const MARKUP = `<!--[^]*?(?:-->|$(?![^]))`;
 const tripleQuoted = (quote: string): string => `${quote}{3}[^]*?(?:${quote}{3}|$(?![^]))`;
 const TRIPLE_QUOTED = `${tripleQuoted('"')}|${tripleQuoted("'")}`;
+
+/** A comment of a script that is held in a string or an element of another language. */
+const EMBEDDED_COMMENT = /^\s*(?:#(?!\s*(?:define|include)\b)|\/\/) /;
 
 /** For each family of languages: its comments, and the strings inside which no comment starts. */
 const SYNTAXES: { files: RegExp; comment: string; string?: string }[] = [
@@ -38,7 +43,7 @@ const SYNTAXES: { files: RegExp; comment: string; string?: string }[] = [
     comment: String.raw`--\[\[[^]*?(?:\]\]|$(?![^]))|--.*|${SLASHES}`,
     string: QUOTED,
   },
-  { files: /\.(?:el|lisp|clj[sc]?|scm|ini|cfg|asm)$/i, comment: String.raw`(?<!\S);.*|${HASH}`, string: QUOTED },
+  { files: /\.(?:el|lisp|clj[sc]?|scm|rkt|ini|cfg|asm)$/i, comment: String.raw`(?<!\S);.*|${HASH}`, string: QUOTED },
   { files: /\.(?:bat|cmd)$/i, comment: String.raw`^[ \t]*(?:@?(?:rem|REM)\b|::).*` },
   { files: /\.[eh]rl$/i, comment: "%.*", string: QUOTED },
   { files: /(?:\.vim|vimrc)$/i, comment: String.raw`^[ \t]*".*` },
@@ -52,6 +57,6 @@ export function commentFinder(file: string, text: string): (offset: number) => b
   let token = tokens.exec(text);
   return (offset) => {
     while (token && tokens.lastIndex <= offset) token = tokens.exec(text);
-    return token?.[1] !== undefined && token.index <= offset;
+    return (token?.[1] !== undefined && token.index <= offset) || EMBEDDED_COMMENT.test(lineBefore(text, offset));
   };
 }

@@ -28,7 +28,7 @@ const ROLES: [FileRole, RegExp][] = [
     "docs",
     /(?:^|[/._])(?:README|[Rr]eadme|CHANGE(?:S|LOG)|Change(?:s|Log)|changelog|NEWS|HISTORY|TODO|FAQ|INSTALL|AUTHORS|THANKS|COPYING|LICEN[CS]E)(?:[._-][\w.-]*)?(?<!\.(?:[cm]?[jt]sx?|py|rb|sh|go|rs|json))$/,
   ],
-  ["docs", /(?:^|[/_-])(?:docs?|documentation|man(?:ual)?)\/|(?:^|\/)prd\.(?:json|ya?ml)$/i],
+  ["docs", /(?:^|[/_-])(?:docs?|documentation|man(?:ual|pages)?)\/|(?:^|\/)prd\.(?:json|ya?ml)$/i],
   [
     "sample",
     /(?:^|\/)_*(?:(?:test[-_]?)?fixtures?|snapshots?|mocks|test[-_]?data|golden|coverage|cassettes|examples?|samples?)_*\/|\.dSYM\//i,

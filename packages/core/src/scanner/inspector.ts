@@ -44,7 +44,8 @@ export function createInspector(
     if (isLink) return () => rule.severity[role === "unknown" ? "config" : role];
     if (role === "docs" || role === "sample") return () => rule.severity[role];
     const inComment = commentFinder(file, text);
-    if (!isRalphSettings(file)) return ({ index }) => rule.severity[inComment(index) ? "comment" : role];
+    if (!isRalphSettings(file))
+      return ({ index, inProse }) => rule.severity[inProse || inComment(index) ? "comment" : role];
     return ({ index, value }) => {
       if (inComment(index) || !gates.some((gate) => gate.includes(value))) return undefined;
       // The user chose this command for this run, so it is worth a question but not a refusal.

@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { isProse } from "./prose.ts";
 import { type Finder, lineBefore, type Match, offsetsOf, pathAt, type Surroundings } from "./rule.ts";
 
 const words = (list: string): Set<string> => new Set(list.trim().split(/\s+/));
@@ -6,10 +7,11 @@ const words = (list: string): Set<string> => new Set(list.trim().split(/\s+/));
 /** Accounts of container images, CI runners, cloud images and the system itself: the same on every machine. */
 const STANDARD_ACCOUNTS = words(`
   root node app appuser nonroot nobody docker vscode codespace codespaces gitpod coder jovyan linuxbrew web_user
-  runner runneradmin circleci travis jenkins gitlab-runner buildkite buildkite-agent appveyor vsts vssadministrator
+  runner runneradmin circleci travis jenkins hudson teamcity bamboo gitlab-runner gitlabrunner kubernetes buildkite buildkite-agent appveyor vsts vssadministrator
   distiller semaphore runner_user builder build buildbot buildd ci worker agent pptruser pwuser seluser gradle rust opam
   ubuntu debian ec2-user centos fedora azureuser cloud-user vagrant core pi admin administrator deploy git www www-data
-  postgres mysql oracle ftp httpd nginx airflow hadoop spark sbx_user1051 site containeradministrator containeruser
+  svn cvs cvsroot hg postgres mysql oracle ftp httpd nginx airflow hadoop spark sbx_user1051 site containeradministrator containeruser
+  db2inst1 mnt data share software packages local tmp backup storage users projects
   mingw32 mingw64 shared public default guest all
 `);
 
@@ -40,7 +42,7 @@ function startsPath(text: string, index: number): boolean {
   if (/(?:\b(?:file|sqlite3?|unix):\/{0,3}|(?:^|[\s"'=])-[A-Za-z]|\\[nt]|:-)$/.test(before)) return true;
   if (/[\p{L}\p{N}_.~/\\})\]*%@#$-]$|\$\{?\w+\}?["']$|[\w)\]]\s*\+\s*["'`]$/u.test(before)) return false;
   // A URL's query, or a folder on another machine.
-  return !/\bhttps?:\/\/[^\s"'`]*$|@[\w.${}-]+:$/.test(before);
+  return !/\bhttps?:\/\/[^\s"'`]*$|@[\w.${}-]+:$|\bssh .*@/.test(before);
 }
 
 const endsName = (text: string, end: number): boolean =>
@@ -80,7 +82,8 @@ export function checkoutPathFinder({ mainRoot, home }: Surroundings): Finder {
 export function otherHomeFinder({ home, mainRoot }: Surroundings): Finder {
   // A service's account is commonly named after it.
   const service = basename(mainRoot).replace(/-\d.*/, "");
-  return ({ file, text }) => {
+  return (piece) => {
+    const { file, text } = piece;
     const matches: Match[] = [];
     let made: Set<string> | undefined;
     for (let found = HOME.exec(text); found; found = HOME.exec(text)) {
@@ -97,7 +100,7 @@ export function otherHomeFinder({ home, mainRoot }: Surroundings): Finder {
       made ??= accountsMadeIn(text);
       if (made.has(account) || account === service) continue;
       if (!isInContainer(file, lead, text.slice(index + value.length, index + value.length + 2))) {
-        matches.push({ index, value });
+        matches.push({ index, value, inProse: isProse(piece, index) || /\b[dr]oe\b/.test(value) });
       }
     }
     return matches;
@@ -111,7 +114,7 @@ function accountsMadeIn(text: string): Set<string> {
 }
 
 function namesPerson(account: string, next: string): boolean {
-  const templated = /[$*{%<[]/.test(next);
+  const templated = /[$*{%<[]/.test(next) || /^[A-Z_]{4,}$/.test(account);
   return !templated && !STANDARD_ACCOUNTS.has(account.toLowerCase()) && !PLACEHOLDER.test(account);
 }
 

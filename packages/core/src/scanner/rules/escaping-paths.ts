@@ -25,6 +25,8 @@ const USES = [
 const AUTOTOOLS = /(?:^|\/)(?:configure(?:\.ac|\.in)?|Makefile\.(?:am|in))$|\.m4$/;
 /** Folders that a build makes, and the system's, which only tests of path traversal climb to. */
 const NO_NEIGHBOUR = /^(?:lib|bin|include|build|dist|out|obj|target|etc|dev|proc|windows)$/i;
+/** Formats whose paths start wherever their reader likes. */
+const HOME_MADE = /\.(?:conf|cfg|ini|properties)$/;
 const SCRIPT = /(?:^|\/)[^./]+$|\.(?:sh|bash|zsh|mk)$/;
 const CHANGES_FOLDER =
   /\b(?:cd|pushd|chdir)\b[ ("']+(?!\.\.\/)[\w$./`]|working[-_]?dir|\bcwd"?\s*[:=]|baseUrl"\s*:\s*"(?!\.\/?")/i;
@@ -43,7 +45,8 @@ export function escapeFinder(surroundings: Surroundings): Finder {
       const end = index + climb.length;
       if (climb.length / 3 <= depth || !/^\.?[\w@]/.test(text.slice(end, end + 2))) continue;
       const match = { index, value: pathAt(text, index, climb.length) };
-      const moved = movesAt !== -1 && movesAt < index;
+      // What an earlier piece of a large file did is not known.
+      const moved = piece.line > 1 || (movesAt !== -1 && movesAt < index);
       if (leavesCheckout(piece, match, { base, moved }, surroundings)) matches.push(match);
     }
     return matches;
@@ -61,13 +64,16 @@ function leavesCheckout(
   { mainRoot, hasName }: Surroundings,
 ): boolean {
   if (isLink) return index === 0;
+  // An installed package reaches for its siblings this way, and looks further up where it finds none.
+  if (/^(?:\.\.\/)+node_modules\//.test(value) && !isConfig(file)) return false;
   const before = lineBefore(text, index).replace(/(?<![\w./])\.\/$/, "");
   if (ANCHOR.test(before)) return true;
   if (!DELIMITER.test(before) || /(?:\+|"\$schema":)\s*["'`]$/.test(before)) return false;
   if (FROM_FILE.test(before)) return true;
   if (moved) return false;
   const config = isConfig(file);
-  if ((config && base === ".") || existsSync(join(mainRoot, base, value))) return true;
+  if (existsSync(join(mainRoot, base, value))) return true;
+  if (config && base === "." && !HOME_MADE.test(file)) return !existsSync(join(mainRoot, value.replace(CLIMB, "")));
   const used = config || USES.some((use) => use.test(before)) || (!before.trim() && SCRIPT.test(file));
   const first = value.replace(/^(?:\.\.\/)+|\/.*/g, "");
   return used && !AUTOTOOLS.test(file) && !NO_NEIGHBOUR.test(first) && !hasName(first);

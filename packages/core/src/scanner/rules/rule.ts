@@ -14,6 +14,8 @@ export interface Piece {
 export interface Match {
   index: number;
   value: string;
+  /** It is spoken of and not used, so it counts as a comment. */
+  inProse?: boolean;
 }
 
 /** What rules may know besides the text. */
