@@ -11,6 +11,11 @@ export function wantsJson(args: { json?: boolean; format?: string }): boolean {
   return args.json === true || args.format === "json";
 }
 
+/** Given twice, the later value wins. */
+export function textFlag(describe: string): Options & { coerce(value: string | string[]): string } {
+  return { type: "string", requiresArg: true, describe, coerce: (value) => [value].flat().at(-1) ?? "" };
+}
+
 type NumberFlag = Options & { coerce(value: unknown): number };
 
 function numberFlag(name: string, describe: string, pattern: RegExp, expected: string): NumberFlag {

@@ -56,6 +56,8 @@ export type LoopEvent =
       /** In words: "50 iterations", "8h", "$20.00". */
       limits: string[];
       workers: number;
+      /** In the stream file of one worker of a parallel run: which. */
+      worker?: number;
       progress: Progress;
     }
   | {

@@ -1,5 +1,6 @@
 import { onTestFinished, vi } from "vitest";
 import { createSandbox, type Files, type Project, type Sandbox } from "./sandbox.ts";
+import { type LoopOptions, type LoopProject, scriptedLoop } from "./scripted-loop.ts";
 
 /** A sandbox that goes when the test ends. */
 export function useSandbox(): Sandbox {
@@ -16,4 +17,9 @@ export function createProject(files?: Files, options?: Parameters<Sandbox["proje
 /** Waits for `condition` to give a truthy value. The limit is generous: it finds hangs, and measures nothing. */
 export function until<T>(condition: () => T | Promise<T>): Promise<NonNullable<T>> {
   return vi.waitUntil(condition, { timeout: 60_000, interval: 25 }) as Promise<NonNullable<T>>;
+}
+
+/** A project with a task list and a scripted agent, in a sandbox of its own. */
+export function createLoop(options?: LoopOptions): LoopProject {
+  return scriptedLoop(useSandbox(), options);
 }

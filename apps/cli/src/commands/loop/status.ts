@@ -1,0 +1,95 @@
+import { readLiveStatus } from "@ralph/core/loops/live-status";
+import { runningLoops } from "@ralph/core/loops/registry";
+import { type ProjectStatus, statusOf } from "@ralph/core/state/status";
+import { formatClock, formatCost } from "@ralph/core/system/format";
+import { oneLine } from "@ralph/core/system/text";
+import { defineCommand } from "../../command.ts";
+import { wantsJson, withJsonFlags } from "../../flags.ts";
+import type { Output } from "../../output/output.ts";
+import { projectLedger, withListFlags } from "../../project-ledger.ts";
+import { statusJson } from "../../terminal/status-json.ts";
+import { pickRows, taskTable } from "../../terminal/task-table.ts";
+
+const MOST_ROWS = 30;
+const BAR_WIDTH = 20;
+
+interface RunningLoop {
+  id: string;
+  task: { id: string; title: string } | null;
+  activity: string | null;
+  waiting_until: string | null;
+}
+
+export const command = defineCommand({
+  options: (parser) =>
+    withJsonFlags(withListFlags(parser))
+      .positional("task", {
+        type: "string",
+        describe: "Tell this task's story: attempts, receipts, evidence and commit",
+      })
+      .option("all", { type: "boolean", describe: "List every task of a long list" })
+      .example("$0 status", "Progress, and what is going on now")
+      .example("$0 status 3", "Everything about task 3"),
+
+  async run(args, context) {
+    const { output } = context;
+    const ledger = projectLedger(context, args);
+    if (args.task !== undefined)
+      return (await import("./task-story.ts")).tellStory(context, ledger, args.task, wantsJson(args));
+    const status = statusOf(ledger);
+    const { projectRoot } = context.workspace();
+    const running = runningLoops(projectRoot).map(({ id }): RunningLoop => {
+      const live = readLiveStatus(projectRoot, id);
+      return {
+        id,
+        task: live?.task ?? null,
+        activity: live?.activity ?? null,
+        waiting_until: live?.waitingUntil ?? null,
+      };
+    });
+    if (wantsJson(args)) output.json({ ...statusJson(status), running });
+    else printStatus(output, status, running, args.all ? Infinity : MOST_ROWS);
+  },
+});
+
+function printStatus(output: Output, status: ProjectStatus, running: RunningLoop[], mostRows: number): void {
+  const { progress, next, lastRun, tasks } = status;
+  const { done, total, blocked } = progress;
+  const row = (label: string, text: string): void =>
+    output.line(`${output.style("dim", label.padEnd(9))}${oneLine(text, 600)}`);
+  if (total === 0) {
+    output.line(`${oneLine(status.taskList ?? "")} has no tasks yet. Add some, or have ralph plan write them.`);
+    return;
+  }
+
+  const filled = Math.floor((BAR_WIDTH * done) / total);
+  const bar = output.style("green", "█".repeat(filled)) + output.style("dim", "░".repeat(BAR_WIDTH - filled));
+  const facts = [
+    `${done} of ${total} done`,
+    blocked > 0 && `${blocked} blocked`,
+    status.iteration > 0 && formatCost(status.costUsd),
+  ];
+  output.line(
+    `${output.style("bold", oneLine(status.taskList ?? "Prompt"))}  ${bar}  ${facts.filter(Boolean).join(" · ")}`,
+  );
+  for (const { id, task, activity, waiting_until } of running) {
+    const waiting =
+      waiting_until &&
+      `waiting until ${formatClock(Date.parse(waiting_until), Date.now())}${activity?.replace(/^.*?(?=: )/, "") ?? ""}`;
+    row("Running", [id, task && `task ${task.id}`, waiting || activity].filter(Boolean).join(" · "));
+  }
+  if (running.length === 0 && lastRun) {
+    row(
+      "Last run",
+      lastRun.ended
+        ? `${lastRun.message} (${formatClock(Date.parse(lastRun.ended), Date.now())})`
+        : "It was cut off. ralph run carries on from there.",
+    );
+  }
+  if (next) row("Next", `${next.id}: ${next.title}`);
+  output.line();
+  const upcoming = new Set(tasks.filter((task) => task.status === "open").slice(0, 10));
+  const rows = pickRows(tasks, mostRows, (task) => task.attempts > 0 || upcoming.has(task));
+  for (const line of taskTable(output, rows)) output.line(line);
+  if (rows.length < total) output.line(output.style("dim", `  … and ${total - rows.length} more: ralph status --all`));
+}

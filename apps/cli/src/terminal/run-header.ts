@@ -1,0 +1,24 @@
+import type { LoopEvent } from "@ralph/agents/loop-events";
+import { oneLine } from "@ralph/core/system/text";
+import type { Output } from "../output/output.ts";
+
+/** What the user is walking away from: the agent, what it works on, what checks it, and what stops it. */
+export function runHeader(output: Output, run: Extract<LoopEvent, { type: "run_started" }>): string[] {
+  const { done, total, blocked } = run.progress;
+  const facts = [
+    [
+      "Agent",
+      `${run.agent}, which runs without permission prompts${run.workers > 1 ? ` (${run.workers} at once)` : ""}`,
+    ],
+    run.mode === "tasks"
+      ? ["Tasks", `${run.source}, ${done} of ${total} done${blocked > 0 ? `, ${blocked} blocked` : ""}`]
+      : ["Prompt", run.source ?? "given as text"],
+    ["Gates", run.gates.join(" · ") || "none, so only Verify: commands can prove a task"],
+    ["Limits", run.limits.join(", ")],
+  ];
+  return [
+    `${output.style("bold", `Ralph · ${oneLine(run.project)}`)}${output.style("dim", ` · ${run.branch} · ${run.loopId}`)}`,
+    ...facts.map(([label = "", text = ""]) => `  ${output.style("dim", label.padEnd(7))}${oneLine(text, 2000)}`),
+    "",
+  ];
+}

@@ -1,0 +1,60 @@
+import type { TaskReport } from "@ralph/core/state/status";
+import { formatCost, formatDuration } from "@ralph/core/system/format";
+import { count, oneLine, shellQuote } from "@ralph/core/system/text";
+import type { Output, Style } from "../output/output.ts";
+import { formatTable } from "../output/table.ts";
+
+export function stateOf({ status, verified }: TaskReport): string {
+  return status === "done" && !verified ? "unverified" : status;
+}
+
+const STYLES: Record<string, Style> = { done: "green", unverified: "yellow", blocked: "red" };
+
+/** One row for each task, with its reason and the way back to its work beneath. */
+export function taskTable(output: Output, tasks: readonly TaskReport[]): string[] {
+  const showsCost = tasks.some((task) => task.costUsd !== null);
+  const rows = tasks.map((task) => [
+    stateOf(task),
+    oneLine(task.id, 24),
+    oneLine(task.title, 100),
+    [
+      task.commit?.slice(0, 7),
+      task.attempts > 1 && count(task.attempts, "attempt"),
+      task.seconds >= 1 && formatDuration(task.seconds * 1000),
+      showsCost && (task.costUsd !== null || task.attempts > 0) && formatCost(task.costUsd),
+    ]
+      .filter(Boolean)
+      .join(" · "),
+  ]);
+  const lines = formatTable(rows, {
+    columns: output.columns && output.columns - 2,
+    shrink: [2, 3],
+    paint(text, _row, column) {
+      const style = column === 0 ? STYLES[text] : column === 3 && text ? "dim" : undefined;
+      return style ? output.style(style, text) : text;
+    },
+  });
+  return tasks.flatMap((task, index) => {
+    const wayBack =
+      task.status === "blocked" &&
+      task.branch &&
+      `its work is on ${task.branch}; take it back with: ralph unblock ${shellQuote(task.id)} --restore`;
+    const notes = [task.reason, wayBack].flatMap((note) =>
+      note ? `    ${output.style("dim", `↳ ${oneLine(note, 600)}`)}` : [],
+    );
+    return [`  ${lines[index]}`, ...notes];
+  });
+}
+
+/** The tasks worth a row: all of a short list; of a long one, those that `matters` picks, newest last. */
+export function pickRows(
+  tasks: readonly TaskReport[],
+  most: number,
+  matters: (task: TaskReport) => boolean,
+): TaskReport[] {
+  if (tasks.length <= most) return [...tasks];
+  const troubled = tasks.filter((task) => task.status === "blocked" || task.branch).slice(0, most);
+  const others = tasks.filter((task) => !troubled.includes(task) && matters(task));
+  const shown = new Set([...troubled, ...others.slice(Math.max(0, others.length - (most - troubled.length)))]);
+  return tasks.filter((task) => shown.has(task));
+}

@@ -1,0 +1,135 @@
+// What is going on in a checkout right now, written down before it happens so that a crash can be mended.
+import { isAlive, type ProcessIdentity } from "../system/process-identity.ts";
+import type { Workspace } from "../workspace.ts";
+import type { Failure } from "./schema.ts";
+import { defineShelf, type Shelf } from "./vault.ts";
+
+/** What a run works through: a task list, or a prompt as its one task. */
+export type Source =
+  { kind: "list"; file: string } | { kind: "prompt"; hash: string; title: string; file: string | null };
+
+export const sourceKey = (source: Source): string => (source.kind === "list" ? source.file : `prompt:${source.hash}`);
+
+/** A run that has begun and not ended cleanly. */
+interface RunNote {
+  id: string;
+  owner: ProcessIdentity;
+  /** Carried by every process that the run starts. */
+  tag: string;
+  source: string;
+  /** When the watchdog had ended everything that the crashed run left. */
+  reapedMs?: number;
+}
+
+/** A file that git does not hold. `hash` names its copy in the vault, where it has one. */
+export interface FileNote {
+  stamp: string;
+  hash?: string;
+  mode?: number;
+}
+
+/** A checkout as it was before some work began. */
+export interface Baseline {
+  head: string;
+  branch: string;
+  /** A commit with the tracked files as they were: `head`, unless some had uncommitted changes. */
+  content: string;
+  untracked: Record<string, FileNote>;
+  /** Ignored files, and ignored folders ending in "/". */
+  ignored: string[];
+  takenMs: number;
+}
+
+export interface Attempt {
+  id: string;
+  iteration: number;
+  agent: string;
+  startedMs: number;
+  /** Set for an attempt that is closed long after it was cut off. */
+  endedMs?: number;
+  costUsd: number | null;
+  tokens: number;
+  returnCode: number | null;
+  /** Files under a deny rule that git does not show, as they were before the agent. */
+  hidden?: Record<string, FileNote>;
+  /** Chosen after the agent has ended and put in the commit, so that no agent can forge one. */
+  seal?: string;
+  verified?: boolean;
+  /** Keys of other tasks that the commit finishes too. */
+  alsoDone?: string[];
+}
+
+/** A task that has been started and is neither done nor blocked. */
+export interface Work {
+  key: string;
+  title: string;
+  baseline: Baseline;
+  /** Where the last iteration left HEAD. Anything newer is not the task's. */
+  lastHead: string;
+  /** The files that it had changed by then. Any other untracked file is not the task's either. */
+  lastChanges: string[];
+  /** The task made commits that now lie below the baseline. */
+  committedEarlier: boolean;
+  /** The agent has claimed it, and the checks have not yet had their say. */
+  claimed: boolean;
+  /** Set while an iteration runs. */
+  attempt: Attempt | null;
+  /** Set while the work is being moved to its branch. */
+  blocking: { failure: Failure | null; branch: string } | null;
+}
+
+export interface PassedTask {
+  key: string;
+  title: string;
+  verified: boolean;
+}
+
+/** A place where tasks are worked on, one at a time: the checkout itself, or a worktree. */
+export interface Lane {
+  id: string;
+  dir: string;
+  source: Source;
+  owner: ProcessIdentity | null;
+  /** Null until the first iteration has taken its baseline. */
+  work: Work | null;
+  /** The task that the lane holds. No other lane takes it. */
+  holds: string | null;
+  /** The last iteration number that the lane took. */
+  iteration: number;
+  /** Null for the checkout itself. */
+  worktree: WorktreeNote | null;
+}
+
+export interface WorktreeNote {
+  /** The branch that its work is merged into. */
+  target: string;
+  /** Files are copied and the set-up command has passed. */
+  ready: boolean;
+  /** It serves a whole loop, not one task, so a merge leaves it in place while that loop runs. */
+  servesLoop: boolean;
+  /** Tasks that are done once it is merged. */
+  passed: PassedTask[];
+  /** Untracked files that set-up and gates left, which no merge takes. */
+  litter: string[];
+  merge: "queued" | "manual" | "waiting" | "needs_review" | null;
+  mergeDetail: string | null;
+  /** The branch's own tip, while a merge is being tried in the worktree. */
+  trying: string | null;
+  /** Set while the checkout moves from one commit to the next. */
+  landing: { from: string; to: string; paths: string[] } | null;
+}
+
+export const IN_PLACE = "in-place";
+
+export const runNotes: Shelf<RunNote> = defineShelf("runs");
+export const lanes: Shelf<Lane> = defineShelf("lanes");
+
+export const isOwned = (lane: Lane): boolean => lane.owner !== null && isAlive(lane.owner);
+
+/** An agent may have touched the task list since Ralph last checked it. */
+export function listIsGuarded(workspace: Workspace, source: Source): boolean {
+  const key = sourceKey(source);
+  const inPlace = lanes.get(workspace, IN_PLACE);
+  if (inPlace?.work?.attempt && sourceKey(inPlace.source) === key) return true;
+  return runNotes.all(workspace).some((note) => note.source === key && isAlive(note.owner));
+}

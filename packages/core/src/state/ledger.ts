@@ -1,0 +1,226 @@
+import { copyFileSync, readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { RalphError } from "../errors.ts";
+import { writeAtomic } from "../system/atomic-write.ts";
+import { unlessMissing } from "../system/errno.ts";
+import { fileStamp } from "../system/files.ts";
+import { withLock } from "../system/lock.ts";
+import { readTaskList } from "../task-list/locate.ts";
+import { parseTaskList } from "../task-list/parse.ts";
+import type { Task, TaskList } from "../task-list/task.ts";
+import type { Workspace } from "../workspace.ts";
+import { type Entry, pairWithRecords, shortHash } from "./entries.ts";
+import { listIsGuarded, runNotes, type Source, sourceKey } from "./journal.ts";
+import { matchTasks } from "./match-tasks.ts";
+import type { RunState, TaskRecord } from "./schema.ts";
+import { emptyState, readStateFile, stateFileOf } from "./state-file.ts";
+import { vaultPath } from "./vault.ts";
+
+export interface LedgerView {
+  state: RunState;
+  /** Null for a prompt. */
+  list: TaskList | null;
+  entries: Entry[];
+}
+
+export interface LedgerDraft extends LedgerView {
+  /** Edits the list, both the trusted one and the file, which may hold an agent's unchecked edits. */
+  editList(edit: (list: TaskList, idOf: (task: Task) => string) => TaskList): void;
+  /** Makes `list` the trusted one without touching the file. `moved` says what became of each old id. */
+  trustList(list: TaskList, moved?: ReadonlyMap<string, Task>): void;
+}
+
+const SOURCES_KEPT = 20;
+
+/** state.json; or the vault's copy where that is corrupt, or a run is going on or has crashed. */
+export function loadState(workspace: Workspace, running = false): RunState {
+  const vaultFirst = running || runNotes.all(workspace).length > 0;
+  const [visible, kept] = [stateFileOf(workspace.root), vaultPath(workspace, "state.json")];
+  const state = readStateFile(vaultFirst ? kept : visible);
+  // Deleting state.json between runs is the way to start afresh.
+  if (state === "missing" && !vaultFirst) return emptyState();
+  const found = typeof state === "string" ? readStateFile(vaultFirst ? visible : kept) : state;
+  return typeof found === "string" ? emptyState() : found;
+}
+
+/**
+ * The trusted task list and state of one checkout. While a run is going, or after it crashed, the
+ * files in the working tree are open to an agent, so the truth is the vault's copy of each.
+ */
+export class Ledger {
+  readonly workspace: Workspace;
+  readonly source: Source;
+  readonly #statePath: string;
+  readonly #listPath: string;
+  /** A run has started on this ledger, so the vault is known to be current. */
+  #running = false;
+  #cache: { stamp: string; view: LedgerView } | null = null;
+
+  constructor(workspace: Workspace, source: Source) {
+    this.workspace = workspace;
+    this.source = source;
+    this.#statePath = vaultPath(workspace, "state.json");
+    this.#listPath = vaultPath(workspace, "lists", shortHash(sourceKey(source)));
+  }
+
+  /** Changes nothing. The caller must not edit what it gets. */
+  read(): LedgerView {
+    const stamp = this.#stamp();
+    if (this.#running && this.#cache?.stamp === stamp) return this.#cache.view;
+    const view = this.#pair(loadState(this.workspace, this.#running), this.#loadList());
+    this.#cache = { stamp, view };
+    return view;
+  }
+
+  /** Runs `action` while nobody else changes the ledger or takes a task. */
+  exclusively<T>(action: () => T): Promise<T> {
+    return withLock(this.#statePath, action);
+  }
+
+  /** Changes the state and the list as one step among all processes. */
+  update<T>(change: (draft: LedgerDraft) => T): Promise<T> {
+    return this.exclusively(() => {
+      if (!this.#running) this.#setAsideCorruptState();
+      return this.#apply(change);
+    });
+  }
+
+  /**
+   * Copies state and list into the vault, then calls `announce`, after which the vault is the truth.
+   * Gives where a corrupt state.json was put, if there was one.
+   */
+  begin(announce: () => void, { current }: { current: boolean }): Promise<string | null> {
+    return this.exclusively(() => {
+      const setAside = this.#setAsideCorruptState();
+      this.#apply((draft) => {
+        if (draft.list) draft.trustList(draft.list);
+        if (current) makeCurrent(draft.state, sourceKey(this.source));
+      });
+      announce();
+      this.#running = true;
+      return setAside;
+    });
+  }
+
+  #apply<T>(change: (draft: LedgerDraft) => T): T {
+    const view = this.read();
+    this.#cache = null;
+    const draft: LedgerDraft = {
+      ...view,
+      editList: (edit) => {
+        if (!draft.list) return;
+        const edited = edit(draft.list, (task) => task.id);
+        this.#editFile(draft.list, edited, edit);
+        draft.trustList(edited);
+      },
+      trustList: (list, moved) => {
+        writeAtomic(this.#listPath, list.text, { durable: false });
+        for (const { task, record } of draft.entries) {
+          const now = moved?.get(task.id);
+          if (now) Object.assign(record, { id: now.id, title: now.title });
+        }
+        const records = draft.entries.map((entry) => entry.record);
+        Object.assign(draft, { list, entries: pairWithRecords(list.tasks, records, list.format) });
+      },
+    };
+    const result = change(draft);
+    const { state, list, entries } = draft;
+    this.#saveState(state, entries);
+    this.#cache = { stamp: this.#stamp(), view: list ? { state, list, entries } : this.#pair(state, null) };
+    return result;
+  }
+
+  #stamp(): string {
+    return `${fileStamp(this.#statePath)} ${fileStamp(this.#listPath)}`;
+  }
+
+  #loadList(): TaskList | null {
+    if (this.source.kind === "prompt") return null;
+    const guarded = this.#running || listIsGuarded(this.workspace, this.source);
+    const text = guarded ? unlessMissing(() => readFileSync(this.#listPath, "utf8")) : null;
+    if (!text) return readTaskList(this.workspace.root, this.source.file);
+    const cached = this.#cache?.view.list;
+    return cached?.text === text ? cached : parseTaskList(this.source.file, text);
+  }
+
+  #pair(state: RunState, list: TaskList | null): LedgerView {
+    const key = sourceKey(this.source);
+    // State from another tool names no source, and is about the list.
+    const isCurrent = state.source === key || (state.source === null && list !== null);
+    const records = Object.values((isCurrent ? state.tasks : state.other_sources[key]) ?? {});
+    if (isCurrent) state.source = key;
+    const tasks = list?.tasks ?? (this.source.kind === "prompt" ? [promptTask(this.source.title, records[0])] : []);
+    return { state, list, entries: pairWithRecords(tasks, records, list?.format ?? "json") };
+  }
+
+  #saveState(state: RunState, entries: readonly Entry[]): void {
+    const key = sourceKey(this.source);
+    const records = Object.fromEntries(entries.map(({ record }) => [record.id, record]));
+    if (state.source === key) state.tasks = records;
+    else
+      state.other_sources = Object.fromEntries(
+        Object.entries({ ...state.other_sources, [key]: records }).slice(-SOURCES_KEPT),
+      );
+    state.last_update = new Date().toISOString();
+    state.start_time ??= state.last_update;
+    const bytes = Buffer.from(`${JSON.stringify(state, null, 2)}\n`);
+    writeAtomic(this.#statePath, bytes, { durable: false });
+    writeAtomic(stateFileOf(this.workspace.root), bytes, { durable: false });
+  }
+
+  #setAsideCorruptState(): string | null {
+    const path = stateFileOf(this.workspace.root);
+    if (readStateFile(path) !== "corrupt") return null;
+    const copy = `${path}.corrupt-${Date.now()}`;
+    copyFileSync(path, copy);
+    return copy;
+  }
+
+  #editFile(trusted: TaskList, edited: TaskList, edit: Parameters<LedgerDraft["editList"]>[0]): void {
+    const path = resolve(this.workspace.root, trusted.file);
+    const text = unlessMissing(() => readFileSync(path, "utf8")) ?? trusted.text;
+    if (text === edited.text) return;
+    const next = text === trusted.text ? edited : editUnchecked(trusted, text, edit);
+    if (next) writeAtomic(path, next.text);
+  }
+}
+
+/** Null where the edit does not fit the file as it is now; the loop then puts the trusted list back. */
+function editUnchecked(trusted: TaskList, text: string, edit: Parameters<LedgerDraft["editList"]>[0]): TaskList | null {
+  try {
+    const list = parseTaskList(trusted.file, text);
+    const pairs = matchTasks(trusted.tasks, list.tasks, list.format);
+    return edit(list, (task) => {
+      const match = pairs.get(task);
+      if (!match) throw new RalphError(`Task ${task.id} is gone.`, { hint: "Put it back." });
+      return match.id;
+    });
+  } catch (error) {
+    if (error instanceof RalphError) return null;
+    throw error;
+  }
+}
+
+function makeCurrent(state: RunState, key: string): void {
+  if (state.source === key) return;
+  const { [key]: _, ...others } = state.other_sources;
+  state.other_sources = state.source === null ? others : { ...others, [state.source]: state.tasks };
+  state.source = key;
+}
+
+function promptTask(title: string, record: TaskRecord | undefined): Task {
+  return {
+    id: "prompt",
+    title,
+    status: record?.completed ? "done" : "open",
+    description: "",
+    criteria: [],
+    verify: [],
+    dependsOn: [],
+    priority: null,
+    group: null,
+    checkpoint: false,
+    blockedReason: null,
+    line: 1,
+  };
+}

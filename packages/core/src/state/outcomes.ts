@@ -1,0 +1,55 @@
+// The ways in which a task's status changes. Each keeps the list and the state in step.
+import { setTaskStatus } from "../task-list/edit.ts";
+import type { TaskList, TaskStatus } from "../task-list/task.ts";
+import type { Entry } from "./entries.ts";
+import type { LedgerDraft } from "./ledger.ts";
+
+let lastTick: { list: TaskList; id: string; ticked: TaskList } | null = null;
+
+/** The list with one more task done. Remembered, because an iteration asks for the same tick several times. */
+export function tick(list: TaskList, id: string): TaskList {
+  if (lastTick?.list !== list || lastTick.id !== id) lastTick = { list, id, ticked: setTaskStatus(list, id, "done") };
+  return lastTick.ticked;
+}
+
+function setStatus(draft: LedgerDraft, { task }: Entry, status: TaskStatus, reason?: string): void {
+  if (task.status === status) return;
+  draft.editList((list, idOf) =>
+    status === "done" ? tick(list, idOf(task)) : setTaskStatus(list, idOf(task), status, reason),
+  );
+}
+
+function withEntry(draft: LedgerDraft, key: string, change: (entry: Entry) => void): void {
+  const entry = draft.entries.find(({ record }) => record.key === key);
+  if (entry) change(entry);
+}
+
+export function markDone(draft: LedgerDraft, key: string, proof: { verified: boolean; commit: string | null }): void {
+  withEntry(draft, key, (entry) => {
+    setStatus(draft, entry, "done");
+    const { verified, commit } = proof;
+    Object.assign(entry.record, { completed: true, verified, commit: commit ?? undefined, failure: undefined });
+    entry.record.completed_at = new Date().toISOString();
+  });
+}
+
+export function markBlocked(draft: LedgerDraft, key: string, reason: string, branch: string | null): void {
+  withEntry(draft, key, (entry) => {
+    setStatus(draft, entry, "blocked", reason);
+    entry.record.blocked = { reason, branch };
+  });
+}
+
+/** The task gets all of its attempts again, and keeps its cost and its last failure. */
+export function markOpen(draft: LedgerDraft, key: string): void {
+  withEntry(draft, key, (entry) => {
+    setStatus(draft, entry, "open");
+    Object.assign(entry.record, {
+      completed: false,
+      attempts: 0,
+      iterations: 0,
+      verified: undefined,
+      commit: undefined,
+    });
+  });
+}

@@ -1,0 +1,82 @@
+import * as z from "zod/mini";
+
+export const STATE_VERSION = "1.0";
+
+const or = z._default;
+const maybeText = or(z.nullable(z.string()), null);
+const maybeNumber = or(z.nullable(z.number()), null);
+const tally = or(z.number(), 0);
+
+/** What went wrong in a task's last attempt, for the next prompt. */
+const failureSchema = z.object({
+  reason: z.string(),
+  output: or(z.string(), ""),
+  /** The gate or hook that refused the claim. */
+  check: z.optional(z.string()),
+});
+
+const taskRecordSchema = z.looseObject({
+  id: z.coerce.string(),
+  /** "" where another tool's state did not say. */
+  title: or(z.string(), ""),
+  /** Stays the same when the task is moved or reworded. */
+  key: or(z.string(), ""),
+  completed: or(z.boolean(), false),
+  attempts: tally,
+  iterations: tally,
+  seconds: tally,
+  cost_usd: maybeNumber,
+  verified: z.optional(z.boolean()),
+  commit: z.optional(z.string()),
+  completed_at: z.optional(z.string()),
+  last_attempt: z.optional(z.string()),
+  failure: z.optional(failureSchema),
+  blocked: z.optional(z.object({ reason: z.string(), branch: maybeText })),
+});
+
+const recordsSchema = z.record(z.string(), taskRecordSchema);
+
+/** Unknown keys are kept, so that ralph-gold's and a later release's survive a write. */
+export const stateSchema = z.looseObject({
+  version: or(z.string(), STATE_VERSION),
+  task_id: or(z.nullable(z.coerce.string()), null),
+  task_title: maybeText,
+  iteration: tally,
+  start_time: maybeText,
+  last_update: maybeText,
+  history: or(z.array(z.looseObject({ iteration: tally })), () => []),
+  /** Which list or prompt `tasks` is about. */
+  source: maybeText,
+  tasks: or(recordsSchema, () => ({})),
+  other_sources: or(z.record(z.string(), recordsSchema), () => ({})),
+  /** What the caps count: everything since the list was last finished. */
+  spent: or(z.object({ cost_usd: maybeNumber, tokens: tally }), () => ({ cost_usd: null, tokens: 0 })),
+  gates_passed_once: or(z.array(z.string()), () => []),
+  /** When agents were started, in epoch seconds, while a rate limit is set. */
+  invocations: or(z.array(z.number()), () => []),
+  /** Config, prompt and permission files that were edited during the last run. */
+  edited_settings: or(z.array(z.string()), () => []),
+  last_run: z.optional(
+    z.looseObject({
+      loop_id: z.string(),
+      started: z.string(),
+      /** Absent while it runs, and after a crash. */
+      ended: z.optional(z.string()),
+      reason: z.optional(z.string()),
+      message: z.optional(z.string()),
+    }),
+  ),
+});
+
+export type RunState = z.infer<typeof stateSchema>;
+export type TaskRecord = z.infer<typeof taskRecordSchema>;
+export type Failure = z.infer<typeof failureSchema>;
+
+export function newRecord(id: string, title: string): TaskRecord {
+  return { id, title, key: "", completed: false, attempts: 0, iterations: 0, seconds: 0, cost_usd: null };
+}
+
+/** A sum in which null means "not reported": it stays null until something is. */
+export function addCost(total: number | null, cost: number | null): number | null {
+  return cost === null ? total : Math.round(((total ?? 0) + cost) * 1e8) / 1e8;
+}

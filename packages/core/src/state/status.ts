@@ -1,0 +1,123 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { RalphError } from "../errors.ts";
+import { findTaskList } from "../task-list/locate.ts";
+import { readyTasks, waitingOn } from "../task-list/select.ts";
+import type { Task, TaskStatus } from "../task-list/task.ts";
+import type { Workspace } from "../workspace.ts";
+import type { Entry } from "./entries.ts";
+import { type Lane, lanes, listIsGuarded, type Source, sourceKey } from "./journal.ts";
+import { Ledger, type LedgerView, loadState } from "./ledger.ts";
+import { addCost } from "./schema.ts";
+
+export interface TaskReport {
+  id: string;
+  title: string;
+  status: TaskStatus;
+  /** Done, with at least one passing command behind it. */
+  verified: boolean;
+  attempts: number;
+  /** Null where no agent reported one. */
+  costUsd: number | null;
+  seconds: number;
+  /** Why it is blocked, what it waits for, or how its last attempt failed. */
+  reason: string | null;
+  commit: string | null;
+  /** Holds its work while it is blocked or not yet merged. */
+  branch: string | null;
+}
+
+export interface ProjectStatus {
+  /** The task list's file; null where the last run worked on a prompt. */
+  taskList: string | null;
+  progress: { done: number; total: number; blocked: number };
+  next: { id: string; title: string } | null;
+  costUsd: number | null;
+  tasks: TaskReport[];
+  /** The last iteration's number. */
+  iteration: number;
+  /** `ended`, `reason` and `message` are null while it runs, and after a crash. */
+  lastRun: {
+    loopId: string;
+    started: string;
+    ended: string | null;
+    reason: string | null;
+    message: string | null;
+  } | null;
+}
+
+/** The list to report on: the one asked for, else the project's, else whatever the last run worked on. */
+export function findSource(workspace: Workspace, options: { listFile?: string; configured?: string }): Source {
+  if (options.listFile) return { kind: "list", file: options.listFile };
+  const { source: last, tasks } = loadState(workspace);
+  const lastList: Source | null = last && !last.startsWith("prompt:") ? { kind: "list", file: last } : null;
+  if (lastList && listIsGuarded(workspace, lastList)) return lastList;
+
+  const file = findTaskList(workspace.root, options.configured);
+  const found: Source | null = file ? { kind: "list", file } : null;
+  if (found && (!last || last === file || new Ledger(workspace, found).read().entries.length > 0)) return found;
+  if (last && !lastList)
+    return { kind: "prompt", hash: last.slice("prompt:".length), title: tasks.prompt?.title ?? "", file: null };
+  const source = lastList && existsSync(resolve(workspace.root, sourceKey(lastList))) ? lastList : found;
+  if (source) return source;
+  throw new RalphError(`There is no task list in ${workspace.root}.`, {
+    hint: "Run ralph init, or name one with --prd-file.",
+  });
+}
+
+export function statusOf(ledger: Ledger): ProjectStatus {
+  const { state, list, entries }: LedgerView = ledger.read();
+  const tasks = entries.map((entry) => entry.task);
+  const ownLanes = lanes.all(ledger.workspace).filter((lane) => sourceKey(lane.source) === sourceKey(ledger.source));
+  const unmerged = new Map(ownLanes.flatMap((lane) => (lane.worktree?.passed ?? []).map(({ key }) => [key, lane])));
+  const reports = entries.map((entry) => reportOn(entry, tasks, unmerged.get(entry.record.key)));
+  const keyOf = new Map(entries.map(({ task, record }) => [task, record.key]));
+  const ready = readyTasks(tasks).filter((task) => !unmerged.has(keyOf.get(task) ?? ""));
+  const next = ready.find((task) => ownLanes.some((lane) => lane.holds === keyOf.get(task))) ?? ready[0];
+  const countOf = (status: TaskStatus): number => tasks.filter((task) => task.status === status).length;
+  const run = state.last_run;
+  return {
+    taskList: list?.file ?? null,
+    progress: { done: countOf("done"), total: tasks.length, blocked: countOf("blocked") },
+    next: next ? { id: next.id, title: next.title } : null,
+    costUsd: reports.reduce<number | null>((sum, task) => addCost(sum, task.costUsd), null),
+    tasks: reports,
+    iteration: state.iteration,
+    lastRun: run
+      ? {
+          loopId: run.loop_id,
+          started: run.started,
+          ended: run.ended ?? null,
+          reason: run.reason ?? null,
+          message: run.message ?? null,
+        }
+      : null,
+  };
+}
+
+function reportOn({ task, record }: Entry, tasks: readonly Task[], unmerged: Lane | undefined): TaskReport {
+  const done = task.status === "done";
+  return {
+    id: task.id,
+    title: task.title,
+    status: task.status,
+    verified: done && record.verified === true,
+    attempts: record.attempts,
+    costUsd: record.cost_usd,
+    seconds: record.seconds,
+    reason: done ? null : reasonFor({ task, record }, tasks, unmerged),
+    commit: record.commit ?? null,
+    branch: unmerged ? `ralph/${unmerged.id}` : (record.blocked?.branch ?? null),
+  };
+}
+
+function reasonFor({ task, record }: Entry, tasks: readonly Task[], unmerged: Lane | undefined): string | null {
+  if (task.status === "blocked") return record.blocked?.reason ?? task.blockedReason ?? "marked as blocked in the list";
+  if (unmerged?.worktree) {
+    const { merge, mergeDetail } = unmerged.worktree;
+    return `${merge === "needs_review" ? "its merge needs review" : "waiting to be merged"}${mergeDetail ? `: ${mergeDetail}` : ""}`;
+  }
+  const awaited = task.dependsOn.length > 0 ? waitingOn(task, tasks) : [];
+  if (awaited.length > 0) return `waiting on ${awaited.map(({ id, title }) => `task ${id} (${title})`).join(", ")}`;
+  return record.failure?.reason ?? null;
+}

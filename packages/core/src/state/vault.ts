@@ -1,0 +1,45 @@
+import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { writeJsonAtomic } from "../system/atomic-write.ts";
+import { unlessMissing } from "../system/errno.ts";
+import type { Workspace } from "../workspace.ts";
+
+/**
+ * The vault is `ralph/` in the checkout's git directory: out of reach of `git clean`, and of an agent
+ * that tidies the working tree. It holds last good copies and the journal that a crash is mended from.
+ */
+export function vaultPath({ gitDir, root }: Workspace, ...parts: string[]): string {
+  return join(gitDir ? join(gitDir, "ralph") : join(root, ".ralph", "vault"), ...parts);
+}
+
+/** A folder of the vault with one JSON file for each record. */
+export interface Shelf<Item extends { id: string }> {
+  all(workspace: Workspace): Item[];
+  get(workspace: Workspace, id: string): Item | null;
+  put(workspace: Workspace, item: Item): void;
+  remove(workspace: Workspace, id: string): void;
+}
+
+export function defineShelf<Item extends { id: string }>(folder: string): Shelf<Item> {
+  const pathOf = (workspace: Workspace, id: string): string =>
+    vaultPath(workspace, folder, `${encodeURIComponent(id)}.json`);
+  return {
+    all: (workspace) =>
+      (unlessMissing(() => readdirSync(vaultPath(workspace, folder))) ?? [])
+        .filter((name) => name.endsWith(".json"))
+        .flatMap((name) => readItem<Item>(vaultPath(workspace, folder, name)) ?? []),
+    get: (workspace, id) => readItem<Item>(pathOf(workspace, id)),
+    put: (workspace, item) => writeJsonAtomic(pathOf(workspace, item.id), item, { durable: false }),
+    remove: (workspace, id) => rmSync(pathOf(workspace, id), { force: true }),
+  };
+}
+
+function readItem<Item>(path: string): Item | null {
+  const text = unlessMissing(() => readFileSync(path, "utf8"));
+  try {
+    return text === null ? null : JSON.parse(text);
+  } catch {
+    // Writes are atomic, so only a power cut leaves this. The work itself is still in the checkout.
+    return null;
+  }
+}

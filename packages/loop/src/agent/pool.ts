@@ -1,0 +1,77 @@
+import type { AgentFailure } from "@ralph/agents/events";
+import { type Agent, type Context, resolveAgent, resolveMainAgent } from "./resolve.ts";
+
+/** Why an agent cannot be called, and until when. */
+export interface Rest {
+  cause: "usage_limit" | "outage";
+  untilMs: number;
+  detail: string;
+}
+
+const LONGEST_BACKOFF_MS = 15 * 60_000;
+/** A day of failures with no stated end is not going to pass by itself. */
+const LONGEST_TROUBLE_MS = 24 * 3_600_000;
+/** The provider's clock and ours differ a little. */
+const RESET_MARGIN_MS = 500;
+
+/** The run's agents, and which of them are resting after a usage limit or an outage. */
+export class AgentPool {
+  readonly main: Agent;
+  readonly #firstBackoffMs: number;
+  readonly #byName = new Map<string, Agent>();
+  readonly #rests = new Map<Agent, Rest & { streak: number; sinceMs: number }>();
+  #fallbacks: Agent[];
+
+  /** Resolves every agent that the config names, so that a missing one is reported before any work. */
+  constructor(surroundings: Context) {
+    const { loop, gates } = surroundings.config;
+    this.main = resolveMainAgent(surroundings);
+    this.#firstBackoffMs = loop.backoff_seconds * 1000;
+    this.#byName.set(this.main.name, this.main);
+    const add = (name: string): Agent => {
+      const agent = this.#byName.get(name) ?? resolveAgent(name, surroundings);
+      this.#byName.set(name, agent);
+      return agent;
+    };
+    this.#fallbacks = loop.fallback_agents.map(add);
+    for (const { enabled, agent } of [gates.llm_judge, gates.review]) if (enabled && agent) add(agent);
+  }
+
+  /** The first agent that is free now; else the shortest rest. Only the main agent has stand-ins. */
+  next(nowMs: number, name?: string): Agent | Rest {
+    const wanted = (name && this.#byName.get(name)) || this.main;
+    const candidates = wanted === this.main ? [wanted, ...this.#fallbacks] : [wanted];
+    const free = candidates.find((agent) => (this.#rests.get(agent)?.untilMs ?? 0) <= nowMs);
+    const rests = candidates.flatMap((agent) => this.#rests.get(agent) ?? []);
+    return free ?? rests.reduce((a, b) => (a.untilMs <= b.untilMs ? a : b));
+  }
+
+  noteSuccess(agent: Agent): void {
+    this.#rests.delete(agent);
+  }
+
+  /** Rests the agent. False where it has failed for so long that waiting is no use. */
+  rest(agent: Agent, cause: Rest["cause"], { message, resetAtMs }: AgentFailure, nowMs: number): boolean {
+    const earlier = this.#rests.get(agent);
+    // Parallel workers run into the same limit together; that is one failure, not several.
+    if (earlier && earlier.untilMs > nowMs && !resetAtMs) return true;
+    const stated = resetAtMs !== undefined && resetAtMs > nowMs ? resetAtMs + RESET_MARGIN_MS : null;
+    const { streak, sinceMs } = earlier && !stated ? earlier : { streak: 0, sinceMs: stated ?? nowMs };
+    const untilMs = stated ?? nowMs + Math.min(Math.max(this.#firstBackoffMs, 100) * 2 ** streak, LONGEST_BACKOFF_MS);
+    this.#rests.set(agent, {
+      cause,
+      untilMs,
+      detail: `${agent.name}: ${message}`,
+      streak: stated ? 0 : streak + 1,
+      sinceMs,
+    });
+    return cause === "usage_limit" || nowMs - sinceMs < LONGEST_TROUBLE_MS;
+  }
+
+  /** Stops using a stand-in that cannot work. False for an agent that the run cannot do without. */
+  dropFallback(agent: Agent): boolean {
+    const droppable = agent !== this.main && this.#fallbacks.includes(agent);
+    if (droppable) this.#fallbacks = this.#fallbacks.filter((other) => other !== agent);
+    return droppable;
+  }
+}

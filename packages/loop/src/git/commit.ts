@@ -1,0 +1,86 @@
+import type { Baseline } from "@ralph/core/state/journal";
+import { type GitOptions, git, gitFailure, tryGit } from "@ralph/core/system/git";
+import { stagePaths } from "@ralph/core/system/git-snapshot";
+import type { Checkout, Survey } from "./checkout.ts";
+import { dropFromCommits, lastPushed, resetPaths } from "./history.ts";
+import { differingPaths, isIgnored, pathsIn, readStatus, type Status } from "./status.ts";
+
+export interface CommitRequest extends GitOptions {
+  baseline: Baseline;
+  survey: Survey;
+  subject: string;
+  trailers: string[];
+  /** Ralph's own files that go in too, where git tracks them. */
+  isWanted(ownPath: string): boolean;
+  /** Fold what is left into the agent's own last commit. */
+  amend: boolean;
+  /** Files that Ralph has written since the survey. */
+  writtenSince: string[];
+}
+
+export type CommitResult = { ok: true; status: Status } | { ok: false; hookOutput: string };
+
+// Git's housekeeping costs a process on every commit, and the user's next commit will do it.
+const COMMIT = ["-c", "maintenance.auto=false", "commit", "--quiet", "--allow-empty"];
+
+/** Commits a task's work and nothing else: no file of the user's that the agent left alone, none of Ralph's settings. */
+export async function commitTask(checkout: Checkout, request: CommitRequest): Promise<CommitResult> {
+  const { dir, own } = checkout;
+  const { baseline, survey, subject, trailers, env, signal, timeoutMs } = request;
+  const agentCommitted = survey.head !== baseline.head;
+  if (agentCommitted) await dropStrays(checkout, request);
+  const { entries, ignored } = agentCommitted ? await readStatus(dir) : survey;
+
+  const changes = new Set(survey.changes);
+  const belongs = ({ path, kind }: Status["entries"][number]): boolean =>
+    own.has(path) ? kind === "tracked" && request.isWanted(path) : changes.has(path);
+  // Where a pushed commit took in a file of the user's, its removal from the index is staged and must stay.
+  const strays = entries.filter((entry) => entry.staged && !belongs(entry)).map((entry) => entry.path);
+  await resetPaths(dir, baseline.head, strays);
+  // A file that status names in no way is tracked and was unchanged.
+  const wasClean = (path: string): boolean =>
+    !entries.some((entry) => entry.path === path) && !isIgnored(ignored, path);
+  const paths = [...entries.filter(belongs).map((entry) => entry.path), ...request.writtenSince.filter(wasClean)];
+  if (paths.length > 0) await stagePaths((args, options) => git(dir, args, options), paths);
+
+  const amend = agentCommitted && request.amend && (await canAmend(dir, baseline.head));
+  const args = amend
+    ? [...COMMIT, "--amend", "--no-edit", ...trailers.flatMap((trailer) => ["--trailer", trailer])]
+    : [...COMMIT, "--cleanup=whitespace", "--file=-"];
+  const result = await tryGit(dir, args, { env, signal, timeoutMs, stdin: `${subject}\n\n${trailers.join("\n")}\n` });
+  // Git gives 128 for troubles of its own, which no agent can mend, and 1 where a hook said no.
+  if (result.code === 128) throw gitFailure(dir, ["commit"], result);
+  if (!result.ok) return { ok: false, hookOutput: result.stdout + result.stderr };
+  return { ok: true, status: await takeInRewrites(checkout, baseline) };
+}
+
+async function dropStrays(checkout: Checkout, { baseline, isWanted }: CommitRequest): Promise<void> {
+  const committed = await differingPaths(checkout.dir, baseline.head, "HEAD");
+  const before = committed.some(checkout.own.has) ? await pathsIn(checkout.dir, baseline.head) : new Set();
+  const strays = committed.filter((path) =>
+    checkout.own.has(path) ? !(before.has(path) && isWanted(path)) : checkout.isUntouched(baseline, path),
+  );
+  await dropFromCommits(checkout.dir, baseline.head, strays);
+}
+
+async function canAmend(dir: string, base: string): Promise<boolean> {
+  return (await lastPushed(dir, base)) !== (await git(dir, ["rev-parse", "HEAD"]));
+}
+
+/** A gate or a hook may have reformatted tracked files. What was checked is what gets committed. */
+async function takeInRewrites({ dir, own }: Checkout, baseline: Baseline): Promise<Status> {
+  const status = await readStatus(dir);
+  const rewritten = status.entries.filter((entry) => entry.kind === "tracked" && !own.has(entry.path));
+  if (rewritten.length === 0 || !(await canAmend(dir, baseline.head))) return status;
+  await stagePaths(
+    (args, options) => git(dir, args, options),
+    rewritten.map((entry) => entry.path),
+  );
+  await git(dir, [...COMMIT, "--amend", "--no-edit", "--no-verify"]);
+  return readStatus(dir);
+}
+
+/** The commit since `base` whose message holds this trailer. */
+export async function findCommit(dir: string, base: string, trailer: string): Promise<string | null> {
+  return (await git(dir, ["rev-list", "-1", "--fixed-strings", `--grep=${trailer}`, `${base}..HEAD`])) || null;
+}

@@ -1,0 +1,66 @@
+import { git, splitNul } from "@ralph/core/system/git";
+
+export interface StatusEntry {
+  path: string;
+  /** `added` is in the index but not in HEAD; `tracked` is in HEAD and differs from it. */
+  kind: "tracked" | "added" | "unmerged" | "untracked";
+  staged: boolean;
+}
+
+export interface Status {
+  /** Null in a repository with no commit. */
+  head: string | null;
+  /** Null on a detached HEAD. */
+  branch: string | null;
+  entries: StatusEntry[];
+  ignored: string[];
+  readAtMs: number;
+}
+
+/** One call tells where HEAD is and what differs from it. Every option is set, so the user's config cannot hide a file. */
+export async function readStatus(dir: string): Promise<Status> {
+  const output = await git(dir, [
+    "--no-optional-locks",
+    "status",
+    "--porcelain=v2",
+    "-z",
+    "--branch",
+    "--no-ahead-behind",
+    "--no-renames",
+    "--untracked-files=all",
+    "--ignored=matching",
+    "--ignore-submodules=dirty",
+  ]);
+  const status: Status = { head: null, branch: null, entries: [], ignored: [], readAtMs: performance.now() };
+  for (const line of splitNul(output)) {
+    const fields = line.split(" ");
+    const [type, second = "", third = "", headMode] = fields;
+    const pathFrom = (field: number): string => fields.slice(field).join(" ");
+    if (type === "#" && second === "branch.oid" && third !== "(initial)") status.head = third;
+    else if (type === "#" && second === "branch.head" && third !== "(detached)") status.branch = third;
+    else if (type === "!") status.ignored.push(pathFrom(1));
+    // A trailing "/" marks a repository inside this one, which is never ours to commit or remove.
+    else if (type === "?" && !line.endsWith("/"))
+      status.entries.push({ path: pathFrom(1), kind: "untracked", staged: false });
+    else if (type === "u") status.entries.push({ path: pathFrom(10), kind: "unmerged", staged: true });
+    else if (type === "1") {
+      const kind = headMode === "000000" ? "added" : "tracked";
+      status.entries.push({ path: pathFrom(8), kind, staged: second[0] !== "." || kind === "added" });
+    }
+  }
+  return status;
+}
+
+/** Paths that differ between two commits, or between one and the files on disk. */
+export async function differingPaths(dir: string, from: string, to?: string): Promise<string[]> {
+  const args = ["diff", "--name-only", "-z", "--no-renames", "--no-relative", "--ignore-submodules=dirty", from];
+  return splitNul(await git(dir, [...args, ...(to ? [to] : []), "--"]));
+}
+
+export async function pathsIn(dir: string, commit: string): Promise<Set<string>> {
+  return new Set(splitNul(await git(dir, ["ls-tree", "-r", "--name-only", "-z", commit])));
+}
+
+export function isIgnored(ignored: readonly string[], path: string): boolean {
+  return ignored.some((entry) => (entry.endsWith("/") ? path.startsWith(entry) : path === entry));
+}

@@ -1,0 +1,161 @@
+import { RalphError } from "@ralph/core/errors";
+import { matchByPlace, matchTasks } from "@ralph/core/state/match-tasks";
+import { listSome, oneLine } from "@ralph/core/system/text";
+import { addTask, setDependencies, setTaskStatus } from "@ralph/core/task-list/edit";
+import { parseTaskList } from "@ralph/core/task-list/parse";
+import type { Task, TaskList } from "@ralph/core/task-list/task";
+
+export interface ListVerdict {
+  /** The edits that stand. No new tick is in it, since a tick is only a claim. */
+  list: TaskList;
+  /** What became of each id of the old list. */
+  moved: Map<string, Task>;
+  added: Task[];
+  /** How the agent marked its own task. */
+  ownMark: Task["status"];
+  /** Other tasks that were ticked. */
+  ticked: Task[];
+  /** In words: the edits that stand, and those that were undone. */
+  kept: string[];
+  undone: string[];
+}
+
+export const quoteTitles = (tasks: readonly { title: string }[]): string =>
+  listSome(
+    tasks.map((task) => `"${oneLine(task.title, 60)}"`),
+    3,
+  );
+
+/** Decides which edits to the list stand. `text` is null where the file is gone; `own` is the agent's task. */
+export function judgeListEdits(good: TaskList, text: string | null, own: Task | null): ListVerdict {
+  const unchanged: ListVerdict = {
+    list: good,
+    moved: new Map(good.tasks.map((task) => [task.id, task])),
+    added: [],
+    ownMark: "open",
+    ticked: [],
+    kept: [],
+    undone: [],
+  };
+  if (text === good.text) return unchanged;
+  const edited = read(good, text);
+  if (typeof edited === "string") return { ...unchanged, undone: [edited] };
+
+  const pairs = matchTasks(good.tasks, edited.tasks, good.format);
+  const unfinished = good.tasks.filter((task) => task.status !== "done");
+  if (good.format === "markdown" && pairs.size < good.tasks.length) {
+    // A done task that is gone was pruned; whatever stands in its place is new.
+    matchByPlace(
+      good.tasks.filter((task) => task.status !== "done" || pairs.has(task)),
+      edited.tasks,
+      pairs,
+    );
+  }
+  const known = new Set(pairs.values());
+  const added = edited.tasks.filter((task) => !known.has(task));
+  const ownMark = (own && pairs.get(own)?.status) ?? "open";
+  const breach = findBreach(unfinished, pairs, added);
+  if (breach) {
+    const list = added.reduce((result, task) => addTask(result, { ...task, dependsOn: [] }).list, good);
+    const moved = new Map(good.tasks.map((task, index) => [task.id, list.tasks[index] ?? task]));
+    return { list, moved, added, ownMark, ticked: [], kept: describe("added", added), undone: [breach] };
+  }
+
+  let list = keepDependencies(good, edited, pairs);
+  const oldOf = new Map([...pairs].map(([old, task]) => [task, old]));
+  const tickedIds: string[] = [];
+  for (const task of edited.tasks) {
+    const old = oldOf.get(task);
+    const newlyDone = task.status === "done" && old?.status !== "done";
+    if (newlyDone && old !== own) tickedIds.push(task.id);
+    if (newlyDone || (old === own && task.status !== "open")) {
+      list = setTaskStatus(list, task.id, old?.status ?? "open", old?.blockedReason ?? undefined);
+    }
+  }
+  const byId = new Map(list.tasks.map((task) => [task.id, task]));
+  const moved = new Map([...pairs].map(([old, task]) => [old.id, byId.get(task.id) ?? task]));
+  const ticked = tickedIds.flatMap((id) => byId.get(id) ?? []);
+  return { list, moved, added, ownMark, ticked, kept: describeEdits(good, moved, added), undone: [] };
+}
+
+/** The edited list, or why it cannot be one. */
+function read(good: TaskList, text: string | null): TaskList | string {
+  if (text === null) return "the file was deleted";
+  try {
+    const list = parseTaskList(good.file, text);
+    return list.tasks.length > 0 ? list : "no task was left in it";
+  } catch (error) {
+    if (error instanceof RalphError) return `it could not be read (${oneLine(error.message)})`;
+    throw error;
+  }
+}
+
+function findBreach(
+  unfinished: readonly Task[],
+  pairs: ReadonlyMap<Task, Task>,
+  added: readonly Task[],
+): string | null {
+  const removed = unfinished.filter((task) => !pairs.has(task));
+  if (removed.length > added.length) return `open tasks were removed (${quoteTitles(removed)})`;
+  // Splitting may hand a Verify line to one of the new tasks.
+  const handedOn = new Set(added.flatMap((task) => task.verify));
+  const weakened = unfinished.filter((old) => {
+    const now = pairs.get(old);
+    const lost = old.verify.some((command) => !now?.verify.includes(command) && !handedOn.has(command));
+    // A new command would let the agent write its own proof, so only a split may bring one.
+    const split = added.length > 0 && now?.title !== old.title && now?.status !== "done";
+    const planted = !split && now?.verify.some((command) => !old.verify.includes(command));
+    return lost || planted;
+  });
+  if (weakened.length > 0) return `Verify lines were changed (${quoteTitles(weakened)})`;
+  const dropped = unfinished.filter((old) => old.checkpoint && !pairs.get(old)?.checkpoint);
+  return dropped.length > 0 ? `a checkpoint was taken out (${quoteTitles(dropped)})` : null;
+}
+
+/** Markdown's ids are positions, so a line inserted above would silently point `Depends on:` at another task. */
+function keepDependencies(good: TaskList, edited: TaskList, pairs: ReadonlyMap<Task, Task>): TaskList {
+  if (good.format !== "markdown" || [...pairs].every(([old, task]) => old.id === task.id)) return edited;
+  const newIds = new Map([...pairs].map(([old, task]) => [old.id, task.id]));
+  let list = edited;
+  for (const [old, task] of pairs) {
+    const followed = old.dependsOn.flatMap((id) => newIds.get(id) ?? []);
+    if (String(old.dependsOn) !== String(task.dependsOn) || String(followed) === String(task.dependsOn)) continue;
+    try {
+      list = setDependencies(list, task.id, followed);
+    } catch (error) {
+      if (!(error instanceof RalphError)) throw error;
+    }
+  }
+  return list;
+}
+
+const describe = (verb: string, tasks: readonly Task[]): string[] =>
+  tasks.length > 0 ? [`${verb} ${quoteTitles(tasks)}`] : [];
+
+function describeEdits(good: TaskList, moved: ReadonlyMap<string, Task>, added: readonly Task[]): string[] {
+  const where = (differs: (old: Task, now: Task) => boolean): Task[] =>
+    good.tasks.flatMap((old) => [moved.get(old.id) ?? old].filter((now) => differs(old, now)));
+  const wording = ({ title, description, criteria, verify }: Task): string =>
+    [title, description, ...criteria, ...verify].join("\n");
+  const lines = good.tasks.flatMap((task) => moved.get(task.id)?.line ?? []);
+  return [
+    ...describe("added", added),
+    ...describe(
+      "removed",
+      good.tasks.filter((task) => !moved.has(task.id)),
+    ),
+    ...describe(
+      "reworded",
+      where((old, now) => wording(old) !== wording(now)),
+    ),
+    ...describe(
+      "reopened",
+      where((old, now) => old.status !== "open" && now.status === "open"),
+    ),
+    ...describe(
+      "blocked",
+      where((old, now) => old.status !== "blocked" && now.status === "blocked"),
+    ),
+    ...(lines.some((line, index) => line < (lines[index - 1] ?? 0)) ? ["reordered"] : []),
+  ];
+}

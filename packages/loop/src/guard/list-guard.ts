@@ -1,0 +1,86 @@
+import { readFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import type { Entry } from "@ralph/core/state/entries";
+import type { Ledger } from "@ralph/core/state/ledger";
+import { tick } from "@ralph/core/state/outcomes";
+import { vaultPath } from "@ralph/core/state/vault";
+import { writeAtomic } from "@ralph/core/system/atomic-write";
+import { unlessMissing } from "@ralph/core/system/errno";
+import type { Task } from "@ralph/core/task-list/task";
+import { type Emit, inform, warn } from "../events.ts";
+import { timeStamp } from "../iteration/recorder.ts";
+import { findEntry } from "../run/run.ts";
+import { judgeListEdits, type ListVerdict } from "./list-edits.ts";
+
+export interface Marks {
+  /** How the agent marked its own task. */
+  own: Task["status"];
+  /** Other tasks that were ticked, and are unticked again. */
+  others: Entry[];
+  /** Where the list as it was edited is kept, if anything in it was undone. */
+  copy: string | null;
+}
+
+interface Guard {
+  /** The key of the agent's task. */
+  own?: string;
+  /** What the file is left with: the agent's tick if it made one, or ticks on exactly these tasks. */
+  leave: "claim" | readonly string[];
+}
+
+export const readIfPresent = (path: string): string | null => unlessMissing(() => readFileSync(path, "utf8"));
+
+/** Holds the checkout's task list to the trusted one: takes in the edits that stand, and undoes the rest. */
+export async function guardList(ledger: Ledger, emit: Emit, { own, leave }: Guard): Promise<Marks> {
+  const { list, entries } = ledger.read();
+  if (!list) return { own: "open", others: [], copy: null };
+  const path = resolve(ledger.workspace.root, list.file);
+
+  // Nearly always the file is the trusted list, or that and the agent's tick, and may stay so.
+  const text = readIfPresent(path);
+  const task = findEntry(entries, own)?.task;
+  if (text === list.text && (leave === "claim" || leave.length === 0)) return { own: "open", others: [], copy: null };
+  const tickMayStay = leave === "claim" || (leave.length === 1 && leave[0] === own);
+  if (tickMayStay && task?.status === "open" && text === tick(list, task.id).text)
+    return { own: "done", others: [], copy: null };
+
+  return ledger.update((draft) => {
+    const good = draft.list ?? list;
+    const found = readIfPresent(path);
+    const ownTask = findEntry(draft.entries, own)?.task;
+    const verdict = judgeListEdits(good, found, ownTask?.status === "open" ? ownTask : null);
+    const copy = reportEdits(ledger, emit, verdict, found);
+    if (verdict.list.text !== good.text) draft.trustList(verdict.list, verdict.moved);
+
+    const ticks = leave === "claim" ? (verdict.ownMark === "done" ? [own] : []) : leave;
+    const wanted = ticks.flatMap((key) => findEntry(draft.entries, key)?.task.id ?? []).reduce(tick, verdict.list);
+    if (wanted.text !== found) writeAtomic(path, wanted.text);
+    const others = draft.entries.filter((entry) => verdict.ticked.some(({ id }) => id === entry.task.id));
+    return { own: verdict.ownMark, others, copy };
+  });
+}
+
+/** Says which edits stand and which do not, and keeps a copy of a list in which something is undone. */
+export function reportEdits(ledger: Ledger, emit: Emit, verdict: ListVerdict, text: string | null): string | null {
+  const { file } = verdict.list;
+  if (verdict.kept.length > 0) inform(emit, `${file} was edited: ${verdict.kept.join("; ")}.`);
+  const undoes = verdict.undone.length > 0 || verdict.ticked.length > 0;
+  const copy = undoes && text ? keepCopy(ledger, file, text) : null;
+  for (const reason of verdict.undone) {
+    warn(emit, `Restored ${file}, because ${reason}.${copy ? ` The edited list is kept as ${copy}.` : ""}`);
+  }
+  return copy;
+}
+
+let copiesKept = 0;
+
+/** In the vault, where neither an agent's tidying nor `ralph clean` reaches it. Gives a path to show. */
+export function keepCopy({ workspace }: Ledger, file: string, text: string | Buffer): string {
+  const path = vaultPath(
+    workspace,
+    "undone",
+    `${timeStamp(Date.now())}-${process.pid}-${++copiesKept}-${basename(file)}`,
+  );
+  writeAtomic(path, text, { durable: false });
+  return path.startsWith(join(workspace.root, "/")) ? path.slice(workspace.root.length + 1) : path;
+}

@@ -1,0 +1,38 @@
+import { isAbsolute, relative, resolve } from "node:path";
+import type { Config } from "@ralph/core/config/schema";
+import { isGuidanceArtifact } from "@ralph/core/guidance/own-files";
+import type { Source } from "@ralph/core/state/journal";
+
+export const LOOP_WORKTREES = ".worktrees";
+
+/** Ralph's files in a checkout, by path from its root. A change to one is neither progress nor a dirty tree. */
+export interface OwnFiles {
+  has(path: string): boolean;
+  /** The task list and the progress log, which only the home checkout's commits change. */
+  isBookkeeping(path: string): boolean;
+  /** What agents write down for those after them. Committed with a task, where git tracks it. */
+  isNotes(path: string): boolean;
+}
+
+/** `file` from `root`, or null where it lies outside. */
+export function insideRoot(root: string, file: string): string | null {
+  const path = relative(root, resolve(root, file));
+  return path === ".." || path.startsWith("../") || isAbsolute(path) ? null : path;
+}
+
+export function ownFilesOf(root: string, config: Config, source: Source, settings: readonly string[]): OwnFiles {
+  const paths = (...files: (string | null)[]): string[] =>
+    files.flatMap((file) => (file && insideRoot(root, file)) || []);
+  const under = (folders: string[], path: string): boolean => folders.some((folder) => path.startsWith(`${folder}/`));
+  const { files } = config;
+  const bookkeeping = new Set(paths(source.kind === "list" ? source.file : null, files.progress));
+  const named = new Set([...bookkeeping, ...paths(source.file, files.feedback, ...settings)]);
+  const folders = paths(".ralph", LOOP_WORKTREES, config.parallel.worktree_root);
+  const notes = new Set(paths(files.agents, ".ralph/agent/memories.md"));
+  const specs = paths(files.specs_dir);
+  return {
+    has: (path) => named.has(path) || under(folders, path) || isGuidanceArtifact(path),
+    isBookkeeping: (path) => bookkeeping.has(path),
+    isNotes: (path) => notes.has(path) || under(specs, path),
+  };
+}

@@ -1,0 +1,61 @@
+import { appendFileSync, existsSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
+import type { Attempt } from "@ralph/core/state/journal";
+import { writeAtomic } from "@ralph/core/system/atomic-write";
+import { readBytes } from "@ralph/core/system/files";
+import { listSome, oneLine } from "@ralph/core/system/text";
+import type { Task } from "@ralph/core/task-list/task";
+import type { Survey } from "../git/checkout.ts";
+import { safeName } from "../git/refs.ts";
+import { describeTask, joinParts } from "../prompt/sections.ts";
+import type { Surroundings } from "../run/request.ts";
+import { logFileOf, writeArtifact } from "./recorder.ts";
+import type { Verdict } from "./verdict.ts";
+
+type TaskName = Pick<Task, "id" | "title">;
+
+/** Where the iteration started from, for whoever looks into it later. */
+export function anchorText(task: Task, attempt: Attempt, { branch, head, changes }: Survey): string {
+  const tree = [
+    `Branch: ${branch}`,
+    `Commit: ${head}`,
+    `Agent: ${attempt.agent}`,
+    `Unfinished changes: ${listSome(changes, 100) || "none"}`,
+  ];
+  return `${joinParts([`# Iteration ${attempt.iteration}`, describeTask(task), tree.join("\n")])}\n`;
+}
+
+export function appendProgress(
+  { workspace, config }: Pick<Surroundings, "workspace" | "config">,
+  iteration: number,
+  task: TaskName,
+  what: string,
+): void {
+  const path = resolve(workspace.root, config.files.progress);
+  if (!existsSync(path)) writeAtomic(path, "");
+  const end = readBytes(path, -2, 2).toString();
+  const eol = end === "\r\n" ? end : "\n";
+  const line = `- [${new Date().toISOString().slice(0, 19)}Z] iteration ${iteration}, task ${task.id} (${oneLine(task.title, 80)}): ${oneLine(what, 300)}`;
+  appendFileSync(path, `${end === "" || end.endsWith("\n") ? "" : eol}${line}${eol}`);
+}
+
+export function saveAttempt(root: string, task: TaskName & { key: string }, attempt: Attempt, verdict: Verdict): void {
+  writeArtifact(root, join("attempts", safeName(task.id), `attempt-${attempt.id}.json`), {
+    attempt_id: attempt.id,
+    iteration: attempt.iteration,
+    task_id: task.id,
+    task_key: task.key,
+    task_title: task.title,
+    agent: attempt.agent,
+    started_at: new Date(attempt.startedMs).toISOString(),
+    ended_at: new Date().toISOString(),
+    result: verdict.outcome,
+    reason: verdict.failure?.reason ?? verdict.note ?? null,
+    return_code: attempt.returnCode,
+    timed_out: verdict.outcome === "timed_out",
+    cost_usd: attempt.costUsd,
+    tokens: attempt.tokens,
+    commit: verdict.commit ?? null,
+    log_path: relative(root, logFileOf(root, attempt.id)),
+  });
+}

@@ -1,0 +1,44 @@
+import type { Work } from "@ralph/core/state/journal";
+import { listSome } from "@ralph/core/system/text";
+import { type Emit, warn } from "../events.ts";
+import type { Survey } from "../git/checkout.ts";
+import { repairGit } from "../git/repair.ts";
+import { clearStaleLocks, hasIndexLock } from "../git/stale-locks.ts";
+import { enforcePermissions } from "../guard/permissions.ts";
+import type { Run, Site } from "../run/run.ts";
+
+export interface Inspection {
+  survey: Survey;
+  /** Why some of the agent's changes were undone. */
+  undone: string | null;
+}
+
+/** Puts back those of Ralph's files that have vanished. */
+export async function tendOwnFiles(run: Run, emit: Emit): Promise<void> {
+  const restored = run.keeper.tend();
+  if (restored.length > 0) warn(emit, `Restored ${listSome(restored)}, which had been deleted or cut short.`);
+  await run.presence.restore();
+  // Noted at once, so that the next run names them even if this one crashes.
+  const edited = run.keeper.editedSettings();
+  if (edited.some((file) => !run.ledger.read().state.edited_settings.includes(file))) {
+    await run.ledger.update(({ state }) => {
+      state.edited_settings = edited;
+    });
+  }
+}
+
+/** Mends what an agent may not do to the checkout, then sees what it has changed. */
+export async function inspect(site: Site, { baseline, attempt }: Work): Promise<Inspection> {
+  const { run, checkout, emit } = site;
+  if (hasIndexLock(checkout.dir)) await clearStaleLocks(checkout.dir, checkout.dir, { ownOnly: true });
+  const repair = await repairGit(checkout, baseline);
+  for (const note of [...repair.notes, repair.undone]) if (note) warn(emit, note);
+  await tendOwnFiles(run, emit);
+  const restored = checkout.restoreVanished(baseline, (path) => !site.lane.worktree && run.usersFiles.has(path));
+  if (restored.length > 0)
+    warn(emit, `Restored ${listSome(restored)}: untracked before the run, and deleted during it.`);
+
+  const survey = await checkout.survey(baseline, repair.status);
+  const denied = await enforcePermissions(site, baseline, survey, attempt?.hidden);
+  return { survey: denied ? await checkout.survey(baseline) : survey, undone: denied ?? repair.undone };
+}

@@ -1,0 +1,144 @@
+import type { Entry } from "@ralph/core/state/entries";
+import type { Attempt, Work } from "@ralph/core/state/journal";
+import { oneLine } from "@ralph/core/system/text";
+import { chargeCall } from "../agent/consult.ts";
+import type { Agent } from "../agent/resolve.ts";
+import type { Bench } from "../checks/command.ts";
+import { warn } from "../events.ts";
+import type { Survey } from "../git/checkout.ts";
+import { guardList, type Marks } from "../guard/list-guard.ts";
+import { noteHiddenFiles } from "../guard/permissions.ts";
+import { buildPrompt } from "../prompt/build-prompt.ts";
+import { endsWithPromise } from "../prompt/signals.ts";
+import { progressIn, type Site, saveLane } from "../run/run.ts";
+import { envOf } from "../run/site.ts";
+import { collectCopies, handOutCopies } from "../worktrees/list-copy.ts";
+import { anchorText } from "./artifacts.ts";
+import { checkClaim, settleOtherTicks } from "./claim.ts";
+import { saveEvidence } from "./evidence.ts";
+import { inspect } from "./inspect.ts";
+import { Recorder, timeStamp } from "./recorder.ts";
+import { settle } from "./settle.ts";
+import type { Verdict } from "./verdict.ts";
+import { openWork } from "./work.ts";
+
+type Turn = Awaited<ReturnType<typeof chargeCall>> & { promised: boolean };
+
+/** One iteration: record the intent, run the agent, see what it did, and book the result. */
+export async function iterate(site: Site, entry: Entry, agent: Agent): Promise<Verdict> {
+  const { run, lane, ledger, emit } = site;
+  const { task, record } = entry;
+  const { iteration } = lane;
+  const { work, before } = await openWork(site, entry);
+  const startedMs = Date.now();
+  const id = `${timeStamp(startedMs)}-iter${String(iteration).padStart(4, "0")}`;
+  const attempt: Attempt = { id, iteration, agent: agent.name, startedMs, costUsd: null, tokens: 0, returnCode: null };
+  if (run.settings.permissions) attempt.hidden = await noteHiddenFiles(site);
+  work.attempt = attempt;
+  saveLane(site);
+
+  const recorder = new Recorder(run.workspace.root, id, String(iteration));
+  emit({ type: "log_opened", attemptId: id, logFile: recorder.logFile });
+  emit({
+    type: "iteration_started",
+    iteration,
+    task: { id: task.id, title: task.title },
+    position: ledger.read().entries.findIndex((other) => other.record.key === record.key) + 1,
+    attempt: record.attempts + 1,
+    agent: agent.name,
+    progress: progressIn(ledger),
+  });
+  try {
+    recorder.context("ANCHOR.md", anchorText(task, attempt, before));
+    const bench = { site, recorder, env: envOf(site, task, iteration) };
+    const verdict = await attemptTask(bench, { entry, work, attempt, before, agent });
+    await settle(site, work, attempt, verdict);
+    return verdict;
+  } finally {
+    recorder.close();
+  }
+}
+
+interface Setting {
+  entry: Entry;
+  work: Work;
+  attempt: Attempt;
+  before: Survey;
+  agent: Agent;
+}
+
+async function attemptTask(bench: Bench, setting: Setting): Promise<Verdict> {
+  const { site } = bench;
+  const { lane, checkout, ledger, emit } = site;
+  const { entry, work, attempt, before } = setting;
+  const fingerprint = checkout.fingerprint(before);
+  const copies = lane.worktree && handOutCopies(site, ledger.read().list, entry.task);
+  // A claim that a stop or a crash left unchecked needs no second call to the agent.
+  const turn = work.claimed ? null : await takeTurn(bench, setting);
+
+  const { survey, undone } = await inspect(site, work);
+  const marks: Marks = copies
+    ? await collectCopies(site, copies)
+    : await guardList(ledger, emit, { own: work.key, leave: "claim" });
+  const progressed = survey.changes.length !== before.changes.length || checkout.fingerprint(survey) !== fingerprint;
+  const setback = turn && setbackOf(turn);
+  const claimed = !turn || (lane.source.kind === "prompt" ? turn.promised : marks.own === "done");
+  Object.assign(work, { lastHead: survey.head, lastChanges: survey.changes, claimed: claimed && !setback && !undone });
+  const report = turn?.finalText ?? "";
+  saveEvidence(site, attempt, entry.task, report);
+  if (work.claimed)
+    return { ...(await checkClaim(bench, { entry, work, attempt, survey, marks, report })), progressed };
+
+  await settleOtherTicks(bench, marks, survey, work);
+  if (setback) return { ...setback, progressed };
+  if (undone)
+    return {
+      outcome: claimed || !progressed ? "refused" : "progress",
+      progressed,
+      failure: { reason: undone, output: "" },
+    };
+  if (progressed && marks.own !== "blocked") return { outcome: "progress", progressed };
+  const said = report.trim() ? `: "${oneLine(report.trim().slice(-400), 400)}"` : "";
+  const reason =
+    marks.own === "blocked"
+      ? `the agent gave up${said}`
+      : `the agent made no change and no claim${said && `, and said${said}`}`;
+  return { outcome: progressed ? "refused" : "no_change", progressed, failure: { reason, output: "" } };
+}
+
+async function takeTurn({ site, env, recorder }: Bench, { entry, attempt, before, agent }: Setting): Promise<Turn> {
+  const { run, presence, emit } = site;
+  for (const file of new Set([run.presence.eventsFile, presence.eventsFile])) run.steering.read(file);
+  const directions = run.steering.directions();
+  if (directions.problem) warn(emit, `${directions.problem} The last good guidance stays in force.`);
+  const { list } = site.ledger.read();
+  const file = site.lane.worktree && list?.file.startsWith("/") ? env.RALPH_TASK_FILE : list?.file;
+  const prompt = buildPrompt(run, {
+    task: entry.task,
+    list: list && { format: list.format, file: file ?? list.file },
+    directions,
+    failure: entry.record.failure,
+    changes: before.changes,
+  });
+
+  const result = await chargeCall(site, agent, { role: "build", prompt, env, recorder, tab: attempt });
+  attempt.returnCode = result.code;
+  // What was spent must survive a crash from here on.
+  if (attempt.costUsd !== null || attempt.tokens > 0) saveLane(site);
+  const promise = run.config.loop.completion_promise;
+  const emitted = run.steering.read(presence.eventsFile).includes(promise);
+  return { ...result, promised: emitted || endsWithPromise(result.finalText, promise) };
+}
+
+/** An agent that did not finish its turn has made no claim, whatever it ticked on the way. */
+function setbackOf({ cutShort, absorbed, timedOut, failure }: Turn): Omit<Verdict, "progressed"> | null {
+  if (absorbed) return { outcome: "cut_short", note: failure?.message };
+  if (cutShort) return { outcome: "cut_short" };
+  if (timedOut) return { outcome: "timed_out", failure: { reason: `timeout: ${timedOut}`, output: "" } };
+  return (
+    failure && {
+      outcome: "crashed",
+      failure: { reason: oneLine(failure.message, 300), output: failure.message.length > 300 ? failure.message : "" },
+    }
+  );
+}

@@ -1,0 +1,84 @@
+import type { Failure } from "@ralph/core/state/schema";
+import { listSome } from "@ralph/core/system/text";
+import type { Task, TaskList } from "@ralph/core/task-list/task";
+import type { Run } from "../run/run.ts";
+import * as context from "./project-context.ts";
+import { bullets, describeTask, fenced, joinParts, section, within } from "./sections.ts";
+import type { Directions } from "./steering.ts";
+
+type PromptRun = Pick<Run, "workspace" | "config" | "settings" | "prompt" | "promptNotes" | "redGates">;
+
+export interface Assignment {
+  task: Task;
+  /** The list as the agent finds it; null where the user's prompt is the task. */
+  list: Pick<TaskList, "file" | "format"> | null;
+  directions: Directions;
+  failure: Failure | undefined;
+  /** Files that earlier iterations on this task have changed. */
+  changes: readonly string[];
+}
+
+/** What changes least comes first, so that providers can serve the start from their cache. */
+export function buildPrompt(run: PromptRun, { task, list, directions, failure, changes }: Assignment): string {
+  const { max_task_chars, max_failure_chars } = run.config.prompt;
+  const otherRedGates = [...run.redGates].filter(([command]) => command !== failure?.check);
+  const outputBudget = Math.floor(max_failure_chars / (otherRedGates.length + (failure ? 1 : 0) || 1));
+  const output = (text: string): string => fenced(within(text, outputBudget, "end"));
+  const parts = [
+    run.settings.prompts.build.trim(),
+    section("How this loop works", rules(run, list)),
+    run.prompt === null ? "" : `## Your task\n\n${run.prompt}`,
+    context.projectNotes(run),
+    context.specs(run),
+    section("Known constraints in this project", bullets(run.promptNotes ?? [])),
+    context.guidance(directions),
+    context.memories(run),
+    context.feedback(run, directions),
+    section(
+      "Gates that already fail",
+      joinParts(
+        otherRedGates.map(([command, text]) => `\`${command}\` must pass before the run can finish.\n${output(text)}`),
+      ),
+    ),
+    context.recentProgress(run),
+    list ? section("Your task", within(describeTask(task), max_task_chars, "start", list.file)) : "",
+    section(
+      "Work already in the tree",
+      changes.length > 0
+        ? `Earlier iterations on this task changed ${listSome(changes, 20)}. Carry on from there.`
+        : "",
+    ),
+    section(
+      "What went wrong last time",
+      failure ? joinParts([`The last attempt was not accepted: ${failure.reason}`, output(failure.output)]) : "",
+    ),
+    // An agent that echoes its prompt must never end on the promise.
+    list ? `Do this one task now. It starts at line ${task.line} of ${list.file}.` : "Carry on with the task now.",
+  ];
+  return `${joinParts(parts)}\n`;
+}
+
+const HOW_TO_TICK = {
+  markdown: "change its `[ ]` to `[x]`",
+  json: 'set its `"passes"` to true',
+  yaml: "set its `completed` to true",
+};
+
+function rules({ config, settings }: PromptRun, list: Assignment["list"]): string {
+  const { commands } = config.gates;
+  const claim = list
+    ? `When the task is finished, and only then, tick it in ${list.file}: ${HOW_TO_TICK[list.format]}. Tick no other task, remove none, and leave the Verify lines alone. You may add tasks that you find missing.`
+    : `When all of it is finished, and only then, end your reply with ${config.loop.completion_promise} on a line of its own.`;
+  return bullets([
+    "You start with no memory of earlier iterations, and nobody is there to answer questions.",
+    claim,
+    commands.length > 0
+      ? `Ralph then runs ${commands.map((command) => `\`${command}\``).join(", ")} itself, and believes only the result. Never weaken a check to make it pass.`
+      : "Ralph checks the result itself afterwards.",
+    `If you get only part of the way, make no such claim: your changes are kept for the next iteration. Append what it needs to know to ${config.files.progress}.`,
+    "If it cannot be done, change nothing and say why in your last message.",
+    `${config.git.auto_commit ? "Ralph commits the work. " : ""}Do not push or switch branches, and leave Ralph's other files in .ralph/ alone.`,
+    ...(settings.permissions ? [`Changes are held to the rules in ${config.authorization.permissions_file}.`] : []),
+    "In your last message, after `**Evidence**:`, cite the `file:line` places and the commands that show the work is done.",
+  ]);
+}

@@ -1,0 +1,89 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { memoriesForPrompt } from "@ralph/core/memories/prompt";
+import { unlessMissing } from "@ralph/core/system/errno";
+import { listSome } from "@ralph/core/system/text";
+import type { Surroundings } from "../run/request.ts";
+import { bullets, fileWithin, joinParts, section, within } from "./sections.ts";
+import type { Directions } from "./steering.ts";
+
+type Project = Pick<Surroundings, "workspace" | "config">;
+
+const GUIDANCE_BYTES = 1500;
+const MESSAGES_BYTES = 3000;
+
+export function projectNotes({ workspace, config }: Project): string {
+  const file =
+    [config.files.agents, "AGENTS.md"].find((name) => existsSync(resolve(workspace.root, name))) ?? config.files.agents;
+  return section(
+    `About this project (${file})`,
+    fileWithin(resolve(workspace.root, file), file, config.prompt.max_agents_chars, "start"),
+  );
+}
+
+export function specs({ workspace, config }: Project): string {
+  const { max_specs_files, max_specs_chars, max_single_spec_chars } = config.prompt;
+  const folder = [config.files.specs_dir, ".ralph/specs"].find((name) => existsSync(resolve(workspace.root, name)));
+  if (!folder) return "";
+  const names =
+    unlessMissing(() => readdirSync(resolve(workspace.root, folder), { recursive: true, encoding: "utf8" })) ?? [];
+  const shown: string[] = [];
+  const leftOut: string[] = [];
+  let room = max_specs_chars;
+  for (const file of names
+    .filter((name) => /\.md$/i.test(name))
+    .sort()
+    .map((name) => join(folder, name))) {
+    if (shown.length >= max_specs_files || room < Math.min(200, max_specs_chars || 1)) {
+      leftOut.push(file);
+      continue;
+    }
+    const text = fileWithin(resolve(workspace.root, file), file, Math.min(room, max_single_spec_chars), "start").trim();
+    if (text) shown.push(`### ${file}\n\n${text}`);
+    room -= Buffer.byteLength(text);
+  }
+  const note =
+    leftOut.length > 0 ? `[Cut: left out ${listSome(leftOut, 10)}. Read them if they bear on the work.]` : "";
+  return section("Specifications", joinParts([...shown, note]));
+}
+
+export function memories({ workspace, config }: Project): string {
+  if (!config.memories.enabled) return "";
+  const howTo =
+    'To leave a lasting fact for later iterations, run: ralph tools memory add "<text>" --type pattern|decision|fix|context';
+  return section("Memories", joinParts([howTo, memoriesForPrompt(workspace.projectRoot, config.memories.budget)]));
+}
+
+export function guidance({ forbidden, encouraged }: Directions): string {
+  const list = (title: string, items: string[]): string =>
+    items.length > 0 ? `${title}\n${within(bullets(items), GUIDANCE_BYTES, "start", ".claude/ralph-config.json")}` : "";
+  return section(
+    "Guidance from the user",
+    joinParts([list("Forbidden, whatever else is said:", forbidden), list("Encouraged:", encouraged)]),
+  );
+}
+
+export function feedback({ workspace, config }: Project, { messages }: Directions): string {
+  const file = config.files.feedback;
+  return joinParts([
+    section(
+      `Feedback from the user (${file})`,
+      fileWithin(resolve(workspace.root, file), file, config.prompt.max_feedback_chars, "end"),
+    ),
+    section("Messages from the user during this run", within(bullets(messages), MESSAGES_BYTES, "end")),
+  ]);
+}
+
+export function recentProgress({ workspace, config }: Project): string {
+  const file = config.files.progress;
+  const { context_progress_max_chars, context_progress_max_lines } = config.prompt;
+  const lines = fileWithin(resolve(workspace.root, file), file, context_progress_max_chars, "end")
+    .trimEnd()
+    .split("\n");
+  const shown = lines.slice(Math.max(0, lines.length - context_progress_max_lines));
+  const note =
+    shown.length < lines.length
+      ? [`[Cut: only the last ${shown.length} lines are shown. The rest is in ${file}.]`]
+      : [];
+  return section(`Progress so far (${file})`, [...note, ...shown].join("\n"));
+}

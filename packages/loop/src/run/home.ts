@@ -1,0 +1,23 @@
+import type { Emit } from "../events.ts";
+import { readStatus } from "../git/status.ts";
+import { guardList } from "../guard/list-guard.ts";
+import { settleOtherTicks } from "../iteration/claim.ts";
+import { tendOwnFiles } from "../iteration/inspect.ts";
+import { processQueue } from "../worktrees/queue.ts";
+import { mayTouchHome } from "./checkout-lock.ts";
+import type { Run } from "./run.ts";
+import { inPlaceLane, onErrand, openSite } from "./site.ts";
+
+/** Between iterations: looks after Ralph's files and the task list, and lands what waits to be merged. */
+export async function tendHome(run: Run, emit: Emit): Promise<void> {
+  if (!mayTouchHome(run)) return;
+  await tendOwnFiles(run, emit);
+  const marks = await guardList(run.ledger, emit, { leave: [] });
+  if (marks.others.length > 0) {
+    const site = openSite(run, inPlaceLane(run), { ...run, emit });
+    const changes = site.lane.work?.lastChanges ?? [];
+    const status = await readStatus(run.workspace.root);
+    await onErrand(site, "ticks", (bench) => settleOtherTicks(bench, marks, { ...status, changes }, site.lane.work));
+  }
+  await processQueue(run, emit);
+}

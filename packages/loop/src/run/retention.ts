@@ -1,0 +1,24 @@
+import { readdirSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { unlessMissing } from "@ralph/core/system/errno";
+import { safeName } from "../git/refs.ts";
+import type { Run } from "./run.ts";
+
+/** With `auto_cleanup_stale`, deletes the attempt records of tasks that are done or no longer in the list. */
+export function pruneAttempts({ workspace, config, ledger }: Run): void {
+  const { auto_cleanup_stale, protect_current_task, protect_recent_hours } = config.state;
+  const { entries, state, list } = ledger.read();
+  if (!auto_cleanup_stale || !list) return;
+  const folder = join(workspace.root, ".ralph", "attempts");
+  const kept = new Set(
+    entries
+      .filter(({ task }) => task.status !== "done" || (protect_current_task && task.id === state.task_id))
+      .map(({ task }) => safeName(task.id)),
+  );
+  const cutoffMs = Date.now() - protect_recent_hours * 3_600_000;
+  for (const entry of unlessMissing(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory() && !kept.has(entry.name) && statSync(path).mtimeMs <= cutoffMs)
+      rmSync(path, { recursive: true });
+  }
+}

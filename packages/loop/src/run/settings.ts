@@ -1,0 +1,49 @@
+import { join, resolve } from "node:path";
+import { GUIDANCE_FILE } from "@ralph/core/guidance/guidance";
+import { memoriesFile } from "@ralph/core/memories/read";
+import { loadPermissions, type Permissions } from "@ralph/core/permissions/permissions";
+import { DEFAULT_PROMPTS } from "@ralph/core/scaffold/default-prompts";
+import { readTextIfPresent } from "@ralph/core/system/files";
+import type { KeptFiles } from "../guard/keeper.ts";
+import type { Surroundings } from "./request.ts";
+
+/** What is read once, at the start, so that an agent cannot loosen the rules of its own run. */
+export interface Settings {
+  prompts: Record<"build" | "plan" | "judge" | "review", string>;
+  permissions: Permissions | null;
+  files: KeptFiles;
+}
+
+export function readSettings({ workspace, config, configFiles }: Surroundings): Settings {
+  const { root, projectRoot } = workspace;
+  const { files, gates } = config;
+  const at = (file: string): string => resolve(root, file);
+  const paths = {
+    build: at(files.prompt),
+    plan: at(files.plan),
+    judge: at(gates.llm_judge.prompt ?? files.judge),
+    review: at(gates.review.prompt ?? files.review),
+  };
+  const prompt = (role: keyof typeof paths): string => readTextIfPresent(paths[role])?.trim() || DEFAULT_PROMPTS[role];
+  const settings = [
+    ...configFiles,
+    at(".ralph/ralph.toml"),
+    ...Object.values(paths),
+    at(config.authorization.permissions_file),
+  ];
+  return {
+    prompts: { build: prompt("build"), plan: prompt("plan"), judge: prompt("judge"), review: prompt("review") },
+    permissions: loadPermissions(root, config),
+    files: {
+      settings: [...new Set(settings)],
+      living: [
+        at(files.feedback),
+        at(".ralph/AGENTS.md"),
+        at(".ralph/.gitignore"),
+        join(projectRoot, GUIDANCE_FILE),
+        memoriesFile(projectRoot),
+      ],
+      log: at(files.progress),
+    },
+  };
+}
