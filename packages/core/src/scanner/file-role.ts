@@ -1,6 +1,9 @@
 /** What a file is for. A path that stops a build in config is harmless in docs. */
 export type FileRole = "config" | "code" | "test" | "sample" | "docs" | "unknown";
 
+/** In characters. Anything longer is data, not settings. */
+export const LARGEST_CONFIG = 32 * 1024;
+
 const CONFIG =
   /(?:\.(?:json[c5]?|ya?ml|toml|ini|cfg|conf|properties|env|tfvars|code-workspace)|(?:^|\/)(?:\.env[^/]*|\.[\w-]+rc|go\.(?:mod|work)|requirements[^/]*\.txt|Procfile|Pipfile|Gemfile)|\.config\.[cm]?[jt]s)$/i;
 
@@ -18,6 +21,7 @@ const CODE = new RegExp(
 
 /** The first that fits decides. */
 const ROLES: [FileRole, RegExp][] = [
+  ["docs", /(?:^|\/)(?:lang|locales?|i18n|l10n|translations)\/.*\.(?:json|ya?ml|properties|xml)$/],
   ["code", /(?:^|\/)CMakeLists\.txt$/],
   ["config", /(?:^|\/)requirements[^/]*\.txt$/],
   [

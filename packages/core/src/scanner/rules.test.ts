@@ -96,6 +96,7 @@ cases("homes in docs, comments and fixtures", [
   ["a.js", 'fail("The folder must look like /home/mary/src")', "low /home/mary/src"],
   ["a.js", 'run("rsync -a out /home/mary/src")', "high /home/mary/src"],
   ["a.el", '(defun a ()\n  "Plays\n  \\"/home/mary/a.wav\\"")', "low /home/mary/a.wav"],
+  ["locales/fr.json", '{"a": "/home/moi/x"}', "low /home/moi/x"],
   ["a.pl", "=pod\n\n/home/bob/x\n\n=cut\n", "low /home/bob/x"],
   ["a.xml", "<!-- /home/bob/x --><a>/home/bob/y</a>", "high /home/bob/y", "low /home/bob/x"],
 ]);
@@ -114,6 +115,8 @@ cases("paths that leave the checkout", [
   ["a.js", 'const attack = "../../etc/passwd"; get("/a?file=../secret"); suffixes = [\n"../vc/bin"]'],
   [".github/workflows/a.yml", "run: cp a ../../../b"],
   ["a.d.ts", 'type A = import("../../node_modules/b").B;'],
+  ["dist/a.js", 'join(__dirname, "../../sibling")'],
+  ["a.c", 'static const char *dir = "../sibling";', "high ../sibling"],
   ["src/a.ts", 'import "../lib/a";'],
   ["a/b/package.json", '{"dependencies": {"a": "file:../../c"}}'],
   ["a.js", 'if (path.startsWith("../")) refuse(dir + "/../x");'],

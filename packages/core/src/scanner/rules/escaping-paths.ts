@@ -1,12 +1,14 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
-import { isConfig } from "../file-role.ts";
+import { isConfig, LARGEST_CONFIG } from "../file-role.ts";
 import { type Finder, lineBefore, type Match, type Piece, pathAt, type Surroundings } from "./rule.ts";
 
 /** The tools that read these take their paths from the checkout's top. */
 const READ_FROM_TOP = /^\.(?:claude|vscode|ralph|husky|cursor|cargo)\/[^/]+$/;
 /** A CI service lays out folders of its own, and never works in a worktree. */
 const CI_FILE = /^\.?(?:github\/|circleci\/|(?:travis|cirrus|appveyor|gitlab-ci|azure-pipelines)\.ya?ml$)/;
+/** A bundler's output keeps the paths of its sources, which nothing follows again. */
+const BUNDLED = /(?:^|[/-])(?:dist|build|bundles?)\/.*\.(?:[cm]?[jt]s|json)$|\.(?:min|bundle)\.js$/;
 const CLIMB = /(?:\.\.\/)+/g;
 const DELIMITER = /(?:^|[\s"'`=(>[,]|\b(?:file|link|portal):|\s-[A-Za-z])$/;
 /** Variables that mean the checkout's top, or the folder of the file itself. */
@@ -17,7 +19,7 @@ const FROM_FILE =
   /(?:\b(?:from|import|require(?:_relative)?)\s*\(?\s*["']|\b(?:file|link|portal):|\b(?:extends|path)["']?\s*[=:]\s*["']|\b(?:__dirname|import\.meta\.dirname),\s*["'`]|^replace .*=>\s*)$/;
 /** An assignment, a call that opens a file, or a shell command: the path is used, not just listed or compared. */
 const USES = [
-  /^\s*(?:\w+ ){0,3}[\w$.-]+(?:: ?\w+)?\s*[?:+]?=\s*["'`]?$/,
+  /^\s*(?:[\w:<>*&]+ ){0,4}[\w$.*&[\]-]+(?:: ?[\w&]+)?\s*[?:+]?=\s*["'`]?$/,
   /(?:open|read|load|write|path|dir|resolve|join)\w*\(\s*(?:\w+=)?["'`]$/i,
   /(?:^|[;&|])\s*(?:source|\.|cd|pushd|cat|cp|bash|sh|node|python3?|-?include)\s+(?:-\w+\s+)*["']?$/,
 ];
@@ -35,7 +37,7 @@ const CHANGES_FOLDER =
 export function escapeFinder(surroundings: Surroundings): Finder {
   return (piece) => {
     const { file, text } = piece;
-    if (!text.includes("../") || CI_FILE.test(file)) return [];
+    if (!text.includes("../") || CI_FILE.test(file) || BUNDLED.test(file)) return [];
     const base = READ_FROM_TOP.test(file) && !piece.isLink ? "." : posix.dirname(file);
     const depth = base === "." ? 0 : base.split("/").length;
     if (!text.includes("../".repeat(depth + 1))) return [];
@@ -70,8 +72,9 @@ function leavesCheckout(
   if (ANCHOR.test(before)) return true;
   if (!DELIMITER.test(before) || /(?:\+|"\$schema":)\s*["'`]$/.test(before)) return false;
   if (FROM_FILE.test(before)) return true;
-  if (moved) return false;
-  const config = isConfig(file);
+  // What a script sources is there before it runs, so the checkout would have its name.
+  if (moved && !/^\s*(?:source|\.) "?$/.test(before)) return false;
+  const config = isConfig(file) && text.length <= LARGEST_CONFIG;
   if (existsSync(join(mainRoot, base, value))) return true;
   if (config && base === "." && !HOME_MADE.test(file)) return !existsSync(join(mainRoot, value.replace(CLIMB, "")));
   const used = config || USES.some((use) => use.test(before)) || (!before.trim() && SCRIPT.test(file));

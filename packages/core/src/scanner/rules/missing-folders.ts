@@ -3,7 +3,7 @@ import { join, posix } from "node:path";
 import { splitNul, tryGit } from "../../system/git.ts";
 import type { Workspace } from "../../workspace.ts";
 import { commentFinder } from "../comments.ts";
-import { isConfig } from "../file-role.ts";
+import { isConfig, LARGEST_CONFIG } from "../file-role.ts";
 import { countLines } from "../read-pieces.ts";
 import { type Kind, lineBefore, type Piece } from "./rule.ts";
 
@@ -21,8 +21,6 @@ export interface FolderMention {
   value: string;
 }
 
-/** Anything longer is data, not settings. */
-const LARGEST_CONFIG = 32 * 1024;
 const MOST_FOLDERS = 2000;
 const RELATIVE_PATH =
   /(?<=^|[\s"'=[,])(?:\.\/)?\.?\w[\w.-]{0,80}\/[\w./-]{0,200}|(?<=(?:dir|directory|folder|path)["']?\s?[=:]\s?["']?)\.?\w[\w-]{0,80}(?=["']|\r?$)/gim;
