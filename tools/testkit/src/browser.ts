@@ -14,5 +14,9 @@ const OFFLINE_FLAGS = [
 
 /** Starts the system's Chromium, headless, with an empty profile and `home` as its home folder. */
 export function launchBrowser(executablePath: string, home: string): Promise<Browser> {
-  return chromium.launch({ executablePath, args: OFFLINE_FLAGS, env: { HOME: home, PATH: "/usr/bin:/bin" } });
+  return chromium.launch({
+    executablePath,
+    args: [...OFFLINE_FLAGS, "--disable-lcd-text"],
+    env: { HOME: home, PATH: "/usr/bin:/bin" },
+  });
 }

@@ -20,7 +20,7 @@ afterAll(async () => {
 });
 
 /** A tab of its own, in a browser that the tests of a file share. The test fails if the page throws or breaks its policy. */
-export async function useTab(context: TestContext): Promise<Page> {
+async function useTab(context: TestContext): Promise<Page> {
   const chromium = requireProgram(context, "chromium");
   if (!shared) {
     const sandbox = createSandbox();

@@ -26,7 +26,7 @@ test("a card says what the loop is on, how far along, what it does, what it cost
   for (const fact of ["shop", "refunds", "Add refunds", "2 of 5 done", "Running", "$1.25"])
     expect(text).toContain(fact);
   expect(text).toMatch(/Stuck on.*npm test/);
-  expect(text).toMatch(/just now|\d+[sm] ago/);
+  expect(text).toMatch(/just now|\ds ago|for \d+m/);
   await eventually(() => card.getByRole("img").getAttribute("aria-label")).toBe(
     "2 tool calls and 2 errors in 30 minutes",
   );

@@ -148,8 +148,8 @@ function onkeydown(event: KeyboardEvent): void {
   &::after {
     position: absolute;
     inset: 0 0 auto;
-    height: 0.5rem;
-    background: linear-gradient(var(--inset) 15%, transparent);
+    height: 0.75rem;
+    background: linear-gradient(var(--inset) 10%, transparent);
     content: "";
     pointer-events: none;
   }

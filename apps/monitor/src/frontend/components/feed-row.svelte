@@ -40,10 +40,10 @@ async function toggle(): Promise<void> {
     {/if}
     <span class={["icon", { nested: event.nested }]}><Icon name={iconOf(event)} size={12} /></span>
     <span class="summary clip">
-      {#if "toolName" in event}
-        <Narration text={event.summary} />
-      {:else}
+      {#if event.type === "raw"}
         <MarkedText text={event.summary} />
+      {:else}
+        <Narration text={event.summary} mayBeStep={event.type !== "thinking"} />
       {/if}
     </span>
     <RowOutcome {event} />

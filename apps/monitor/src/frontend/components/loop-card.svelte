@@ -1,7 +1,7 @@
 <script lang="ts">
 import { formatCost } from "@ralph/core/system/format";
 import type { LoopState } from "../../lib/protocol.ts";
-import { factsOf, presentOf, subjectOf } from "../model/describe-loop.ts";
+import { factsOf, presentOf, recencyOf, subjectOf } from "../model/describe-loop.ts";
 import { hasEnded, nameOf, statusOf } from "../model/loop-status.ts";
 import { usePage } from "../model/page-state.svelte.ts";
 import { ago } from "../model/time.ts";
@@ -63,8 +63,10 @@ const minute = $derived(page.live.now - (page.live.now % 60_000));
     <ActivityPlot large={roomy} activity={loop.activity} until={hasEnded(loop) ? loop.lastActivity : minute} />
   </div>
   <p class="line present">
-    <span class="clip" title={present}><Narration text={present} /></span>
-    <time class="figure" title="When it last did anything">{ago(loop.lastActivity, page.live.now)}</time>
+    <span class="clip" title={present}><Narration text={present} mayBeStep /></span>
+    <time class="figure" title="Its log was last written {ago(loop.lastActivity, page.live.now)}"
+      >{recencyOf(loop, page.live.now, page.offline)}</time
+    >
     {#if troubled}
       <button
         type="button"
@@ -78,7 +80,7 @@ const minute = $derived(page.live.now - (page.live.now % 60_000));
   </p>
   {#if loop.stuckOn && !present.includes(loop.stuckOn)}
     <p class="stuck" data-tone={loop.health === "errored" ? "bad" : "warning"} title={loop.stuckOn}>
-      <span><strong>Stuck on</strong> {loop.stuckOn}</span>
+      <span><strong>Stuck on</strong> <Narration text={loop.stuckOn} /></span>
     </p>
   {/if}
   {#if roomy}

@@ -1,21 +1,21 @@
 <script lang="ts">
+import { splitCode } from "../model/code-spans.ts";
 import MarkedText from "./marked-text.svelte";
 
-const { text }: { text: string } = $props();
-const VERB_AND_ARGUMENT =
-  /^((?:.*Last seen: )?(?:Reading|Editing|Writing|Creating|Deleting|Running|Listing|Finding|Searching for|Fetching) )(.+)/;
-const [, verb, argument] = $derived(VERB_AND_ARGUMENT.exec(text) ?? []);
+const { text, mayBeStep = false }: { text: string; mayBeStep?: boolean } = $props();
 </script>
 
-{#if verb && argument}
-  <!-- biome-ignore format: a line break here would become a space -->
-  <MarkedText text={verb} /><code><MarkedText text={argument} /></code>
-{:else}
-  <MarkedText {text} />
-{/if}
+{#each splitCode(text, mayBeStep) as piece, index}
+  {#if index % 2}
+    <code><MarkedText text={piece} /></code>
+  {:else}
+    <MarkedText text={piece} />
+  {/if}
+{/each}
 
 <style>
 code {
   color: var(--argument, var(--text));
+  font-style: normal;
 }
 </style>

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { loopState } from "../../../test/page/protocol-values.ts";
-import { factsOf, labelsOf, presentOf, subjectOf } from "./describe-loop.ts";
+import { factsOf, labelsOf, presentOf, recencyOf, subjectOf } from "./describe-loop.ts";
 
 const MINUTE = 60_000;
 const doing = { text: "Running npm test", since: 0 };
@@ -17,6 +17,12 @@ test.each([
   [{ health: "errored", ended: { reason: "error", message: "No credit" } }, "No credit"],
 ])("what a loop is doing: %j", (fields, expected) => {
   expect(presentOf(loopState("shop", fields), 10 * MINUTE, false)).toMatch(expected);
+});
+
+test("a heartbeat does not hide a step that drags on", () => {
+  const loop = loopState("shop", { doing, lastActivity: 12 * MINUTE });
+  expect(recencyOf(loop, 12.5 * MINUTE, false)).toBe("for 12m");
+  expect(recencyOf({ ...loop, doing: { ...doing, since: 12 * MINUTE } }, 12.5 * MINUTE, false)).toBe("30s ago");
 });
 
 test("a log that names no task is described by what it does have", () => {

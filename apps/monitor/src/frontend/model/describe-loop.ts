@@ -2,7 +2,9 @@ import { formatClock } from "@ralph/core/system/format";
 import { count } from "@ralph/core/system/text";
 import type { LoopState } from "../../lib/protocol.ts";
 import { hasEnded, logNameOf, nameOf } from "./loop-status.ts";
-import { roughDuration } from "./time.ts";
+import { ago, roughDuration } from "./time.ts";
+
+const LONG_STEP_MS = 60_000;
 
 /** What it is working on. A log that Ralph did not write names no task, only a mode and an iteration. */
 export function subjectOf(loop: LoopState): string {
@@ -35,6 +37,12 @@ export function presentOf(loop: LoopState, nowMs: number, offline: boolean): str
   const { reason, until } = loop.waiting;
   if (until === null || until <= nowMs) return reason;
   return `Resumes at ${formatClock(until, nowMs)}, in ${roughDuration(until - nowMs)}. ${reason}`;
+}
+
+/** When it last did anything. Ralph's heartbeat keeps a log fresh, so a step that drags on shows its own age. */
+export function recencyOf(loop: LoopState, nowMs: number, offline: boolean): string {
+  const stepMs = loop.health === "running" && loop.doing && !offline ? nowMs - loop.doing.since : 0;
+  return stepMs >= LONG_STEP_MS ? `for ${roughDuration(stepMs)}` : ago(loop.lastActivity, nowMs);
 }
 
 /** What a card adds where it has the room. */
