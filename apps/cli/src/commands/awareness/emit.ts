@@ -7,8 +7,9 @@ import { messageOf } from "@ralph/core/system/errno";
 import { oneLine } from "@ralph/core/system/text";
 import { defineCommand } from "../../command.ts";
 import type { Context } from "../../context.ts";
+import { textFlag } from "../../flags.ts";
 import { freeText } from "./free-text.ts";
-import { agentWorkspace, refuseGlobal, type ScopeArgs, textFlag, warnOf, withScopeFlags } from "./scope.ts";
+import { agentWorkspace, refuseGlobal, type ScopeArgs, warnOf, withScopeFlags } from "./scope.ts";
 
 export const command = defineCommand({
   options: (parser) =>

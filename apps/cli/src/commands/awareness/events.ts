@@ -5,11 +5,11 @@ import { loopIdInName } from "@ralph/core/events/files";
 import { type EventFilter, readEvents, readEventsFiles } from "@ralph/core/events/read";
 import { PRIMARY } from "@ralph/core/loops/registry";
 import { defineCommand } from "../../command.ts";
-import { countFlag, wantsJson, withJsonFlags } from "../../flags.ts";
+import { countFlag, textFlag, wantsJson, withJsonFlags } from "../../flags.ts";
 import { formatTable } from "../../output/table.ts";
 import { eventCells, eventJson } from "./event-view.ts";
 import { indentedTable, underTitles } from "./layout.ts";
-import { agentWorkspace, isGlobal, readInScope, textFlag, withScopeFlags } from "./scope.ts";
+import { agentWorkspace, isGlobal, readInScope, withScopeFlags } from "./scope.ts";
 
 export const command = defineCommand({
   options: (parser) =>

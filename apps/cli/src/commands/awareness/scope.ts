@@ -6,8 +6,9 @@ import type { KnownProject } from "@ralph/core/projects";
 import { unlessMissing } from "@ralph/core/system/errno";
 import { orProblem } from "@ralph/core/system/problems";
 import { resolveWorkspace, type Workspace } from "@ralph/core/workspace";
-import type { Argv, Options } from "yargs";
+import type { Argv } from "yargs";
 import type { Context } from "../../context.ts";
+import { textFlag } from "../../flags.ts";
 
 export interface ScopeArgs {
   global: boolean | undefined;
@@ -15,11 +16,6 @@ export interface ScopeArgs {
 }
 
 type Roots = Pick<Workspace, "root" | "projectRoot">;
-
-/** A flag with a text value. Given twice, the last one counts. */
-export function textFlag(describe: string): Options & { coerce(value: unknown): string } {
-  return { type: "string", requiresArg: true, describe, coerce: (value) => String([value].flat().at(-1)) };
-}
 
 /** Without `globalMeans`, --global is hidden: it is there to be refused with a reason. */
 export function withScopeFlags<T>(parser: Argv<T>, globalMeans?: string): Argv<T & ScopeArgs> {

@@ -7,9 +7,9 @@ import { unlessMissing } from "@ralph/core/system/errno";
 import { oneLine } from "@ralph/core/system/text";
 import { resolveWorkspace } from "@ralph/core/workspace";
 import { defineCommand } from "../../../command.ts";
-import { wantsJson, withJsonFlags } from "../../../flags.ts";
+import { textFlag, wantsJson, withJsonFlags } from "../../../flags.ts";
 import { showPath } from "../layout.ts";
-import { textFlag, warnOf } from "../scope.ts";
+import { warnOf } from "../scope.ts";
 
 export const command = defineCommand({
   options: (parser) =>
