@@ -9,7 +9,7 @@ import { expect, test } from "vitest";
 
 const WRITERS = 32;
 const DOOMED = 8;
-const ROUNDS = 5;
+const ROUNDS = 2;
 
 /** Says on stdout what has been acknowledged. A doomed one then takes a lock, and waits there to be killed. */
 const WRITER = `

@@ -244,4 +244,24 @@ test("stopping one parallel worker stops its whole run, and says so", async () =
   expect(await text(project, `loops stop ${workers[0].id}`)).toContain("Its whole parallel run stops with it");
   expect([loop.first.agentIsAlive(), second.agentIsAlive()]).toEqual([false, false]);
   expect((await loop.finished).code).toBe(1);
+  const left = (await project.json(["loops"])).map(({ status, prompt }) => [status, prompt]);
+  expect(left.sort()).toEqual([
+    ["orphan", "A"],
+    ["orphan", "B"],
+  ]);
+});
+
+test("a loop that is discarded while it waits in the queue is not merged", async () => {
+  const project = loopProject(useSandbox());
+  const inPlace = await startLoop(project, ["-p", "Add login"]);
+  const second = await startLoop(project, ["-p", "Add a cache"]);
+  second.finishTurn("echo x > cache.txt; ralph emit LOOP_COMPLETE");
+  const { id } = await until(async () => (await project.json(["loops"])).find(({ status }) => status === "queued"));
+
+  await project.ralph(["loops", "discard", id, "--yes"]);
+  inPlace.finishTurn(FINISH);
+
+  expect((await inPlace.finished).code).toBe(0);
+  expect(project.exists("cache.txt")).toBe(false);
+  expect(await project.json(["loops", "--all"])).toMatchObject([{ id, status: "discarded" }]);
 });

@@ -1,6 +1,10 @@
 import { RalphError } from "../errors.ts";
 import { appendMergeEvent, readMergeQueue, readMergeRecords } from "../merge-queue/queue.ts";
+import { IN_PLACE, lanes } from "../state/journal.ts";
+import { vaultPath } from "../state/vault.ts";
 import { git, splitNul, tryGit } from "../system/git.ts";
+import { withLock } from "../system/lock.ts";
+import { resolveWorkspace, type Workspace } from "../workspace.ts";
 import { refTip } from "./branch.ts";
 import { loopBranch } from "./checkouts.ts";
 import { appendHistory } from "./history.ts";
@@ -39,18 +43,29 @@ export async function discardLoop(loop: ResolvedLoop): Promise<Discarded> {
   await checkDiscardable(loop);
   const stopped = await stopLoop(project, id, "now");
   refuseBesideForeignLoop(project);
-  // Looked up again, because a loop can commit or tidy up as it stops.
-  const work = await findWork(loop);
-  const saved = await saveWork(loop, work);
-  if (work.listedWorktree) await git(project, ["worktree", "remove", "--force", work.listedWorktree]);
-  if (work.tip) await git(project, ["branch", "-D", loopBranch(id)]);
-
-  const entry = readMergeQueue(project).entries.find(({ loopId }) => loopId === id);
-  if (entry && !isSettled({ status: entry.state }))
-    appendMergeEvent(project, id, { type: "discarded", reason: REASON });
+  const workspace = resolveWorkspace(project);
+  const saved = await withLock(vaultPath(workspace, "merge"), () => removeUnmerged(loop, workspace));
   appendHistory(project, id, { kind: "loop_discarded", reason: REASON });
   await pruneLoops(project);
   return { stopped, saved };
+}
+
+/** Under the merge lock, so that a running loop cannot merge what is half removed. */
+async function removeUnmerged(loop: ResolvedLoop, workspace: Workspace): Promise<string[]> {
+  const { project, id } = loop;
+  const entry = readMergeQueue(project).entries.find(({ loopId }) => loopId === id);
+  // Looked up again, because a loop can commit, merge or tidy up as it stops.
+  const work = await findWork(loop);
+  if (entry?.state === "merged" && !work.tip && !work.listedWorktree) {
+    throw new RalphError(`Loop ${id} has been merged in the meantime.`, { hint: "`git revert` undoes a merge." });
+  }
+  const saved = await saveWork(loop, work);
+  if (work.listedWorktree) await git(project, ["worktree", "remove", "--force", work.listedWorktree]);
+  if (work.tip) await git(project, ["branch", "-D", loopBranch(id)]);
+  if (id !== IN_PLACE) lanes.remove(workspace, id);
+  if (entry && !isSettled({ status: entry.state }))
+    appendMergeEvent(project, id, { type: "discarded", reason: REASON });
+  return saved;
 }
 
 function mergerLives({ project, id }: ResolvedLoop): boolean {

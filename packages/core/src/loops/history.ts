@@ -27,6 +27,14 @@ export function readHistory(checkout: string): JsonlContents<HistoryRecord> {
   return readJsonl(historyFile(checkout), toHistoryRecord);
 }
 
+/** The record of the latest start of one of Ralph's own loops. */
+export function lastStartOf(projectRoot: string, loopId: string): HistoryRecord | undefined {
+  const isStart = ({ type, data }: HistoryRecord): boolean => type.kind === "loop_started" && data?.loop_id === loopId;
+  return readJsonlTail(historyFile(projectRoot), toHistoryRecord, (tail) => tail.some(isStart)).records.findLast(
+    isStart,
+  );
+}
+
 /** Whether the last run that ralph-orchestrator recorded here has ended in an orderly way. */
 export function foreignRunEnded(checkout: string): boolean {
   const isForeign = ({ type, data }: HistoryRecord): boolean => !data?.loop_id && type.kind.startsWith("loop_");

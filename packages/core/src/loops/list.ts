@@ -1,9 +1,10 @@
 import { relative } from "node:path";
 import type { Problem } from "../errors.ts";
 import { type MergeEntry, mergeQueueFile, readMergeQueue } from "../merge-queue/queue.ts";
+import { textOf } from "../system/fields.ts";
 import { orProblem } from "../system/problems.ts";
 import { isInside, listWorktrees, type Worktree } from "./checkouts.ts";
-import { foreignRunEnded } from "./history.ts";
+import { foreignRunEnded, lastStartOf } from "./history.ts";
 import { type LiveStatus, readLiveStatus } from "./live-status.ts";
 import { type LoopRecord, PRIMARY, readLoopRecords } from "./registry.ts";
 
@@ -86,13 +87,14 @@ function toLoop(project: string, id: string, { record, entry, worktree }: Facts)
   const queued = ranAgain ? undefined : entry;
   const status = queued ? queueStatus(queued) : record ? (record.process ? "running" : "stale") : "orphan";
   const running = status === "running";
+  const start = status === "orphan" ? orProblem(project, [], () => lastStartOf(project, id)) : null;
   return {
     id,
     project,
     primary: record?.primary ?? false,
     status,
-    prompt: queued?.prompt || record?.prompt || "",
-    since: queued?.queuedAt ?? (record?.started || null),
+    prompt: queued?.prompt || record?.prompt || textOf(start?.type.prompt) || "",
+    since: queued?.queuedAt ?? (record?.started || start?.ts || null),
     pid: running ? (record?.pid ?? null) : null,
     worktreePath: worktree?.path ?? (queued ? null : (record?.worktreePath ?? null)),
     failureReason: status === "needs-review" ? (entry?.failureReason ?? null) : null,
