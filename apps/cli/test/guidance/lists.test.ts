@@ -19,15 +19,20 @@ test.for(["forbid", "encourage"])("%s adds, lists and removes", async (verb) => 
   expect(await said("remove", "--all")).toBe("Removed 2 items.\n");
 });
 
-test.for([[" "], ["x".repeat(1001)], ["remove"], ["remove", "9"], ["--project", "nowhere", "x"]])(
-  "bad input %# is refused, and nothing is written",
-  async (args) => {
-    const project = createProject();
+test.for([
+  [" "],
+  ["x".repeat(1001)],
+  ["remove"],
+  ["remove", "9"],
+  ["list", "more"],
+  ["remove", "--path", "a"],
+  ["--project", "nowhere", "x"],
+])("bad input %# is refused, and nothing is written", async (args) => {
+  const project = createProject();
 
-    expect(await project.ralph(["forbid", ...args])).toMatchObject({ code: 1, stdout: "" });
-    expect(project.exists(".claude")).toBe(false);
-  },
-);
+  expect(await project.ralph(["forbid", ...args])).toMatchObject({ code: 1, stdout: "" });
+  expect(project.exists(".claude")).toBe(false);
+});
 
 test("the user is told that forbidden beats encouraged", async () => {
   const project = createProject();

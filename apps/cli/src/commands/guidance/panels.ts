@@ -84,7 +84,7 @@ async function askNextStep(blocking: number): Promise<string> {
 async function deepDive(findings: Finding[], output: Output): Promise<Finding[]> {
   const shown = findings.filter((finding) => isAtLeast(finding.severity, "medium"));
   const lines = formatFindings(shown, output.style, MOST_IN_DEEP_DIVE);
-  prompts.log.message(lines.join("\n").trimEnd() || "Nothing of medium severity or above is left.");
+  prompts.note(lines.join("\n").trimEnd() || "Nothing of medium severity or above is left.", "Deep dive");
   const medium = shown.filter((finding) => finding.severity === "medium");
   if (medium.length === 0) return [];
   const message = "Prohibit any of the medium findings?";

@@ -11,8 +11,8 @@ import { oneLine } from "@ralph/core/system/text";
 import { resolveWorkspace, type Workspace } from "@ralph/core/workspace";
 import { defineCommand } from "../../command.ts";
 import type { Context } from "../../context.ts";
-import { wantsJson, withJsonFlags } from "../../flags.ts";
-import { namedProject, textFlag } from "../awareness/scope.ts";
+import { textFlag, wantsJson, withJsonFlags } from "../../flags.ts";
+import { namedProject } from "../awareness/scope.ts";
 import { saveOrWarn, scanWithSettings } from "./project-scan.ts";
 import { formatNdjson, formatReport } from "./scan-report.ts";
 

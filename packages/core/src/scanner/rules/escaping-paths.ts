@@ -31,7 +31,7 @@ const NO_NEIGHBOUR = /^(?:lib|bin|include|build|dist|out|obj|target|etc|dev|proc
 const HOME_MADE = /\.(?:conf|cfg|ini|properties)$/;
 const SCRIPT = /(?:^|\/)[^./]+$|\.(?:sh|bash|zsh|mk)$/;
 const CHANGES_FOLDER =
-  /\b(?:cd|pushd|chdir)\b[ ("']+(?!\.\.\/)[\w$./`]|working[-_]?dir|\bcwd"?\s*[:=]|baseUrl"\s*:\s*"(?!\.\/?")/i;
+  /\b(?:cd|pushd|chdir)\b[ ("']+(?!\.\.\/)[\w$./`]|\bworking[-_]?dir(?:ectory)?"?\s*[:=]|\bcwd"?\s*[:=]|baseUrl"\s*:\s*"(?!\.\/?")/i;
 
 /** Relative paths that lead out of the checkout. */
 export function escapeFinder(surroundings: Surroundings): Finder {
@@ -47,8 +47,8 @@ export function escapeFinder(surroundings: Surroundings): Finder {
       const end = index + climb.length;
       if (climb.length / 3 <= depth || !/^\.?[\w@]/.test(text.slice(end, end + 2))) continue;
       const match = { index, value: pathAt(text, index, climb.length) };
-      // What an earlier piece of a large file did is not known.
-      const moved = piece.line > 1 || (movesAt !== -1 && movesAt < index);
+      // What an earlier piece of a long script did is not known.
+      const moved = (piece.line > 1 && SCRIPT.test(file)) || (movesAt !== -1 && movesAt < index);
       if (leavesCheckout(piece, match, { base, moved }, surroundings)) matches.push(match);
     }
     return matches;
