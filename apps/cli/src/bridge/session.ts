@@ -1,0 +1,95 @@
+import { randomUUID } from "node:crypto";
+import { RalphError } from "@ralph/core/errors";
+import { RunControl } from "@ralph/loop/control";
+import { requireGit } from "@ralph/loop/run/preflight";
+import { type RunSummary, runLoop } from "@ralph/loop/run-loop";
+import { JSONRPCErrorException } from "json-rpc-2.0";
+import { scanBeforeRun } from "../commands/guidance/start-scan.ts";
+import type { Context } from "../context.ts";
+import { engineInputs } from "../engine.ts";
+import { type ListArgs, typedPath } from "../project-ledger.ts";
+import { type IterationReport, type Notify, problemOf, RUN_ACTIVE } from "./protocol.ts";
+import { Relay } from "./relay.ts";
+
+export interface Order {
+  step: boolean;
+  agent?: string;
+  maxIterations?: number;
+  taskId?: string;
+}
+
+type Outcome = { summary: RunSummary; lastIteration: IterationReport | null } | { error: unknown };
+
+interface ActiveRun {
+  runId: string;
+  control: RunControl;
+  outcome: Promise<Outcome>;
+}
+
+export type BridgeArgs = ListArgs & { skipConstraintScan?: boolean };
+
+/** The runs that one client starts, one at a time. */
+export class Session {
+  active: ActiveRun | null = null;
+  readonly #context: Context;
+  readonly #args: BridgeArgs;
+  readonly #notify: Notify;
+
+  constructor(context: Context, args: BridgeArgs, notify: Notify) {
+    this.#context = context;
+    this.#args = args;
+    this.#notify = notify;
+  }
+
+  /** Whatever happens next, a refusal included, ends in one `run_stopped`. */
+  start(order: Order): ActiveRun {
+    if (this.active) throw new JSONRPCErrorException("A run is already active.", RUN_ACTIVE);
+    const runId = randomUUID();
+    const control = new RunControl();
+    const notify: Notify = (type, fields) => this.#notify(type, { runId, ...fields });
+    const outcome = this.#run(order, control, notify)
+      .catch((error: unknown) => ({ error }))
+      .then((ended) => {
+        this.active = null;
+        announceEnd(ended, notify);
+        return ended;
+      });
+    this.active = { runId, control, outcome };
+    return this.active;
+  }
+
+  /** Gives whether a run is paused now. */
+  setPaused(paused: boolean): boolean {
+    if (!this.active) return false;
+    const { control, runId } = this.active;
+    if (control.paused !== paused) this.#notify(paused ? "run_paused" : "run_resumed", { runId });
+    control.paused = paused;
+    return paused;
+  }
+
+  async #run({ step, agent, maxIterations, taskId }: Order, control: RunControl, notify: Notify): Promise<Outcome> {
+    const context = this.#context;
+    const { prdFile, skipConstraintScan: skip = false } = this.#args;
+    requireGit(context.workspace());
+    const inputs = engineInputs(context, this.#args, { loop: { agent, max_iterations: step ? 1 : maxIterations } });
+    const scan = { config: inputs.config, skip, production: false, dryRun: false, quiet: true };
+    const { promptNotes } = await scanBeforeRun(context, scan);
+    const relay = new Relay(inputs, notify);
+    const job = { step, taskId, promptNotes, listFile: prdFile && typedPath(context, prdFile) };
+    const summary = await runLoop({ ...inputs, ...job, control, listener: relay.take }).finally(() => relay.drained());
+    if (summary.reason !== "error") return { summary, lastIteration: relay.lastIteration };
+    return { error: summary.error ?? new RalphError(summary.message, { hint: summary.hint ?? "" }) };
+  }
+}
+
+const GOLD_REASONS: Partial<Record<RunSummary["reason"], string>> = { completed: "complete", interrupted: "stopped" };
+
+function announceEnd(outcome: Outcome, notify: Notify): void {
+  if ("error" in outcome) {
+    notify("error", problemOf(outcome.error));
+    notify("run_stopped", { reason: "error", ...problemOf(outcome.error), exitCode: 1 });
+    return;
+  }
+  const { reason, message, hint = null, exitCode } = outcome.summary;
+  notify("run_stopped", { reason: GOLD_REASONS[reason] ?? reason, message, hint, exitCode });
+}

@@ -1,0 +1,115 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { isFields, parseJson } from "@ralph/core/system/fields";
+import { createLineSplitter } from "@ralph/core/system/lines";
+import { JSONRPCClient, type JSONRPCResponse } from "json-rpc-2.0";
+
+export interface Task {
+  id: string;
+  title: string;
+  status: "open" | "done" | "blocked";
+  verified: boolean;
+  attempts: number;
+  reason: string | null;
+  line: number | null;
+}
+
+export interface Status {
+  done: number;
+  total: number;
+  blocked: number;
+  running: boolean;
+  paused: boolean;
+  /** Every loop that runs in the project, whoever started it. */
+  loops: string[];
+}
+
+export interface TaskList {
+  file: string | null;
+  tasks: Task[];
+}
+
+interface Results {
+  status: Status;
+  tasks: TaskList;
+  run: { runId: string };
+  step: { message: string };
+  stop: { stopped: boolean };
+  pause: { paused: boolean };
+  resume: { paused: boolean };
+}
+
+/** The events that the extension reads. Others arrive too. */
+export type BridgeEvent =
+  | { type: "line"; text: string; tone: string }
+  | { type: "iteration_started" | "iteration_finished"; storyId: string }
+  | { type: "run_stopped"; reason: string; message: string; hint: string | null; exitCode: number };
+
+interface Options {
+  /** Starts `ralph`; "bridge" is added. */
+  command: readonly string[];
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  onEvent(event: BridgeEvent): void;
+  /** The process has ended, or could not start. Each waiting request fails with the same words. */
+  onExit(why: string): void;
+}
+
+const LONGEST_MESSAGE_BYTES = 64 * 2 ** 20;
+const KEPT_ERROR_LENGTH = 2000;
+
+/** One `ralph bridge` process. It knows nothing of the editor. */
+export class BridgeClient {
+  readonly #child: ChildProcessWithoutNullStreams;
+  readonly #rpc: JSONRPCClient;
+  readonly #ended: Promise<void>;
+  #whyEnded: string | null = null;
+
+  constructor({ command: [program = "", ...args], cwd, env, onEvent, onExit }: Options) {
+    const child = spawn(program, [...args, "bridge"], { cwd, env });
+    this.#child = child;
+    this.#rpc = new JSONRPCClient((request) => this.#send(request));
+    const lines = createLineSplitter(LONGEST_MESSAGE_BYTES, (line) => {
+      // A wrapper script may print lines of its own.
+      const message = parseJson(line);
+      if (!isFields(message)) return;
+      if (message.method === "event") onEvent(message.params as BridgeEvent);
+      else this.#rpc.receive(message as unknown as JSONRPCResponse);
+    });
+    let errors = "";
+    child.stdout.on("data", lines.push);
+    child.stderr.setEncoding("utf8").on("data", (text: string) => {
+      errors = (errors + text).slice(-KEPT_ERROR_LENGTH);
+    });
+    // "close" reports what a broken pipe means.
+    child.stdin.on("error", () => {});
+    this.#ended = new Promise<string>((resolve) => {
+      child.on("error", (error) =>
+        resolve(`Could not start ${program} (${error.message}). Install Ralph, or set ralph.command.`),
+      );
+      child.on("close", (code, signal) => resolve(`ralph bridge ended (${signal ?? code}). ${errors}`.trim()));
+    }).then((why) => {
+      this.#whyEnded = why;
+      this.#rpc.rejectAllPendingRequests(why);
+      onExit(why);
+    });
+  }
+
+  /** Fails with an error whose message includes the remedy. */
+  async request<Method extends keyof Results>(method: Method, params: object = {}): Promise<Results[Method]> {
+    if (this.#whyEnded) throw new Error(this.#whyEnded);
+    return this.#rpc.request(method, params).then(undefined, (cause) => {
+      throw new Error([cause.message, cause.data?.hint].filter(Boolean).join(" "), { cause });
+    });
+  }
+
+  /** Ends the run, if there is one, and the process. */
+  close(): Promise<void> {
+    if (this.#child.stdin.writable) this.#rpc.notify("stop", { now: true });
+    this.#child.stdin.end();
+    return this.#ended;
+  }
+
+  #send(message: object): void {
+    this.#child.stdin.write(`${JSON.stringify(message)}\n`);
+  }
+}
