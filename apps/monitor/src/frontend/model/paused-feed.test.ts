@@ -27,3 +27,9 @@ test("a call that is paused on still gets its result", () => {
   const paired = event(3, { id: "e1" });
   expect(catchUp(pause([event(1), event(2)]), [paired, event(2)]).rows).toEqual([paired, event(2)]);
 });
+
+test("a late result for a call that the live feed has dropped leaves no hole, and no second row", () => {
+  const paired = event(4, { id: "e1" });
+  const { rows } = catchUp(pause([event(1), event(2)]), [event(2), event(3), paired, event(5)]);
+  expect(rows).toEqual([paired, event(2), event(3), event(5)]);
+});

@@ -20,12 +20,13 @@ export function pause(rows: readonly Row[]): PausedFeed {
 export function catchUp(paused: PausedFeed, live: readonly Row[]): PausedFeed {
   const liveById = new Map(live.map((row) => [row.id, row]));
   const known = new Set(paused.rows.map((row) => row.id));
-  const joint = live.findLastIndex((row) => known.has(row.id));
-  const fresh = live.slice(joint + 1);
-  const taken = joint < 0 ? [] : fresh.slice(0, MOST_PAUSED_ROWS - paused.rows.length);
+  const joint = live.findLastIndex((row) => row.id === paused.rows.at(-1)?.id);
+  // A slow tool's result can be back at the end of the live feed while its call is still here.
+  const fresh = live.slice(joint + 1).filter((row) => !known.has(row.id));
+  const taken = paused.behind || joint < 0 ? [] : fresh.slice(0, MOST_PAUSED_ROWS - paused.rows.length);
   return {
     rows: [...paused.rows.map((row) => liveById.get(row.id) ?? row), ...taken],
     added: paused.added + taken.length,
-    behind: taken.length < fresh.length,
+    behind: paused.behind || taken.length < fresh.length,
   };
 }
