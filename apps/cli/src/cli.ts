@@ -12,11 +12,14 @@ export async function runCli(args: string[]): Promise<number> {
   let colorMode: ColorMode = "auto";
   let verbose = false;
   let exitCode = 0;
+  let outputLost = false;
   const output = createOutput(() => colorMode);
   // A reader that has seen enough, or a closed terminal, is no fault of ours.
   for (const stream of [process.stdout, process.stderr]) {
     stream.on("error", (error) => {
-      if (!hasCode(error, "EPIPE", "EIO")) throw error;
+      // A log on a full disk must not end a loop before it has tidied up.
+      if (hasCode(error, "ENOSPC", "EDQUOT")) outputLost = true;
+      else if (!hasCode(error, "EPIPE", "EIO")) throw error;
     });
   }
 
@@ -66,7 +69,7 @@ export async function runCli(args: string[]): Promise<number> {
       parser,
       COMMAND_GROUPS.flatMap((group) => group.commands),
     ).parseAsync();
-    return exitCode;
+    return exitCode || Number(outputLost);
   } catch (error) {
     report(error, output, verbose);
     return 1;

@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { createProject } from "@ralph/testkit/project";
 import { expect, test } from "vitest";
 import { withLock } from "../system/lock.ts";
+import { scratchPath } from "../system/scratch.ts";
 import { addGuidance, GUIDANCE_FILE, readGuidance, removeGuidance } from "./guidance.ts";
 import { ForeignFileError } from "./guidance-file.ts";
 import { isGuidanceArtifact } from "./own-files.ts";
@@ -82,7 +83,7 @@ test("the file and its lock are Ralph's own, and their neighbours are not", asyn
   );
 
   expect(whileLocked).toHaveLength(3);
-  expect([...whileLocked, `${GUIDANCE_FILE}.2841770`].every(isGuidanceArtifact)).toBe(true);
+  expect([...whileLocked, scratchPath(GUIDANCE_FILE)].every(isGuidanceArtifact)).toBe(true);
   expect([".claude/settings.json", `${GUIDANCE_FILE}.bak`, `src/${GUIDANCE_FILE}`].some(isGuidanceArtifact)).toBe(
     false,
   );

@@ -5,6 +5,6 @@ export const GUIDANCE_FILE = ".claude/ralph-config.json";
 export function isGuidanceArtifact(rootRelativePath: string): boolean {
   return (
     rootRelativePath.startsWith(GUIDANCE_FILE) &&
-    /^(?:$|\.\d+$|\.lockdir(?:$|[./]))/.test(rootRelativePath.slice(GUIDANCE_FILE.length))
+    /^(?:$|\.ralph-[\w-]+\.tmp$|\.lockdir(?:$|[./]))/.test(rootRelativePath.slice(GUIDANCE_FILE.length))
   );
 }

@@ -11,14 +11,16 @@ export type Source =
 export const sourceKey = (source: Source): string => (source.kind === "list" ? source.file : `prompt:${source.hash}`);
 
 /** A run that has begun and not ended cleanly. */
-interface RunNote {
+export interface RunNote {
   id: string;
   owner: ProcessIdentity;
   /** Carried by every process that the run starts. */
   tag: string;
   source: string;
-  /** When the watchdog had ended everything that the crashed run left. */
-  reapedMs?: number;
+  /** Its processes when it last looked, some of which may have shed the tag. */
+  members: ProcessIdentity[];
+  /** If the run is dead, it had stopped changing files by this time. */
+  quietMs: number;
 }
 
 /** A file that git does not hold. `hash` names its copy in the vault, where it has one. */
@@ -47,6 +49,8 @@ export interface Attempt {
   startedMs: number;
   /** Set for an attempt that is closed long after it was cut off. */
   endedMs?: number;
+  /** After a crash: whatever changed later than this is the user's doing. */
+  cutOffMs?: number;
   costUsd: number | null;
   tokens: number;
   returnCode: number | null;

@@ -1,16 +1,32 @@
-import { mkdirSync } from "node:fs";
+import * as fs from "node:fs";
 import { dirname } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { unlessMissing } from "./errno.ts";
+import { scratchPath } from "./scratch.ts";
 
 interface WriteOptions {
   /** False skips the wait for the disk. For files that Ralph can rebuild after a power cut. */
   durable?: boolean;
 }
 
-/** Replaces the file in one step, making its folder if need be. Keeps its mode and follows a link. */
+/**
+ * Replaces the file in one step, making its folder if need be. Keeps its mode and follows a link.
+ * Not write-file-atomic: what that leaves after a kill, `TODO.md.1234`, cannot be told from a user's own copy.
+ */
 export function writeAtomic(path: string, data: string | Buffer, { durable = true }: WriteOptions = {}): void {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileAtomic.sync(path, data, { fsync: durable });
+  const old = unlessMissing(() => fs.statSync(path, { throwIfNoEntry: false }));
+  if (!old) fs.mkdirSync(dirname(path), { recursive: true });
+  const target = (old && unlessMissing(() => fs.realpathSync.native(path))) || path;
+  const scratch = scratchPath(target);
+  try {
+    fs.writeFileSync(scratch, data, { flag: "wx", mode: old?.mode, flush: durable });
+    // Root, as in a container, must not take over a user's file.
+    if (old?.uid && process.getuid?.() === 0) fs.chownSync(scratch, old.uid, old.gid);
+    if (old) fs.chmodSync(scratch, old.mode);
+    fs.renameSync(scratch, target);
+  } catch (error) {
+    fs.rmSync(scratch, { force: true });
+    throw error;
+  }
 }
 
 export function writeJsonAtomic(path: string, value: unknown, options?: WriteOptions): void {

@@ -1,8 +1,8 @@
-import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type GitOptions, git } from "./git.ts";
+import { scratchPath } from "./scratch.ts";
 
 export type GitCall = (args: readonly string[], options?: GitOptions) => Promise<string>;
 
@@ -18,7 +18,7 @@ export const joinNul = (paths: Iterable<string>): string => [...paths].map((path
 
 /** The tree that `edit` makes of `start`, in an index of its own. The real index and the files stay as they are. */
 export async function editTree(dir: string, start: string, edit: (git: GitCall) => Promise<unknown>): Promise<string> {
-  const env = { GIT_INDEX_FILE: join(tmpdir(), `ralph-index-${randomUUID()}`) };
+  const env = { GIT_INDEX_FILE: scratchPath(join(tmpdir(), "index")) };
   const scratchGit: GitCall = (args, options) => git(dir, args, { ...options, env });
   try {
     await scratchGit(["read-tree", start]);

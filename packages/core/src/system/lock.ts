@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { RalphError } from "../errors.ts";
 import { hasCode, unlessMissing } from "./errno.ts";
 import { isAlive, ownIdentity, type ProcessIdentity } from "./process-identity.ts";
+import { scratchPath } from "./scratch.ts";
 
 export type Release = () => Promise<void>;
 
@@ -92,7 +93,7 @@ function ownerCheckingFs(): object {
       fs.rmSync(join(lockDir, name), { force: true });
     }
     // A rename replaces an empty folder and fails on any other, so exactly one contender wins.
-    const staging = `${lockDir}.${ownName}`;
+    const staging = scratchPath(lockDir);
     fs.mkdirSync(staging);
     try {
       fs.writeFileSync(join(staging, ownName), "");

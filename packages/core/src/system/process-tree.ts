@@ -1,7 +1,15 @@
 import { readdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { hasCode } from "./errno.ts";
-import { describeProcess, HAS_PROC, type ProcessRow, ps, psRows, readProc } from "./process-identity.ts";
+import {
+  describeProcess,
+  HAS_PROC,
+  type ProcessIdentity,
+  type ProcessRow,
+  ps,
+  psRows,
+  readProc,
+} from "./process-identity.ts";
 
 /**
  * Agents start their tools in other process groups, and a daemon loses its parent. The environment
@@ -20,9 +28,12 @@ export function currentPids(): Set<number> {
   return new Set(HAS_PROC ? readdirSync("/proc").map(Number).filter(Number.isInteger) : []);
 }
 
-export function listProcesses(skip: ReadonlySet<number> = new Set()): ProcessRow[] {
+export function listProcesses(skip?: Set<number>): ProcessRow[] {
   if (!HAS_PROC) return psRows("-ax");
-  return [...currentPids()].flatMap((pid) => (skip.has(pid) ? [] : (describeProcess(pid) ?? [])));
+  const pids = currentPids();
+  // The pid of a process that has gone may be handed to one that matters.
+  for (const pid of skip ?? []) if (!pids.has(pid)) skip?.delete(pid);
+  return [...pids].flatMap((pid) => (skip?.has(pid) ? [] : (describeProcess(pid) ?? [])));
 }
 
 function tagTester(tag: string): (pid: number) => boolean {
@@ -47,12 +58,14 @@ interface TreeOptions {
   /** A detached child of this process, whose session belongs to the tree. */
   leader?: number;
   /** Pids that were there before the tree. Skipping them makes a survey cheap. */
-  strangers?: ReadonlySet<number>;
+  strangers?: Set<number>;
+  /** What an earlier survey found. */
+  members?: readonly ProcessIdentity[];
 }
 
 /** Every process that carries `tag`, shares a session with one, or descends from one. */
-export function trackProcessTree({ tag, leader, strangers }: TreeOptions): ProcessTree {
-  let known = new Map<number, string>();
+export function trackProcessTree({ tag, leader, strangers, members: earlier = [] }: TreeOptions): ProcessTree {
+  let known = new Map(earlier.map(({ pid, start }) => [pid, start]));
 
   function survey(): ProcessRow[] {
     const rows = listProcesses(strangers);

@@ -62,15 +62,20 @@ export async function runProcess(options: ProcessOptions): Promise<ProcessResult
     ending = reason;
     ended = tree.end();
   }
-  const limit = (ms: number | undefined, reason: "timeout" | "idle"): NodeJS.Timeout | undefined =>
-    ms ? setTimeout(() => end(reason), Math.min(ms, LONGEST_TIMER_MS)) : undefined;
-  const totalTimer = limit(options.timeoutMs, "timeout");
-  const idleTimer = limit(options.idleTimeoutMs, "idle");
+  let chunks = 0;
+  function endIfStillSilent(): void {
+    const seen = chunks;
+    // Output that piled up while this process was held up is read before an immediate runs.
+    setImmediate(() => chunks === seen && child.exitCode === null && end("idle"));
+  }
+  const totalTimer = after(options.timeoutMs, () => end("timeout"));
+  const idleTimer = after(options.idleTimeoutMs, endIfStillSilent);
   const surveyTimer = setInterval(tree.survey, SURVEY_EVERY_MS);
   const onAbort = (): void => end("abort");
   options.signal?.addEventListener("abort", onAbort);
 
   const forward = (listener: ProcessOptions["onStdout"]) => (chunk: Buffer) => {
+    chunks++;
     idleTimer?.refresh();
     try {
       if (!callbackFailure) listener?.(chunk);
@@ -95,6 +100,10 @@ export async function runProcess(options: ProcessOptions): Promise<ProcessResult
   for (const stream of child.stdio) stream?.destroy();
   if (callbackFailure) throw callbackFailure.error;
   return { ending, code: child.exitCode, signal: child.signalCode, durationMs: performance.now() - startedAt };
+}
+
+function after(ms: number | undefined, action: () => void): NodeJS.Timeout | undefined {
+  return ms ? setTimeout(action, Math.min(ms, LONGEST_TIMER_MS)) : undefined;
 }
 
 async function failureToStart(child: ChildProcess, options: ProcessOptions): Promise<ProcessResult> {

@@ -1,6 +1,6 @@
 import type { AgentFailure } from "@ralph/agents/events";
 import type { LoopEvent } from "@ralph/agents/loop-events";
-import { type Emit, warn } from "../events.ts";
+import { type Emit, inform, warn } from "../events.ts";
 import { halt, isEnding, type Run } from "../run/run.ts";
 import type { Agent } from "./resolve.ts";
 
@@ -14,7 +14,11 @@ export async function awaitAgent(run: Run, emit: Emit, name?: string): Promise<A
   while (!run.control.signal.aborted) {
     const next = run.agents.next(Date.now(), name);
     const wait = "argv" in next ? await takeCallSlot(run) : next;
-    if (!wait) return next as Agent;
+    if (!wait) {
+      const agent = next as Agent;
+      if (agent !== run.agents.named(name)) inform(emit, `${agent.name} stands in for ${run.agents.main.name}.`);
+      return agent;
+    }
     if (isEnding(run)) break;
     emit({ type: "waiting", cause: wait.cause, untilMs: wait.untilMs, detail: wait.detail });
     await run.limits.whileWaiting(() => run.control.sleepUntil(wait.untilMs, () => isEnding(run)));

@@ -8,6 +8,7 @@ import type { Recorder } from "../iteration/recorder.ts";
 import { OutputTail } from "../output-tail.ts";
 import type { Site } from "../run/run.ts";
 import type { Agent } from "./resolve.ts";
+import { Supervisor } from "./supervisor.ts";
 
 export interface Call {
   agent: Agent;
@@ -17,6 +18,8 @@ export interface Call {
   recorder: Recorder;
   /** What is left of the cost cap. */
   budgetUsd: number | undefined;
+  /** Told now and then what the call has cost so far, while it runs. */
+  onSpending(soFar: Pick<AgentOutcome, "costUsd" | "tokens">): void;
 }
 
 export interface CallResult extends AgentOutcome {
@@ -31,7 +34,7 @@ const LONGEST_LINE_BYTES = 8 * 2 ** 20;
 /** Linux refuses a single argument of 128 KiB. */
 const LONGEST_ARGUMENT_BYTES = 120_000;
 const DEFAULT_IDLE_SECONDS = 900;
-const WATCH_EVERY_MS = 200;
+const TALLY_EVERY_MS = 1000;
 
 /** Runs one fresh agent process to its end, and ends whatever it leaves behind. */
 export async function callAgent({ run, checkout, emit }: Site, call: Call): Promise<CallResult> {
@@ -41,33 +44,24 @@ export async function callAgent({ run, checkout, emit }: Site, call: Call): Prom
   const parser = createStreamParser(agent.format);
   const [stdout, stderr] = [new OutputTail(), new OutputTail()];
   const idleMs = (loop.idle_timeout_seconds ?? (agent.format === "text" ? 0 : DEFAULT_IDLE_SECONDS)) * 1000;
-  const ending = new AbortController();
-  let lastOutputAt = performance.now();
-  let lastLineAt = lastOutputAt;
-
-  const lines = createLineSplitter(LONGEST_LINE_BYTES, (line) =>
-    emit({ type: "agent_output", line, events: parser.push(line) }),
-  );
-  const take = (chunk: Buffer, tail: OutputTail): void => {
-    lastOutputAt = performance.now();
-    tail.push(chunk);
-    recorder.log(chunk);
-  };
-  // Idleness is judged here, not by the process runner, since only the stream tells of background work.
-  const watch = setInterval(() => {
-    const now = performance.now();
-    if (parser.isFinished()) {
-      if (now - lastLineAt > loop.exit_grace_seconds * 1000) ending.abort("lingered");
-    } else if (parser.fatalFailure()) ending.abort("fatal");
-    else if (run.limits.timeLeftMs() <= 0) ending.abort("run-limit");
-    else if (idleMs > 0 && now - lastOutputAt > idleMs && !parser.hasBackgroundWork()) ending.abort("idle");
-  }, WATCH_EVERY_MS);
-  const onStop = (): void => ending.abort("stop");
-  run.control.signal.addEventListener("abort", onStop);
-  if (run.control.signal.aborted) onStop();
 
   emit({ type: "agent_started", role, agent: agent.name, format: agent.format });
   recorder.heading(`${role}: ${agent.name}`);
+  const supervisor = new Supervisor(run, parser, idleMs);
+  const tally = setInterval(
+    () => call.onSpending(parser.outcome({ code: null, stderr: "", endedByRalph: true })),
+    TALLY_EVERY_MS,
+  );
+  const lines = createLineSplitter(LONGEST_LINE_BYTES, (line) => {
+    const events = parser.push(line);
+    supervisor.noteLine(events);
+    emit({ type: "agent_output", line, events });
+  });
+  const take = (chunk: Buffer, tail: OutputTail): void => {
+    supervisor.noteOutput();
+    tail.push(chunk);
+    recorder.log(chunk);
+  };
   let result: ProcessResult;
   try {
     result = await runProcess({
@@ -75,26 +69,25 @@ export async function callAgent({ run, checkout, emit }: Site, call: Call): Prom
       cwd: checkout.dir,
       env: { ...call.env, RALPH_ROLE: role },
       stdin,
-      signal: ending.signal,
+      signal: supervisor.signal,
       timeoutMs: loop.runner_timeout_seconds * 1000,
       endLeftovers: true,
       onStdout(chunk) {
         take(chunk, stdout);
-        lastLineAt = lastOutputAt;
         lines.push(chunk);
       },
       onStderr: (chunk) => take(chunk, stderr),
     });
   } finally {
-    clearInterval(watch);
-    run.control.signal.removeEventListener("abort", onStop);
+    clearInterval(tally);
+    supervisor.close();
   }
   lines.end();
   const events = parser.flush();
   if (events.length > 0) emit({ type: "agent_output", line: "", events });
 
   const outcome = parser.outcome({ code: result.code, stderr: stderr.text(), endedByRalph: wasEnded(result) });
-  const why = result.ending === "abort" ? ending.signal.reason : result.ending;
+  const why = result.ending === "abort" ? supervisor.signal.reason : result.ending;
   const timeouts: Record<string, string> = {
     timeout: `it ran for more than ${formatDuration(loop.runner_timeout_seconds * 1000)}`,
     idle: `it printed nothing for ${formatDuration(idleMs)}`,
@@ -111,7 +104,8 @@ export async function callAgent({ run, checkout, emit }: Site, call: Call): Prom
     failure: result.ending === "unstartable" ? unstartable(stderr.text()) : outcome.failure,
     code: result.code,
     cutShort: why === "stop" || why === "run-limit",
-    timedOut: parser.isFinished() ? null : (timeouts[why] ?? null),
+    // A server that it left in the background never ends, and must not cost it the credit for its result.
+    timedOut: supervisor.gaveResult || parser.isFinished() ? null : (timeouts[why] ?? null),
   };
 }
 

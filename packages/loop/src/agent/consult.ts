@@ -1,9 +1,10 @@
+import type { AgentOutcome } from "@ralph/agents/events";
 import type { AgentRole } from "@ralph/agents/loop-events";
 import type { Attempt } from "@ralph/core/state/journal";
 import { addCost, type RunState } from "@ralph/core/state/schema";
 import { warn } from "../events.ts";
 import type { Recorder } from "../iteration/recorder.ts";
-import { halt, type Run, type Site } from "../run/run.ts";
+import { halt, type Run, type Site, saveLane } from "../run/run.ts";
 import { absorbFailure, awaitAgent } from "./availability.ts";
 import { type CallResult, callAgent } from "./call.ts";
 import type { Agent } from "./resolve.ts";
@@ -23,8 +24,6 @@ export function withTab(spent: RunState["spent"], tab: Tab): RunState["spent"] {
   return { cost_usd: addCost(spent.cost_usd, tab.costUsd), tokens: spent.tokens + tab.tokens };
 }
 
-const warnedOfCost = new WeakSet<Agent>();
-
 /** One call, charged to the errand's tab. `absorbed` is true where it failed through no fault of the task. */
 export async function chargeCall(
   site: Site,
@@ -33,27 +32,44 @@ export async function chargeCall(
 ): Promise<CallResult & { absorbed: boolean }> {
   const { run, emit } = site;
   const { tab } = errand;
-  const result = await callAgent(site, { ...errand, agent, budgetUsd: run.limits.moneyLeft(spentWith(run, tab)) });
-  tab.costUsd = addCost(tab.costUsd, result.costUsd);
-  tab.tokens += result.tokens ?? 0;
-  run.costUsd = addCost(run.costUsd, result.costUsd);
-
-  const { max_cost_usd, max_tokens } = run.config.loop;
-  const finished = !result.failure && !result.cutShort && !result.timedOut;
-  const blindCap =
-    (max_cost_usd && result.costUsd === null && "cost") || (max_tokens && result.tokens === null && "token");
-  if (finished && blindCap && !warnedOfCost.has(agent)) {
-    warnedOfCost.add(agent);
-    const instead = result.tokens === null || max_tokens ? "" : " Use --max-tokens instead.";
-    warn(
-      emit,
-      `${agent.name} reports no ${blindCap} figures, so the ${blindCap} cap cannot be enforced for it.${instead}`,
-    );
+  const before = { costUsd: tab.costUsd, tokens: tab.tokens };
+  function charge({ costUsd, tokens }: Pick<AgentOutcome, "costUsd" | "tokens">): void {
+    const now = { costUsd: addCost(before.costUsd, costUsd), tokens: before.tokens + (tokens ?? 0) };
+    if (now.costUsd === tab.costUsd && now.tokens === tab.tokens) return;
+    Object.assign(tab, now);
+    try {
+      // What was spent must survive a crash.
+      if (tab === site.lane.work?.attempt) saveLane(site);
+    } catch {
+      // If the disk is full, the next write of state says so.
+    }
   }
+  const budgetUsd = run.limits.moneyLeft(spentWith(run, tab));
+  const result = await callAgent(site, { ...errand, agent, budgetUsd, onSpending: charge });
+  charge(result);
+  run.costUsd = addCost(run.costUsd, result.costUsd);
+  warnOfBlindCap(site, agent, result);
+
   // Without a cap of Ralph's, a spent budget is one that the user gave the agent: its own way to fail.
-  const capped = result.failure?.kind === "budget" && max_cost_usd !== undefined;
+  const capped = result.failure?.kind === "budget" && budgetUsd !== undefined;
   if (capped) halt(run, run.limits.costCap(spentWith(run, tab)));
   return { ...result, absorbed: capped || absorbFailure(run, emit, agent, result.failure) };
+}
+
+const warnedOfCap = new WeakSet<Agent>();
+
+function warnOfBlindCap({ run, emit }: Site, agent: Agent, result: CallResult): void {
+  const { max_cost_usd, max_tokens } = run.config.loop;
+  const { costUsd, tokens } = result;
+  const cap = (max_cost_usd && costUsd === null && "cost") || (max_tokens && tokens === null && "token");
+  if (!cap || warnedOfCap.has(agent)) return;
+  if (result.failure || result.cutShort || result.timedOut) {
+    if (tokens) warn(emit, `${agent.name} ended before it had reported its cost, so the cap does not count this call.`);
+    return;
+  }
+  warnedOfCap.add(agent);
+  const instead = tokens === null || max_tokens ? "" : " Use --max-tokens instead.";
+  warn(emit, `${agent.name} reports no ${cap} figures, so the ${cap} cap cannot be enforced for it.${instead}`);
 }
 
 const spentWith = (run: Run, tab: Tab): RunState["spent"] => withTab(run.ledger.read().state.spent, tab);

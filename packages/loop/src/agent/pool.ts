@@ -37,9 +37,14 @@ export class AgentPool {
     for (const { enabled, agent } of [gates.llm_judge, gates.review]) if (enabled && agent) add(agent);
   }
 
+  /** The agent of that name in the config; the main one for none. */
+  named(name?: string): Agent {
+    return (name && this.#byName.get(name)) || this.main;
+  }
+
   /** The first agent that is free now; else the shortest rest. Only the main agent has stand-ins. */
   next(nowMs: number, name?: string): Agent | Rest {
-    const wanted = (name && this.#byName.get(name)) || this.main;
+    const wanted = this.named(name);
     const candidates = wanted === this.main ? [wanted, ...this.#fallbacks] : [wanted];
     const free = candidates.find((agent) => (this.#rests.get(agent)?.untilMs ?? 0) <= nowMs);
     const rests = candidates.flatMap((agent) => this.#rests.get(agent) ?? []);

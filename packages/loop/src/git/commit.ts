@@ -68,7 +68,7 @@ async function canAmend(dir: string, base: string): Promise<boolean> {
 }
 
 /** A gate or a hook may have reformatted tracked files. What was checked is what gets committed. */
-async function takeInRewrites({ dir, own }: Checkout, baseline: Baseline): Promise<Status> {
+export async function takeInRewrites({ dir, own }: Checkout, baseline: Baseline): Promise<Status> {
   const status = await readStatus(dir);
   const rewritten = status.entries.filter((entry) => entry.kind === "tracked" && !own.has(entry.path));
   if (rewritten.length === 0 || !(await canAmend(dir, baseline.head))) return status;

@@ -123,8 +123,6 @@ async function takeTurn({ site, env, recorder }: Bench, { entry, attempt, before
 
   const result = await chargeCall(site, agent, { role: "build", prompt, env, recorder, tab: attempt });
   attempt.returnCode = result.code;
-  // What was spent must survive a crash from here on.
-  if (attempt.costUsd !== null || attempt.tokens > 0) saveLane(site);
   const promise = run.config.loop.completion_promise;
   const emitted = run.steering.read(presence.eventsFile).includes(promise);
   return { ...result, promised: emitted || endsWithPromise(result.finalText, promise) };

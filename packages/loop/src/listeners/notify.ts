@@ -1,15 +1,23 @@
+import { basename } from "node:path";
 import { narrateLoopEvent } from "@ralph/agents/narrate-loop";
+import type { Config } from "@ralph/core/config/schema";
 import { messageOf } from "@ralph/core/system/errno";
 import { runProcess } from "@ralph/core/system/run-process";
 import { oneLine } from "@ralph/core/system/text";
 import { SHELL } from "../checks/command.ts";
-import type { Listener, RunEvent } from "../events.ts";
+import type { Emit, RunEvent } from "../events.ts";
 import { OutputTail } from "../output-tail.ts";
 import type { Surroundings } from "../run/request.ts";
 
-const TIMEOUT_MS = 5000;
+const TIMEOUT_MS = 15_000;
+/** Discord refuses more than 2,000 characters. */
+const LONGEST_TEXT = 1500;
 
-type Occasion = "end" | "blocked" | "waiting";
+type Occasion = Config["notify"]["on"][number];
+
+export interface Addressee extends Pick<Surroundings, "workspace" | "env"> {
+  notify: Config["notify"];
+}
 
 interface Notification {
   event: Occasion;
@@ -18,8 +26,10 @@ interface Notification {
   content: string;
   project: string;
   loop_id: string;
-  details: RunEvent;
+  details: object;
 }
+
+type News = Pick<Notification, "event" | "text" | "loop_id" | "details">;
 
 function occasionOf(event: RunEvent): Occasion | null {
   if (event.type === "run_ended") return "end";
@@ -27,51 +37,49 @@ function occasionOf(event: RunEvent): Occasion | null {
   return event.type === "waiting" && event.cause !== "other_loop" ? "waiting" : null;
 }
 
-/** Tells a person, through `[notify]`, beside the loop: a slow or failing notifier costs a warning and no more. */
-export function createNotifier(
-  surroundings: Surroundings,
-  onTrouble: (text: string) => void,
-): { take: Listener; drain(): Promise<unknown> } {
-  const { notify } = surroundings.config;
-  const sending = new Set<Promise<void>>();
+/**
+ * Tells a person, through `[notify]`. Nothing waits for a delivery but the process's own exit, so a
+ * slow or failing notifier costs a warning and no more.
+ */
+export function createNotifier(addressee: Addressee, onTrouble: (text: string) => void): Emit {
   let run = { project: "", loopId: "" };
   /** An outage backs off many times over; one message is enough until work goes on. */
   let toldOfWait = false;
 
-  function send(name: string, delivery: Promise<void>): void {
-    const sent = delivery
-      .catch((error) => onTrouble(`The notify ${name} failed: ${oneLine(messageOf(error))}`))
-      .finally(() => sending.delete(sent));
-    sending.add(sent);
-  }
-
-  return {
-    take(event) {
-      if (event.type === "agent_output" || event.type === "log_opened") return;
-      if (event.type === "run_started") run = event;
-      if (event.type === "iteration_finished" && event.outcome !== "cut_short") toldOfWait = false;
-      const occasion = occasionOf(event);
-      if (!occasion || !notify.on.includes(occasion) || (occasion === "waiting" && toldOfWait)) return;
-      toldOfWait ||= occasion === "waiting";
-      const reason = event.type === "task_blocked" ? ` Reason: ${event.reason}` : "";
-      const text = `${run.project}: ${narrateLoopEvent(event, Date.now())?.text}${reason}`;
-      const message = {
-        event: occasion,
-        text,
-        content: text,
-        project: surroundings.workspace.projectRoot,
-        loop_id: run.loopId,
-        details: event,
-      };
-      if (notify.command) send("command", runCommand(notify.command, message, surroundings));
-      if (notify.webhook) send("webhook", post(notify.webhook, message));
-    },
-    drain: () => Promise.all(sending),
+  return (event) => {
+    if (event.type === "agent_output" || event.type === "log_opened") return;
+    if (event.type === "run_started") run = event;
+    if (event.type === "iteration_finished" && event.outcome !== "cut_short") toldOfWait = false;
+    const occasion = occasionOf(event);
+    if (!occasion || (occasion === "waiting" && toldOfWait)) return;
+    toldOfWait ||= occasion === "waiting";
+    const reason = event.type === "task_blocked" ? ` Reason: ${event.reason}` : "";
+    const text = `${run.project}: ${narrateLoopEvent(event, Date.now())?.text}${reason}`;
+    send(addressee, { event: occasion, text, loop_id: run.loopId, details: event }, onTrouble);
   };
 }
 
+/** For the watchdog, since a run that was killed cannot say so itself. */
+export function notifyOfKill(addressee: Addressee, loopId: string, name?: string): void {
+  const message = "The loop was killed. ralph run carries on from there.";
+  const text = `${name ?? basename(addressee.workspace.projectRoot)}: ${message}`;
+  const details = { type: "run_ended", reason: "killed", message };
+  send(addressee, { event: "end", text, loop_id: loopId, details }, () => {});
+}
+
+function send(addressee: Addressee, news: News, onTrouble: (text: string) => void): void {
+  const { command, webhook, on } = addressee.notify;
+  if (!on.includes(news.event)) return;
+  const text = oneLine(news.text, LONGEST_TEXT);
+  const message = { ...news, text, content: text, project: addressee.workspace.projectRoot };
+  const report = (name: string) => (error: unknown) =>
+    onTrouble(`The notify ${name} failed: ${oneLine(messageOf(error))}`);
+  if (command) runCommand(command, message, addressee).catch(report("command"));
+  if (webhook) post(webhook, message).catch(report("webhook"));
+}
+
 /** The message travels in variables and on standard input, never in the command line. */
-async function runCommand(command: string, message: Notification, { workspace, env }: Surroundings): Promise<void> {
+async function runCommand(command: string, message: Notification, { workspace, env }: Addressee): Promise<void> {
   const stderr = new OutputTail();
   const { ending, code } = await runProcess({
     argv: [...SHELL, command],

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { chmodSync, existsSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { delimiter, dirname, relative } from "node:path";
 import { ensureRalphGitignore } from "@ralph/core/scaffold/gitignore";
 import { lanes, runNotes, sourceKey } from "@ralph/core/state/journal";
@@ -7,24 +8,24 @@ import { Ledger } from "@ralph/core/state/ledger";
 import { vaultPath } from "@ralph/core/state/vault";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { withoutGitLocation } from "@ralph/core/system/git";
-import { ownIdentity } from "@ralph/core/system/process-identity";
-import { trackProcessTree, withTag } from "@ralph/core/system/process-tree";
-import { count, listSome, shellQuote } from "@ralph/core/system/text";
+import { withTag } from "@ralph/core/system/process-tree";
+import { sweepScratch } from "@ralph/core/system/scratch";
+import { listSome, shellQuote } from "@ralph/core/system/text";
 import { AgentPool } from "../agent/pool.ts";
-import { type Listener, warn } from "../events.ts";
+import { type Emit, type Listener, warn } from "../events.ts";
 import { FileCopies } from "../git/file-copies.ts";
-import { clearStaleLocks, letGitFinish } from "../git/stale-locks.ts";
 import { Keeper } from "../guard/keeper.ts";
 import { createMonitorFeed } from "../listeners/monitor-feed.ts";
 import { createNotifier } from "../listeners/notify.ts";
 import { Steering } from "../prompt/steering.ts";
+import { clearUpAfterCrashes, sweepHalfWritten, withNotesLock } from "./after-crash.ts";
 import { Limits } from "./limits.ts";
 import type { RunRequest } from "./request.ts";
 import type { Run } from "./run.ts";
 import { readSettings } from "./settings.ts";
 import type { Job } from "./source.ts";
 import { openVoice } from "./voice.ts";
-import { endSurvivors, startWatchdog } from "./watchdog.ts";
+import { createWatch } from "./watchdog.ts";
 
 export interface Opening extends Job, Pick<Run, "placement" | "primary" | "loopId"> {
   /** What `ralph loops` shows for it. */
@@ -51,47 +52,39 @@ export async function withRun<T>(request: RunRequest, opening: Opening, body: (r
 async function openRun(request: RunRequest, opening: Opening, defer: (cleanup: Cleanup) => void): Promise<Run> {
   const { workspace, config } = request;
   const { loopId, source, primary } = opening;
-  const say = (level: "info" | "warning", text: string): void => request.listener({ type: "notice", level, text }, 0);
+  // The run has no voice of its own yet, or no longer.
+  const tell: Emit = (event) => request.listener(event, 0);
 
-  const crash = await endSurvivors(workspace);
-  if (crash) {
-    say("info", `Picking up after ${listSome(crash.loopIds)}, which did not end cleanly.`);
-    if (crash.survivors > 0)
-      say("warning", `Ended ${count(crash.survivors, "process", "processes")} that it had left running.`);
-    await letGitFinish(workspace.root);
-  }
-  if (primary) {
-    for (const lock of await clearStaleLocks(workspace.root, workspace.projectRoot, { ownOnly: !crash })) {
-      say("warning", `Removed ${relative(workspace.root, lock)}, left by a git that was killed.`);
-    }
-  }
-
+  const crashed = await clearUpAfterCrashes(workspace, primary, tell);
   const settings = readSettings(request);
-  const keeper = new Keeper(workspace, settings.files, { afterCrash: crash !== null });
+  const { living, log } = settings.files;
+  sweepHalfWritten(request, [...settings.files.settings, ...living, log, source.file ?? log]);
+  if (crashed.length > 0) sweepScratch(tmpdir());
+  const keeper = new Keeper(workspace, settings.files, { afterCrash: crashed.length > 0 });
   for (const root of new Set([workspace.root, workspace.projectRoot])) ensureRalphGitignore(root);
-  if (!existsSync(settings.files.log)) writeAtomic(settings.files.log, "");
-  for (const file of keeper.tend()) say("warning", `Restored ${file}, which had been cut short.`);
+  if (!existsSync(log)) writeAtomic(log, "");
+  for (const file of keeper.tend()) warn(tell, `Restored ${file}, which had been cut short.`);
 
   const tag = randomUUID();
   const ledger = new Ledger(workspace, source);
   const copies = new FileCopies(vaultPath(workspace, "copies"));
-  const announce = (): void =>
-    runNotes.put(workspace, { id: loopId, owner: ownIdentity(), tag, source: sourceKey(source) });
-  const corrupt = await ledger.begin(announce, { current: primary });
+  const watch = createWatch(request, { id: loopId, tag, source: sourceKey(source) });
+  const corrupt = await ledger.begin(watch.begin, { current: primary });
   defer(() => {
+    watch.close();
+    // An iteration that could not be closed, as on a full disk, is mended like a crash.
+    if (lanes.all(workspace).some((lane) => lane.work?.attempt && lane.owner?.pid === process.pid)) return;
     runNotes.remove(workspace, loopId);
     if (runNotes.all(workspace).length + lanes.all(workspace).length === 0) copies.discardAll();
   });
-  defer(startWatchdog(request, loopId, tag));
-  defer(() => trackProcessTree({ tag }).end());
-  for (const id of crash?.loopIds ?? []) runNotes.remove(workspace, id);
+  for (const id of crashed) await withNotesLock(workspace, () => runNotes.remove(workspace, id));
 
-  const feed = createMonitorFeed(request.env, (text) => say("warning", text));
-  const notifier = createNotifier(request, (text) => say("warning", text));
+  const feed = createMonitorFeed(request.env, (text) => warn(tell, text));
+  const notify = createNotifier({ workspace, env: request.env, notify: config.notify }, (text) => warn(tell, text));
   const listener: Listener = (event, worker) => {
     request.listener(event, worker);
     feed.take(event, worker);
-    notifier.take(event, worker);
+    notify(event);
   };
   const voice = await openVoice(
     { workspace, listener },
@@ -119,15 +112,15 @@ async function openRun(request: RunRequest, opening: Opening, defer: (cleanup: C
     usersFiles: new Set(),
     busyLanes: new Set(),
     ending: null,
-    crashed: crash !== null,
-    crashedAtMs: crash?.atMs ?? null,
+    crashed: crashed.length > 0,
     gatesSurveyed: false,
     lastTask: null,
     costUsd: null,
   };
-  defer(notifier.drain);
   defer(() => voice.close(run.ending?.reason === "completed" ? "completion_promise" : (run.ending?.reason ?? "error")));
   defer(feed.close);
+  // First, since `ralph loops stop` returns once the loop is off the list.
+  defer(watch.endProcesses);
   if (corrupt)
     warn(
       run.emit,

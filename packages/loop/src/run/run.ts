@@ -56,8 +56,6 @@ export interface Run extends RunRequest, Job, Voice {
   lastTask: string | null;
   /** The run before this one did not end cleanly. */
   crashed: boolean;
-  /** When a crashed run before this one had stopped touching the checkout, where that is known. */
-  crashedAtMs: number | null;
   /** What this run's own calls have cost. */
   costUsd: number | null;
 }

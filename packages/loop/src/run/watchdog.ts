@@ -1,55 +1,97 @@
 import { spawn } from "node:child_process";
-import { runNotes } from "@ralph/core/state/journal";
-import { isAlive } from "@ralph/core/system/process-identity";
+import { type RunNote, runNotes } from "@ralph/core/state/journal";
+import { ownIdentity } from "@ralph/core/system/process-identity";
 import { trackProcessTree } from "@ralph/core/system/process-tree";
 import type { Workspace } from "@ralph/core/workspace";
+import { type Addressee, notifyOfKill } from "../listeners/notify.ts";
+import { withNotesLock } from "./after-crash.ts";
 import type { Surroundings } from "./request.ts";
+
+const BEAT_MS = 2000;
+/** Generous, since a busy machine delays a beat. */
+const BEAT_HOLDS_MS = 30_000;
+
+/** It names no program and no path, so that `pkill -f ralph` or `pkill node` spares the one who cleans up. */
+const WATCH_SCRIPT = 'read -r word || exec "$WATCHDOG_NODE" "$WATCHDOG_SCRIPT" __reap';
+
+/** Settled at the start, since the agent may have edited the config by the time they are carried out. */
+interface Orders {
+  workspace: Workspace;
+  loopId: string;
+  tag: string;
+  notify: Addressee["notify"];
+  name: string | undefined;
+}
+
+/** Sees to it that nothing which a run starts outlives it. */
+export interface Watch {
+  /** Puts the run on record. From here on, an end without `close` counts as a crash. */
+  begin(): void;
+  /** Ends every process that the run has started. */
+  endProcesses(): Promise<unknown>;
+  close(): void;
+}
+
+export function createWatch(surroundings: Surroundings, run: Pick<RunNote, "id" | "tag" | "source">): Watch {
+  const { workspace } = surroundings;
+  const tree = trackProcessTree({ tag: run.tag });
+  let dismiss: (() => void) | undefined;
+  let timer: NodeJS.Timeout | undefined;
+
+  const note = (members: RunNote["members"]): void =>
+    runNotes.put(workspace, { ...run, owner: ownIdentity(), members, quietMs: Date.now() + BEAT_HOLDS_MS });
+  function beat(): void {
+    try {
+      note(tree.survey().map(({ pid, start }) => ({ pid, start })));
+    } catch {
+      // The earlier note stands. If the disk is full, the next write of state says so.
+    }
+  }
+  return {
+    begin() {
+      note([]);
+      dismiss = startWatchdog(surroundings, run);
+      timer = setInterval(beat, BEAT_MS).unref();
+    },
+    endProcesses: tree.end,
+    close() {
+      clearInterval(timer);
+      dismiss?.();
+    },
+  };
+}
 
 /**
  * Starts a shell that waits on a pipe from this process. If the pipe closes without a word, this
  * process was killed, and the shell becomes `ralph __reap`. Gives the function that dismisses it.
  */
-export function startWatchdog({ workspace, ralphArgv, env }: Surroundings, loopId: string, tag: string): () => void {
-  const argv = [
-    "-c",
-    'read -r word || exec "$@"',
-    "ralph-watchdog",
-    ...ralphArgv,
-    "__reap",
-    workspace.root,
-    loopId,
-    tag,
-  ];
-  const child = spawn("/bin/sh", argv, { cwd: "/", env, detached: true, stdio: ["pipe", "ignore", "ignore"] });
+function startWatchdog(
+  { workspace, config, ralphArgv, env }: Surroundings,
+  { id, tag }: Pick<RunNote, "id" | "tag">,
+): () => void {
+  const orders: Orders = { workspace, loopId: id, tag, notify: config.notify, name: config.core.project_name };
+  const [node, script] = ralphArgv;
+  const child = spawn("/bin/sh", ["-c", WATCH_SCRIPT], {
+    cwd: "/",
+    env: { ...env, WATCHDOG_NODE: node, WATCHDOG_SCRIPT: script, WATCHDOG_ORDERS: JSON.stringify(orders) },
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+  });
   // Without it, the next run still ends what a crash left.
   child.on("error", () => {}).unref();
-  child.stdin.on("error", () => {});
-  return () => child.stdin.end("done\n");
+  child.stdin?.on("error", () => {});
+  return () => child.stdin?.end("done\n");
 }
 
-/** What the watchdog does: ends everything that a killed run had started, and notes when that was over. */
-export async function reap(workspace: Workspace | null, loopId: string, tag: string): Promise<void> {
-  await trackProcessTree({ tag }).end();
-  const note = workspace && runNotes.get(workspace, loopId);
-  if (note) runNotes.put(workspace, { ...note, reapedMs: Date.now() });
-}
-
-export interface Crash {
-  loopIds: string[];
-  survivors: number;
-  atMs: number | null;
-}
-
-/** Ends what crashed runs have left running. They are known by their tag, so no stranger with a reused pid is hit. */
-export async function endSurvivors(workspace: Workspace): Promise<Crash | null> {
-  const dead = runNotes.all(workspace).filter((note) => !isAlive(note.owner));
-  if (dead.length === 0) return null;
-  let survivors = 0;
-  for (const { tag } of dead) survivors += await trackProcessTree({ tag }).end();
-  const atMs = Math.max(...dead.map((note) => note.reapedMs ?? Infinity));
-  return {
-    loopIds: dead.map((note) => note.id),
-    survivors,
-    atMs: Number.isFinite(atMs) && survivors === 0 ? atMs : null,
-  };
+/** What the watchdog does: ends all that a killed run had started, notes when that was over, and tells the user. */
+export async function reap({ WATCHDOG_ORDERS = "", ...env }: NodeJS.ProcessEnv): Promise<void> {
+  const { workspace, loopId, tag, notify, name }: Orders = JSON.parse(WATCHDOG_ORDERS);
+  await trackProcessTree({ tag, members: runNotes.get(workspace, loopId)?.members }).end();
+  notifyOfKill({ notify, workspace, env }, loopId, name);
+  // The project may have been deleted, or the next run may have taken over already.
+  if (!runNotes.get(workspace, loopId)) return;
+  await withNotesLock(workspace, () => {
+    const note = runNotes.get(workspace, loopId);
+    if (note) runNotes.put(workspace, { ...note, quietMs: Date.now() });
+  });
 }

@@ -12,7 +12,7 @@ interface TaskStatus {
   cost_usd: number | null;
 }
 
-const LEFTOVER = /\.lock$|\.lockdir|\.\d{4,}$|\.tmp$|ralph-index-|^\.git\/ralph\/(runs|lanes)\/./;
+const LEFTOVER = /\.lock$|\.lockdir|\.tmp$|^\.git\/ralph\/(runs|lanes)\/./;
 
 const linesOf = (text: string): string[] => text.split("\n").filter(Boolean);
 
@@ -85,13 +85,14 @@ function* treeFaults({ project, listFile, listIsTracked }: Job): Iterable<string
   for (const [file, text] of Object.entries(USERS_FILES)) {
     if (!project.exists(file) || project.read(file) !== text) yield `${file} is not as the user left it`;
   }
-  const allowed = /^(\.ralph\/ralph\.toml|(old|kept)\.txt|commits\.more|lies\.bad|(?!hopeless)\w+\.work)$/;
+  const allowed = /^(\.ralph\/ralph\.toml|check|(old|kept|style)\.txt|commits\.more|lies\.bad|(?!hopeless)\w+\.work)$/;
   for (const file of new Set(linesOf(project.git("log", "main", "--format=", "--name-only")))) {
     if (!allowed.test(file) && !(listIsTracked && file === listFile)) yield `${file} was committed`;
   }
   for (const line of linesOf(project.git("status", "--porcelain", "--untracked-files=all"))) {
     const file = line.slice(3);
-    const expected = users.includes(file) || file === listFile || /^\.ralph\/(\.gitignore|progress\.md)$/.test(file);
+    const expected =
+      users.includes(file) || file === listFile || /^(report\.log|\.ralph\/(\.gitignore|progress\.md))$/.test(file);
     if (!expected || !/^[ ?]/.test(line)) yield `git status shows "${line}"`;
   }
   if (project.git("branch", "--show-current") !== "main") yield "the checkout has left main";

@@ -26,16 +26,21 @@ echo "$task call $call" >> "$RECORDS/written"
 case $task in
   plain) tick;;
   commits) git add -A; git commit -qm "Work on it"; echo more >> commits.more; tick;;
-  lies) case $prompt in *"lies.bad is in the way"*) rm -f lies.bad;; *) touch lies.bad;; esac; tick;;
+  lies) case $prompt in *"What went wrong last time"*) rm -f lies.bad;; *) touch lies.bad;; esac; tick;;
   steps) [ "$(wc -l < steps.work)" -lt 3 ] || tick;;
-  tidies) rm -f old.txt; echo new > kept.txt; tick;;
+  tidies) rm -f old.txt notes.txt; echo new > kept.txt; tick;;
   hopeless) touch hopeless.bad; git add hopeless.work; git commit -qm "Try it"; tick;;
 esac
 echo "$task" >> "$RECORDS/charged"
 result "Done" ${COST_PER_CALL}
 `;
 
-const GATE = 'for file in *.bad; do [ ! -e "$file" ] || { echo "$file is in the way"; exit 1; }; done';
+// Like real gates, it leaves a report, and reformats a file that the agent did not touch.
+const GATE = `#!/bin/sh
+echo ran > report.log
+[ ! -e plain.work ] || grep -q new style.txt || echo new > style.txt
+for file in *.bad; do [ ! -e "$file" ] || { echo "$file is in the way"; exit 1; }; done
+`;
 
 export interface Job {
   project: LoopProject;
@@ -56,10 +61,16 @@ export function createJob(sandbox: Sandbox, random: () => number, config = ""): 
     tasks: null,
     agent: AGENT,
     format: "claude",
-    gates: [GATE],
+    gates: ["./check"],
     loop: { max_attempts_per_task: 2 },
     config: `[files]\nprd = "${listFile}"\n${config}`,
-    files: { "old.txt": "old\n", "kept.txt": "old\n", ...(listIsTracked && { [listFile]: list }) },
+    files: {
+      check: GATE,
+      "style.txt": "old\n",
+      "old.txt": "old\n",
+      "kept.txt": "old\n",
+      ...(listIsTracked && { [listFile]: list }),
+    },
   });
   project.write({ ...USERS_FILES, [listFile]: list });
   return { project, titles: [...titles, "waits"], listFile, listIsTracked };

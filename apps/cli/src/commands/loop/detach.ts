@@ -2,13 +2,15 @@ import { spawn } from "node:child_process";
 import { closeSync, mkdirSync, openSync, readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { ensureRalphGitignore } from "@ralph/core/scaffold/gitignore";
-import type { Listener } from "@ralph/loop/events";
+import type { Listener, RunEvent } from "@ralph/loop/events";
 import { timeStamp } from "@ralph/loop/iteration/recorder";
 import type { Context } from "../../context.ts";
 
 const MARK = "RALPH_DETACHED";
 /** The first gates may take long. After this, the user gets their shell back even so. */
 const LONGEST_WAIT_MS = 30_000;
+/** Time enough for an agent to say that it is not logged in. */
+const FIRST_CALL_MS = 5000;
 
 interface Report {
   loopId: string | null;
@@ -22,17 +24,27 @@ delete process.env[MARK];
 
 export const isDetached = (): boolean => detached;
 
+/** The agent is at work, or the loop waits for it. */
+function showsWork(event: RunEvent): boolean {
+  if (event.type === "agent_started") return event.format === "text";
+  if (event.type === "agent_output") return event.events.some(({ type }) => type === "tool_call");
+  return event.type === "waiting" || (event.type === "iteration_finished" && event.outcome !== "cut_short");
+}
+
 /** In the background process: tells the one that started it how the start went. */
 export function reportToLauncher(listener: Listener): Listener {
   if (!detached) return listener;
   let loopId: string | null = null;
+  // The launcher may have gone already, which is no error.
+  const report = (underWay: boolean): void => void process.send?.({ loopId, underWay } satisfies Report, () => {});
   return (event, worker) => {
     listener(event, worker);
-    if (event.type === "run_started") loopId = event.loopId;
-    const underWay = event.type === "iteration_started" || event.type === "waiting";
-    // The launcher may have gone already, which is no error.
-    if (process.connected && (underWay || event.type === "run_started"))
-      process.send?.({ loopId, underWay } satisfies Report, () => {});
+    if (!process.connected) return;
+    if (event.type === "run_started") {
+      loopId = event.loopId;
+      report(false);
+    } else if (loopId && showsWork(event)) report(true);
+    else if (event.type === "agent_started") setTimeout(report, FIRST_CALL_MS, true).unref();
   };
 }
 
@@ -55,20 +67,22 @@ export async function detach({ ralphArgv, cwd, env, output, workspace }: Context
   let loopId: string | null = null;
   const exitCode = await new Promise<number | null>((resolve, reject) => {
     setTimeout(resolve, LONGEST_WAIT_MS, null).unref();
+    // Ctrl-C ends only the wait, and the user must learn that the loop goes on.
+    process.once("SIGINT", () => resolve(null));
     child.on("error", reject).on("exit", (code) => resolve(code ?? 1));
     child.on("message", (report: Report) => {
       loopId = report.loopId;
       if (report.underWay) resolve(null);
     });
   });
+  if (json) output.json({ loop_id: loopId, pid: child.pid, log: logFile, exit_code: exitCode });
   if (exitCode !== null) {
-    (exitCode === 0 ? process.stdout : process.stderr).write(readFileSync(logFile));
+    (exitCode === 0 && !json ? process.stdout : process.stderr).write(readFileSync(logFile));
     return exitCode;
   }
   if (child.connected) child.disconnect();
   child.unref();
-  if (json) output.json({ loop_id: loopId, pid: child.pid, log: logFile });
-  else {
+  if (!json) {
     output.line(
       `${output.style("green", `Running in the background${loopId ? ` as ${loopId}` : ""}`)} (process ${child.pid}). It outlives this terminal.`,
     );

@@ -22,7 +22,7 @@ export const loopCommands: CommandGroup = {
       load: () => import("../../demo/scripted-agent.ts"),
     },
     {
-      usage: "__reap <root> <loop> <tag>",
+      usage: "__reap",
       summary: "End what a killed run left",
       hidden: true,
       load: () => import("./reap.ts"),
