@@ -133,7 +133,7 @@ describe.for(["GNU", "BusyBox", "local"])("on a %s machine", (kind) => {
 
     expect(browser.texts().slice(0, -2)).toEqual(numbered(0, 10_000));
     expect(browser.events.slice(-3, -1)).toMatchObject([
-      { fullText: expect.stringMatching(/^é+\n… 2,496,007 characters left out …\né+the end$/) },
+      { fullText: expect.stringMatching(/^é+\n\[2496007 characters left out\]\né+the end$/) },
       { summary: "A line of over 16 MB was skipped", tone: "warning" },
     ]);
   });

@@ -36,7 +36,10 @@ export class Fleet {
   }
 
   #tick(now: number): void {
-    for (const vm of this.vms) vm.announceTouched(now);
+    for (const vm of this.vms) {
+      vm.announceTouched(now);
+      vm.ring.settle();
+    }
     if (++this.#ticks % REVIEW_EVERY_TICKS !== 0) return;
     for (const vm of this.vms) vm.reviewHealth(now);
     const totals = totalsOf(this.vms, now);

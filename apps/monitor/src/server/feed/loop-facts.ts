@@ -7,6 +7,7 @@ import { oneLine } from "@ralph/core/system/text";
 import type { LoopState } from "../../lib/protocol.ts";
 import type { Entry, LogReader } from "./log-reader.ts";
 import type { Marker } from "./markers.ts";
+import { ShortList } from "./short-list.ts";
 
 const THINKING = "Thinking";
 
@@ -33,7 +34,7 @@ export class LoopFacts {
   /** What has held back the task in hand, and what stays a trouble after the loop has moved on. */
   #setback: { text: string; command?: string } | null = null;
   #leftBehind: string | null = null;
-  #runningCalls = new Map<string, NonNullable<LoopState["doing"]>>();
+  readonly #runningCalls = new ShortList<LoopState["doing"]>(50);
   #settledCostUsd: number | null = null;
   #session: { id: string | undefined; costUsd: number | null; begunAgain: boolean } | null = null;
 
@@ -57,10 +58,10 @@ export class LoopFacts {
   #followAgent(event: AgentEvent, at: number): void {
     if (event.type === "tool_call") {
       this.doing = { text: event.call.summary, since: at };
-      if (this.#runningCalls.size < 50) this.#runningCalls.set(event.call.id, this.doing);
+      this.#runningCalls.add(event.call.id, this.doing);
     } else if (event.type === "tool_result") {
-      this.#runningCalls.delete(event.result.id);
-      this.doing = this.#runningCalls.values().next().value ?? { text: THINKING, since: at };
+      this.#runningCalls.take(event.result.id);
+      this.doing = this.#runningCalls.oldest ?? { text: THINKING, since: at };
     } else if (event.type === "session" || event.type === "result") {
       this.#runningCalls.clear();
       this.doing = event.type === "session" ? { text: THINKING, since: at } : null;

@@ -126,7 +126,7 @@ export class LoopFeed implements LineSink {
       case "thinking": {
         if (!/\S/.test(event.text)) return null;
         const make = (): Row => speechRow(event.text, event.type === "thinking");
-        return { id: place.id, timestamp: place.timestamp, nested: event.nested, failed: false, make };
+        return { place, nested: event.nested, failed: false, make };
       }
       case "raw":
         return draftOf(rawRow(event.line), place);
@@ -140,6 +140,7 @@ export class LoopFeed implements LineSink {
       id: `${this.loopId}:${this.#generation}:${this.#lineNumber}:${index}`,
       timestamp: this.#clock.timeOf(ownTime),
       arrivedAt: this.#clock.isLive ? this.#clock.now : null,
+      row: null,
     };
   }
 
@@ -154,6 +155,6 @@ export class LoopFeed implements LineSink {
   }
 }
 
-function draftOf(row: Row | null, { id, timestamp }: Place): Draft | null {
-  return row && { id, timestamp, nested: undefined, failed: row.failed, make: () => row };
+function draftOf(row: Row | null, place: Place): Draft | null {
+  return row && { place, nested: undefined, failed: row.failed, make: () => row };
 }

@@ -1,85 +1,82 @@
 import { type MonitorEvent, RING_SIZE } from "../../lib/protocol.ts";
 import type { Draft } from "./pairing.ts";
+import { Slabs } from "./slabs.ts";
 
-/** An event, kept as JSON so that it holds on to no part of the line that it came from. */
+/** An event. It is kept as JSON, so that it holds on to no part of the line that it came from. */
 export class StoredEvent {
   readonly loopId: string;
   readonly seq: number;
   readonly order: number;
-  readonly #vmName: string;
-  #content: Draft | string | Buffer;
+  readonly #ring: Ring;
+  #content: Draft | Buffer;
 
-  constructor(draft: Draft, place: Pick<MonitorEvent, "vmName" | "loopId" | "seq" | "order">) {
+  constructor(ring: Ring, draft: Draft, loopId: string, seq: number, order: number) {
+    this.#ring = ring;
     this.#content = draft;
-    this.#vmName = place.vmName;
-    this.loopId = place.loopId;
-    this.seq = place.seq;
-    this.order = place.order;
+    this.loopId = loopId;
+    this.seq = seq;
+    this.order = order;
   }
 
-  json(): string {
-    if (typeof this.#content === "string" || Buffer.isBuffer(this.#content)) return this.#content.toString();
-    const { id, timestamp, nested, make } = this.#content;
-    const { loopId, seq, order } = this;
-    const event: MonitorEvent = Object.assign(make(), {
-      id,
-      seq,
-      order,
-      vmName: this.#vmName,
-      loopId,
-      timestamp,
-      nested,
-    });
-    this.#content = JSON.stringify(event);
+  /** Made on first use, and then shared by every browser. */
+  json(): Buffer {
+    if (this.#content instanceof Uint8Array) return this.#content;
+    const { place, nested, make } = this.#content;
+    const event = make() as MonitorEvent;
+    event.id = place.id;
+    event.seq = this.seq;
+    event.order = this.order;
+    event.vmName = this.#ring.vmName;
+    event.loopId = this.loopId;
+    event.timestamp = place.timestamp;
+    if (nested) event.nested = true;
+    this.#content = this.#ring.slabs.store(JSON.stringify(event));
     return this.#content;
-  }
-
-  /** Every browser's snapshot shares these bytes. */
-  bytes(): Buffer {
-    if (Buffer.isBuffer(this.#content)) return this.#content;
-    const json = this.json();
-    // Not from Node's shared pool, where an event that stays would keep a whole slab alive.
-    this.#content = Buffer.allocUnsafeSlow(Buffer.byteLength(json));
-    this.#content.write(json);
-    return this.#content;
-  }
-
-  settle(): void {
-    if (typeof this.#content === "object" && !Buffer.isBuffer(this.#content)) this.json();
   }
 }
 
 /** One VM's latest events. A paired call takes the place of its row. */
 export class Ring {
-  readonly #vmName: string;
-  readonly #events = new Map<string, StoredEvent>();
-  /** A Map's iterator stays valid, and a fresh one would step over every deleted entry. */
-  readonly #oldest = this.#events.entries();
+  readonly vmName: string;
+  readonly slabs = new Slabs();
+  /** Row `n` is at `n % RING_SIZE`. */
+  readonly #events: (StoredEvent | undefined)[] = [];
+  #rows = 0;
   #lastLostSeq = 0;
+  #addedSinceSettling = 0;
 
   constructor(vmName: string) {
-    this.#vmName = vmName;
+    this.vmName = vmName;
   }
 
   add(loopId: string, draft: Draft, seq: number): StoredEvent {
-    const order = this.#events.get(draft.id)?.order ?? seq;
-    const event = new StoredEvent(draft, { vmName: this.#vmName, loopId, seq, order });
-    this.#events.set(draft.id, event);
-    if (this.#events.size > RING_SIZE) {
-      const [id, lost] = this.#oldest.next().value as [string, StoredEvent];
-      this.#events.delete(id);
-      this.#lastLostSeq = Math.max(this.#lastLostSeq, lost.seq);
-    }
+    const { place } = draft;
+    const isInRing = place.row !== null && place.row >= this.#rows - RING_SIZE;
+    if (place.row === null || !isInRing) place.row = this.#rows++;
+    const previous = this.#events[place.row % RING_SIZE];
+    if (previous && !isInRing) this.#lastLostSeq = Math.max(this.#lastLostSeq, previous.seq);
+    const event = new StoredEvent(this, draft, loopId, seq, isInRing && previous ? previous.order : seq);
+    this.#events[place.row % RING_SIZE] = event;
+    this.#addedSinceSettling++;
     return event;
   }
 
+  /** Turns drafts into JSON, unless rows come so fast that these are about to be pushed out. Call it regularly. */
+  settle(): void {
+    if (this.#addedSinceSettling === 0) return;
+    const isInBurst = this.#addedSinceSettling > 2 * RING_SIZE;
+    this.#addedSinceSettling = Number(isInBurst);
+    if (!isInBurst) for (const event of this.#events) event?.json();
+  }
+
   removeLoop(loopId: string): void {
-    for (const [id, event] of this.#events) if (event.loopId === loopId) this.#events.delete(id);
+    for (const [index, event] of this.#events.entries()) if (event?.loopId === loopId) this.#events[index] = undefined;
   }
 
   /** Oldest row first. */
   all(): StoredEvent[] {
-    return [...this.#events.values()];
+    const oldest = this.#rows % RING_SIZE;
+    return [...this.#events.slice(oldest), ...this.#events.slice(0, oldest)].filter((event) => event !== undefined);
   }
 
   hasLostAnyAfter(seq: number): boolean {

@@ -53,16 +53,16 @@ export function callRow(call: ToolCall, { model, sessionId }: Caller): Row & { t
 }
 
 export function pairedRow(call: ToolCall, caller: Caller, result: ToolResult, durationMs: number | null): Row {
-  return {
-    ...callRow(call, caller),
-    type: "tool_paired",
+  // Spreading is several times slower, and this runs for every other line.
+  return Object.assign(callRow(call, caller) as Omit<ReturnType<typeof callRow>, "type">, {
+    type: "tool_paired" as const,
     tone: result.failed ? "bad" : result.commits ? "good" : "plain",
     failed: result.failed,
     durationMs,
     resultContent: shortenText(result.output, result.diff ? BRIEF_LENGTH : TEXT_LENGTH),
     resultSummary: summariseResult(call, result),
     diff: result.diff && shortenText(result.diff, DIFF_LENGTH),
-  };
+  });
 }
 
 function summariseResult(call: ToolCall, { failed, exitCode, commits, output }: ToolResult): string {

@@ -11,8 +11,9 @@ export function shortenText(text: string, length: number): string {
   if (text.length <= length) return plainText(text);
   const head = text.slice(0, length / 2).replace(/[\ud800-\udbff]$/, "");
   const tail = text.slice(-length / 2).replace(/^[\udc00-\udfff]/, "");
-  const leftOut = (text.length - head.length - tail.length).toLocaleString("en");
-  return `${plainText(head)}\n… ${leftOut} characters left out …\n${plainText(tail)}`;
+  const leftOut = text.length - head.length - tail.length;
+  // In ASCII: one wider character would double the size of the text, and the time to send it.
+  return `${plainText(head)}\n[${leftOut} characters left out]\n${plainText(tail)}`;
 }
 
 /** A copy of a tool's input with the same shape, as far as its share of an event allows. */

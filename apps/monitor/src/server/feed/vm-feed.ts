@@ -92,10 +92,8 @@ export class VmFeed implements VmListener {
 
   /** Announces the loops that have had new lines. */
   announceTouched(now: number): void {
-    if (this.#touched.size === 0) return;
     for (const loop of this.#touched) if (this.loops.get(loop.loopId) === loop) this.#announce(loop, now);
     this.#touched.clear();
-    for (const event of this.ring.all()) event.settle();
   }
 
   /** Announces the loops whose health has changed through silence, or with the connection. */

@@ -58,7 +58,7 @@ export class FollowedLog {
   update(listed: ListedLog, now: number): boolean {
     const changed = listed.size !== this.listed.size || listed.modifiedMs !== this.listed.modifiedMs;
     const wasMissing = this.missingSince !== null;
-    const isDue = now >= this.#recheckAt;
+    const isDue = this.keepsOpen && now >= this.#recheckAt;
     this.listed = listed;
     this.missingSince = null;
     if (changed) this.changedAt = now;

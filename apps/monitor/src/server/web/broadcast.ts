@@ -12,6 +12,7 @@ const PACE_AT_BYTES = 512 * 1024;
 /** A browser that takes nothing for this long no longer holds up a burst. */
 const PATIENCE_MS = 2000;
 const PING_EVERY_MS = 30_000;
+const CLOSING = Buffer.from("}");
 
 interface Browser {
   webSocket: WebSocket;
@@ -28,7 +29,9 @@ export class Broadcast implements Audience {
   dropped = 0;
   readonly #browsers = new Set<Browser>();
   readonly #pinger = setInterval(() => this.#ping(), PING_EVERY_MS).unref();
-  #batch: string[] = [];
+  #batch: Buffer[][] = [];
+  /** What comes before an event, for the loop that last had one. */
+  #opening = { loopId: "", bytes: Buffer.alloc(0) };
   #wait: { over: Promise<void>; end(): void } | undefined;
 
   get size(): number {
@@ -58,11 +61,16 @@ export class Broadcast implements Audience {
   }
 
   event(event: StoredEvent): void {
-    if (this.size > 0) this.#send(`{"type":"event","loopId":${JSON.stringify(event.loopId)},"event":${event.json()}}`);
+    if (this.size === 0) return;
+    const { loopId } = event;
+    if (loopId !== this.#opening.loopId) {
+      this.#opening = { loopId, bytes: Buffer.from(`{"type":"event","loopId":${JSON.stringify(loopId)},"event":`) };
+    }
+    this.#send([this.#opening.bytes, event.json(), CLOSING]);
   }
 
   message(message: ServerMessage): void {
-    if (this.size > 0) this.#send(JSON.stringify(message));
+    if (this.size > 0) this.#send([Buffer.from(JSON.stringify(message))]);
   }
 
   pace(): Promise<void> | undefined {
@@ -93,8 +101,8 @@ export class Broadcast implements Audience {
     for (const browser of this.#browsers) this.#forget(browser);
   }
 
-  #send(text: string): void {
-    if (this.#batch.push(text) === 1) queueMicrotask(() => this.#flush());
+  #send(parts: Buffer[]): void {
+    if (this.#batch.push(parts) === 1) queueMicrotask(() => this.#flush());
   }
 
   #flush(): void {

@@ -14,21 +14,26 @@ function writeHeader(target: Buffer, offset: number, length: number): number {
     : target.writeBigUInt64BE(BigInt(length), offset + 2);
 }
 
-/** One message for each text, back to back. */
-export function frameEach(texts: readonly string[]): Buffer {
-  const lengths = texts.map((text) => Buffer.byteLength(text));
+const lengthOf = (parts: readonly Buffer[]): number => parts.reduce((sum, part) => sum + part.length, 0);
+
+/** Messages back to back, each made of its parts. */
+export function frameEach(messages: readonly (readonly Buffer[])[]): Buffer {
+  const lengths = messages.map(lengthOf);
   const frames = Buffer.allocUnsafe(lengths.reduce((sum, length) => sum + headerSize(length) + length, 0));
   let offset = 0;
-  for (const [index, text] of texts.entries()) {
+  for (const [index, parts] of messages.entries()) {
     offset = writeHeader(frames, offset, lengths[index] ?? 0);
-    offset += frames.write(text, offset);
+    for (const part of parts) {
+      frames.set(part, offset);
+      offset += part.length;
+    }
   }
   return frames;
 }
 
 /** One message out of all `parts`, without copying them. */
 export function frameParts(parts: readonly Buffer[]): Buffer[] {
-  const length = parts.reduce((sum, part) => sum + part.length, 0);
+  const length = lengthOf(parts);
   const header = Buffer.alloc(headerSize(length));
   writeHeader(header, 0, length);
   return [header, ...parts];

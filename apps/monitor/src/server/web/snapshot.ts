@@ -6,7 +6,7 @@ const COMMA = Buffer.from(",");
 
 /** A JSON array, in pieces. */
 export function eventListParts(events: readonly StoredEvent[]): Buffer[] {
-  const items = events.flatMap((event) => [COMMA, event.bytes()]);
+  const items = events.flatMap((event) => [COMMA, event.json()]);
   return [Buffer.from("["), ...items.slice(1), Buffer.from("]")];
 }
 
