@@ -1,7 +1,8 @@
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
-import { REPO_ROOT } from "@ralph/testkit/paths";
+import { RALPH_BIN, REPO_ROOT } from "@ralph/testkit/paths";
 import { createProject, until } from "@ralph/testkit/project";
+import { requireProgram } from "@ralph/testkit/requirements";
 import type { Running } from "@ralph/testkit/sandbox";
 import { useVm } from "@ralph/testkit/sshd-vm";
 import { expect, test } from "vitest";
@@ -63,6 +64,15 @@ test("the package's start script uses the config at the repository's root", asyn
   expect((await monitor.status()).vms.map(({ name }) => name)).toEqual(["local", "vm"]);
   running.child.kill("SIGTERM");
   expect((await running.finished).code).toBe(0);
+});
+
+test("--host warns that anyone on the network can read the page", async (context) => {
+  const project = createProject();
+  // In a network of its own, so that nothing is really opened.
+  const apart = [requireProgram(context, "unshare"), "--map-root-user", "--net"];
+  const running = project.spawn([...apart, process.execPath, RALPH_BIN, "monitor", "--host", "0.0.0.0"]);
+
+  await until(() => running.output().includes("warning: The monitor is open to the network, with no login"));
 });
 
 test("--check names what is wrong with each VM, and how to mend it", async (context) => {

@@ -135,11 +135,13 @@ test("no process stays on the VM after a cut, or after the monitor has closed", 
 });
 
 test.for([
-  ["may only use SFTP", "ForceCommand internal-sftp"],
-  ["may open only one channel", "MaxSessions 1"],
-])("an account that %s is followed by polling", async ([, setting = ""], context) => {
+  ["has a read-only SFTP key", "", 'restrict,command="internal-sftp -R" '],
+  ["may open only one channel", "MaxSessions 1", ""],
+])("an account that %s is followed by polling", async ([, setting = "", keyOptions], context) => {
   const sandbox = useSandbox();
   const vm = await useVm(context, sandbox, { config: [setting] });
+  const authorized = `${vm.sshd.keyFile}.pub`;
+  fs.writeFileSync(authorized, keyOptions + fs.readFileSync(authorized, "utf8"));
   const browser = await (await useMonitor(sandbox, [vm.entry])).browser();
 
   for (const text of numbered(0, 3)) {

@@ -275,6 +275,15 @@ describe("Ralph's log", () => {
     expect((await read(begun + text, { silentMs: silentMinutes * MINUTE })).loop?.health).toBe(health);
   });
 
+  test("a heartbeat keeps it running, but is no activity", async () => {
+    const gateStartedAt = Date.now() - 20 * MINUTE;
+    const { loop } = await read(
+      ralph({ type: "check_started", kind: "gate", command: "make" }, gateStartedAt) + ralph({ type: "heartbeat" }),
+    );
+
+    expect(loop).toMatchObject({ health: "running", lastActivity: gateStartedAt, doing: { text: "Running make" } });
+  });
+
   test("a restart rebuilds the cost from the rotated file too", async () => {
     const { log, start } = useLocalFolder();
     fs.writeFileSync(`${log}.1`, begun + finished("progress"));

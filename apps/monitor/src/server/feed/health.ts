@@ -10,9 +10,9 @@ export type Verdict = Pick<LoopState, "health" | "status" | "finishedAt" | "ende
 
 type Facts = Pick<LoopFacts, "end" | "result" | "waiting" | "doing" | "isScripted">;
 
-export function judgeHealth(facts: Facts, lastActivity: number, isConnected: boolean, now: number): Verdict {
+export function judgeHealth(facts: Facts, lastWrittenAt: number, isConnected: boolean, now: number): Verdict {
   const { end, result, waiting } = facts;
-  const isSilent = now - lastActivity > STALE_AFTER_MS;
+  const isSilent = now - lastWrittenAt > STALE_AFTER_MS;
   const status = !isConnected ? "disconnected" : isSilent ? "inactive" : "connected";
   const open = (health: Health): Verdict => ({
     health,

@@ -5,8 +5,7 @@ const LONGEST_RUN_MS = 7 * 86_400_000;
 
 /** Says when each line of one log was written. Many lines carry no time, and a VM's clock may be wrong. */
 export class LineClock {
-  /** When the file was last written. */
-  lastActivity: number;
+  lastWrittenAt: number;
   /** The line being read was seen as it was written. */
   isLive = false;
   /** Set where the file's name, or else its first line, gives a time. */
@@ -18,8 +17,8 @@ export class LineClock {
   #told: number | undefined;
 
   constructor(namedStart: number | null, modifiedMs: number) {
-    this.lastActivity = Math.min(modifiedMs, Date.now());
-    this.#firstSeen = this.lastActivity;
+    this.lastWrittenAt = Math.min(modifiedMs, Date.now());
+    this.#firstSeen = this.lastWrittenAt;
     this.#startedAt = namedStart;
   }
 
@@ -31,7 +30,7 @@ export class LineClock {
     this.#arrival = Date.now();
     this.isLive = backlog === null;
     const writtenAt = Math.min(backlog?.modifiedMs ?? Infinity, this.#arrival);
-    this.lastActivity = Math.max(this.lastActivity, writtenAt);
+    this.lastWrittenAt = Math.max(this.lastWrittenAt, writtenAt);
     // Old lines are spread evenly over the file's life, so that a restart does not count a night's work as now.
     const span = writtenAt - this.startedAt;
     const spread = backlog && span > 0 && span < LONGEST_RUN_MS ? span * (1 - backlog.share) : 0;

@@ -31,6 +31,9 @@ export class LoopFeed implements LineSink {
   #generation = 0;
   #lineNumber = 0;
   #pairedSession: string | null = null;
+  /** A heartbeat shows that Ralph lives, not that the loop has done anything. */
+  #isOnlyBeating = false;
+  #lastDeedAt = 0;
 
   constructor(loopId: string, log: ListedLog, outlet: FeedOutlet) {
     const { startedAt, mode } = readLogName(log.name);
@@ -79,7 +82,7 @@ export class LoopFeed implements LineSink {
   }
 
   verdict(isConnected: boolean, now: number): Verdict {
-    return judgeHealth(this.#facts, this.#clock.lastActivity, isConnected, now);
+    return judgeHealth(this.#facts, this.#clock.lastWrittenAt, isConnected, now);
   }
 
   state(vm: PublicVmConfig, isConnected: boolean, now: number): LoopState {
@@ -95,7 +98,7 @@ export class LoopFeed implements LineSink {
       model: model && oneLine(model),
       agent: agent ?? format,
       startedAt: this.#clock.startedAt,
-      lastActivity: this.#clock.lastActivity,
+      lastActivity: this.#isOnlyBeating ? this.#lastDeedAt : this.#clock.lastWrittenAt,
       ...this.counts.describe(now),
     };
   }
@@ -103,6 +106,8 @@ export class LoopFeed implements LineSink {
   #take(entry: Entry, index: number): void {
     const ownTime = entry.source === "agent" ? entry.event.timeMs : entry.source === "ralph" ? entry.timeMs : undefined;
     const place = this.#place(index, ownTime);
+    this.#isOnlyBeating = entry.source === "ralph" && entry.event.type === "heartbeat" && this.#lastDeedAt > 0;
+    if (!this.#isOnlyBeating) this.#lastDeedAt = this.#clock.now;
     const draft = this.#draft(entry, place);
     this.#facts.learn(entry, this.#clock.now, this.#reader);
     this.counts.count(entry, this.#clock.now);

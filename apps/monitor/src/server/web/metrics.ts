@@ -21,7 +21,7 @@ const VM_READINGS: Reading<VmFeed>[] = [
 
 // Gauges, not counters: a restart reads the logs again, and a counter would report all of that as new.
 const LOOP_READINGS: Reading<LoopState>[] = [
-  ["ralph_loop_last_activity_timestamp_seconds", "When its log was last written.", (loop) => loop.lastActivity / 1000],
+  ["ralph_loop_last_activity_timestamp_seconds", "When it last did anything.", (loop) => loop.lastActivity / 1000],
   ["ralph_loop_iteration", "The iteration that it is in.", (loop) => loop.currentIteration],
   ["ralph_loop_cost_usd", "What it has cost. Absent where the agent does not say.", (loop) => loop.costUsd],
   ["ralph_loop_tasks", "Tasks in its list.", (loop) => loop.progress?.total],
