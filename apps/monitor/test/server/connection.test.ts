@@ -56,8 +56,10 @@ test("every line arrives once and in order through cuts in mid-read and a restar
 
   const rounds = 6;
   for (let round = 0; round < rounds; round++) {
+    // A line near the start of this round's piece, so that the cut comes while the rest is being read.
+    const early = `"a${round * 1000 + 100}"`;
     const heard = new Promise((resolve) => {
-      browser.socket.on("message", (data) => String(data).startsWith('{"type":"event"') && resolve(null));
+      browser.socket.on("message", (data) => String(data).includes(early) && resolve(null));
     });
     // The pieces end in the middle of a line.
     for (const [index, bytes] of contents.entries()) {
@@ -71,7 +73,7 @@ test("every line arrives once and in order through cuts in mid-read and a restar
 
   for (const name of names) await browser.hears(`${name}5999`);
   for (const name of names) expect(browser.texts(`vm:${name}.jsonl`)).toEqual(expected(name));
-  expect(vm.relay.connections()).toBeGreaterThan(3);
+  expect(vm.relay.connections()).toBeGreaterThanOrEqual(rounds);
 });
 
 test("a log that is rotated twice while the VM is out of reach is read through", async (context) => {

@@ -105,9 +105,8 @@ describe("Prometheus", () => {
       project: "pay",
       loop: 'vm:odd "name"\n.jsonl',
     });
-    expect(await query("ralph_loop_tasks - ralph_loop_tasks_done")).toMatchObject([
-      { value: [expect.anything(), "2"] },
-    ]);
+    const left = await until(async () => (await query("ralph_loop_tasks - ralph_loop_tasks_done"))[0]);
+    expect(left.value[1]).toBe("2");
 
     const metrics = await (await fetch(`${monitors[1]?.url}/metrics`)).text();
     const lint = await project.spawn([requireProgram(context, "promtool"), "check", "metrics"], { stdin: metrics })

@@ -20,7 +20,7 @@ export function backdate(path: string, ms: number) {
 }
 
 /** A WebSocket client that keeps all that it is sent. */
-export async function openBrowser(url: string, query = "") {
+async function openBrowser(url: string, query = "") {
   const socket = new WebSocket(`${url.replace("http", "ws")}/ws${query}`);
   onTestFinished(() => socket.terminate());
   const messages: ServerMessage[] = [];

@@ -30,8 +30,10 @@ export class FolderFollower {
   readonly #listener: FolderListener;
   readonly #owner: LogOwner;
   readonly #logs = new Map<string, FollowedLog>();
-  /** Logs that are too old, by the size that they had; and, as null, those that are another log's past. */
-  readonly #skipped = new Map<string, number | null>();
+  /** Logs that are too old, with the size that they had. */
+  readonly #skipped = new Map<string, number>();
+  /** Files that are another log's past, with when that was found. */
+  readonly #disregarded = new Map<string, number>();
   /** New files that may prove to be a rotated log, by when they were first seen. */
   #deferred = new Map<string, number>();
 
@@ -42,7 +44,7 @@ export class FolderFollower {
       maxAgeMs: vm.maxAgeMs,
       openSink: (log) => listener.logOpened(log),
       isFollowed: (path) => this.#logs.has(path),
-      disregard: (path) => void this.#skipped.set(path, null),
+      disregard: (path) => void this.#disregarded.set(path, performance.now()),
     };
   }
 
@@ -66,7 +68,7 @@ export class FolderFollower {
         const listing = await listLogs(link.files, this.#vm.folders);
         if (link.ended.aborted) return;
         const listingMs = performance.now() - startedAt;
-        const changed = this.#reconcile(listing, link);
+        const changed = this.#reconcile(listing, link, startedAt);
         waker.choose(this.#logs.values(), Date.now());
         const logProblem = [...this.#logs.values()].find((log) => log.problem)?.problem;
         this.#listener.listed(listing.unreadable[0]?.problem ?? logProblem ?? null);
@@ -94,7 +96,7 @@ export class FolderFollower {
   }
 
   /** Admits new logs and drops those that are gone or too old. Gives those to read, oldest first. */
-  #reconcile({ logs, unreadable }: Listing, link: Link): FollowedLog[] {
+  #reconcile({ logs, unreadable }: Listing, link: Link, listedAt: number): FollowedLog[] {
     const now = Date.now();
     const present = new Set(logs.map((log) => log.path));
     const changed = new Set<FollowedLog>();
@@ -116,6 +118,9 @@ export class FolderFollower {
       else log.ring(link);
     }
     for (const path of this.#skipped.keys()) if (!present.has(path)) this.#skipped.delete(path);
+    for (const [path, foundAt] of this.#disregarded) {
+      if (!present.has(path) && foundAt < listedAt) this.#disregarded.delete(path);
+    }
 
     const known = [...this.#logs.values()];
     const deferred = new Map<string, number>();
@@ -134,9 +139,8 @@ export class FolderFollower {
 
   #isWanted({ path, size, modifiedMs }: ListedLog, now: number): boolean {
     if (!this.#skipped.has(path) && now - modifiedMs > this.#vm.maxAgeMs) this.#skipped.set(path, size);
-    const skippedSize = this.#skipped.get(path);
     // A log that grows is alive, whatever its machine's clock says.
-    return skippedSize !== null && skippedSize !== size;
+    return this.#skipped.get(path) !== size && !this.#disregarded.has(path);
   }
 
   #admit(listed: ListedLog, now: number): FollowedLog {
