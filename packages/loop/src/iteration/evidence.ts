@@ -1,7 +1,7 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Attempt } from "@ralph/core/state/journal";
-import { oneLine } from "@ralph/core/system/text";
+import { count, oneLine } from "@ralph/core/system/text";
 import type { Task } from "@ralph/core/task-list/task";
 import { insideRoot } from "../guard/own-files.ts";
 import type { Site } from "../run/run.ts";
@@ -57,7 +57,7 @@ function checkPlace(dir: string, file: string, line: number): string | null {
     if (!stats.isFile()) return "not a file";
     if (stats.size > LARGEST_COUNTED_BYTES) return null;
     const lines = readFileSync(path, "latin1").replace(/\n$/, "").split("\n").length;
-    return line >= 1 && line <= lines ? null : `the file has ${lines} lines`;
+    return line >= 1 && line <= lines ? null : `the file has ${count(lines, "line")}`;
   } catch {
     return "no such file";
   }
