@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { RalphError } from "../errors.ts";
-import { checkValue, documentOf, isTable } from "../source-text/document.ts";
+import { checkValue, documentOf, isTable, type SourceDocument } from "../source-text/document.ts";
 import { readSource } from "../source-text/read.ts";
 import { parseJsonTree } from "../source-text/tree.ts";
 import { writeJsonAtomic } from "../system/atomic-write.ts";
@@ -81,15 +81,25 @@ export async function updateGuidanceFile<T>(root: string, edit: (file: GuidanceF
 function read(path: string): { stored: object; file: GuidanceFile } | null {
   const text = readSource(path, path, LARGEST_BYTES)?.replace(/^\ufeff/, "");
   if (text === undefined) return null;
-  const document = documentOf(path, text, parseJsonTree(path, text));
-  const stored = text.trim() ? document.value : {};
+  const located = (): SourceDocument => documentOf(path, text, parseJsonTree(path, text));
+  const stored = text.trim() ? (strictJson(text) ?? located().value) : {};
   if (!isOurs(stored)) {
     throw new ForeignFileError(`${path} is not a Ralph guidance file of version 2 or 3; it may be another tool's.`, {
       hint: "Ralph has not changed it. Move it away to use guidance in this project.",
     });
   }
   const hint = "Mend that line. Ralph has not changed the file.";
-  return { stored, file: checkValue(schema, stored, { document, path: [], hint }) };
+  const file = schema.safeParse(stored).data ?? checkValue(schema, stored, { document: located(), path: [], hint });
+  return { stored, file };
+}
+
+/** The file is read at each iteration, and the parser that forgives commas and knows lines is far slower. */
+function strictJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
 }
 
 function isOurs(value: unknown): value is object {

@@ -22,6 +22,7 @@ export function createFindingList(): FindingList {
   const findings: Finding[] = [];
   const counts = new Map<string, number>();
   const crowded = new Set<string>();
+  const cut = new Set<string>();
   const hasRoom = (file: string, severity: Severity): boolean =>
     (counts.get(`${severity}\0${file}`) ?? 0) < MOST_IN_A_FILE && (counts.get(severity) ?? 0) < MOST_IN_ALL;
   function bump(key: string): number {
@@ -32,7 +33,12 @@ export function createFindingList(): FindingList {
 
   return {
     add(kind, severity, { file, line, value: whole }) {
-      if (!hasRoom(file, severity)) return void crowded.add(file);
+      if (!hasRoom(file, severity)) {
+        crowded.add(file);
+        // A changelog full of homes is not worth a warning at each start.
+        if (severity !== "low") cut.add(file);
+        return;
+      }
       bump(`${severity}\0${file}`);
       bump(severity);
       // A slice would keep the whole text of its file alive.
@@ -56,7 +62,7 @@ export function createFindingList(): FindingList {
     },
     overflows: (file, severity) => crowded.has(file) && !hasRoom(file, severity),
     sorted: () => findings.toSorted(byGravityThenPlace),
-    warnings: () => (crowded.size > 0 ? [`Too many findings to list them all in ${listSome([...crowded])}.`] : []),
+    warnings: () => (cut.size > 0 ? [`Too many findings to list them all in ${listSome([...cut])}.`] : []),
   };
 }
 

@@ -117,6 +117,7 @@ cases("paths that leave the checkout", [
   ["a.d.ts", 'type A = import("../../node_modules/b").B;'],
   ["dist/a.js", 'join(__dirname, "../../sibling")'],
   ["a.c", 'static const char *dir = "../sibling";', "high ../sibling"],
+  ["knip.json", '{"ignoreUnresolved": ["../dist/main.js"]}'],
   ["src/a.ts", 'import "../lib/a";'],
   ["a/b/package.json", '{"dependencies": {"a": "file:../../c"}}'],
   ["a.js", 'if (path.startsWith("../")) refuse(dir + "/../x");'],

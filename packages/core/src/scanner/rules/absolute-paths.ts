@@ -31,8 +31,9 @@ const ROUTE_CONTEXT =
 const CONTAINER_FILE = /(?:^|[/.])(?:Dockerfile|Containerfile)[^/]*$|(?:^|\/)docker\.\w+$/i;
 const MOUNTING_FILE = /(?:compose[^/]*\.ya?ml|devcontainer\.json)$/;
 
+// Letters of other scripts are given as ranges: \p{L} takes milliseconds to compile.
 const HOME =
-  /(?:\/(?:home|Users)\/|\\\/(?:home|Users)\\\/|:(?:\\{1,4}[Uu]sers\\{1,4}|\/users\/))([\p{L}\p{N}_][\p{L}\p{N}_.-]{0,63})/gu;
+  /(?:\/(?:home|Users)\/|\\\/(?:home|Users)\\\/|:(?:\\{1,4}[Uu]sers\\{1,4}|\/users\/))([\w\u00c0-\u1fff\u3040-\ud7ff][\w\u00c0-\u1fff\u3040-\ud7ff.-]{0,63})/g;
 /** What may stand in front of /home or /Users and still be part of the home's path. */
 const HOME_PREFIX = /(?:\b[A-Za-z]:|\/mnt\/[a-z]|\/cygdrive\/[a-z]|\/c|\/(?:var|usr|export))$/;
 
@@ -40,13 +41,14 @@ const HOME_PREFIX = /(?:\b[A-Za-z]:|\/mnt\/[a-z]|\/cygdrive\/[a-z]|\/c|\/(?:var|
 function startsPath(text: string, index: number): boolean {
   const before = lineBefore(text, index);
   if (/(?:\b(?:file|sqlite3?|unix):\/{0,3}|(?:^|[\s"'=])-[A-Za-z]|\\[nt]|:-)$/.test(before)) return true;
-  if (/[\p{L}\p{N}_.~/\\})\]*%@#$-]$|\$\{?\w+\}?["']$|[\w)\]]\s*\+\s*["'`]$/u.test(before)) return false;
+  if (/[\w\u00c0-\u1fff\u3040-\ud7ff.~/\\})\]*%@#$-]$|\$\{?\w+\}?["']$|[\w)\]]\s*\+\s*["'`]$/.test(before))
+    return false;
   // A URL's query, or a folder on another machine.
   return !/\bhttps?:\/\/[^\s"'`]*$|@[\w.${}-]+:$|\bssh .*@/.test(before);
 }
 
 const endsName = (text: string, end: number): boolean =>
-  !/^(?:[\p{L}\p{N}_-]|\.[\p{L}\p{N}])/u.test(text.slice(end, end + 2));
+  !/^(?:[\w\u00c0-\u1fff\u3040-\ud7ff-]|\.[\w\u00c0-\u1fff\u3040-\ud7ff])/.test(text.slice(end, end + 2));
 
 /** Each mention of `folder`, or of a path below it. */
 function pathsUnder(folder: string, text: string): Match[] {

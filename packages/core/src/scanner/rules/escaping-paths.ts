@@ -76,6 +76,7 @@ function leavesCheckout(
   if (moved && !/^\s*(?:source|\.) "?$/.test(before)) return false;
   const config = isConfig(file) && text.length <= LARGEST_CONFIG;
   if (existsSync(join(mainRoot, base, value))) return true;
+  if (/^(?:\.\.\/)+dist\//.test(value)) return false;
   if (config && base === "." && !HOME_MADE.test(file)) return !existsSync(join(mainRoot, value.replace(CLIMB, "")));
   const used = config || USES.some((use) => use.test(before)) || (!before.trim() && SCRIPT.test(file));
   const first = value.replace(/^(?:\.\.\/)+|\/.*/g, "");
