@@ -21,7 +21,11 @@ const MEND = "Mend that line, then start the monitor again.";
 /** Reads the text of a ralph-monitor.yaml. Its errors name the line and quote no value, which could be a password. */
 export function parseConfig(text: string, file: string): MonitorConfig {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
+  // Text that is pasted from a web page has no-break spaces in its indentation and after its keys.
+  const plain = text
+    .replace(/\r\n?/g, "\n")
+    .replace(/^[\u00a0 -]*(?:\w+:\u00a0*)?/gm, (start) => start.replaceAll("\u00a0", " "));
+  const document = parseDocument(plain, { lineCounter, prettyErrors: false, merge: true });
   const failure = (offset: number, message: string, hint: string): RalphError =>
     new RalphError(`${file}, line ${lineCounter.linePos(offset).line}: ${message}`, { hint });
 

@@ -62,6 +62,12 @@ test("settings are read as people type them", () => {
   ]);
 });
 
+test("no-break spaces and old line ends are layout, except inside a value", () => {
+  expect(load("vms:\r\u00a0-\u00a0name:\u00a0a\r   host: h\r   password: x\u00a0y").vms).toMatchObject([
+    { name: "a", password: "x\u00a0y" },
+  ]);
+});
+
 test.for<[string, string]>([
   ["vms:\n  - name: a\n    host: h\n    port: ssh", 'line 4: "port" must be a port number'],
   ["server:\n  port: 70000", 'line 2: "port" must be a port number'],
