@@ -98,6 +98,10 @@ describe("keys", () => {
     expect(await withKey("~/.ssh/known_hosts")).toMatch(/is not a private key/);
     expect(await withKey()).toMatch(/no key or password/);
 
+    const monitor = await useMonitor(sandbox, [{ ...vm.entry, key: "~/.ssh/locked" }]);
+    expect((await monitor.vm(({ error }) => error)).error).toBe("The key …/locked needs a passphrase.");
+    expect(JSON.stringify(await monitor.status())).not.toContain(".ssh");
+
     fs.appendFileSync(`${vm.sshd.keyFile}.pub`, generateKey(sshFile(sandbox, "id_rsa"), "rsa"));
     expect(await withKey()).toMatch(/^Logged in/);
   });

@@ -1,4 +1,5 @@
 import { hostname } from "node:os";
+import { basename } from "node:path";
 import type { RalphError } from "@ralph/core/errors";
 import { oneLine } from "@ralph/core/system/text";
 import type { LoopState, ServerMessage, VmState } from "../../lib/protocol.ts";
@@ -77,17 +78,17 @@ export class VmFeed implements VmListener {
   }
 
   connected(address: Link["address"], problem: RalphError | null): void {
-    if (this.#isConnected && this.state.error === describe(problem).error) return;
+    if (this.#isConnected && this.state.error === describe(problem, this.settings).error) return;
     this.#change({
       connection: "connected",
       user: address?.user ?? this.state.user,
-      ...describe(problem),
+      ...describe(problem, this.settings),
       nextRetryAt: null,
     });
   }
 
   disconnected(problem: RalphError, nextRetryAt: number): void {
-    this.#change({ connection: "disconnected", ...describe(problem), nextRetryAt });
+    this.#change({ connection: "disconnected", ...describe(problem, this.settings), nextRetryAt });
   }
 
   /** Announces the loops that have had new lines. */
@@ -123,6 +124,8 @@ export class VmFeed implements VmListener {
   }
 }
 
-function describe(problem: RalphError | null): Pick<VmState, "error" | "hint"> {
-  return { error: problem && oneLine(problem.message, 1000), hint: problem && oneLine(problem.hint, 1000) };
+/** A browser is not told where the key lies. `--check` says. */
+function describe(problem: RalphError | null, { key }: VmSettings): Pick<VmState, "error" | "hint"> {
+  const shown = (text: string): string => oneLine(key ? text.split(key).join(`…/${basename(key)}`) : text, 1000);
+  return { error: problem && shown(problem.message), hint: problem && shown(problem.hint) };
 }
