@@ -10,8 +10,6 @@ import type { Argv } from "yargs";
 import type { Context } from "../../context.ts";
 import { textFlag } from "../../flags.ts";
 
-export { textFlag };
-
 export interface ScopeArgs {
   global: boolean | undefined;
   project: string | undefined;
