@@ -5,4 +5,5 @@ export * from "./memories.ts";
 export * from "./merge-queue.ts";
 export * from "./projects.ts";
 export * from "./scan.ts";
+export * from "./status.ts";
 export * from "./workspace.ts";

@@ -100,14 +100,14 @@ test("attempts and cost follow a task when lines are inserted above it between r
 
 test("a task inserted mid-run does not point a dependency at the wrong task", async () => {
   const project = createLoop({
-    tasks: "- [ ] A\n- [ ] C\n  - Depends on: 3\n- [ ] B\n",
+    tasks: "- [ ] A\n- [ ] D\n  - Depends on: 4\n- [ ] B\n- [ ] C\n",
     agent: `finish; [ $call != 1 ] || { echo '- [ ] New' | cat - "$RALPH_TASK_FILE" > "$RECORDS/list"; cp "$RECORDS/list" "$RALPH_TASK_FILE"; }`,
   });
 
   const run = await project.ralph(["run"]);
 
-  expect(project.built(), run.all).toEqual(["A", "New", "B", "C"]);
-  expect(project.read(LIST)).toContain("Depends on: 4");
+  expect(project.built(), run.all).toEqual(["A", "New", "B", "C", "D"]);
+  expect(project.read(LIST)).toContain("Depends on: 5");
 });
 
 test.each([
@@ -148,4 +148,17 @@ test("a checkpoint stops the loop for a person", async () => {
 
   expect(await project.ralph(["run"])).toMatchObject({ code: 1, stdout: expect.stringContaining("ralph task done 2") });
   expect(project.built()).toEqual(["A"]);
+});
+
+test("an agent's git checkout does not reopen a blocked task, but unticking a done one stands", async () => {
+  const project = createLoop({
+    tasks: "- [x] Old\n- [ ] A\n- [ ] B\n",
+    gates: ["test ! -e A.txt"],
+    loop: { max_attempts_per_task: 1 },
+    agent: `[ "$task" != B ] || { git checkout -q .; sed -i.bak 's/x] Old/ ] Old/' "$RALPH_TASK_FILE"; }; finish`,
+  });
+
+  await project.ralph(["run"]);
+
+  expect(project.built()).toEqual(["A", "B", "Old"]);
 });

@@ -13,7 +13,7 @@ import { addCost } from "./schema.ts";
 export interface TaskReport {
   id: string;
   title: string;
-  status: TaskStatus;
+  status: "open" | "done" | "blocked";
   /** Done, with at least one passing command behind it. */
   verified: boolean;
   attempts: number;

@@ -4,9 +4,9 @@ import type { Baseline } from "@ralph/core/state/journal";
 import { readTextIfPresent } from "@ralph/core/system/files";
 import { git, tryGit } from "@ralph/core/system/git";
 import { resolveWorkspace } from "@ralph/core/workspace";
-import type { Checkout } from "./checkout.ts";
+import { type Checkout, untrackedIn } from "./checkout.ts";
 import { commitOf, isAncestor, keepCommit, saveWork } from "./refs.ts";
-import { readStatus, type Status } from "./status.ts";
+import { differingPaths, readStatus, type Status } from "./status.ts";
 
 const OPERATION_MARKS = [
   ["rebase-apply/applying", "am"],
@@ -36,54 +36,83 @@ export interface Repair {
   notes: string[];
   /** Files were put back, so what the agent claimed no longer holds. */
   undone: string | null;
+  /** The agent had gone back past the baseline. */
+  rewound: boolean;
 }
 
 /** Brings git back to where the loop can go on: its own branch, the history it started from, nothing half done. */
 export async function repairGit(checkout: Checkout, baseline: Baseline): Promise<Repair> {
-  const { dir } = checkout;
-  const repair: Repair = { status: await readStatus(dir), notes: [], undone: null };
-  const save = (why: string): Promise<string> =>
-    saveWork(
-      dir,
-      repair.status.entries.map((entry) => entry.path).filter((path) => !checkout.isUntouched(baseline, path)),
-      why,
-    );
-
-  const operation = unfinishedOperation(dir);
-  if (operation || repair.status.entries.some((entry) => entry.kind === "unmerged")) {
-    const ref = await save("half-done");
-    if (!operation || !(await tryGit(dir, [operation, "--abort"])).ok) {
-      if (operation) await git(dir, [operation, "--quit"]);
-      await git(dir, ["reset", "--quiet", "--hard"]);
-    }
-    repair.undone = `The agent left a git ${operation ?? "merge"} half done. Ralph undid it; the files as they were are in ${ref}.`;
-    repair.status = await readStatus(dir);
-  }
-
-  const { branch, head } = repair.status;
-  if (branch !== baseline.branch) {
-    const ref = `refs/heads/${baseline.branch}`;
-    const tip = (await commitOf(dir, ref)) ?? baseline.head;
-    const left = `The agent switched to ${branch ?? "a detached HEAD"}.`;
-    if (head && (await isAncestor(dir, tip, head))) {
-      await git(dir, ["update-ref", ref, head]);
-      await git(dir, ["symbolic-ref", "HEAD", ref]);
-      repair.notes.push(`${left} Ralph brought its work back to ${baseline.branch}.`);
-    } else {
-      const saved = head ? ` What it did there is in ${await save("other-branch")}.` : "";
-      await git(dir, ["checkout", "--quiet", "--force", "-B", baseline.branch, tip]);
-      repair.undone = `${left} Ralph went back to ${baseline.branch}.${saved}`;
-    }
-    repair.status = await readStatus(dir);
-  }
-
-  const now = repair.status.head;
-  if (now !== baseline.head && !(now && (await isAncestor(dir, baseline.head, now)))) {
-    const saved = now ? ` Its version is in ${await keepCommit(dir, now, "rewritten")}.` : "";
-    const caughtUp = (await tryGit(dir, ["merge", "--quiet", "--ff-only", baseline.head])).ok;
-    if (!caughtUp) await git(dir, ["reset", "--quiet", "--soft", baseline.head]);
-    repair.notes.push(`The agent rewrote commits from before its task. Ralph put them back.${saved}`);
-    repair.status = await readStatus(dir);
+  const repair: Repair = { status: await readStatus(checkout.dir), notes: [], undone: null, rewound: false };
+  for (const mend of [abortOperation, returnToBranch, restoreHistory]) {
+    const mended = await mend({ checkout, baseline, status: repair.status });
+    if (!mended) continue;
+    if (mended.undone) repair.undone = mended.note;
+    else repair.notes.push(mended.note);
+    repair.rewound ||= mended.undone || mend === restoreHistory;
+    repair.status = await readStatus(checkout.dir);
   }
   return repair;
+}
+
+interface Scene {
+  checkout: Checkout;
+  baseline: Baseline;
+  status: Status;
+}
+
+/** Null where there was nothing to mend. */
+type Mended = Promise<{ note: string; undone: boolean } | null>;
+
+function saveScene({ checkout, baseline, status }: Scene, why: string): Promise<string> {
+  const paths = status.entries.map((entry) => entry.path).filter((path) => !checkout.isUntouched(baseline, path));
+  return saveWork(checkout.dir, paths, why);
+}
+
+async function abortOperation(scene: Scene): Mended {
+  const { dir } = scene.checkout;
+  const operation = unfinishedOperation(dir);
+  if (!operation && !scene.status.entries.some((entry) => entry.kind === "unmerged")) return null;
+  const ref = await saveScene(scene, "half-done");
+  if (!operation || !(await tryGit(dir, [operation, "--abort"])).ok) {
+    if (operation) await git(dir, [operation, "--quit"]);
+    await git(dir, ["reset", "--quiet", "--hard"]);
+  }
+  return {
+    undone: true,
+    note: `The agent left a git ${operation ?? "merge"} half done. Ralph undid it; the files as they were are in ${ref}.`,
+  };
+}
+
+async function returnToBranch(scene: Scene): Mended {
+  const { checkout, baseline, status } = scene;
+  const { dir } = checkout;
+  if (status.branch === baseline.branch) return null;
+  const ref = `refs/heads/${baseline.branch}`;
+  const tip = (await commitOf(dir, ref)) ?? baseline.head;
+  const left = `The agent switched to ${status.branch ?? "a detached HEAD"}.`;
+  if (status.head && (await isAncestor(dir, tip, status.head))) {
+    await git(dir, ["update-ref", ref, status.head]);
+    await git(dir, ["symbolic-ref", "HEAD", ref]);
+    return { undone: false, note: `${left} Ralph brought its work back to ${baseline.branch}.` };
+  }
+  const saved = status.head ? ` What it did there is in ${await saveScene(scene, "other-branch")}.` : "";
+  await git(dir, ["checkout", "--quiet", "--force", "-B", baseline.branch, tip]);
+  return { undone: true, note: `${left} Ralph went back to ${baseline.branch}.${saved}` };
+}
+
+/** After a reset, an amend or a rebase of earlier commits: those return, and the agent's own changes stay on disk. */
+async function restoreHistory({ checkout, baseline, status }: Scene): Mended {
+  const { dir } = checkout;
+  const { head } = status;
+  if (head === baseline.head || (head && (await isAncestor(dir, baseline.head, head)))) return null;
+  const saved = head ? ` Its version is in ${await keepCommit(dir, head, "rewritten")}.` : "";
+  const fork = head && (await tryGit(dir, ["merge-base", head, baseline.head])).stdout.trim();
+  const touched = new Set(fork ? [...(await differingPaths(dir, fork)), ...untrackedIn(status)] : []);
+  const rolledBack = fork ? await differingPaths(dir, fork, baseline.head) : [];
+  await git(dir, ["reset", "--quiet", "--mixed", baseline.head]);
+  await checkout.restoreFiles(
+    baseline,
+    rolledBack.filter((path) => !touched.has(path) && !checkout.own.isBookkeeping(path)),
+  );
+  return { undone: false, note: `The agent rewrote commits from before its task. Ralph put them back.${saved}` };
 }

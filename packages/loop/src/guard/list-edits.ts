@@ -26,8 +26,16 @@ export const quoteTitles = (tasks: readonly { title: string }[]): string =>
     3,
   );
 
-/** Decides which edits to the list stand. `text` is null where the file is gone; `own` is the agent's task. */
-export function judgeListEdits(good: TaskList, text: string | null, own: Task | null): ListVerdict {
+/**
+ * Decides which edits to the list stand. `text` is null where the file is gone; `own` is the agent's
+ * task. `keepsMark` picks the done or blocked tasks whose reopening cannot have been meant.
+ */
+export function judgeListEdits(
+  good: TaskList,
+  text: string | null,
+  own: Task | null,
+  keepsMark: (task: Task) => boolean = () => false,
+): ListVerdict {
   const unchanged: ListVerdict = {
     list: good,
     moved: new Map(good.tasks.map((task) => [task.id, task])),
@@ -64,18 +72,25 @@ export function judgeListEdits(good: TaskList, text: string | null, own: Task | 
   let list = keepDependencies(good, edited, pairs);
   const oldOf = new Map([...pairs].map(([old, task]) => [task, old]));
   const tickedIds: string[] = [];
+  const unmarked: Task[] = [];
   for (const task of edited.tasks) {
     const old = oldOf.get(task);
     const newlyDone = task.status === "done" && old?.status !== "done";
     if (newlyDone && old !== own) tickedIds.push(task.id);
-    if (newlyDone || (old === own && task.status !== "open")) {
+    const lostMark = old !== undefined && old.status !== "open" && task.status === "open" && keepsMark(old);
+    if (lostMark) unmarked.push(task);
+    if (newlyDone || lostMark || (old === own && task.status !== "open")) {
       list = setTaskStatus(list, task.id, old?.status ?? "open", old?.blockedReason ?? undefined);
     }
   }
   const byId = new Map(list.tasks.map((task) => [task.id, task]));
   const moved = new Map([...pairs].map(([old, task]) => [old.id, byId.get(task.id) ?? task]));
+  const undone =
+    unmarked.length > 0
+      ? [`it had gone back to an older version (${quoteTitles(unmarked)}; ralph unblock reopens a task)`]
+      : [];
   const ticked = tickedIds.flatMap((id) => byId.get(id) ?? []);
-  return { list, moved, added, ownMark, ticked, kept: describeEdits(good, moved, added), undone: [] };
+  return { list, moved, added, ownMark, ticked, kept: describeEdits(good, moved, added), undone };
 }
 
 /** The edited list, or why it cannot be one. */

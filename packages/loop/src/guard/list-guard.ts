@@ -1,12 +1,15 @@
 import { readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import { RalphError } from "@ralph/core/errors";
 import type { Entry } from "@ralph/core/state/entries";
 import type { Ledger } from "@ralph/core/state/ledger";
 import { tick } from "@ralph/core/state/outcomes";
 import { vaultPath } from "@ralph/core/state/vault";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { unlessMissing } from "@ralph/core/system/errno";
-import type { Task } from "@ralph/core/task-list/task";
+import { tryGit } from "@ralph/core/system/git";
+import { parseTaskList } from "@ralph/core/task-list/parse";
+import type { Task, TaskList } from "@ralph/core/task-list/task";
 import { type Emit, inform, warn } from "../events.ts";
 import { timeStamp } from "../iteration/recorder.ts";
 import { findEntry } from "../run/run.ts";
@@ -26,12 +29,14 @@ interface Guard {
   own?: string;
   /** What the file is left with: the agent's tick if it made one, or ticks on exactly these tasks. */
   leave: "claim" | readonly string[];
+  /** The agent went back in git's history, and the list with it. */
+  rewound?: boolean;
 }
 
 export const readIfPresent = (path: string): string | null => unlessMissing(() => readFileSync(path, "utf8"));
 
 /** Holds the checkout's task list to the trusted one: takes in the edits that stand, and undoes the rest. */
-export async function guardList(ledger: Ledger, emit: Emit, { own, leave }: Guard): Promise<Marks> {
+export async function guardList(ledger: Ledger, emit: Emit, { own, leave, rewound }: Guard): Promise<Marks> {
   const { list, entries } = ledger.read();
   if (!list) return { own: "open", others: [], copy: null };
   const path = resolve(ledger.workspace.root, list.file);
@@ -44,11 +49,12 @@ export async function guardList(ledger: Ledger, emit: Emit, { own, leave }: Guar
   if (tickMayStay && task?.status === "open" && text === tick(list, task.id).text)
     return { own: "done", others: [], copy: null };
 
+  const keepsMark = rewound ? () => true : own ? await uncommittedMarks(ledger, list) : undefined;
   return ledger.update((draft) => {
     const good = draft.list ?? list;
     const found = readIfPresent(path);
     const ownTask = findEntry(draft.entries, own)?.task;
-    const verdict = judgeListEdits(good, found, ownTask?.status === "open" ? ownTask : null);
+    const verdict = judgeListEdits(good, found, ownTask?.status === "open" ? ownTask : null, keepsMark);
     const copy = reportEdits(ledger, emit, verdict, found);
     if (verdict.list.text !== good.text) draft.trustList(verdict.list, verdict.moved);
 
@@ -58,6 +64,18 @@ export async function guardList(ledger: Ledger, emit: Emit, { own, leave }: Guar
     const others = draft.entries.filter((entry) => verdict.ticked.some(({ id }) => id === entry.task.id));
     return { own: verdict.ownMark, others, copy };
   });
+}
+
+/** A mark that is not committed yet vanishes with an agent's `git checkout .`, which reopens nothing on purpose. */
+async function uncommittedMarks({ workspace }: Ledger, { file }: TaskList): Promise<(task: Task) => boolean> {
+  const { ok, stdout } = await tryGit(workspace.root, ["cat-file", "blob", `HEAD:${file}`]);
+  try {
+    const committed = ok ? parseTaskList(file, stdout).tasks : [];
+    return (task) => committed.some(({ title, status }) => title === task.title && status === "open");
+  } catch (error) {
+    if (error instanceof RalphError) return () => false;
+    throw error;
+  }
 }
 
 /** Says which edits stand and which do not, and keeps a copy of a list in which something is undone. */

@@ -11,6 +11,8 @@ export interface Inspection {
   survey: Survey;
   /** Why some of the agent's changes were undone. */
   undone: string | null;
+  /** The agent had gone back in git's history. */
+  rewound: boolean;
 }
 
 /** Puts back those of Ralph's files that have vanished. */
@@ -40,5 +42,9 @@ export async function inspect(site: Site, { baseline, attempt }: Work): Promise<
 
   const survey = await checkout.survey(baseline, repair.status);
   const denied = await enforcePermissions(site, baseline, survey, attempt?.hidden);
-  return { survey: denied ? await checkout.survey(baseline) : survey, undone: denied ?? repair.undone };
+  return {
+    survey: denied ? await checkout.survey(baseline) : survey,
+    undone: denied ?? repair.undone,
+    rewound: repair.rewound,
+  };
 }

@@ -76,10 +76,10 @@ async function attemptTask(bench: Bench, setting: Setting): Promise<Verdict> {
   // A claim that a stop or a crash left unchecked needs no second call to the agent.
   const turn = work.claimed ? null : await takeTurn(bench, setting);
 
-  const { survey, undone } = await inspect(site, work);
+  const { survey, undone, rewound } = await inspect(site, work);
   const marks: Marks = copies
     ? await collectCopies(site, copies)
-    : await guardList(ledger, emit, { own: work.key, leave: "claim" });
+    : await guardList(ledger, emit, { own: work.key, leave: "claim", rewound });
   const progressed = survey.changes.length !== before.changes.length || checkout.fingerprint(survey) !== fingerprint;
   const setback = turn && setbackOf(turn);
   const claimed = !turn || (lane.source.kind === "prompt" ? turn.promised : marks.own === "done");
