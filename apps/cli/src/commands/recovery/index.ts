@@ -1,6 +1,12 @@
 import type { CommandGroup } from "../../command.ts";
 
 export const recoveryCommands: CommandGroup = {
-  title: "Go back",
-  commands: [],
+  title: "Come back, and go back",
+  commands: [
+    {
+      usage: "unblock <task>",
+      summary: "Reopen a blocked task, with its saved work if wanted",
+      load: () => import("./unblock.ts"),
+    },
+  ],
 };
