@@ -20,7 +20,7 @@ const { outputFiles } = await build({
   target: "node20",
   mainFields: ["module", "main"],
   external: ["*.node", "cpu-features"],
-  loader: { ".md": "text" },
+  loader: { ".md": "text", ".bash": "text", ".zsh": "text", ".fish": "text" },
   define: { RALPH_VERSION: JSON.stringify(version) },
   plugins: [
     {

@@ -1,88 +1,87 @@
 import { RalphError } from "@ralph/core/errors";
-import { hasCode, messageOf } from "@ralph/core/system/errno";
-import yargs, { type Argv } from "yargs";
-import type { CommandEntry } from "./command.ts";
-import { COMMAND_GROUPS } from "./commands/index.ts";
+import { hasCode, messageOf, unlessMissing } from "@ralph/core/system/errno";
+import { plainText } from "@ralph/core/system/text";
 import { createContext } from "./context.ts";
 import { type ColorMode, createOutput, type Output } from "./output/output.ts";
+import { findRoute, ownWords } from "./usage/route.ts";
 import { VERSION } from "./version.ts";
 
-/** Parses `args`, runs the command, and gives the exit status. This is the only place that prints errors. */
+/** Runs the command that `args` name, and gives the exit status. This is the only place that prints errors. */
 export async function runCli(args: string[]): Promise<number> {
-  let colorMode: ColorMode = "auto";
-  let verbose = false;
-  let exitCode = 0;
-  let outputLost = false;
+  const words = ownWords(args);
+  // A first guess, for what happens before the arguments are parsed.
+  let verbose = words.includes("--verbose") || words.includes("-v");
+  let colorMode = (/(?:^| )--color[= ](always|never)/.exec(words.join(" "))?.[1] ?? "auto") as ColorMode;
   const output = createOutput(() => colorMode);
-  // A reader that has seen enough, or a closed terminal, is no fault of ours.
-  for (const stream of [process.stdout, process.stderr]) {
-    stream.on("error", (error) => {
-      // A log on a full disk must not end a loop before it has tidied up.
-      if (hasCode(error, "ENOSPC", "EDQUOT")) outputLost = true;
-      else if (!hasCode(error, "EPIPE", "EIO")) throw error;
-    });
-  }
+  outliveReaders();
+  process.on("uncaughtException", (error) => {
+    report(error, output, verbose);
+    // A loop's watchdog ends what is still running.
+    process.exit(1);
+  });
 
-  function register(parser: Argv, entries: CommandEntry[]): Argv {
-    for (const entry of entries) {
-      parser.command({
-        command: entry.usage,
-        aliases: entry.aliases,
-        describe: entry.hidden ? false : entry.summary,
-        builder:
-          "load" in entry
-            ? async (inner) => (await entry.load()).command.options(inner)
-            : (inner) => register(inner, entry.subcommands),
-        async handler(parsed) {
-          if (!("load" in entry)) throw usageError(`"${entry.usage}" needs a subcommand.`);
-          colorMode = (parsed.color ?? "auto") as ColorMode;
-          verbose = parsed.verbose === true;
-          exitCode = (await (await entry.load()).command.run(parsed, createContext(output))) ?? 0;
-        },
+  async function dispatch(): Promise<number> {
+    if (args[0] === "__complete") {
+      await (await import("./completion/complete.ts")).printCompletions(args.slice(2), createContext(output));
+      return 0;
+    }
+    const asked = findRoute(words);
+    const saysHelp = asked.children.length > 0 && asked.rest[0] === "help";
+    if (args.length === 0 || saysHelp || words.includes("--help") || words.includes("-h")) {
+      const route = saysHelp ? findRoute(words.toSpliced(words.indexOf("help"), 1)) : asked;
+      const isUnknown = route.path.length === 0 && /^[^-]/.test(route.rest[0] ?? "") && route.rest[0] !== "help";
+      if (isUnknown) throw await (await import("./usage/mistakes.ts")).explainMistake(route, "Name a command.");
+      await (await import("./usage/help.ts")).printHelp(route, output, process.env);
+      return 0;
+    }
+    if (words.includes("--version")) {
+      output.line(VERSION);
+      return 0;
+    }
+    if (!unlessMissing(() => process.cwd())) {
+      throw new RalphError("The current folder no longer exists.", {
+        hint: 'Go to one that does. If it was made again: cd "$PWD"',
       });
     }
-    return parser;
+    const parsed = await (await import("./parse.ts")).parseCommandLine(args, asked);
+    if ("mistake" in parsed) throw await (await import("./usage/mistakes.ts")).explainMistake(asked, parsed.mistake);
+    colorMode = [parsed.args.color ?? "auto"].flat().at(-1) as ColorMode;
+    verbose = parsed.args.verbose === true;
+    return (await parsed.command.run(parsed.args, createContext(output))) ?? 0;
   }
 
-  const parser = yargs(args.length > 0 ? args : ["--help"])
-    .scriptName("ralph")
-    .locale("en")
-    .parserConfiguration({
-      "populate--": true,
-      "parse-positional-numbers": false,
-      "dot-notation": false,
-      "greedy-arrays": false,
-    })
-    .option("verbose", { alias: "v", type: "boolean", describe: "Show more, and stack traces on errors" })
-    .option("color", { choices: ["auto", "always", "never"], describe: "When to use colour" })
-    .version(VERSION)
-    .alias("help", "h")
-    .strict()
-    .recommendCommands()
-    .demandCommand(1, "Name a command.")
-    .exitProcess(false)
-    .fail((message, error) => {
-      throw message ? usageError(message) : error;
-    });
-  try {
-    await register(
-      parser,
-      COMMAND_GROUPS.flatMap((group) => group.commands),
-    ).parseAsync();
-    return exitCode || Number(outputLost);
-  } catch (error) {
+  return dispatch().catch((error: unknown) => {
     report(error, output, verbose);
     return 1;
-  }
+  });
 }
 
-function usageError(message: string): RalphError {
-  return new RalphError(message, { hint: "Add --help to see the commands and options." });
+/**
+ * A reader that has seen enough, or a closed terminal, is no fault of ours, and no reason to cut a loop short.
+ * Commands that only follow something end once standard output is not `writable`.
+ */
+function outliveReaders(): void {
+  let isOutputLost = false;
+  process.on("exit", () => {
+    if (isOutputLost) process.exitCode ||= 1;
+  });
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on("error", (error) => {
+      // Nor must a log on a full disk end a loop before it has tidied up; but lost output is no success.
+      if (hasCode(error, "ENOSPC", "EDQUOT")) {
+        isOutputLost = true;
+        return;
+      }
+      if (!hasCode(error, "EPIPE", "ECONNRESET", "ENOTCONN", "EIO")) throw error;
+      // Node revives these two streams after each error.
+      Object.defineProperty(stream, "writable", { value: false });
+    });
+  }
 }
 
 function report(error: unknown, output: Output, verbose: boolean): void {
   if (error instanceof RalphError) output.error(error.message, error.hint);
   else if (hasCode(error, "ENOSPC", "EDQUOT")) output.error(messageOf(error), "Free some disk space, then try again.");
   else output.error(messageOf(error), verbose ? undefined : "Add --verbose to see where it happened.");
-  if (verbose && error instanceof Error) process.stderr.write(`${error.stack}\n`);
+  if (verbose && error instanceof Error) process.stderr.write(`${plainText(error.stack ?? "")}\n`);
 }

@@ -3,7 +3,7 @@
 //   pnpm --filter ralph-vscode try --code-server ~/code-server/bin/code-server
 import assert from "node:assert/strict";
 import { mkdirSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { launchBrowser } from "@ralph/testkit/browser";
@@ -11,7 +11,7 @@ import { RALPH_BIN, REPO_ROOT } from "@ralph/testkit/paths";
 import { createSandbox, type Running } from "@ralph/testkit/sandbox";
 import { scriptedLoop } from "@ralph/testkit/scripted-loop";
 
-const PATIENCE_MS = 180_000;
+const PATIENCE_MS = 90_000;
 
 const { values: flags } = parseArgs({
   options: {
@@ -32,8 +32,8 @@ const project = scriptedLoop(sandbox, {
 });
 const data = join(sandbox.dir, "editor");
 const editor = [resolve(flags["code-server"]), "--user-data-dir", data, "--extensions-dir", join(data, "extensions")];
-// With no gallery, the editor asks no marketplace about the extension.
-const env = { EXTENSIONS_GALLERY: "{}" };
+// The editor needs the Node that came with it. With no gallery, it asks no marketplace about the extension.
+const env = { PATH: `${dirname(resolve(flags["code-server"]))}:${sandbox.bin}`, EXTENSIONS_GALLERY: "{}" };
 
 async function succeed({ finished }: Running): Promise<void> {
   const { code, all } = await finished;
@@ -50,6 +50,7 @@ async function startEditor(): Promise<string> {
       "telemetry.telemetryLevel": "off",
       "extensions.autoCheckUpdates": false,
       "workbench.startupEditor": "none",
+      "workbench.secondarySideBar.defaultVisibility": "hidden",
       "chat.disableAIFeatures": true,
     }),
   });

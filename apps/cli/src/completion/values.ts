@@ -1,0 +1,95 @@
+import { parseArgs } from "node:util";
+import type { Context } from "../context.ts";
+
+export interface Candidate {
+  value: string;
+  description: string;
+}
+
+interface Typed {
+  project: string | undefined;
+  global: boolean | undefined;
+  prdFile: string | undefined;
+}
+
+type Source = (context: Context, typed: Typed) => Promise<Candidate[]>;
+
+const loops: Source = async (context, typed) => {
+  const { listLoops } = await import("@ralph/core/loops/list");
+  const { chosenWorkspace, knownProjects } = await import("../commands/awareness/scope.ts");
+  const { projectRoot } = await chosenWorkspace(typed, context);
+  // Commands find another project's loop by its id alone.
+  const others = typed.project === undefined ? (await knownProjects(context, true)).map(({ path }) => path) : [];
+  return [...new Set([projectRoot, ...others])]
+    .flatMap((root) => listLoops(root).loops)
+    .map(({ id, status, project }) => ({ value: id, description: `${status} in ${project}` }));
+};
+
+const tasks: Source = async (context, { prdFile }) => {
+  const { projectLedger } = await import("../project-ledger.ts");
+  const { entries } = projectLedger(context, { prdFile }).read();
+  return entries.map(({ task }) => ({ value: task.id, description: `${task.title} (${task.status})` }));
+};
+
+const projects: Source = async (context) => {
+  const known = await (await import("../commands/awareness/scope.ts")).knownProjects(context, true);
+  const isShared = (name: string): boolean => known.filter((other) => other.name === name).length > 1;
+  return known.map(({ name, path }) =>
+    isShared(name) ? { value: path, description: name } : { value: name, description: path },
+  );
+};
+
+const agents: Source = async (context) => {
+  const { AGENTS } = await import("@ralph/agents/agents/index");
+  const { runners } = (await import("../project-config.ts")).projectConfig(context, {}).config;
+  return Object.entries({ ...runners, ...AGENTS }).map(([value, agent]) => ({
+    value,
+    description: "title" in agent ? agent.title : "A runner of this project",
+  }));
+};
+
+const settings: Source = async () =>
+  Object.entries((await import("@ralph/core/config/descriptions")).DESCRIPTIONS).map(([value, description]) => ({
+    value,
+    description,
+  }));
+
+const memories: Source = async (context) => {
+  const { readMemories } = await import("@ralph/core/memories/read");
+  return readMemories(context.workspace().projectRoot).memories.map(({ id, content }) => ({
+    value: id,
+    description: content,
+  }));
+};
+
+const templates: Source = async (context) =>
+  (await import("@ralph/core/templates/templates"))
+    .listTemplates(context.workspace().root)
+    .map(({ name, description }) => ({ value: name, description }));
+
+/** Matched against the command's names and then the parameter's: "loops stop id". */
+const SOURCES: [RegExp, Source][] = [
+  [/^loops .* id$/, loops],
+  [/ loop(?:-id)?$/, loops],
+  [/^tools memory .* id$/, memories],
+  [/ (?:task|tasks|task-id|depends-on)$|^(?:task|unblock)\b.* ids?$/, tasks],
+  [/ project$/, projects],
+  [/ agent$/, agents],
+  [/ template$/, templates],
+  [/^config key$/, settings],
+];
+
+/** The values that a parameter can have here. It changes no file. */
+export async function projectValues(
+  command: string,
+  parameter: string,
+  words: string[],
+  context: Context,
+): Promise<Candidate[]> {
+  const [, source] = SOURCES.find(([pattern]) => pattern.test(`${command} ${parameter}`)) ?? [];
+  const text = { type: "string" } as const;
+  const { values } = parseArgs({ args: words, strict: false, options: { project: text, "prd-file": text } });
+  const textOf = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
+  const typed = { project: textOf(values.project), prdFile: textOf(values["prd-file"]), global: false };
+  return source ? source(context, typed) : [];
+}

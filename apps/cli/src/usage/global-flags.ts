@@ -1,0 +1,4 @@
+export const GLOBAL_FLAGS = {
+  verbose: { alias: "v", type: "boolean", describe: "Show more, and stack traces on errors" },
+  color: { choices: ["auto", "always", "never"], describe: "When to use colour" },
+} as const;
