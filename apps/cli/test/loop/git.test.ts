@@ -182,6 +182,14 @@ test("a failing commit hook refuses the claim, and its words reach the agent", a
   expect(project.calls()[1]?.prompt).toContain("Add a licence");
 });
 
+test("a post-commit hook that hangs does not undo the commit", async () => {
+  const project = createLoop({ gates: [], config: "timeout_seconds = 5" });
+  project.write({ ".git/hooks/post-commit": "#!/bin/sh\nsleep 600\n" });
+
+  expect((await project.ralph(["run"])).code).toBe(0);
+  expect(project.git("log", "--format=%s")).toBe("A\nStart");
+});
+
 test("the stash is left alone", async () => {
   const project = createLoop({ ...BLOCKS, files: { "x.txt": "1" } });
   project.write({ "x.txt": "2" });

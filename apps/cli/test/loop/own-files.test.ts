@@ -4,7 +4,11 @@ import { expect, test } from "vitest";
 test("an agent that deletes .ralph/ loses us nothing", async () => {
   const project = createLoop({
     tasks: ["A", "B"],
-    files: { ".ralph/FEEDBACK.md": "Be careful.\n", ".ralph/progress.md": "Earlier notes.\n" },
+    files: {
+      ".ralph/FEEDBACK.md": "Be careful.\n",
+      ".ralph/progress.md": "Earlier notes.\n",
+      ".ralph/specs/api.md": "The API.",
+    },
     agent: "if [ $call = 2 ]; then rm -rf .ralph; else finish; fi",
   });
   const config = project.read(".ralph/ralph.toml");
@@ -14,7 +18,7 @@ test("an agent that deletes .ralph/ loses us nothing", async () => {
   expect(run.code, run.all).toBe(0);
   expect(project.built()).toEqual(["A", "B", "B"]);
   expect(project.read(".ralph/ralph.toml")).toBe(config);
-  expect(project.calls()[2]?.prompt).toContain("Be careful.");
+  expect(project.calls()[2]?.prompt).toMatch(/The API\.[\s\S]*Be careful\./);
   expect(project.read(".ralph/progress.md")).toMatch(/Earlier notes\.\n.*\(A\): done/);
   expect((await project.json(["status"])).tasks).toMatchObject([{ verified: true }, { verified: true, attempts: 2 }]);
 });

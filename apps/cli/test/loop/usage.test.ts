@@ -265,3 +265,11 @@ test("a project that ralph-gold ran opens, and continues", async (context) => {
   expect(after.history.slice(0, 7)).toEqual(before.history);
   expect((await project.json(["status"])).tasks[4]).toMatchObject({ status: "blocked", reason: "gates failed" });
 });
+
+test("status with no task list is empty, not an error", async () => {
+  expect(await createProject().json(["status"])).toMatchObject({
+    progress: { done: 0, total: 0 },
+    next: null,
+    tasks: [],
+  });
+});

@@ -46,6 +46,9 @@ export interface ProjectStatus {
   } | null;
 }
 
+/** The project has no task list, and has not run a prompt either. */
+export class NoTaskListError extends RalphError {}
+
 /** The list to report on: the one asked for, else the project's, else whatever the last run worked on. */
 export function findSource(workspace: Workspace, options: { listFile?: string; configured?: string }): Source {
   if (options.listFile) return { kind: "list", file: options.listFile };
@@ -60,7 +63,7 @@ export function findSource(workspace: Workspace, options: { listFile?: string; c
     return { kind: "prompt", hash: last.slice("prompt:".length), title: tasks.prompt?.title ?? "", file: null };
   const source = lastList && existsSync(resolve(workspace.root, sourceKey(lastList))) ? lastList : found;
   if (source) return source;
-  throw new RalphError(`There is no task list in ${workspace.root}.`, {
+  throw new NoTaskListError(`There is no task list in ${workspace.root}.`, {
     hint: "Run ralph init, or name one with --prd-file.",
   });
 }

@@ -29,9 +29,12 @@ export async function editTree(dir: string, start: string, edit: (git: GitCall) 
   }
 }
 
+/** The arguments of `stagePaths`. The paths go on standard input, through `joinNul`. */
+export const STAGE = ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"];
+
 /** Makes the index match the disk for these paths. Unlike `git add`, it accepts one that is nowhere any more. */
 export function stagePaths(call: GitCall, paths: Iterable<string>): Promise<string> {
-  return call(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], { stdin: joinNul(paths) });
+  return call(STAGE, { stdin: joinNul(paths) });
 }
 
 /**

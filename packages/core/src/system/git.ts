@@ -1,6 +1,6 @@
 import { RalphError } from "../errors.ts";
 import { runProcess } from "./run-process.ts";
-import { clip, plainText } from "./text.ts";
+import { clip, plainText, shellQuote } from "./text.ts";
 
 export interface GitOptions {
   /** Added to this process's environment. */
@@ -25,16 +25,34 @@ export function withoutGitLocation(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return rest;
 }
 
+function gitArgv(args: readonly string[]): string[] {
+  // Git passes this setting on to hooks, whose own patterns it would break; so only where paths follow.
+  const literal = args.some((arg) => arg === "--" || arg.startsWith("--pathspec-from-file"));
+  return ["git", ...(literal ? ["--literal-pathspecs"] : []), ...args];
+}
+
 /** Runs git in `cwd` and reports how it went. Paths are never patterns, and git never asks a question. */
-export async function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
+export function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
+  return capture(cwd, gitArgv(args), options);
+}
+
+/**
+ * Runs git commands in turn until one fails, from one shell: Node takes longer to start a process than
+ * git takes to do a small job. The first reads `stdin`, and only the last writes to `stdout`.
+ */
+export function tryGitInTurn(cwd: string, commands: readonly string[][], options: GitOptions = {}): Promise<GitResult> {
+  const lines = commands.map((args) => gitArgv(args).map(shellQuote).join(" "));
+  const script = [...lines.slice(0, -1).map((line) => `${line} >&2`), `exec ${lines.at(-1)}`].join(" && ");
+  return capture(cwd, ["/bin/sh", "-c", script], options);
+}
+
+async function capture(cwd: string, argv: readonly string[], options: GitOptions): Promise<GitResult> {
   baseEnv ??= { ...withoutGitLocation(process.env), GIT_TERMINAL_PROMPT: "0", GIT_EDITOR: "true" };
   const stdout: Buffer[] = [];
   const stderr: Buffer[] = [];
-  // Git passes this setting on to hooks, whose own patterns it would break; so only where paths follow.
-  const literal = args.some((arg) => arg === "--" || arg.startsWith("--pathspec-from-file"));
   const { ending, code } = await runProcess({
     ...options,
-    argv: ["git", ...(literal ? ["--literal-pathspecs"] : []), ...args],
+    argv,
     cwd,
     env: options.env ? { ...baseEnv, ...options.env } : baseEnv,
     onStdout: (chunk) => stdout.push(chunk),

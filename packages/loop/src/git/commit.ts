@@ -1,15 +1,17 @@
 import type { Baseline } from "@ralph/core/state/journal";
-import { type GitOptions, git, gitFailure, tryGit } from "@ralph/core/system/git";
-import { stagePaths } from "@ralph/core/system/git-snapshot";
+import { type GitOptions, git, gitFailure, tryGitInTurn } from "@ralph/core/system/git";
+import { joinNul, STAGE, stagePaths } from "@ralph/core/system/git-snapshot";
 import type { Checkout, Survey } from "./checkout.ts";
 import { dropFromCommits, lastPushed, resetPaths } from "./history.ts";
-import { differingPaths, isIgnored, pathsIn, readStatus, type Status } from "./status.ts";
+import { differingPaths, isIgnored, parseStatus, pathsIn, readStatus, STATUS, type Status } from "./status.ts";
 
 export interface CommitRequest extends GitOptions {
   baseline: Baseline;
   survey: Survey;
   subject: string;
   trailers: string[];
+  /** The one of `trailers` that no other commit has. */
+  seal: string;
   /** Ralph's own files that go in too, where git tracks them. */
   isWanted(ownPath: string): boolean;
   /** Fold what is left into the agent's own last commit. */
@@ -34,24 +36,25 @@ export async function commitTask(checkout: Checkout, request: CommitRequest): Pr
   const changes = new Set(survey.changes);
   const belongs = ({ path, kind }: Status["entries"][number]): boolean =>
     own.has(path) ? kind === "tracked" && request.isWanted(path) : changes.has(path);
-  // Where a pushed commit took in a file of the user's, its removal from the index is staged and must stay.
+  // Reset to the baseline, not to HEAD: a pushed commit may have taken in a file of the user's.
   const strays = entries.filter((entry) => entry.staged && !belongs(entry)).map((entry) => entry.path);
   await resetPaths(dir, baseline.head, strays);
   // A file that status names in no way is tracked and was unchanged.
   const wasClean = (path: string): boolean =>
     !entries.some((entry) => entry.path === path) && !isIgnored(ignored, path);
   const paths = [...entries.filter(belongs).map((entry) => entry.path), ...request.writtenSince.filter(wasClean)];
-  if (paths.length > 0) await stagePaths((args, options) => git(dir, args, options), paths);
 
   const amend = agentCommitted && request.amend && (await canAmend(dir, baseline.head));
-  const args = amend
+  const commit = amend
     ? [...COMMIT, "--amend", "--no-edit", ...trailers.flatMap((trailer) => ["--trailer", trailer])]
-    : [...COMMIT, "--cleanup=whitespace", "--file=-"];
-  const result = await tryGit(dir, args, { env, signal, timeoutMs, stdin: `${subject}\n\n${trailers.join("\n")}\n` });
+    : [...COMMIT, "--cleanup=whitespace", `--message=${subject}\n\n${trailers.join("\n")}`];
+  const result = await tryGitInTurn(dir, [STAGE, commit, STATUS], { env, signal, timeoutMs, stdin: joinNul(paths) });
+  if (result.ok) return { ok: true, status: await takeInRewrites(checkout, baseline, parseStatus(result.stdout)) };
+  // A stop or a timeout can come once the commit is made, as in a post-commit hook.
+  if (await findCommit(dir, baseline.head, request.seal)) return { ok: true, status: await readStatus(dir) };
   // Git gives 128 for troubles of its own, which no agent can mend, and 1 where a hook said no.
   if (result.code === 128) throw gitFailure(dir, ["commit"], result);
-  if (!result.ok) return { ok: false, hookOutput: result.stdout + result.stderr };
-  return { ok: true, status: await takeInRewrites(checkout, baseline) };
+  return { ok: false, hookOutput: result.stderr };
 }
 
 async function dropStrays(checkout: Checkout, { baseline, isWanted }: CommitRequest): Promise<void> {
@@ -68,8 +71,8 @@ async function canAmend(dir: string, base: string): Promise<boolean> {
 }
 
 /** A gate or a hook may have reformatted tracked files. What was checked is what gets committed. */
-export async function takeInRewrites({ dir, own }: Checkout, baseline: Baseline): Promise<Status> {
-  const status = await readStatus(dir);
+export async function takeInRewrites({ dir, own }: Checkout, baseline: Baseline, known?: Status): Promise<Status> {
+  const status = known ?? (await readStatus(dir));
   const rewritten = status.entries.filter((entry) => entry.kind === "tracked" && !own.has(entry.path));
   if (rewritten.length === 0 || !(await canAmend(dir, baseline.head))) return status;
   await stagePaths(

@@ -17,20 +17,26 @@ export interface Status {
   readAtMs: number;
 }
 
-/** One call tells where HEAD is and what differs from it. Every option is set, so the user's config cannot hide a file. */
+/** Every option is set, so that the user's config cannot hide a file. */
+export const STATUS = [
+  "--no-optional-locks",
+  "status",
+  "--porcelain=v2",
+  "-z",
+  "--branch",
+  "--no-ahead-behind",
+  "--no-renames",
+  "--untracked-files=all",
+  "--ignored=matching",
+  "--ignore-submodules=dirty",
+];
+
+/** One call tells where HEAD is and what differs from it. */
 export async function readStatus(dir: string): Promise<Status> {
-  const output = await git(dir, [
-    "--no-optional-locks",
-    "status",
-    "--porcelain=v2",
-    "-z",
-    "--branch",
-    "--no-ahead-behind",
-    "--no-renames",
-    "--untracked-files=all",
-    "--ignored=matching",
-    "--ignore-submodules=dirty",
-  ]);
+  return parseStatus(await git(dir, STATUS));
+}
+
+export function parseStatus(output: string): Status {
   const status: Status = { head: null, branch: null, entries: [], ignored: [], readAtMs: performance.now() };
   for (const line of splitNul(output)) {
     const fields = line.split(" ");

@@ -120,6 +120,7 @@ async function commit(
       sealTrailer(attempt),
       `Ralph-Verified: ${attempt.verified}`,
     ],
+    seal: sealTrailer(attempt),
     isWanted: (path) => (checkout.own.isBookkeeping(path) ? inPlace : checkout.own.isNotes(path)),
     amend: config.git.amend_if_needed,
     writtenSince: written.flatMap((file) => (file && insideRoot(workspace.root, file)) || []),

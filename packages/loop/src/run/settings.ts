@@ -1,8 +1,10 @@
+import { lstatSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { GUIDANCE_FILE } from "@ralph/core/guidance/guidance";
 import { memoriesFile } from "@ralph/core/memories/read";
 import { loadPermissions, type Permissions } from "@ralph/core/permissions/permissions";
 import { DEFAULT_PROMPTS } from "@ralph/core/scaffold/default-prompts";
+import { unlessMissing } from "@ralph/core/system/errno";
 import { readTextIfPresent } from "@ralph/core/system/files";
 import type { KeptFiles } from "../guard/keeper.ts";
 import type { Surroundings } from "./request.ts";
@@ -12,6 +14,17 @@ export interface Settings {
   prompts: Record<"build" | "plan" | "judge" | "review", string>;
   permissions: Permissions | null;
   files: KeptFiles;
+}
+
+const MOST_DOCUMENTS = 200;
+
+function documentsIn(folder: string): string[] {
+  const names = unlessMissing(() => readdirSync(folder, { recursive: true, encoding: "utf8" })) ?? [];
+  return names
+    .filter((name) => /\.(?:md|json)$/i.test(name))
+    .map((name) => join(folder, name))
+    .filter((path) => lstatSync(path).isFile())
+    .slice(0, MOST_DOCUMENTS);
 }
 
 export function readSettings({ workspace, config, configFiles }: Surroundings): Settings {
@@ -42,6 +55,7 @@ export function readSettings({ workspace, config, configFiles }: Surroundings): 
         at(".ralph/.gitignore"),
         join(projectRoot, GUIDANCE_FILE),
         memoriesFile(projectRoot),
+        ...[".ralph/specs", ".ralph/templates"].flatMap((folder) => documentsIn(at(folder))),
       ],
       log: at(files.progress),
     },

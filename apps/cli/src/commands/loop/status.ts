@@ -1,12 +1,13 @@
 import { readLiveStatus } from "@ralph/core/loops/live-status";
 import { runningLoops } from "@ralph/core/loops/registry";
-import { type ProjectStatus, statusOf } from "@ralph/core/state/status";
+import { NoTaskListError, type ProjectStatus, statusOf } from "@ralph/core/state/status";
 import { formatClock, formatCost } from "@ralph/core/system/format";
 import { oneLine } from "@ralph/core/system/text";
 import { defineCommand } from "../../command.ts";
+import type { Context } from "../../context.ts";
 import { wantsJson, withJsonFlags } from "../../flags.ts";
 import type { Output } from "../../output/output.ts";
-import { projectLedger, withListFlags } from "../../project-ledger.ts";
+import { type ListArgs, projectLedger, withListFlags } from "../../project-ledger.ts";
 import { statusJson } from "../../terminal/status-json.ts";
 import { pickRows, taskTable } from "../../terminal/task-table.ts";
 
@@ -33,10 +34,15 @@ export const command = defineCommand({
 
   async run(args, context) {
     const { output } = context;
-    const ledger = projectLedger(context, args);
-    if (args.task !== undefined)
-      return (await import("./task-story.ts")).tellStory(context, ledger, args.task, wantsJson(args));
-    const status = statusOf(ledger);
+    if (args.task !== undefined) {
+      return (await import("./task-story.ts")).tellStory(
+        context,
+        projectLedger(context, args),
+        args.task,
+        wantsJson(args),
+      );
+    }
+    const status = statusOrEmpty(context, args);
     const { projectRoot } = context.workspace();
     const running = runningLoops(projectRoot).map(({ id }): RunningLoop => {
       const live = readLiveStatus(projectRoot, id);
@@ -52,26 +58,29 @@ export const command = defineCommand({
   },
 });
 
+function statusOrEmpty(context: Context, args: ListArgs): ProjectStatus {
+  try {
+    return statusOf(projectLedger(context, args));
+  } catch (error) {
+    if (!(error instanceof NoTaskListError)) throw error;
+    return {
+      taskList: null,
+      progress: { done: 0, total: 0, blocked: 0 },
+      next: null,
+      costUsd: null,
+      tasks: [],
+      iteration: 0,
+      lastRun: null,
+    };
+  }
+}
+
 function printStatus(output: Output, status: ProjectStatus, running: RunningLoop[], mostRows: number): void {
   const { progress, next, lastRun, tasks } = status;
-  const { done, total, blocked } = progress;
+  const { total } = progress;
   const row = (label: string, text: string): void =>
     output.line(`${output.style("dim", label.padEnd(9))}${oneLine(text, 600)}`);
-  if (total === 0) {
-    output.line(`${oneLine(status.taskList ?? "")} has no tasks yet. Add some, or have ralph plan write them.`);
-    return;
-  }
-
-  const filled = Math.floor((BAR_WIDTH * done) / total);
-  const bar = output.style("green", "█".repeat(filled)) + output.style("dim", "░".repeat(BAR_WIDTH - filled));
-  const facts = [
-    `${done} of ${total} done`,
-    blocked > 0 && `${blocked} blocked`,
-    status.iteration > 0 && formatCost(status.costUsd),
-  ];
-  output.line(
-    `${output.style("bold", oneLine(status.taskList ?? "Prompt"))}  ${bar}  ${facts.filter(Boolean).join(" · ")}`,
-  );
+  output.line(headline(output, status));
   for (const { id, task, activity, waiting_until } of running) {
     const waiting =
       waiting_until &&
@@ -87,9 +96,19 @@ function printStatus(output: Output, status: ProjectStatus, running: RunningLoop
     );
   }
   if (next) row("Next", `${next.id}: ${next.title}`);
-  output.line();
+  if (total > 0) output.line();
   const upcoming = new Set(tasks.filter((task) => task.status === "open").slice(0, 10));
   const rows = pickRows(tasks, mostRows, (task) => task.attempts > 0 || upcoming.has(task));
   for (const line of taskTable(output, rows)) output.line(line);
   if (rows.length < total) output.line(output.style("dim", `  … and ${total - rows.length} more: ralph status --all`));
+}
+
+function headline(output: Output, { taskList, progress, iteration, costUsd }: ProjectStatus): string {
+  const { done, total, blocked } = progress;
+  if (total === 0 && taskList) return `${oneLine(taskList)} has no tasks yet. Add some, or have ralph plan write them.`;
+  if (total === 0) return "There is no task list here. ralph init starts one.";
+  const filled = Math.floor((BAR_WIDTH * done) / total);
+  const bar = output.style("green", "█".repeat(filled)) + output.style("dim", "░".repeat(BAR_WIDTH - filled));
+  const facts = [`${done} of ${total} done`, blocked > 0 && `${blocked} blocked`, iteration > 0 && formatCost(costUsd)];
+  return `${output.style("bold", oneLine(taskList ?? "Prompt"))}  ${bar}  ${facts.filter(Boolean).join(" · ")}`;
 }
