@@ -244,6 +244,9 @@ importers:
       '@ralph/core':
         specifier: workspace:*
         version: link:../core
+      bytes:
+        specifier: ^3.1.2
+        version: 3.1.2
       zod:
         specifier: ~4.6.7
         version: 4.6.7
@@ -251,6 +254,9 @@ importers:
       '@ralph/testkit':
         specifier: workspace:*
         version: link:../../tools/testkit
+      '@types/bytes':
+        specifier: ^3.1.7
+        version: 3.1.7
 
   tools/bench:
     dependencies:

@@ -1,10 +1,11 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { RalphError } from "@ralph/core/errors";
 import type { Entry } from "@ralph/core/state/entries";
 import { git, splitNul, tryGit } from "@ralph/core/system/git";
 import { editTree, joinNul } from "@ralph/core/system/git-snapshot";
+import { scratchPath } from "@ralph/core/system/scratch";
 import { listSome, shellQuote } from "@ralph/core/system/text";
 import type { Checkout } from "../git/checkout.ts";
 import { PATHS_ON_STDIN } from "../git/history.ts";
@@ -35,7 +36,8 @@ export async function mergeSavedWork({ dir, own }: Checkout, branch: string, ont
   const work = await editTree(dir, tip, async (call) => {
     if (ownPaths.length > 0) await call(["reset", "-q", base, ...PATHS_ON_STDIN], { stdin: joinNul(ownPaths) });
   });
-  const scratch = mkdtempSync(join(tmpdir(), "ralph-merge-"));
+  const scratch = scratchPath(join(tmpdir(), "merge"));
+  mkdirSync(scratch, { mode: 0o700 });
   try {
     return await editTree(dir, onto, async (call) => {
       await call([`--work-tree=${scratch}`, "merge-recursive", base, "--", onto, work]).catch(async (error) => {
