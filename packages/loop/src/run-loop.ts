@@ -2,7 +2,7 @@ import { basename, join } from "node:path";
 import { RalphError } from "@ralph/core/errors";
 import { newLoopId } from "@ralph/core/loops/presence";
 import { refuseBesideForeignLoop } from "@ralph/core/loops/registry";
-import { IN_PLACE, isOwned, lanes, sourceKey } from "@ralph/core/state/journal";
+import { IN_PLACE, isOwned, type Lane, lanes, sourceKey } from "@ralph/core/state/journal";
 import { type ProjectStatus, statusOf } from "@ralph/core/state/status";
 import { messageOf } from "@ralph/core/system/errno";
 import { lockHolder, type Release, tryLock } from "@ralph/core/system/lock";
@@ -21,9 +21,10 @@ import { halt, progressIn, type Run, type Site } from "./run/run.ts";
 import { onErrand } from "./run/site.ts";
 import { chooseJob, type Job } from "./run/source.ts";
 import { startRun } from "./run/start.ts";
-import { work } from "./run/worker.ts";
-import { leaveWorktree, refreshWorktree } from "./worktrees/lifecycle.ts";
+import { work, workInParallel } from "./run/worker.ts";
+import { leaveWorktree } from "./worktrees/lifecycle.ts";
 import { processQueue } from "./worktrees/queue.ts";
+import { refreshWorktree } from "./worktrees/refresh.ts";
 
 export interface RunSummary extends Ending {
   loopId: string;
@@ -93,6 +94,9 @@ async function takeCheckout({
   }
 }
 
+const waitsForUser = ({ worktree }: Lane): boolean =>
+  worktree?.merge === "manual" || worktree?.merge === "needs_review";
+
 function openingOf({ workspace, config, step }: RunRequest, job: Job, primary: boolean): Opening {
   const loopId = newLoopId();
   let { source } = job;
@@ -102,10 +106,10 @@ function openingOf({ workspace, config, step }: RunRequest, job: Job, primary: b
     .some(
       (lane) =>
         sourceKey(lane.source) === sourceKey(source) &&
-        (isOwned(lane) || lane.worktree?.merge || (!primary && !lane.worktree)),
+        (isOwned(lane) || waitsForUser(lane) || (!primary && !lane.worktree)),
     );
   if (source.kind === "prompt" && twin) source = { ...source, hash: `${source.hash}-${loopId}` };
-  const parallel = config.parallel.enabled && source.kind === "list" && !step && primary;
+  const parallel = config.parallel.enabled && source.kind === "list" && !step;
   return {
     ...job,
     source,
@@ -185,19 +189,15 @@ async function driveRun(run: Run): Promise<RunSummary> {
 
 async function workThrough(run: Run, base: Site, workers: number, fail: (error: unknown) => void): Promise<void> {
   const checkGates = async (name: string): Promise<void> => {
-    if (base.lane.worktree) await refreshWorktree(base);
+    await refreshWorktree(base);
+    if (run.control.signal.aborted) return;
     const unfinished = Boolean(base.lane.work);
     await onErrand(base, name, (bench) => surveyGates(bench, { unfinished }));
     run.gatesSurveyed = !run.control.signal.aborted;
   };
   await checkGates("start");
-  if (run.placement === "parallel") {
-    await work(run, { number: 0, base, untilSettled: true });
-    // A failing worker ends the run, but the others first finish the iteration that they are in.
-    await Promise.all(
-      Array.from({ length: workers }, (_, index) => work(run, { number: index + 1, base: null }).catch(fail)),
-    );
-  } else await work(run, { number: 0, base });
+  if (run.placement === "parallel") await workInParallel(run, base, workers, fail);
+  else await work(run, { number: 0, base });
   await processQueue(run, run.emit, { patient: false });
   // The task that turned a gate green may have been another loop's, or the last one may have been ticked by hand.
   if (isFinished(run) && !run.step && run.redGates.size > 0 && run.limits.iterations > 0) await checkGates("end");

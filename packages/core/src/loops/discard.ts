@@ -1,10 +1,10 @@
 import { RalphError } from "../errors.ts";
 import { appendMergeEvent, readMergeQueue, readMergeRecords } from "../merge-queue/queue.ts";
-import { IN_PLACE, lanes } from "../state/journal.ts";
 import { vaultPath } from "../state/vault.ts";
+import { forgetLane, homeOfLoop } from "../state/worktree-lanes.ts";
 import { git, splitNul, tryGit } from "../system/git.ts";
 import { withLock } from "../system/lock.ts";
-import { resolveWorkspace, type Workspace } from "../workspace.ts";
+import type { Workspace } from "../workspace.ts";
 import { refTip } from "./branch.ts";
 import { loopBranch } from "./checkouts.ts";
 import { appendHistory } from "./history.ts";
@@ -43,7 +43,7 @@ export async function discardLoop(loop: ResolvedLoop): Promise<Discarded> {
   await checkDiscardable(loop);
   const stopped = await stopLoop(project, id, "now");
   refuseBesideForeignLoop(project);
-  const workspace = resolveWorkspace(project);
+  const workspace = homeOfLoop(project, id);
   const saved = await withLock(vaultPath(workspace, "merge"), () => removeUnmerged(loop, workspace));
   appendHistory(project, id, { kind: "loop_discarded", reason: REASON });
   await pruneLoops(project);
@@ -62,7 +62,7 @@ async function removeUnmerged(loop: ResolvedLoop, workspace: Workspace): Promise
   const saved = await saveWork(loop, work);
   if (work.listedWorktree) await git(project, ["worktree", "remove", "--force", work.listedWorktree]);
   if (work.tip) await git(project, ["branch", "-D", loopBranch(id)]);
-  if (id !== IN_PLACE) lanes.remove(workspace, id);
+  forgetLane(workspace, id);
   if (entry && !isSettled({ status: entry.state }))
     appendMergeEvent(project, id, { type: "discarded", reason: REASON });
   return saved;

@@ -84,7 +84,9 @@ interface Facts {
 function toLoop(project: string, id: string, { record, entry, worktree }: Facts): Loop {
   // An id can run again after it was queued, and a loop can queue itself before it ends: the later fact counts.
   const ranAgain = record && entry && Date.parse(record.started) > Date.parse(entry.queuedAt);
-  const queued = ranAgain ? undefined : entry;
+  // A loop that merges task by task goes on in its worktree after each merge.
+  const wentOn = entry?.state === "merged" && (record?.process || worktree);
+  const queued = ranAgain || wentOn ? undefined : entry;
   const status = queued ? queueStatus(queued) : record ? (record.process ? "running" : "stale") : "orphan";
   const running = status === "running";
   const start = status === "orphan" ? orProblem(project, [], () => lastStartOf(project, id)) : null;

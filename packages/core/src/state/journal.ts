@@ -105,22 +105,41 @@ export interface Lane {
 }
 
 export interface WorktreeNote {
+  /** The root of the checkout that it was made from. It differs once the project is moved or copied. */
+  home: string;
   /** The branch that its work is merged into. */
   target: string;
-  /** Files are copied and the set-up command has passed. */
-  ready: boolean;
-  /** It serves a whole loop, not one task, so a merge leaves it in place while that loop runs. */
+  /** The start of the user's prompt; null for a task list. */
+  prompt: string | null;
+  /** While it is `absent`, its folder is at most half made or half removed. `ready` follows the set-up. */
+  stage: "absent" | "checked_out" | "ready";
+  /** It serves a whole loop, not one task. */
   servesLoop: boolean;
   /** Tasks that are done once it is merged. */
   passed: PassedTask[];
-  /** Untracked files that set-up and gates left, which no merge takes. */
+  /** Gates that had never passed on the commit that it started from. */
+  redGates: string[];
+  /** The stamp of each file that copying and set-up left. While it is unchanged, it is nobody's work. */
+  setupFiles: Record<string, string | null>;
+  /** Untracked files that are no part of the work, and that no merge takes. */
   litter: string[];
+  /** `manual` waits for the user's word, and `waiting` for something in the checkout to get out of the way. */
   merge: "queued" | "manual" | "waiting" | "needs_review" | null;
   mergeDetail: string | null;
-  /** The branch's own tip, while a merge is being tried in the worktree. */
-  trying: string | null;
-  /** Set while the checkout moves from one commit to the next. */
-  landing: { from: string; to: string; paths: string[] } | null;
+  queuedMs: number;
+  /** Set while the worktree holds a merge with the target, instead of its own branch alone. */
+  trial: Trial | null;
+  /** Set while the checkout moves to a merge commit. */
+  landing: { commit: string; paths: string[] } | null;
+}
+
+export interface Trial {
+  /** The branch's own last commit. */
+  tip: string;
+  /** What the gates were given, and where HEAD was then. */
+  checked: { tree: string; head: string } | null;
+  /** The merge commit, once the target has it. */
+  landed: string | null;
 }
 
 export const IN_PLACE = "in-place";

@@ -14,15 +14,18 @@ export interface Checks {
 
 /**
  * Runs the gates and then `verify`. A gate that has never passed was red before the work began, so
- * it counts only against the last open task.
+ * it counts only against the last open task. One that is `excused` does not count at all.
  */
-export async function runChecks(bench: Bench, verify: readonly string[], { last }: { last: boolean }): Promise<Checks> {
+export async function runChecks(
+  bench: Bench,
+  verify: readonly string[],
+  { last, excused = [] }: { last: boolean; excused?: readonly string[] },
+): Promise<Checks> {
   const { run } = bench.site;
   const passedOnce = run.ledger.read().state.gates_passed_once;
+  const binds = (command: string): boolean => !excused.includes(command) && (last || passedOnce.includes(command));
   const planned = [
-    ...run.config.gates.commands.map(
-      (command) => ({ kind: "gate", command, binding: last || passedOnce.includes(command) }) as const,
-    ),
+    ...run.config.gates.commands.map((command) => ({ kind: "gate", command, binding: binds(command) }) as const),
     ...verify.map((command) => ({ kind: "verify", command, binding: true }) as const),
   ];
   const results: CheckResult[] = [];

@@ -14,6 +14,7 @@ import { guardList, type Marks } from "../guard/list-guard.ts";
 import { proveOtherTicks } from "../guard/other-ticks.ts";
 import { insideRoot } from "../guard/own-files.ts";
 import { findEntry, progressIn, type Site, saveLane } from "../run/run.ts";
+import { excusedGates } from "../worktrees/excused-gates.ts";
 import { appendProgress } from "./artifacts.ts";
 import type { Verdict } from "./verdict.ts";
 
@@ -57,7 +58,8 @@ export async function checkClaim(bench: Bench, claim: Claim): Promise<Ruling> {
 /** Null where the claim holds. */
 async function examine(bench: Bench, { work, attempt, survey, report }: Claim, task: Task): Promise<Ruling | null> {
   const { run, lane } = bench.site;
-  const checks = await runChecks(bench, task.verify, { last: isLastOpen(bench.site, [work.key]) });
+  const excused = await excusedGates(bench.site);
+  const checks = await runChecks(bench, task.verify, { last: isLastOpen(bench.site, [work.key]), excused });
   if (checks.cutShort) return CUT_SHORT;
   if (checks.failure) return refuse(checks.failure);
 
@@ -121,7 +123,7 @@ async function commit(
       `Ralph-Verified: ${attempt.verified}`,
     ],
     seal: sealTrailer(attempt),
-    isWanted: (path) => (checkout.own.isBookkeeping(path) ? inPlace : checkout.own.isNotes(path)),
+    isWanted: (path) => inPlace && (checkout.own.isBookkeeping(path) || checkout.own.isNotes(path)),
     amend: config.git.amend_if_needed,
     writtenSince: written.flatMap((file) => (file && insideRoot(workspace.root, file)) || []),
     env,

@@ -1,3 +1,4 @@
+import { RalphError } from "@ralph/core/errors";
 import type { Work } from "@ralph/core/state/journal";
 import { listSome } from "@ralph/core/system/text";
 import { type Emit, warn } from "../events.ts";
@@ -6,6 +7,7 @@ import { repairGit } from "../git/repair.ts";
 import { clearStaleLocks, hasIndexLock } from "../git/stale-locks.ts";
 import { enforcePermissions } from "../guard/permissions.ts";
 import type { Run, Site } from "../run/run.ts";
+import { relinkWorktree } from "../worktrees/git-worktree.ts";
 
 export interface Inspection {
   survey: Survey;
@@ -32,6 +34,11 @@ export async function tendOwnFiles(run: Run, emit: Emit): Promise<void> {
 /** Mends what an agent may not do to the checkout, then sees what it has changed. */
 export async function inspect(site: Site, { baseline, attempt }: Work): Promise<Inspection> {
   const { run, checkout, emit } = site;
+  if (site.lane.worktree && !relinkWorktree(run.workspace.root, checkout.dir)) {
+    throw new RalphError(`The worktree ${checkout.dir} was removed during the iteration.`, {
+      hint: "Run again: it is made anew from its branch.",
+    });
+  }
   if (hasIndexLock(checkout.dir)) await clearStaleLocks(checkout.dir, checkout.dir, { ownOnly: true });
   const repair = await repairGit(checkout, baseline);
   for (const note of [...repair.notes, repair.undone]) if (note) warn(emit, note);

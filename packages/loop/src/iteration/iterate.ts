@@ -12,7 +12,7 @@ import { buildPrompt } from "../prompt/build-prompt.ts";
 import { endsWithPromise } from "../prompt/signals.ts";
 import { progressIn, type Site, saveLane } from "../run/run.ts";
 import { envOf } from "../run/site.ts";
-import { collectCopies, handOutCopies } from "../worktrees/list-copy.ts";
+import { collectCopies, handOutCopies } from "../worktrees/hand-outs.ts";
 import { anchorText } from "./artifacts.ts";
 import { checkClaim, settleOtherTicks } from "./claim.ts";
 import { saveEvidence } from "./evidence.ts";
@@ -72,13 +72,13 @@ async function attemptTask(bench: Bench, setting: Setting): Promise<Verdict> {
   const { lane, checkout, ledger, emit } = site;
   const { entry, work, attempt, before } = setting;
   const fingerprint = checkout.fingerprint(before);
-  const copies = lane.worktree && handOutCopies(site, ledger.read().list, entry.task);
+  const taskInCopy = lane.worktree && (await handOutCopies(site));
   // A claim that a stop or a crash left unchecked needs no second call to the agent.
   const turn = work.claimed ? null : await takeTurn(bench, setting);
 
   const { survey, undone, rewound } = await inspect(site, work);
-  const marks: Marks = copies
-    ? await collectCopies(site, copies)
+  const marks: Marks = lane.worktree
+    ? await collectCopies(site, taskInCopy)
     : await guardList(ledger, emit, { own: work.key, leave: "claim", rewound });
   const progressed = survey.changes.length !== before.changes.length || checkout.fingerprint(survey) !== fingerprint;
   const setback = turn && setbackOf(turn);

@@ -10,17 +10,22 @@ Finished work is being merged with newer work by others, and the two do not fit 
 
 Make both changes work together, and keep what each was for: never settle it by dropping one side or by weakening a check. Remove every conflict marker, and \`git add\` each file that you settle. Do not abort the merge, commit or switch branches. Ralph runs the project's checks afterwards. If the two cannot be reconciled, change nothing and say why.`;
 
-export function mendPrompt(
-  run: Run,
-  { tasks, target, failure }: { tasks: Task[]; target: string; failure: Failure },
-): string {
+interface Merge {
+  tasks: Task[];
+  /** The user's prompt, where the work was not on a task list. */
+  request: string | null;
+  target: string;
+  failure: Failure;
+}
+
+export function mendPrompt(run: Run, { tasks, request, target, failure }: Merge): string {
   const { max_task_chars, max_failure_chars } = run.config.prompt;
   const parts = [
     ROLE,
     projectNotes(run),
     section(
       `The work that is being merged into ${target}`,
-      within(tasks.map(describeTask).join("\n\n"), max_task_chars, "start"),
+      within(request ?? tasks.map(describeTask).join("\n\n"), max_task_chars, "start"),
     ),
     section("What is wrong", joinParts([failure.reason, fenced(within(failure.output, max_failure_chars, "end"))])),
   ];

@@ -16,7 +16,7 @@ export const withNotesLock = <T>(workspace: Workspace, action: () => T): Promise
   withLock(vaultPath(workspace, "runs"), action);
 
 /** Ends the processes that crashed runs have left, frees git's locks, and gives the ids of those runs. */
-export async function clearUpAfterCrashes(workspace: Workspace, primary: boolean, emit: Emit): Promise<string[]> {
+export async function clearUpAfterCrashes(workspace: Workspace, mayFreeLocks: boolean, emit: Emit): Promise<string[]> {
   const { root, projectRoot } = workspace;
   const dead = runNotes.all(workspace).filter((note) => !isAlive(note.owner));
   const ids = dead.map((note) => note.id);
@@ -25,7 +25,7 @@ export async function clearUpAfterCrashes(workspace: Workspace, primary: boolean
     for (const note of dead) await endSurvivors(workspace, note, emit);
     await letGitFinish(root);
   }
-  for (const lock of primary ? await clearStaleLocks(root, projectRoot, { ownOnly: dead.length === 0 }) : []) {
+  for (const lock of mayFreeLocks ? await clearStaleLocks(root, projectRoot, { ownOnly: dead.length === 0 }) : []) {
     warn(emit, `Removed ${relative(root, lock)}, left by a git that was killed.`);
   }
   return ids;

@@ -7,4 +7,6 @@ import type { Run } from "./run.ts";
 export const checkoutLock = (workspace: Workspace): string => vaultPath(workspace, "checkout");
 
 /** A run that holds the checkout looks after it; where none does, any run may. */
-export const mayTouchHome = (run: Run): boolean => run.primary || lockHolder(checkoutLock(run.workspace)) === null;
+export function mayTouchHome({ workspace, primary }: Pick<Run, "workspace" | "primary">): boolean {
+  return primary || lockHolder(checkoutLock(workspace)) === null;
+}

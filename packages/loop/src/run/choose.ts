@@ -1,6 +1,7 @@
 import type { Entry } from "@ralph/core/state/entries";
 import { IN_PLACE, isOwned, type Lane, sourceKey } from "@ralph/core/state/journal";
 import { readyTasks } from "@ralph/core/task-list/select";
+import type { Task } from "@ralph/core/task-list/task";
 import type { Run } from "./run.ts";
 
 export type Choice =
@@ -12,7 +13,16 @@ export type Choice =
 
 type Chooser = Pick<Run, "source" | "taskId" | "busyLanes">;
 
-const passedKeys = (lane: Lane): string[] => (lane.worktree?.passed ?? []).map(({ key }) => key);
+/** The other lanes that work through the same list. */
+interface Neighbours {
+  all: Lane[];
+  /** A living worker is in them. */
+  active: Lane[];
+  /** Worktrees that were left with no merge pending, for anyone to take up. */
+  abandoned: Lane[];
+}
+
+const passedKeys = (lane: Lane | null): string[] => (lane?.worktree?.passed ?? []).map(({ key }) => key);
 
 /**
  * The next task for a worker whose own lane is `own`. Work that was begun comes first. No task is given
@@ -24,49 +34,56 @@ export function chooseTask(
   allLanes: readonly Lane[],
   own: Lane | null,
 ): Choice {
-  const others = allLanes.filter((lane) => lane.id !== own?.id && sourceKey(lane.source) === sourceKey(run.source));
-  const active = others.filter((lane) => run.busyLanes.has(lane.id) || isOwned(lane));
-  const adoptable = others.filter((lane) => !active.includes(lane) && lane.id !== IN_PLACE && !lane.worktree?.merge);
-  const taken = new Set([
-    ...others.filter((lane) => !adoptable.includes(lane)).map((lane) => lane.holds),
-    ...[...others, ...(own ? [own] : [])].flatMap(passedKeys),
-  ]);
-  const inFlight = new Set(active.flatMap((lane) => [lane.holds, ...passedKeys(lane)]));
-  const busyGroups = new Set(entries.flatMap(({ task, record }) => (inFlight.has(record.key) && task.group) || []));
+  const neighbours = neighboursOf(run, allLanes, own);
+  const free = withoutTaken(wantedEntries(run, entries, neighbours, own), entries, neighbours);
 
-  // Tasks that wait in the worker's own worktree are done as far as its next task is concerned.
-  const builtOn = new Set(own ? passedKeys(own) : []);
-  const entryOf = new Map(
-    entries.map((entry) => [
-      builtOn.has(entry.record.key) ? { ...entry.task, status: "done" as const } : entry.task,
-      entry,
-    ]),
-  );
-  const ready = readyTasks([...entryOf.keys()]).flatMap((task) => entryOf.get(task) ?? []);
-  const checkpointAt = ready.findIndex(({ task }) => task.checkpoint);
-  const wanted = run.taskId
-    ? ready.filter(({ task }) => task.id === run.taskId && !task.checkpoint)
-    : ready.slice(0, checkpointAt < 0 ? undefined : checkpointAt);
-  const free = wanted.filter(
-    ({ task, record }) => !taken.has(record.key) && !(task.group && busyGroups.has(task.group)),
-  );
-
-  const begun = own?.work ? [own] : [...(own ? [own] : []), ...adoptable];
-  for (const lane of begun) {
+  const begunIn = [...(own ? [own] : []), ...(own?.work ? [] : neighbours.abandoned)];
+  for (const lane of begunIn) {
     const entry = free.find(({ record }) => record.key === lane.holds);
     if (entry) return { kind: "task", entry, lane };
   }
-  const entry = free.find(({ record }) => !adoptable.some((lane) => lane.holds === record.key));
-  if (entry) return { kind: "task", entry, lane: null };
+  const fresh = free.find(({ record }) => !neighbours.abandoned.some((lane) => lane.holds === record.key));
+  if (fresh) return { kind: "task", entry: fresh, lane: null };
 
-  const moving = active.filter(
-    (lane) =>
-      lane.holds !== null ||
-      lane.worktree?.merge === "queued" ||
-      (!lane.worktree?.merge && passedKeys(lane).length > 0),
-  );
-  const inScope = entries.some(({ task }) => task.status === "open" && (run.taskId ?? task.id) === task.id);
-  return moving.length > 0 && inScope
-    ? { kind: "wait", otherLoop: moving.some((lane) => !run.busyLanes.has(lane.id)) }
-    : { kind: "none" };
+  const moving = neighbours.active.filter(isMoving);
+  const anyOpen = entries.some(({ task }) => task.status === "open" && (run.taskId ?? task.id) === task.id);
+  if (moving.length === 0 || !anyOpen) return { kind: "none" };
+  return { kind: "wait", otherLoop: moving.some((lane) => !run.busyLanes.has(lane.id)) };
+}
+
+function neighboursOf({ source, busyLanes }: Chooser, allLanes: readonly Lane[], own: Lane | null): Neighbours {
+  const all = allLanes.filter((lane) => lane.id !== own?.id && sourceKey(lane.source) === sourceKey(source));
+  const active = all.filter((lane) => busyLanes.has(lane.id) || isOwned(lane));
+  const abandoned = all.filter((lane) => !active.includes(lane) && lane.id !== IN_PLACE && !lane.worktree?.merge);
+  return { all, active, abandoned };
+}
+
+/** The ready tasks that the run was asked for, in the order in which they are to be done. */
+function wantedEntries({ taskId }: Chooser, entries: readonly Entry[], { all }: Neighbours, own: Lane | null): Entry[] {
+  const inOwnWorktree = new Set(passedKeys(own));
+  // A task is marked done a moment before its lane lets go, and only then can others build on its commit.
+  const stillInHand = new Set(all.flatMap(({ work }) => (work?.attempt ? work.key : [])));
+  const asSeenHere = ({ task, record }: Entry): Task => {
+    if (inOwnWorktree.has(record.key)) return { ...task, status: "done" };
+    return task.status === "done" && stillInHand.has(record.key) ? { ...task, status: "blocked" } : task;
+  };
+  const entryOf = new Map(entries.map((entry) => [asSeenHere(entry), entry]));
+  const ready = readyTasks([...entryOf.keys()]).flatMap((task) => entryOf.get(task) ?? []);
+  if (taskId) return ready.filter(({ task }) => task.id === taskId && !task.checkpoint);
+  const checkpointAt = ready.findIndex(({ task }) => task.checkpoint);
+  return checkpointAt < 0 ? ready : ready.slice(0, checkpointAt);
+}
+
+function withoutTaken(wanted: Entry[], entries: readonly Entry[], { all, active, abandoned }: Neighbours): Entry[] {
+  const held = all.filter((lane) => !abandoned.includes(lane)).map((lane) => lane.holds);
+  const taken = new Set([...held, ...all.flatMap(passedKeys)]);
+  const inFlight = new Set(active.flatMap((lane) => [lane.holds, ...passedKeys(lane)]));
+  const busyGroups = new Set(entries.filter(({ record }) => inFlight.has(record.key)).map(({ task }) => task.group));
+  return wanted.filter(({ task, record }) => !taken.has(record.key) && !(task.group && busyGroups.has(task.group)));
+}
+
+/** It is at a task, or on the way to merging one. */
+function isMoving({ holds, worktree }: Lane): boolean {
+  if (holds !== null || worktree?.merge === "queued") return true;
+  return worktree?.merge === null && worktree.passed.length > 0;
 }

@@ -8,16 +8,19 @@ import { mayTouchHome } from "./checkout-lock.ts";
 import type { Run } from "./run.ts";
 import { inPlaceLane, onErrand, openSite } from "./site.ts";
 
-/** Between iterations: looks after Ralph's files and the task list, and lands what waits to be merged. */
-export async function tendHome(run: Run, emit: Emit): Promise<void> {
-  if (!mayTouchHome(run)) return;
+/**
+ * Between iterations: looks after Ralph's files and the task list, and lands what waits to be merged.
+ * True where the checkout may have changed.
+ */
+export async function tendHome(run: Run, emit: Emit): Promise<boolean> {
+  if (!mayTouchHome(run)) return false;
   await tendOwnFiles(run, emit);
   const marks = await guardList(run.ledger, emit, { leave: [] });
   if (marks.others.length > 0) {
-    const site = openSite(run, inPlaceLane(run), { ...run, emit });
+    const site = { ...openSite(run, inPlaceLane(run)), emit };
     const changes = site.lane.work?.lastChanges ?? [];
     const status = await readStatus(run.workspace.root);
     await onErrand(site, "ticks", (bench) => settleOtherTicks(bench, marks, { ...status, changes }, site.lane.work));
   }
-  await processQueue(run, emit);
+  return processQueue(run, emit);
 }

@@ -19,6 +19,7 @@ import { createMonitorFeed } from "../listeners/monitor-feed.ts";
 import { createNotifier } from "../listeners/notify.ts";
 import { Steering } from "../prompt/steering.ts";
 import { clearUpAfterCrashes, sweepHalfWritten, withNotesLock } from "./after-crash.ts";
+import { mayTouchHome } from "./checkout-lock.ts";
 import { Limits } from "./limits.ts";
 import type { RunRequest } from "./request.ts";
 import type { Run } from "./run.ts";
@@ -55,7 +56,7 @@ async function openRun(request: RunRequest, opening: Opening, defer: (cleanup: C
   // The run has no voice of its own yet, or no longer.
   const tell: Emit = (event) => request.listener(event, 0);
 
-  const crashed = await clearUpAfterCrashes(workspace, primary, tell);
+  const crashed = await clearUpAfterCrashes(workspace, mayTouchHome({ workspace, primary }), tell);
   const settings = readSettings(request);
   const { living, log } = settings.files;
   sweepHalfWritten(request, [...settings.files.settings, ...living, log, source.file ?? log]);
@@ -69,7 +70,7 @@ async function openRun(request: RunRequest, opening: Opening, defer: (cleanup: C
   const ledger = new Ledger(workspace, source);
   const copies = new FileCopies(vaultPath(workspace, "copies"));
   const watch = createWatch(request, { id: loopId, tag, source: sourceKey(source) });
-  const corrupt = await ledger.begin(watch.begin, { current: primary });
+  const corrupt = await ledger.begin(watch.begin, { current: primary && opening.placement !== "merge-only" });
   defer(() => {
     watch.close();
     // An iteration that could not be closed, as on a full disk, is mended like a crash.

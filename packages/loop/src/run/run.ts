@@ -27,8 +27,8 @@ export interface Voice {
 
 /** What one invocation's workers share. */
 export interface Run extends RunRequest, Job, Voice {
-  /** Where tasks are worked on: the checkout, one worktree, or a worktree for each task. */
-  placement: "in-place" | "worktree" | "parallel";
+  /** Where tasks are worked on: the checkout, one worktree, a worktree for each task, or nowhere. */
+  placement: "in-place" | "worktree" | "parallel" | "merge-only";
   /** It holds the checkout, and so it alone may move the checkout's branch. */
   primary: boolean;
   settings: Settings;

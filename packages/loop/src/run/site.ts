@@ -5,7 +5,7 @@ import type { Bench } from "../checks/command.ts";
 import { Checkout } from "../git/checkout.ts";
 import { ownFilesOf } from "../guard/own-files.ts";
 import { Recorder, timeStamp } from "../iteration/recorder.ts";
-import { listPathIn } from "../worktrees/list-copy.ts";
+import { listPathIn } from "../worktrees/hand-outs.ts";
 import type { Run, Site, Voice } from "./run.ts";
 
 export function openSite(run: Run, lane: Lane, voice: Voice = run): Site {

@@ -10,9 +10,9 @@ import { LOOP_WORKTREES } from "../guard/own-files.ts";
 import { releaseTask } from "../iteration/block.ts";
 import { recoverLane } from "../iteration/recover.ts";
 import { catchUp } from "../iteration/work.ts";
-import { sortOutWorktrees } from "../worktrees/leftovers.ts";
-import { makeWorktree, newLane } from "../worktrees/lifecycle.ts";
+import { newLane } from "../worktrees/lane.ts";
 import { withMergeLock } from "../worktrees/queue.ts";
+import { sortOutWorktrees } from "../worktrees/sort-out.ts";
 import { mayTouchHome } from "./checkout-lock.ts";
 import { requireCleanTree, requireCommittable, requireWorkable } from "./preflight.ts";
 import type { Run, Site } from "./run.ts";
@@ -27,8 +27,11 @@ export async function recoverProject(run: Run): Promise<void> {
     if (!site.lane.work) releaseTask(site);
   }
   // Taking the lock also waits for a merge that began before this run had the checkout.
-  if (run.primary) await withMergeLock(workspace, () => sortOutWorktrees(run, true));
-  else if (mayTouchHome(run)) await withMergeLock(workspace, () => sortOutWorktrees(run, mayTouchHome(run)));
+  if (mayTouchHome(run)) {
+    await withMergeLock(run, async () => {
+      if (mayTouchHome(run)) await sortOutWorktrees(run);
+    });
+  }
   // An agent in a busy checkout may be on any branch just now.
   const busyBranch = run.primary ? undefined : inPlaceLane(run).work?.baseline.branch;
   run.branch = busyBranch ?? (await requireCommittable(workspace.root, await readStatus(workspace.root)));
@@ -48,7 +51,7 @@ export async function startRun(run: Run): Promise<Site> {
   }
   await recoverProject(run);
   if (run.taskId) requireWorkable(ledger.read().entries, run.taskId);
-  const site = run.primary ? await startInCheckout(run) : await startInWorktree(run);
+  const site = run.primary ? await startInCheckout(run) : startInWorktree(run);
 
   await ledger.update(({ state }) => {
     if (run.fresh) state.spent = { cost_usd: null, tokens: 0 };
@@ -87,10 +90,9 @@ async function startInCheckout(run: Run): Promise<Site> {
   return site;
 }
 
-async function startInWorktree(run: Run): Promise<Site> {
+function startInWorktree(run: Run): Site {
   const lane = newLane(run, run.loopId, join(run.workspace.root, LOOP_WORKTREES, run.loopId), true);
   run.busyLanes.add(lane.id);
   lanes.put(run.workspace, lane);
-  await makeWorktree(run, lane);
   return openSite(run, lane);
 }

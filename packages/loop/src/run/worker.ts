@@ -1,3 +1,4 @@
+import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Entry } from "@ralph/core/state/entries";
 import { type Lane, lanes } from "@ralph/core/state/journal";
@@ -8,65 +9,113 @@ import { park, releaseTask } from "../iteration/block.ts";
 import { iterate } from "../iteration/iterate.ts";
 import { recoverLane } from "../iteration/recover.ts";
 import { hasPassed } from "../iteration/verdict.ts";
-import { enterWorktree, leaveWorktree, newTaskLane, refreshWorktree } from "../worktrees/lifecycle.ts";
-import { submitForMerge } from "../worktrees/queue.ts";
+import { inWorktree, newTaskLane } from "../worktrees/lane.ts";
+import { enterWorktree, leaveWorktree } from "../worktrees/lifecycle.ts";
+import { processQueue } from "../worktrees/queue.ts";
+import { refreshWorktree } from "../worktrees/refresh.ts";
+import { submitForMerge } from "../worktrees/submit.ts";
 import { type Choice, chooseTask } from "./choose.ts";
 import { tendHome } from "./home.ts";
 import { findEntry, halt, isEnding, type Run, type Site, saveLane } from "./run.ts";
 
-const POLL_MS = 50;
+const PAUSED_POLL_MS = 50;
+/** How soon an idle worker sees what another process has done. Its own run's workers wake it. */
+const IDLE_POLL_MS = 500;
 
-export interface Worker {
+interface Worker {
   /** 0 where the run has one worker only. */
   number: number;
   /** Where its tasks go unless they were begun elsewhere. Null gives each task a worktree. */
   base: Site | null;
   /** Stop once the base's unfinished task is settled. */
   untilSettled?: boolean;
+  crew?: Crew;
+}
+
+/** What a run's workers know of each other. */
+interface Crew {
+  /** How many have taken an iteration that has not ended. */
+  atWork: number;
+  /** Emits "change" when one has ended. */
+  news: EventEmitter;
+}
+
+const newCrew = (): Crew => ({ atWork: 0, news: new EventEmitter().setMaxListeners(0) });
+
+/** Works with a worktree for each task. A failing worker ends the run, but the others first finish their iteration. */
+export async function workInParallel(
+  run: Run,
+  base: Site,
+  workers: number,
+  fail: (error: unknown) => void,
+): Promise<void> {
+  await work(run, { number: 0, base, untilSettled: true });
+  const crew = newCrew();
+  const numbers = Array.from({ length: workers }, (_, index) => index + 1);
+  await Promise.all(numbers.map((number) => work(run, { number, base: null, crew }).catch(fail)));
 }
 
 /** Takes task after task until none is left for it, or the run ends. */
-export async function work(run: Run, { number, base, untilSettled }: Worker): Promise<void> {
+export async function work(run: Run, { number, base, untilSettled = false, crew = newCrew() }: Worker): Promise<void> {
   const emit = run.emitAs(number);
   let site = base;
+  const returnToBase = async (): Promise<void> => {
+    const left = site;
+    site = base;
+    if (left && left !== base) await leaveWorktree(left);
+  };
   let waiting = false;
   try {
     while (!isEnding(run) && !(untilSettled && !base?.lane.work)) {
       if (run.control.paused) {
-        await run.limits.whileWaiting(() => sleep(POLL_MS));
+        await run.limits.whileWaiting(() => sleep(PAUSED_POLL_MS));
         continue;
       }
-      await tendHome(run, emit);
+      if (await tendHome(run, emit)) base?.checkout.remember(null);
       if (site?.lane.work) await dropOrphanedWork(site);
-      if (site !== base && !site?.lane.work) site = await leave(site, base);
+      if (!site?.lane.work) await returnToBase();
 
-      const choice = await run.ledger.exclusively(() => take(run, site?.lane ?? null, !untilSettled));
-      if (choice.kind === "none") return;
+      let choice = await take(run, crew, site?.lane ?? null);
+      // A merge that had to wait may be able to land by now, and tasks may depend on it.
+      if (choice.kind === "none" && !isEnding(run) && (await processQueue(run, emit, { patient: false }))) {
+        base?.checkout.remember(null);
+        choice = await take(run, crew, site?.lane ?? null);
+      }
+      if (choice.kind === "none" || (choice.kind === "wait" && untilSettled)) return;
       if (choice.kind === "wait") {
-        if (choice.otherLoop && !waiting)
+        if (choice.otherLoop && !waiting && number <= 1) {
           emit({
             type: "waiting",
             cause: "other_loop",
             untilMs: null,
             detail: "another loop holds the remaining tasks",
           });
-        waiting ||= choice.otherLoop;
-        await sleep(choice.otherLoop ? 5 * POLL_MS : POLL_MS);
+          waiting = true;
+        }
+        await nextChange(crew.news);
         continue;
       }
       if (waiting) emit({ type: "resumed" });
       waiting = false;
-      if (choice.lane !== site?.lane) site = await enterWorktree(run, choice.lane, choice.entry.task, number);
-      await runIteration(site, choice.entry, emit);
+      if (!site || choice.lane !== site.lane) site = await enterWorktree(run, choice.lane, choice.entry.task, number);
+      await runIteration(site, choice.entry, site === base ? emit : site.emit);
+      crew.atWork--;
+      if (!site.lane.work) await returnToBase();
+      crew.news.emit("change");
+      await pauseBetweenIterations(run);
     }
   } finally {
-    await leave(site === base ? null : site, base);
+    await returnToBase();
+    crew.news.emit("change");
   }
 }
 
-async function leave(site: Site | null, base: Site | null): Promise<Site | null> {
-  if (site) await leaveWorktree(site);
-  return base;
+async function nextChange(news: EventEmitter): Promise<void> {
+  const timeout = new AbortController();
+  // Not `AbortSignal.timeout`, whose timer would let the process exit.
+  const timer = setTimeout(() => timeout.abort(), IDLE_POLL_MS);
+  await once(news, "change", timeout).catch(() => {});
+  clearTimeout(timer);
 }
 
 /** Work on a task that was blocked by hand, or that `--task-id` passes over, must not pass as another task's. */
@@ -79,60 +128,67 @@ async function dropOrphanedWork(site: Site): Promise<void> {
 
 type Taken = Exclude<Choice, { kind: "task" }> | { kind: "task"; entry: Entry; lane: Lane };
 
-/** Chooses a task and writes down that this process holds it. The caller has the ledger's lock. */
-function take(run: Run, own: Lane | null, mayWait: boolean): Taken {
-  const { workspace, limits } = run;
-  const { entries, state } = run.ledger.read();
-  const all = lanes.all(workspace);
-  const choice = chooseTask(run, entries, all, own);
-  if (choice.kind === "none" || (choice.kind === "wait" && !mayWait)) return { kind: "none" };
-  halt(run, choice.kind === "task" ? limits.reached(state.spent) : limits.spendingLimit(state.spent));
-  if (isEnding(run)) return { kind: "none" };
-  if (choice.kind === "wait") return choice;
+/** Chooses a task and writes down that this process holds it, as one step among all processes. */
+function take(run: Run, crew: Crew, own: Lane | null): Promise<Taken> {
+  const { workspace, ledger, limits } = run;
+  return ledger.exclusively((): Taken => {
+    const all = lanes.all(workspace);
+    const { entries, state } = ledger.read();
+    const choice = chooseTask(run, entries, all, own);
+    if (choice.kind === "none") return choice;
+    const limit = choice.kind === "task" ? limits.reached(state.spent) : limits.spendingLimit(state.spent);
+    // An iteration that another worker has begun is given back if a usage limit cuts it short.
+    if (limit?.reason === "max_iterations" && crew.atWork > 0 && !isEnding(run))
+      return { kind: "wait", otherLoop: false };
+    halt(run, limit);
+    if (isEnding(run)) return { kind: "none" };
+    if (choice.kind === "wait") return choice;
 
-  const lane = choice.lane ?? own ?? newTaskLane(run, choice.entry.task, all);
-  lane.owner = ownIdentity();
-  lane.source = run.source;
-  lane.holds = choice.entry.record.key;
-  lane.iteration = Math.max(state.iteration, lane.iteration, ...all.map((other) => other.iteration)) + 1;
-  lanes.put(workspace, lane);
-  run.busyLanes.add(lane.id);
-  limits.iterations++;
-  return { ...choice, lane };
+    const lane = choice.lane ?? own ?? newTaskLane(run, choice.entry.task, all);
+    lane.owner = ownIdentity();
+    lane.source = run.source;
+    lane.holds = choice.entry.record.key;
+    lane.iteration = Math.max(state.iteration, lane.iteration, ...all.map((other) => other.iteration)) + 1;
+    lanes.put(workspace, lane);
+    run.busyLanes.add(lane.id);
+    limits.iterations++;
+    crew.atWork++;
+    return { ...choice, lane };
+  });
 }
 
 async function runIteration(site: Site, chosen: Entry, emit: Emit): Promise<void> {
   const { run, lane } = site;
-  if (lane.worktree) await refreshWorktree(site);
-  const agent = isEnding(run)
-    ? null
-    : lane.work?.claimed
-      ? run.agents.main
-      : await awaitAgent(run, lane.worktree ? site.emit : emit);
-  const entry = findEntry(run.ledger.read().entries, chosen.record.key);
-  if (!agent || entry?.task.status !== "open") {
+  const { key } = chosen.record;
+  await refreshWorktree(site);
+  const hasPassedHere = (): boolean => lane.worktree?.passed.some((task) => task.key === key) ?? false;
+  // Mending a crash may just have settled the task.
+  const isWanted = (): boolean =>
+    lane.holds === key && findEntry(run.ledger.read().entries, key)?.task.status === "open";
+
+  const goesAhead = isWanted() && !isEnding(run);
+  const agent = goesAhead && (lane.work?.claimed ? run.agents.main : await awaitAgent(run, emit));
+  const entry = findEntry(run.ledger.read().entries, key);
+  if (agent && entry && isWanted()) {
+    const verdict = await iterate(site, entry, agent).catch(async (error: unknown) => {
+      // Leave no unchecked tick behind if that can be helped; otherwise the next run sees to it.
+      await recoverLane(site).catch(() => {});
+      throw error;
+    });
+    if (verdict.outcome === "cut_short") run.limits.iterations--;
+    else run.limits.noteProgress(verdict.progressed || hasPassed(verdict));
+    run.lastTask = key;
+  } else {
     run.limits.iterations--;
     if (lane.work) saveLane(site);
     else releaseTask(site);
-    return;
   }
+  if (inWorktree(site) && hasPassedHere()) await submitForMerge(site);
+}
 
-  const verdict = await iterate(site, entry, agent).catch(async (error: unknown) => {
-    // Leave no unchecked tick behind if that can be helped; otherwise the next run sees to it.
-    await recoverLane(site).catch(() => {});
-    throw error;
-  });
-  if (verdict.outcome === "cut_short") run.limits.iterations--;
-  else run.limits.noteProgress(verdict.progressed || hasPassed(verdict));
-  run.lastTask = entry.record.key;
-  if (verdict.outcome === "passed") await submitForMerge(site);
-
-  const pauseMs = run.config.loop.sleep_seconds_between_iters * 1000;
-  if (
-    pauseMs > 0 &&
-    run.limits.iterations < run.config.loop.max_iterations &&
-    run.ledger.read().entries.some(({ task }) => task.status === "open")
-  ) {
-    await run.control.sleepUntil(Date.now() + pauseMs, () => isEnding(run));
-  }
+async function pauseBetweenIterations(run: Run): Promise<void> {
+  const { sleep_seconds_between_iters: seconds, max_iterations } = run.config.loop;
+  if (seconds === 0 || run.limits.iterations >= max_iterations) return;
+  if (!run.ledger.read().entries.some(({ task }) => task.status === "open")) return;
+  await run.control.sleepUntil(Date.now() + seconds * 1000, () => isEnding(run));
 }

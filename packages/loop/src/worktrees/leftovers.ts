@@ -1,52 +1,44 @@
-import { existsSync } from "node:fs";
-import { isOwned, lanes } from "@ralph/core/state/journal";
-import { ownIdentity } from "@ralph/core/system/process-identity";
-import { commitOf } from "../git/refs.ts";
-import { clearStaleLocks } from "../git/stale-locks.ts";
-import { recoverLane } from "../iteration/recover.ts";
-import type { Run } from "../run/run.ts";
-import { openSite } from "../run/site.ts";
+// Before a worktree is reset or removed, whatever in it is nowhere else goes under a ref.
+import type { Trial } from "@ralph/core/state/journal";
+import { git, splitNul } from "@ralph/core/system/git";
+import { listSome } from "@ralph/core/system/text";
+import { inform } from "../events.ts";
+import { commitOf, keepCommit, saveWork } from "../git/refs.ts";
+import { differingPaths } from "../git/status.ts";
 import { branchRef } from "./git-worktree.ts";
-import { resumeLanding } from "./land.ts";
-import { dropLane, leaveWorktree } from "./lifecycle.ts";
-import type { WorktreeLane } from "./merge-state.ts";
-import { enqueue } from "./queue.ts";
+import type { WorktreeSite } from "./lane.ts";
+import { isSetupFile } from "./prepare.ts";
 
-/** Puts in order the worktrees that earlier runs left, so that each can be taken up, merged or forgotten. */
-export async function sortOutWorktrees(run: Run, mayMoveBranch: boolean): Promise<void> {
-  const { workspace } = run;
-  for (const { id } of lanes.all(workspace)) {
-    const lane = await run.ledger.exclusively(() => {
-      const found = lanes.get(workspace, id);
-      if (!found?.worktree || isOwned(found)) return null;
-      found.owner = ownIdentity();
-      lanes.put(workspace, found);
-      return found as WorktreeLane;
-    });
-    if (!lane) continue;
-    const site = { ...openSite(run, lane), lane };
-    if (mayMoveBranch && (await resumeLanding(site))) {
-      await leaveWorktree(site);
-      continue;
-    }
-    // Discarded, or merged and deleted by hand: its tasks are open to others again.
-    if (!lane.worktree.landing && !(await commitOf(workspace.root, branchRef(lane)))) {
-      await dropLane(run, lane);
-      continue;
-    }
-    if (lane.worktree.ready && existsSync(lane.dir)) {
-      await clearStaleLocks(lane.dir, lane.dir, { ownOnly: true });
-      await recoverLane(site);
-    }
-    const { passed, merge } = lane.worktree;
-    if (passed.length > 0 && !merge) {
-      enqueue(
-        run,
-        lane,
-        run.config.parallel.merge_policy === "manual" ? "manual" : "queued",
-        passed.map(({ title }) => title).join("; "),
-      );
-    }
-    await leaveWorktree(site);
-  }
+export interface Leftovers {
+  changed: string[];
+  untracked: string[];
+  /** Repositories inside the worktree. A commit cannot hold their files. */
+  repositories: string[];
+  /** HEAD or the branch has moved. */
+  hasCommits: boolean;
+}
+
+/** How the worktree differs from `safe`, a state that is kept elsewhere or can be made again. */
+export async function findLeftovers(site: WorktreeSite, safe: NonNullable<Trial["checked"]>): Promise<Leftovers> {
+  const { lane } = site;
+  const [changed, others, tips] = await Promise.all([
+    differingPaths(lane.dir, safe.tree),
+    git(lane.dir, ["ls-files", "-z", "--others", "--exclude-standard"]).then(splitNul),
+    git(lane.dir, ["rev-parse", "--revs-only", "HEAD", branchRef(lane)]),
+  ]);
+  const isWork = (path: string): boolean => !isSetupFile(site, path);
+  return {
+    changed: changed.filter(isWork),
+    untracked: others.filter((path) => !path.endsWith("/") && isWork(path)),
+    repositories: others.filter((path) => path.endsWith("/")),
+    hasCommits: tips.split("\n").some((commit) => commit !== safe.head),
+  };
+}
+
+/** Saves these files with the worktree's commits, and says where. */
+export async function saveLeftovers({ lane, emit }: WorktreeSite, paths: readonly string[]): Promise<void> {
+  const refs = [await saveWork(lane.dir, paths, lane.id)];
+  const [head, tip] = await Promise.all([commitOf(lane.dir, "HEAD"), commitOf(lane.dir, branchRef(lane))]);
+  if (tip && tip !== head) refs.push(await keepCommit(lane.dir, tip, lane.id));
+  inform(emit, `Saved ${listSome(paths) || "the commits"} from the worktree of ${lane.id} as ${refs.join(" and ")}.`);
 }

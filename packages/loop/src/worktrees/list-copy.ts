@@ -1,104 +1,85 @@
-// A worktree gets copies of the task list and the progress log. What the agent does to them is carried
-// home by Ralph and never merged by git, which is why these files cannot conflict.
-import { appendFileSync, rmSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { RalphError } from "@ralph/core/errors";
+import { sourceKey } from "@ralph/core/state/journal";
 import type { LedgerDraft } from "@ralph/core/state/ledger";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { addTask, setTaskStatus } from "@ralph/core/task-list/edit";
+import { parseTaskList } from "@ralph/core/task-list/parse";
 import type { Task, TaskList } from "@ralph/core/task-list/task";
 import { warn } from "../events.ts";
 import { judgeListEdits, type ListVerdict, quoteTitles } from "../guard/list-edits.ts";
 import { keepCopy, type Marks, readIfPresent, reportEdits } from "../guard/list-guard.ts";
-import { insideRoot } from "../guard/own-files.ts";
 import type { Site } from "../run/run.ts";
 
-export interface Copies {
-  list: TaskList | null;
-  task: Task;
-  progress: string;
+interface ListCopy {
+  handedOut: string;
+  /** Null where the file was deleted. */
+  edited: string | null;
+  /** The task that an agent has just worked on. */
+  task: Task | null;
 }
 
-function pathIn({ run, lane }: Site, file: string): string {
-  if (!lane.worktree) return resolve(lane.dir, file);
-  return join(lane.dir, insideRoot(run.workspace.root, file) ?? join(".ralph", basename(file)));
-}
-
-/** The list that an agent in this lane is to tick. */
-export function listPathIn(site: Site): string | null {
-  return site.lane.source.kind === "list" ? pathIn(site, site.lane.source.file) : null;
-}
-
-function put(path: string, text: string): void {
-  // A committed link in its place would lead the write out of the worktree.
-  rmSync(path, { force: true });
-  writeAtomic(path, text, { durable: false });
-}
-
-export function handOutCopies(site: Site, list: TaskList | null, task: Task): Copies {
-  const { workspace, config } = site.run;
-  const progress = readIfPresent(resolve(workspace.root, config.files.progress)) ?? "";
-  put(pathIn(site, config.files.progress), progress);
-  if (list) put(pathIn(site, list.file), list.text);
-  return { list, task, progress };
-}
-
-export function removeCopies(site: Site): void {
-  for (const path of [listPathIn(site), pathIn(site, site.run.config.files.progress)])
-    if (path) rmSync(path, { force: true });
-}
-
-/** Carries the agent's notes and list edits home, and gives its mark on its own task. */
-export async function collectCopies(site: Site, { list, task, progress }: Copies): Promise<Marks> {
-  const { run, ledger, emit } = site;
-  const notes = readIfPresent(pathIn(site, run.config.files.progress)) ?? "";
-  const added = notes.startsWith(progress) ? notes.slice(progress.length) : notes.replace(progress, "");
-  if (added.trim() && !progress.includes(added))
-    appendFileSync(resolve(run.workspace.root, run.config.files.progress), added.replace(/\n?$/, "\n"));
-  if (!list) return { own: "open", others: [], copy: null };
-
-  const text = readIfPresent(pathIn(site, list.file));
-  const verdict = judgeListEdits(list, text, task);
-  const copy = reportEdits(ledger, emit, verdict, text);
+/** Judges a worktree's copy of the list as the checkout's own is judged, and takes over the edits that stand. */
+export async function carryListHome(
+  { run, lane, ledger, emit }: Site,
+  { handedOut, edited, task }: ListCopy,
+): Promise<{ marks: Marks; accepted: string }> {
+  const file = sourceKey(lane.source);
+  const original = parseTaskList(file, handedOut);
+  const verdict = judgeListEdits(original, edited, original.tasks.find(({ id }) => id === task?.id) ?? null);
+  // Outside an iteration a tick is what a crash left, and no news to anyone.
+  if (!task) verdict.ticked = [];
+  const copy = reportEdits(ledger, emit, verdict, edited);
   if (verdict.ticked.length > 0) {
+    const titles = quoteTitles(verdict.ticked);
+    warn(emit, `Unticked ${titles}: a worktree may finish only its own task. The edited list is kept as ${copy}.`);
+  }
+
+  const path = resolve(run.workspace.root, file);
+  const takeOver = (draft: LedgerDraft): boolean =>
+    replaceList(draft, original, verdict, path) || takeNewTasks(draft, verdict);
+  if (verdict.kept.length > 0 && !(await ledger.update(takeOver))) {
+    const kept = keepCopy(ledger, file, verdict.list.text);
     warn(
       emit,
-      `Unticked ${quoteTitles(verdict.ticked)}: a worktree may finish only its own task. The edited list is kept as ${copy}.`,
+      `${file} was also edited elsewhere, so only new tasks were taken over. This version is kept as ${kept}.`,
     );
   }
-  const edited = verdict.kept.length > 0;
-  if (
-    edited &&
-    !(await ledger.update((draft) => carryHome(draft, list, verdict, resolve(run.workspace.root, list.file))))
-  ) {
-    const kept = keepCopy(ledger, list.file, verdict.list.text);
-    warn(
-      emit,
-      `${list.file} was also edited in the checkout, so only the agent's new tasks were taken over. Its version is kept as ${kept}.`,
-    );
-  }
-  return { own: verdict.ownMark, others: [], copy };
+  return { marks: { own: verdict.ownMark, others: [], copy }, accepted: verdict.list.text };
 }
 
-/** True where all of the edits fit the home list, which may have had tasks finished in the meantime. */
-function carryHome(draft: LedgerDraft, handedOut: TaskList, verdict: ListVerdict, path: string): boolean {
-  const home = draft.list ?? handedOut;
-  const finished = home.tasks.filter((task, index) => task.status !== handedOut.tasks[index]?.status);
+/** The edited list takes the place of the one at home, if nothing but statuses has changed there since. */
+function replaceList(draft: LedgerDraft, original: TaskList, verdict: ListVerdict, path: string): boolean {
+  const home = draft.list ?? original;
+  const settledSince = home.tasks.filter((task, index) => task.status !== original.tasks[index]?.status);
   const withStatuses = (list: TaskList, idOf: (task: Task) => string): TaskList =>
-    finished.reduce(
+    settledSince.reduce(
       (result, task) => setTaskStatus(result, idOf(task), task.status, task.blockedReason ?? undefined),
       list,
     );
   try {
-    if (readIfPresent(path) === home.text && withStatuses(handedOut, (task) => task.id).text === home.text) {
-      const list = withStatuses(verdict.list, (task) => verdict.moved.get(task.id)?.id ?? "");
-      writeAtomic(path, list.text);
-      draft.trustList(list, verdict.moved);
-      return true;
-    }
+    if (readIfPresent(path) !== home.text || withStatuses(original, ({ id }) => id).text !== home.text) return false;
+    const list = withStatuses(verdict.list, ({ id }) => verdict.moved.get(id)?.id ?? "");
+    writeAtomic(path, list.text);
+    draft.trustList(list, verdict.moved);
+    return true;
   } catch (error) {
-    if (!(error instanceof RalphError)) throw error;
+    if (error instanceof RalphError) return false;
+    throw error;
   }
-  for (const task of verdict.added) draft.editList((list) => addTask(list, { ...task, dependsOn: [] }).list);
-  return false;
+}
+
+/** Ids may mean other tasks at home, so dependencies go by title. True where nothing but adding was done. */
+function takeNewTasks(draft: LedgerDraft, { list: edited, added, kept }: ListVerdict): boolean {
+  const titleOf = new Map(edited.tasks.map(({ id, title }) => [id, title]));
+  const idIn = (list: TaskList, title?: string): string | undefined =>
+    list.tasks.find((task) => task.title === title)?.id;
+  for (const task of added) {
+    draft.editList((list) => {
+      if (idIn(list, task.title)) return list;
+      const dependsOn = task.dependsOn.flatMap((id) => idIn(list, titleOf.get(id)) ?? []);
+      return addTask(list, { ...task, dependsOn }).list;
+    });
+  }
+  return added.length > 0 && kept.length === 1;
 }

@@ -1,121 +1,102 @@
-import { appendMergeEvent, readMergeQueue } from "@ralph/core/merge-queue/queue";
-import { git } from "@ralph/core/system/git";
-import { commitWorkingTree } from "@ralph/core/system/git-snapshot";
-import { commitOf, saveWork } from "../git/refs.ts";
-import { unfinishedOperation } from "../git/repair.ts";
-import { readStatus } from "../git/status.ts";
+import { RalphError } from "@ralph/core/errors";
+import { appendMergeEvent } from "@ralph/core/merge-queue/queue";
+import { IN_PLACE, lanes, type Trial } from "@ralph/core/state/journal";
+import { oneLine } from "@ralph/core/system/text";
+import { commitOf } from "../git/refs.ts";
+import { differingPaths, readStatus } from "../git/status.ts";
 import { onErrand } from "../run/site.ts";
+import { settleBranch } from "./branch-tip.ts";
 import { combine } from "./combine.ts";
 import { branchRef } from "./git-worktree.ts";
-import { findObstacle, land, resumeLanding } from "./land.ts";
-import { makeWorktree, prepareWorktree } from "./lifecycle.ts";
-import { removeCopies } from "./list-copy.ts";
-import { type MergeSite, saveMerge, setMergeState } from "./merge-state.ts";
+import { land, resumeLanding } from "./land.ts";
+import { saveKeepingOwner, type WorktreeSite } from "./lane.ts";
+import { findObstacle } from "./obstacle.ts";
+import { isCheckedOut, prepareWorktree } from "./prepare.ts";
+import { recordQueued, setMergeState } from "./queue-entry.ts";
+import { forgetBranchlessLane } from "./remove.ts";
+import { endTrial } from "./trial.ts";
 
-type Result = { state: "merged" } | { state: "waiting" | "needs_review"; detail: string } | { state: "queued" };
+/** Where a merge stands that has not landed. */
+interface Setback {
+  state: "queued" | "waiting" | "needs_review";
+  detail: string | null;
+}
+
+const CUT_SHORT: Setback = { state: "queued", detail: null };
 
 /** The user may commit while the gates run; the merge is then made again on the new tip. */
 const MOST_ROUNDS = 3;
 
 /** Takes one queued lane as far as it can go. The caller holds the merge lock and may move the branch. */
-export async function mergeLane(site: MergeSite): Promise<void> {
+export async function mergeLane(site: WorktreeSite): Promise<void> {
   const { run, lane, emit } = site;
   const { workspace } = run;
+  const { worktree } = lane;
   if (await resumeLanding(site)) return;
-  const result = await tryMerge(site);
-  if (result.state === "merged") return;
+  if (!(await commitOf(workspace.root, branchRef(lane)))) return forgetBranchlessLane(site);
+  recordQueued(workspace, lane);
 
-  const detail = "detail" in result ? result.detail : null;
-  const entry = readMergeQueue(workspace.projectRoot).entries.find(({ loopId }) => loopId === lane.id);
-  if (result.state === "needs_review")
-    appendMergeEvent(workspace.projectRoot, lane.id, { type: "needs_review", reason: result.detail });
-  else if (entry?.state !== "queued")
-    appendMergeEvent(workspace.projectRoot, lane.id, { type: "queued", prompt: entry?.prompt ?? "" });
-  if (detail !== lane.worktree.mergeDetail || result.state !== lane.worktree.merge)
-    emit({ type: "merge", id: lane.id, state: result.state, detail });
-  setMergeState(workspace, lane, result.state, detail);
+  const setback = await tryMerge(site).catch((error: unknown): Setback => {
+    // Trouble with one branch must not end the run that happens to merge it.
+    if (!(error instanceof RalphError) || worktree.landing || worktree.trial?.landed) throw error;
+    return { state: "needs_review", detail: oneLine(error.message, 400) };
+  });
+  if (!setback) return;
+  const { state, detail } = setback;
+  if (worktree.trial && isCheckedOut(site)) await endTrial(site);
+  if (state !== "needs_review") recordQueued(workspace, lane);
+  else appendMergeEvent(workspace.projectRoot, lane.id, { type: "needs_review", reason: detail ?? "" });
+  if (detail !== null && detail !== worktree.mergeDetail) {
+    emit({ type: "merge", id: lane.id, state: state === "queued" ? "waiting" : state, detail });
+  }
+  setMergeState(workspace, lane, state, detail);
 }
 
-async function tryMerge(site: MergeSite): Promise<Result> {
+/** Null once it has landed. */
+async function tryMerge(site: WorktreeSite): Promise<Setback | null> {
   const { run, lane, emit } = site;
-  const { workspace } = run;
-  if (!(await commitOf(workspace.root, branchRef(lane))))
-    return { state: "needs_review", detail: `the branch ralph/${lane.id} is gone` };
-  await makeWorktree(run, lane);
-  await prepareWorktree(site);
-  if (!lane.worktree.ready) return { state: "queued" };
-  await abandonTrial(site, true);
-  const tip = await commitLeftovers(site);
-  if (typeof tip !== "string") return tip;
+  if (!(await prepareWorktree(site))) return CUT_SHORT;
+  const tip = await settleBranch(site);
 
   for (let round = 0; round < MOST_ROUNDS; round++) {
-    const target = await commitOf(workspace.root, `refs/heads/${lane.worktree.target}`);
-    if (!target)
-      return {
-        state: "needs_review",
-        detail: `the branch ${lane.worktree.target}, which it was to be merged into, is gone`,
-      };
-    const obstacle = await findObstacle(site, target, `${target}...${tip}`);
-    if (obstacle) return { state: "waiting", detail: obstacle };
-
+    const target = await readyTarget(site, tip);
+    if (typeof target !== "string") return target;
     if (round === 0) {
-      appendMergeEvent(workspace.projectRoot, lane.id, { type: "merging", pid: process.pid });
+      appendMergeEvent(run.workspace.projectRoot, lane.id, { type: "merging", pid: process.pid });
       emit({ type: "merge", id: lane.id, state: "merging", detail: null });
     }
-    lane.worktree.trying = tip;
-    saveMerge(workspace, lane);
-    const combined = await onErrand(site, `merge-${lane.id}`, (bench) => combine({ ...bench, site }, target));
-    const landed = "tree" in combined ? await land(site, { ...combined, target, tip }) : null;
-    if (landed === "landed") return { state: "merged" };
-    await abandonTrial(site, combined.mended);
-    if ("problem" in combined)
-      return combined.problem === null ? { state: "queued" } : { state: "needs_review", detail: combined.problem };
-    if (landed && landed !== "moved") return { state: "waiting", detail: landed.obstacle };
+    const trial: Trial = { tip, checked: null, landed: null };
+    lane.worktree.trial = trial;
+    saveKeepingOwner(run.workspace, lane);
+
+    const combined = await onErrand(site, `merge-${lane.id}`, (bench) => combine({ ...bench, site }, trial, target));
+    if (combined.kind === "cut_short") return CUT_SHORT;
+    if (combined.kind === "failed") return { state: "needs_review", detail: combined.reason };
+    const outcome = await land(site, { ...combined, target, tip });
+    if (outcome === "landed") return null;
+    if (combined.mended) trial.checked = null;
+    if (outcome !== "moved") return waitingFor(site, outcome.obstacle);
+    await endTrial(site);
   }
   return { state: "waiting", detail: `${lane.worktree.target} kept moving while the gates ran` };
 }
 
-/** Puts the worktree back on the branch's own tip, after a trial merge that failed or was cut off. */
-async function abandonTrial({ run, lane, checkout }: MergeSite, worthSaving: boolean): Promise<void> {
-  const { trying } = lane.worktree;
-  if (!trying) return;
-  const { entries } = await readStatus(lane.dir);
-  if (worthSaving) {
-    const litter = new Set(lane.worktree.litter);
-    await saveWork(
-      lane.dir,
-      entries.map(({ path }) => path).filter((path) => !litter.has(path) && !checkout.own.has(path)),
-      "merge",
-    );
-  }
-  if (unfinishedOperation(lane.dir) === "rebase") await git(lane.dir, ["rebase", "--quit"]);
-  await git(lane.dir, ["symbolic-ref", "HEAD", branchRef(lane)]);
-  await git(lane.dir, ["reset", "--quiet", "--hard", trying]);
-  const untracked = entries.filter(({ kind }) => kind === "untracked").map(({ path }) => path);
-  Object.assign(lane.worktree, { trying: null, litter: [...new Set([...lane.worktree.litter, ...untracked])] });
-  saveMerge(run.workspace, lane);
+/** The commit to merge with. Looking for obstacles first spares gates and agent a merge that could not land. */
+async function readyTarget(site: WorktreeSite, tip: string): Promise<string | Setback> {
+  const { run, lane, checkout } = site;
+  const { root } = run.workspace;
+  const branch = lane.worktree.target;
+  const status = await readStatus(root);
+  const target = status.branch === branch ? status.head : await commitOf(root, `refs/heads/${branch}`);
+  if (!target)
+    return { state: "needs_review", detail: `the branch ${branch}, which it was to be merged into, is gone` };
+  const paths = (await differingPaths(root, `${target}...${tip}`)).filter((path) => !checkout.own.has(path));
+  const obstacle = findObstacle(site, status, paths);
+  return obstacle ? waitingFor(site, obstacle) : target;
 }
 
-/** Commits what a person or a stopped agent left in the worktree, and gives the branch's tip. */
-async function commitLeftovers(site: MergeSite): Promise<string | Result> {
-  const { lane, checkout } = site;
-  const { head, branch, entries } = await readStatus(lane.dir);
-  const operation = unfinishedOperation(lane.dir);
-  if (operation || !head || `refs/heads/${branch}` !== branchRef(lane)) {
-    const trouble = operation ? `has a git ${operation} in progress` : `is not on the branch ralph/${lane.id}`;
-    return { state: "needs_review", detail: `its worktree ${lane.dir} ${trouble}` };
-  }
-  const litter = new Set(lane.worktree.litter);
-  const paths = entries
-    .filter(({ path, kind }) => !checkout.own.has(path) && !(kind === "untracked" && litter.has(path)))
-    .map(({ path }) => path);
-  const tip =
-    paths.length > 0
-      ? await commitWorkingTree(lane.dir, { message: "Keep what was left uncommitted in the worktree", paths })
-      : head;
-  removeCopies(site);
-  if (entries.some(({ kind }) => kind !== "untracked") || tip !== head || site.lane.source.kind === "list") {
-    await git(lane.dir, ["reset", "--quiet", "--hard", tip]);
-  }
-  return tip;
+/** What a running loop has in hand gets out of the way by itself, so the merge stays due. */
+function waitingFor({ run }: WorktreeSite, obstacle: string): Setback {
+  const passing = run.placement === "in-place" && lanes.get(run.workspace, IN_PLACE)?.work;
+  return { state: passing ? "queued" : "waiting", detail: obstacle };
 }

@@ -7,6 +7,9 @@ const loops: CommandEntry[] = [
   { usage: "history [id]", summary: "Show a loop's iterations and merges", load: () => import("./loops/history.ts") },
   { usage: "diff <id>", summary: "Show what a worktree loop changed", load: () => import("./loops/diff.ts") },
   { usage: "attach <id>", summary: "Open a shell in a loop's worktree", load: () => import("./loops/attach.ts") },
+  { usage: "merge <id>", summary: "Merge a worktree loop's branch", load: () => import("./loops/merge.ts") },
+  { usage: "retry <id>", summary: "Try a merge that needs review again", load: () => import("./loops/retry.ts") },
+  { usage: "process", summary: "Merge everything that is queued", load: () => import("./loops/process.ts") },
   {
     usage: "discard <id>",
     summary: "Remove a worktree loop, saving its work",
