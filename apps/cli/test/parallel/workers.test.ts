@@ -121,6 +121,19 @@ test("a worker may split its task, but not tick or remove another's", async () =
   expect(project.exists("Other.txt")).toBe(true);
 });
 
+test("an agent that resets its worktree takes no uncommitted task or note from the checkout", async () => {
+  const project = createLoop({
+    files: { ".ralph/AGENTS.md": "Old note\n" },
+    agent: 'if [ "$call" = 1 ]; then git reset -q --hard; else finish; fi',
+  });
+  project.write({ ".ralph/AGENTS.md": "New note\n", ".ralph/PRD.md": "- [ ] Reworded\n" });
+
+  await ralphExits(0, project, PARALLEL);
+
+  expect(project.read(".ralph/AGENTS.md")).toBe("New note\n");
+  expect(project.read(".ralph/PRD.md")).toBe("- [x] Reworded\n");
+});
+
 test("a new worktree gets the listed files and the set-up command, and neither is merged", async () => {
   const project = createLoop({
     tasks: ["A", "B"],
@@ -177,7 +190,11 @@ test("a blocked task's work goes to a branch, and the others go on", async () =>
 });
 
 test("the iteration limit and the cost cap count all workers together", async () => {
-  const project = createLoop({ tasks: [..."ABCDEFGHI"], format: "claude", agent: `[ "$call" != 3 ] || ${meet(4)}; finish; result Done 0.4` });
+  const project = createLoop({
+    tasks: [..."ABCDEFGHI"],
+    format: "claude",
+    agent: `[ "$call" != 3 ] || ${meet(4)}; finish; result Done 0.4`,
+  });
 
   await ralphExits(2, project, [...PARALLEL, "--max-iterations", "2"]);
   expect(project.calls()).toHaveLength(2);

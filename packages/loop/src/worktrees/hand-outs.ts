@@ -129,9 +129,17 @@ export async function collectCopies(site: Site, task: Task | null): Promise<Mark
   if (!list || !handedOut) return UNMARKED;
   const edited = readIfPresent(list.copy);
   if (edited === handedOut || (edited === null && !task)) return UNMARKED;
+  if (edited !== null && (await isAsCommitted(site, list.path, edited))) return UNMARKED;
   const { marks, accepted } = await carryListHome(site, { handedOut, edited, task });
   put(site, list, accepted);
   return marks;
+}
+
+/** An agent's `git checkout .` puts the committed version in a copy's place, and means no edit by it. */
+async function isAsCommitted({ lane }: Site, path: string, text: string): Promise<boolean> {
+  const commit = lane.work?.baseline.head ?? "HEAD";
+  const { ok, stdout } = await tryGit(lane.dir, ["cat-file", "--filters", `${commit}:${path}`]);
+  return ok && stdout === text;
 }
 
 /** The log at home only grows, so whatever is new in the copy goes to its end. */
@@ -146,10 +154,13 @@ function carryProgressHome({ home, copy, base }: HandOut): void {
 }
 
 /** Where the note was changed at home too, the lines of both stay. */
-async function carryNoteHome({ ledger, lane, emit }: Site, { path, home, copy, base }: HandOut): Promise<void> {
+async function carryNoteHome(site: Site, { path, home, copy, base }: HandOut): Promise<void> {
+  const { ledger, lane, emit } = site;
   const [before, now, atHome] = [bytesOf(base), isFile(copy) ? bytesOf(copy) : null, bytesOf(home)];
-  if (!now || before?.equals(now)) return;
+  if (!now || before?.equals(now) || (await isAsCommitted(site, path, now.toString()))) return;
   if (!atHome || before?.equals(atHome)) {
+    // Git may not hold the version that this replaces.
+    if (atHome && !now.includes(atHome)) keepCopy(ledger, path, atHome);
     writeAtomic(home, now);
   } else if (!atHome.equals(now)) {
     if (!before) writeAtomic(base, "", { durable: false });

@@ -26,7 +26,9 @@ export async function carryListHome(
 ): Promise<{ marks: Marks; accepted: string }> {
   const file = sourceKey(lane.source);
   const original = parseTaskList(file, handedOut);
-  const verdict = judgeListEdits(original, edited, original.tasks.find(({ id }) => id === task?.id) ?? null);
+  const own = original.tasks.find(({ id }) => id === task?.id) ?? null;
+  // A worktree's git may hold an older list, so a mark that is missing there reopens nothing.
+  const verdict = judgeListEdits(original, edited, own, () => true);
   // Outside an iteration a tick is what a crash left, and no news to anyone.
   if (!task) verdict.ticked = [];
   const copy = reportEdits(ledger, emit, verdict, edited);
