@@ -6,6 +6,8 @@ packages:
 engineStrict: true
 # Every script installs first, so the README's commands need no set-up step.
 verifyDepsBeforeRun: install
+# That install then says nothing unless something is wrong.
+loglevel: warn
 updateNotifier: false
 ignoredBuiltDependencies: [cpu-features, esbuild, ssh2]
 ignoredOptionalDependencies: [cpu-features]

@@ -1,38 +1,52 @@
-import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, transform } from "esbuild";
+import { bundledPackages, licenceNotices } from "../../../scripts/licence-notices.js";
+import { saveBytecode } from "../bin/chunks.cjs";
 
 const here = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
 const dist = here("dist");
 const { version } = JSON.parse(readFileSync(here("../../package.json"), "utf8"));
-
-// Split by command, so that each run loads only the code that it needs.
-const { outputFiles } = await build({
-  entryPoints: [here("src/main.ts")],
+const target = {
+  absWorkingDir: here(""),
   outdir: dist,
   bundle: true,
+  metafile: true,
+  platform: "node",
+  target: "node20",
+};
+
+/** Keeps out of start-up the libraries that few runs need. */
+const lazyLibraries = {
+  name: "lazy-libraries",
+  setup(bundler) {
+    const shim = here("src/shims/string-width.ts");
+    bundler.onResolve({ filter: /^string-width$/ }, ({ importer }) =>
+      importer === shim ? { path: "./string-width.js", external: true } : { path: shim },
+    );
+    // Bundled in, it would be compiled by every command that reads the config, with or without a YAML file.
+    bundler.onResolve({ filter: /^yaml$/ }, ({ kind }) =>
+      kind === "require-call" ? { path: "./yaml.js", external: true } : undefined,
+    );
+    // yargs needs these two only to lay out its own help, and to look for a version in some package.json.
+    bundler.onResolve({ filter: /^(?:cliui|escalade\/sync)$/ }, () => ({ path: here("src/shims/unused.ts") }));
+  },
+};
+
+// Split by command, so that each run loads only the code that it needs.
+const commands = await build({
+  ...target,
+  entryPoints: [here("src/main.ts")],
   splitting: true,
   write: false,
   format: "esm",
-  platform: "node",
-  target: "node20",
   mainFields: ["module", "main"],
   external: ["*.node", "cpu-features"],
   loader: { ".md": "text", ".bash": "text", ".zsh": "text", ".fish": "text" },
   define: { RALPH_VERSION: JSON.stringify(version) },
-  plugins: [
-    {
-      name: "lazy-string-width",
-      setup(bundler) {
-        const shim = here("src/shims/string-width.ts");
-        bundler.onResolve({ filter: /^string-width$/ }, ({ importer }) =>
-          importer === shim ? { path: "./string-width.js", external: true } : { path: shim },
-        );
-      },
-    },
-  ],
+  plugins: [lazyLibraries],
 });
 
 rmSync(dist, { recursive: true, force: true });
@@ -40,28 +54,39 @@ mkdirSync(dist);
 writeFileSync(join(dist, "package.json"), '{ "type": "commonjs" }\n');
 
 // esbuild splits only ES modules, but Node starts CommonJS faster.
-for (const { path, text } of outputFiles) {
-  const { code } = await transform(text, {
-    format: "cjs",
-    target: "node20",
-    minifyWhitespace: true,
-    minifySyntax: true,
-    supported: { "dynamic-import": false },
-    define: { "import.meta.url": "__moduleUrl" },
-    banner: `"use strict";${text.includes("import.meta.url") ? 'var __moduleUrl=require("node:url").pathToFileURL(__filename).href;' : ""}`,
-  });
-  writeFileSync(path, code);
-}
+await Promise.all(
+  commands.outputFiles.map(async ({ path, text }) => {
+    const { code } = await transform(text, {
+      format: "cjs",
+      target: "node20",
+      minifyWhitespace: true,
+      minifySyntax: true,
+      supported: { "dynamic-import": false },
+      define: { "import.meta.url": "__moduleUrl" },
+      banner: `"use strict";${text.includes("import.meta.url") ? 'var __moduleUrl=require("node:url").pathToFileURL(__filename).href;' : ""}`,
+    });
+    writeFileSync(path, code);
+  }),
+);
 
-await build({
-  entryPoints: { "string-width": createRequire(import.meta.url).resolve("string-width") },
-  outdir: dist,
-  bundle: true,
+const libraries = await build({
+  ...target,
+  entryPoints: {
+    "string-width": createRequire(import.meta.url).resolve("string-width"),
+    yaml: createRequire(here("../../packages/core/package.json")).resolve("yaml"),
+  },
   format: "cjs",
-  platform: "node",
-  target: "node20",
+  minifyWhitespace: true,
 });
+
+for (const name of readdirSync(dist).filter((file) => file.endsWith(".js"))) saveBytecode(name);
 
 // `pnpm build` makes the page first. Without it, the monitor says that it is missing.
 const page = here("../monitor/build");
 if (existsSync(page)) cpSync(page, join(dist, "page"), { recursive: true });
+
+// Vite bundles the page from these, and from libraries that the command has too.
+const [svelte, kit] = ["svelte", "@sveltejs/kit"].map((name) => realpathSync(here(`../monitor/node_modules/${name}`)));
+const inPage = [svelte, kit, realpathSync(join(svelte, "../esm-env"))];
+const inCommand = [commands, libraries].flatMap(({ metafile }) => bundledPackages(metafile, here("")));
+writeFileSync(join(dist, "THIRD-PARTY-NOTICES.txt"), licenceNotices([...inCommand, ...inPage]));
