@@ -1,4 +1,6 @@
 import { RalphError } from "@ralph/core/errors";
+import { branchTip } from "@ralph/core/loops/branch";
+import { loopBranch } from "@ralph/core/loops/checkouts";
 import { newLoopId } from "@ralph/core/loops/presence";
 import { refuseBesideForeignLoop } from "@ralph/core/loops/registry";
 import { readMergeQueue } from "@ralph/core/merge-queue/queue";
@@ -17,7 +19,7 @@ import { recoverProject } from "./run/start.ts";
 import { adoptBranch, MERGING } from "./worktrees/adopt.ts";
 import { hasWorktree } from "./worktrees/lane.ts";
 import { processQueue } from "./worktrees/queue.ts";
-import { enqueue } from "./worktrees/queue-entry.ts";
+import { enqueue, recordedState } from "./worktrees/queue-entry.ts";
 
 export interface MergeReport {
   id: string;
@@ -37,7 +39,7 @@ export function pendingMerges(projectRoot: string): string[] {
   const unlisted = known
     .filter(({ worktree }) => worktree && worktree.passed.length > 0 && worktree.merge !== "needs_review")
     .map(({ id }) => id);
-  const running = known.filter(isOwned).map(({ id }) => id);
+  const running = known.filter((lane) => isOwned(lane) && lane.worktree?.merge !== "queued").map(({ id }) => id);
   return [...new Set([...inQueue, ...unlisted])].filter((id) => !running.includes(id));
 }
 
@@ -59,10 +61,13 @@ export async function mergeLoops(surroundings: Surroundings, ids: readonly strin
 
 async function queueLoop(workspace: Workspace, id: string): Promise<void> {
   const adopted = hasWorktree(lanes.get(workspace, id)) ? null : await adoptBranch(workspace, id);
+  const mergedMeanwhile =
+    recordedState(workspace, id) === "merged" && !(await branchTip(workspace.root, loopBranch(id)));
   // Under the lock by which a worker takes a lane up.
   await new Ledger(workspace, MERGING).exclusively(() => {
     const lane = lanes.get(workspace, id) ?? adopted;
     if (!hasWorktree(lane) || lane.worktree.merge === "queued") return;
+    if (lane === adopted && mergedMeanwhile) return;
     if (isOwned(lane)) {
       throw new RalphError(`Loop ${id} is still running.`, { hint: `Let it end, or run: ralph loops stop ${id}` });
     }

@@ -36,6 +36,11 @@ const BURST_LINES = 200;
 const LINES_PER_MS = 5 / 1000;
 const FAILURE_LINES = 6;
 
+function endsTask(event: RunEvent): boolean {
+  if (event.type === "merge") return event.state === "needs_review" || event.state === "waiting";
+  return event.type === "task_done" || event.type === "task_blocked";
+}
+
 /** Tells a run on standard output as it happens. */
 export class RunView {
   readonly #output: Output;
@@ -119,7 +124,7 @@ export class RunView {
       for (const line of lines.slice(-FAILURE_LINES))
         this.#say(worker, { text: `│ ${oneLine(line)}`, tone: "plain" }, true);
     }
-    if (number > 0 && (event.type === "task_done" || event.type === "task_blocked")) worker.doing = "";
+    if (number > 0 && endsTask(event)) worker.doing = "";
   }
 
   #say({ label }: WorkerState, { text, tone }: Narration, minor = false): void {

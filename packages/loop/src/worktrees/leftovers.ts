@@ -36,9 +36,13 @@ export async function findLeftovers(site: WorktreeSite, safe: NonNullable<Trial[
 }
 
 /** Saves these files with the worktree's commits, and says where. */
-export async function saveLeftovers({ lane, emit }: WorktreeSite, paths: readonly string[]): Promise<void> {
+export async function saveLeftovers(
+  { lane, emit }: WorktreeSite,
+  paths: readonly string[],
+  what = listSome(paths) || "the commits",
+): Promise<void> {
   const refs = [await saveWork(lane.dir, paths, lane.id)];
   const [head, tip] = await Promise.all([commitOf(lane.dir, "HEAD"), commitOf(lane.dir, branchRef(lane))]);
   if (tip && tip !== head) refs.push(await keepCommit(lane.dir, tip, lane.id));
-  inform(emit, `Saved ${listSome(paths) || "the commits"} from the worktree of ${lane.id} as ${refs.join(" and ")}.`);
+  inform(emit, `Saved ${what} from the worktree of ${lane.id} as ${refs.join(" and ")}.`);
 }

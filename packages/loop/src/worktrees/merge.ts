@@ -97,6 +97,6 @@ async function readyTarget(site: WorktreeSite, tip: string): Promise<string | Se
 
 /** What a running loop has in hand gets out of the way by itself, so the merge stays due. */
 function waitingFor({ run }: WorktreeSite, obstacle: string): Setback {
-  const passing = run.placement === "in-place" && lanes.get(run.workspace, IN_PLACE)?.work;
+  const passing = run.placement === "in-place" && lanes.get(run.workspace, IN_PLACE)?.holds;
   return { state: passing ? "queued" : "waiting", detail: obstacle };
 }

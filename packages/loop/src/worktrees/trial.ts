@@ -16,7 +16,8 @@ export async function endTrial(site: WorktreeSite): Promise<void> {
   const { changed, untracked, hasCommits } = await findLeftovers(site, safe);
   if (changed.length > 0 || hasCommits) {
     const litter = new Set(worktree.litter);
-    await saveLeftovers(site, [...changed, ...untracked.filter((path) => !litter.has(path))]);
+    const paths = [...changed, ...untracked.filter((path) => !litter.has(path))];
+    await saveLeftovers(site, paths, trial.checked ? undefined : "the unfinished merge");
   }
 
   const operation = unfinishedOperation(dir);
