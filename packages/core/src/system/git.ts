@@ -1,5 +1,9 @@
+import { closeSync, openSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { RalphError } from "../errors.ts";
 import { runProcess } from "./run-process.ts";
+import { scratchPath } from "./scratch.ts";
 import { clip, plainText, shellQuote } from "./text.ts";
 
 export interface GitOptions {
@@ -46,18 +50,34 @@ export function tryGitInTurn(cwd: string, commands: readonly string[][], options
   return capture(cwd, ["/bin/sh", "-c", script], options);
 }
 
+/**
+ * Git takes the end of a pipe for the end of its input, also when Ralph was killed before writing it, and
+ * would then commit or reset the wrong paths. A file is whole before git starts.
+ */
+function openAsFile(input: string | Buffer): number {
+  const path = scratchPath(join(tmpdir(), "git-input"));
+  try {
+    writeFileSync(path, input, { flag: "wx", mode: 0o600 });
+    return openSync(path, "r");
+  } finally {
+    rmSync(path, { force: true });
+  }
+}
+
 async function capture(cwd: string, argv: readonly string[], options: GitOptions): Promise<GitResult> {
   baseEnv ??= { ...withoutGitLocation(process.env), GIT_TERMINAL_PROMPT: "0", GIT_EDITOR: "true" };
   const stdout: Buffer[] = [];
   const stderr: Buffer[] = [];
+  const stdinFile = options.stdin === undefined ? undefined : openAsFile(options.stdin);
   const { ending, code } = await runProcess({
     ...options,
+    stdinFile,
     argv,
     cwd,
     env: options.env ? { ...baseEnv, ...options.env } : baseEnv,
     onStdout: (chunk) => stdout.push(chunk),
     onStderr: (chunk) => stderr.push(chunk),
-  });
+  }).finally(() => stdinFile !== undefined && closeSync(stdinFile));
   if (ending === "unstartable") {
     throw new RalphError(`Could not run git in ${cwd}.`, {
       hint: "Check that git is installed and on PATH, and that the folder still exists.",

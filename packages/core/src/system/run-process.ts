@@ -9,6 +9,8 @@ export interface ProcessOptions {
   env?: NodeJS.ProcessEnv;
   /** Written and then closed. Without it the child reads nothing. */
   stdin?: string | Buffer;
+  /** An open file for it to read instead of `stdin`. */
+  stdinFile?: number;
   onStdout?(chunk: Buffer): void;
   onStderr?(chunk: Buffer): void;
   /** Aborting ends the process and all of its descendants. */
@@ -49,7 +51,7 @@ export async function runProcess(options: ProcessOptions): Promise<ProcessResult
     cwd: options.cwd,
     env: withTag(options.env ?? process.env, tag),
     detached: true,
-    stdio: [options.stdin === undefined ? "ignore" : "pipe", "pipe", "pipe"],
+    stdio: [options.stdinFile ?? (options.stdin === undefined ? "ignore" : "pipe"), "pipe", "pipe"],
   });
   if (child.pid === undefined) return failureToStart(child, options);
 
