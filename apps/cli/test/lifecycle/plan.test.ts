@@ -136,6 +136,16 @@ test("after a kill, the draft is undone", async () => {
   expect(project.read(".ralph/PRD.md")).toBe(LIST);
 });
 
+test("the draft of a killed plan is never undone once a run has built on the list", async () => {
+  const { project, planning } = await midPlan();
+  planning.child.kill("SIGKILL");
+  await planning.finished;
+  await project.ralph(["run"]);
+  project.write({ ".ralph/PRD.md": `${LIST}- [ ] Later\n` });
+
+  expect(await project.json(["task", "list"])).toHaveLength(3);
+});
+
 test("the real Claude Code plans a task, builds it, judges it and reviews it", WITH_INSTALL, async (context) => {
   const project = createProject({
     ".ralph/ralph.toml":

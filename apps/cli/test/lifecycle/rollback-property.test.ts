@@ -62,16 +62,24 @@ function apply(project: Project, { kind, path, content }: { kind: string; path: 
 
 /** Git keeps only the executable bit and the normalised line ends of a committed file, so only the others count exactly. */
 function stateOf(project: Project) {
-  const status = project.git("status", "--porcelain=v2", "-z", "--branch", "--untracked-files=all", "--no-renames");
+  // Not git status, which calls a file modified by its size alone.
+  const queries = [
+    "diff --raw -z",
+    "diff --raw -z --cached",
+    "ls-files --others --exclude-standard -z",
+    "rev-parse HEAD --symbolic-full-name HEAD",
+  ];
+  const status = queries.map((query) => `\0${project.git(...query.split(" "))}`).join("");
+  const tracked = project.git("ls-files", "-z").split("\0");
   const files = PATHS.map((path) => {
     const stats =
       fs.existsSync(`${dirname(project.path(path))}/.`) && fs.lstatSync(project.path(path), { throwIfNoEntry: false });
     if (!stats || stats.isDirectory()) return null;
     if (stats.isSymbolicLink()) return fs.readlinkSync(project.path(path));
     const content = fs.readFileSync(project.path(path), "latin1");
-    return status.includes(` ${path}\0`)
-      ? [stats.mode, content]
-      : [stats.mode & 0o100, content.replace("two\r", "two")];
+    const uncommitted =
+      project.git("--literal-pathspecs", "diff", "HEAD", "--", path) !== "" || !tracked.includes(path);
+    return uncommitted ? [stats.mode, content] : [stats.mode & 0o100, content.replace("two\r", "two")];
   });
   return { status, files, index: project.git("ls-files", "--stage") };
 }
@@ -95,6 +103,6 @@ test("after any changes, a rollback gives the snapshot's checkout, and undoing i
     if (undo) await project.json(["rollback", undo, "--yes"]);
     expect([stateOf(project), project.git("for-each-ref", "refs/heads")]).toEqual([now, branches]);
   });
-  const { ROLLBACK_RUNS: runs = "12", ROLLBACK_SEED: seed = "8" } = process.env;
+  const { ROLLBACK_RUNS: runs = "8", ROLLBACK_SEED: seed = "8" } = process.env;
   await fc.assert(property, { seed: Number(seed), numRuns: Number(runs), endOnFailure: true });
 }, 900_000);

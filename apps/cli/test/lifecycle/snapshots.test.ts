@@ -134,6 +134,18 @@ test("ignored files are neither deleted nor lost, whatever has happened to .giti
   expect([project.read(".env"), project.read("out/data")]).toEqual(["secret\n", "new\n"]);
 });
 
+test("line ends that git converts leave no file looking modified, and a file that git does not watch is saved", async () => {
+  const project = createProject({ ".gitattributes": "* text=auto\n", "a.txt": "one\r\n", "local.conf": "shared\n" });
+  project.git("update-index", "--assume-unchanged", "local.conf");
+  project.write({ "local.conf": "mine\r\n" });
+  await project.ralph(["snapshot", "s"]);
+  project.write({ "a.txt": "other\n", "local.conf": "the agent's\n" });
+
+  await project.ralph(["rollback", "s", "--yes"]);
+
+  expect([project.git("status", "--porcelain"), project.read("local.conf")]).toEqual(["", "mine\r\n"]);
+});
+
 test("bad names, a half-done merge and a branch in another worktree are refused with the reason", async () => {
   const project = createProject();
   await project.ralph(["snapshot", "s"]);

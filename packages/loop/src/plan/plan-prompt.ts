@@ -1,3 +1,4 @@
+import { memoriesForPrompt } from "@ralph/core/memories/prompt";
 import { oneLine } from "@ralph/core/system/text";
 import { addTask } from "@ralph/core/task-list/edit";
 import type { TaskList } from "@ralph/core/task-list/task";
@@ -19,6 +20,7 @@ const WHERE = {
 export function planPrompt(run: Run, list: TaskList, goal: string | null, problems: readonly string[]): string {
   run.steering.read(run.presence.eventsFile);
   const directions = run.steering.directions();
+  const { memories } = run.config;
   const gates = run.config.gates.commands.map((command) => `\`${command}\``).join(", ");
   const rules = [
     `Write the tasks into ${list.file}, and change no other file: anything else is undone. Do not commit.`,
@@ -38,7 +40,7 @@ export function planPrompt(run: Run, list: TaskList, goal: string | null, proble
     context.projectNotes(run),
     context.specs(run),
     context.guidance(directions),
-    context.memories(run),
+    section("Memories", memories.enabled ? memoriesForPrompt(run.workspace.projectRoot, memories.budget) : ""),
     context.feedback(run, directions),
     section("Existing tasks", within(bullets(existing), LIST_BYTES, "end", list.file) || "There are none yet."),
     section("The goal", goal ?? "Whatever the specifications above ask for, and the project does not do yet."),

@@ -69,7 +69,9 @@ export async function plan(request: PlanRequest): Promise<PlanResult> {
     const path = resolve(workspace.root, file);
     const found = unlessMissing(() => readFileSync(path, "utf8"));
     const isNew = !found?.trim() && !listIsGuarded(workspace, source);
-    const note = (text: string | null): void => planNotes.put(workspace, { id: file, owner: ownIdentity(), text });
+    const loopId = newLoopId();
+    const note = (text: string | null): void =>
+      planNotes.put(workspace, { id: file, loopId, owner: ownIdentity(), text });
     const label = `Plan: ${oneLine(goal ?? "what the specifications ask for")}`;
     try {
       if (isNew) {
@@ -79,7 +81,7 @@ export async function plan(request: PlanRequest): Promise<PlanResult> {
       const opening = {
         source,
         prompt: null,
-        loopId: newLoopId(),
+        loopId,
         primary: true,
         placement: "in-place",
         label,
@@ -105,7 +107,7 @@ export async function plan(request: PlanRequest): Promise<PlanResult> {
       });
     } finally {
       const left = planNotes.get(workspace, file);
-      if (left) say(undoPlan(workspace, left));
+      if (left?.loopId === loopId) say(undoPlan(workspace, left));
     }
   });
 }

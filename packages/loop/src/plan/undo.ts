@@ -1,5 +1,6 @@
 import { readFileSync, rmSync } from "node:fs";
 import { resolve } from "node:path";
+import { runNotes } from "@ralph/core/state/journal";
 import { Ledger } from "@ralph/core/state/ledger";
 import { defineShelf, type Shelf } from "@ralph/core/state/vault";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
@@ -12,6 +13,7 @@ import { keepCopy } from "../guard/list-guard.ts";
 export interface PlanNote {
   /** The list's file. */
   id: string;
+  loopId: string;
   owner: ProcessIdentity;
   /** What to go back to; null where there was no file. */
   text: string | null;
@@ -19,8 +21,9 @@ export interface PlanNote {
 
 export const planNotes: Shelf<PlanNote> = defineShelf("plans");
 
+/** Once a later run has taken over from the plan's, the list has moved on, and the note must not take it back. */
 export const crashedPlans = (workspace: Workspace): PlanNote[] =>
-  planNotes.all(workspace).filter((note) => !isAlive(note.owner));
+  planNotes.all(workspace).filter((note) => !isAlive(note.owner) && runNotes.get(workspace, note.loopId));
 
 /** Puts the list back, and says so where it had changed. */
 export function undoPlan(workspace: Workspace, { id: file, text }: PlanNote): string | null {

@@ -4,7 +4,7 @@ import { git, splitNul } from "@ralph/core/system/git";
 import { listSome } from "@ralph/core/system/text";
 import type { Workspace } from "@ralph/core/workspace";
 import { obstaclesTo } from "../by-hand/obstacles.ts";
-import { isIgnored } from "../git/status.ts";
+import { differingPaths, isIgnored } from "../git/status.ts";
 import { captureMoment, type Moment, SNAPSHOTS_FOLDER } from "./moment.ts";
 import type { RawGit } from "./raw-git.ts";
 
@@ -22,6 +22,8 @@ export interface RollbackPlan {
   returning: string[];
   /** How many of those leaving a remote has. */
   pushed: number;
+  /** Something is staged now, or was then, and the two differ. */
+  restages: boolean;
   /** The checkout is as the snapshot has it. */
   idle: boolean;
 }
@@ -61,13 +63,16 @@ export async function planRollback(workspace: Workspace, rawGit: RawGit, target:
     log(`${from}..${target.head}`),
     log(`${target.head}..${from}`, "--not", "--remotes"),
   ]);
+  const hasStaged = async ({ head, index }: Moment): Promise<boolean> =>
+    (await differingPaths(root, head, index)).length > 0;
+  const restages = present.index !== target.index && ((await hasStaged(present)) || (await hasStaged(target)));
   const idle =
     files.length === 0 &&
     target.tips.every(([name, tip]) => tips.get(name) === tip) &&
     (["head", "branch", "index", "vault", "intended"] as const).every((key) =>
       isDeepStrictEqual(present[key], target[key]),
     );
-  return { present, target, files, leaving, returning, pushed: leaving.length - unpushed.length, idle };
+  return { present, target, files, leaving, returning, pushed: leaving.length - unpushed.length, restages, idle };
 }
 
 async function fileChanges(root: string, present: Moment, target: Moment): Promise<FileChange[]> {

@@ -51,7 +51,11 @@ export function rollBack(workspace: Workspace, name: string, approve: Approve): 
         for (const id of crashed) await withNotesLock(workspace, () => runNotes.remove(workspace, id));
         await restoreFiles(root, rawGit, plan);
         await restoreHead(root, target, `ralph: roll back to ${name}`);
-        await restoreStaging(root, plan.present, target);
+        await restoreStaging(
+          root,
+          target,
+          plan.files.map(({ path }) => path),
+        );
         await withLock(vaultPath(workspace, "state.json"), () => restoreVault(workspace, rawGit, target));
       } catch (cause) {
         throw new RalphError(`The rollback stopped part of the way: ${messageOf(cause)}`, {

@@ -10,7 +10,7 @@ import { PATHS_ON_STDIN } from "../git/history.ts";
 import { gitDirOf } from "../git/repair.ts";
 import { pathsIn } from "../git/status.ts";
 
-export interface Staging {
+interface Staging {
   index: string;
   /** Path and git's mode of each file added with `--intent-to-add`, which no tree can express. */
   intended: [string, string][];
@@ -38,9 +38,13 @@ export async function captureStaging(root: string): Promise<Staging & { unwatche
   }
 }
 
-export async function restoreStaging(root: string, present: Staging, { index, intended }: Staging): Promise<void> {
-  // To `read-tree`, an intended file and a staged empty one look the same.
-  await git(root, ["update-index", "--force-remove", "-z", "--stdin"], { stdin: pathsOf(present.intended) });
+/** `rewritten` are the files that have just been changed on disk. */
+export async function restoreStaging(root: string, { index, intended }: Staging, rewritten: string[]): Promise<void> {
+  const present = await captureStaging(root);
+  // `read-tree` keeps an entry whose content is right. But one may be only intended, or hold a size
+  // from before its line ends were converted, by which git would call the file modified.
+  const stale = joinNul(rewritten.filter((path) => !present.unwatched.includes(path))) + pathsOf(present.intended);
+  await git(root, ["update-index", "--force-remove", "-z", "--stdin"], { stdin: stale });
   await git(root, ["read-tree", "--reset", index]);
   if (intended.length > 0) await intendToAdd(root, intended);
   // It fails for every file that has unstaged changes.

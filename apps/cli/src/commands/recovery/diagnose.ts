@@ -1,4 +1,4 @@
-import { count, plainText } from "@ralph/core/system/text";
+import { count } from "@ralph/core/system/text";
 import { RunControl } from "@ralph/loop/control";
 import { type Diagnosis, diagnose } from "@ralph/loop/diagnose/diagnose";
 import { insideRoot } from "@ralph/loop/guard/own-files";
@@ -8,6 +8,7 @@ import { wantsJson, withJsonFlags } from "../../flags.ts";
 import type { Output, Style } from "../../output/output.ts";
 import { projectConfig } from "../../project-config.ts";
 import { typedPath, withListFlags } from "../../project-ledger.ts";
+import { hanging } from "./hanging.ts";
 
 const LOOKS: Record<Diagnosis["level"], [mark: string, style: Style]> = {
   ok: ["✓", "green"],
@@ -56,8 +57,10 @@ export const command = defineCommand({
 
 function printCheck(output: Output, { area, level, message, remedy }: Diagnosis, isFirst: boolean): void {
   const [mark, style] = LOOKS[level];
-  const hang = (text: string): string => plainText(text).replace(/\n(?=.)/g, `\n${" ".repeat(AREA_WIDTH + 4)}`);
   const label = output.style("bold", (isFirst ? area : "").padEnd(AREA_WIDTH));
-  output.line(`${label}${output.style(style, mark)} ${level === "fixed" ? "Fixed: " : ""}${hang(message)}`);
-  if (remedy) output.line(`${" ".repeat(AREA_WIDTH + 2)}${output.style("dim", `↳ ${hang(remedy)}`)}`);
+  output.line(
+    `${label}${output.style(style, mark)} ${hanging(output, AREA_WIDTH + 2, level === "fixed" ? `Fixed: ${message}` : message)}`,
+  );
+  if (remedy)
+    output.line(`${" ".repeat(AREA_WIDTH + 2)}${output.style("dim", `↳ ${hanging(output, AREA_WIDTH + 4, remedy)}`)}`);
 }

@@ -72,9 +72,9 @@ function describe(output: Output, plan: RollbackPlan, snapshot: Snapshot, mostFi
   const commits = (lines: string[]): string[] => lines.map((line) => oneLine(line, 100));
   const tips = new Map(present.tips);
   const otherBranches = target.tips.filter(([name, tip]) => name !== target.branch && tips.get(name) !== tip);
-  const note = snapshot.description && `: ${oneLine(snapshot.description)}`;
+  const note = snapshot.description && ` · ${oneLine(snapshot.description)}`;
   return [
-    output.style("bold", `Rollback to ${snapshot.name} (${formatTime(snapshot.timestamp, Date.now())}${note})`),
+    output.style("bold", `Rollback to ${snapshot.name} · taken ${formatTime(snapshot.timestamp, Date.now())}${note}`),
     ...when(present.branch !== target.branch, `Switches to ${place}`),
     ...otherBranches.map(
       ([name, tip]) => `  ${oneLine(tip ? `Moves ${name} to ${tip.slice(0, 7)}` : `Deletes the branch ${name}`)}`,
@@ -86,7 +86,7 @@ function describe(output: Output, plan: RollbackPlan, snapshot: Snapshot, mostFi
       files.map(({ action, path }) => `${output.style(STYLES[action] ?? "dim", action.padEnd(7))}  ${showPath(path)}`),
       mostFiles,
     ),
-    ...when(present.index !== target.index, "Stages what was staged then, and nothing else"),
+    ...when(plan.restages, "Stages what was staged then, and nothing else"),
     ...when(
       present.vault !== target.vault || files.length < plan.files.length,
       "Puts back Ralph's state: attempts, costs and unfinished work",

@@ -62,7 +62,7 @@ export function nextSteps(report: ProjectReport): Step[] {
   else if (left > 0)
     add(
       "ralph run",
-      lastRun ? `carry on with the ${count(left, "task")} left` : "start the loop",
+      lastRun || status?.iteration ? `carry on with the ${count(left, "task")} left` : "start the loop",
       Boolean(lastRun && !lastRun.reason?.match(/stopped|interrupted|completed/)),
     );
   return steps;

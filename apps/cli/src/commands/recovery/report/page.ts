@@ -7,7 +7,7 @@ import { nextSteps, type Step } from "./next-steps.ts";
 
 export type Tone = "good" | "doubtful" | "bad" | "plain";
 
-export interface Row {
+interface Row {
   tone: Tone;
   id: string;
   title: string;
@@ -45,7 +45,8 @@ export function pageOf(report: ProjectReport, { all, nowMs }: { all: boolean; no
   const inHand = new Set(running.map(({ live }) => live?.task?.id));
   const having = (status: ReportTask["status"]): ReportTask[] => tasks.filter((task) => task.status === status);
   const done = having("done").sort((a, b) => (a.doneAt ?? "").localeCompare(b.doneAt ?? ""));
-  const shownDone = all ? done : done.filter((task) => task.doneAt).slice(-MOST_ROWS.done);
+  const dated = done.filter((task) => task.doneAt);
+  const shownDone = all ? done : (dated.length > 0 ? dated : done).slice(-MOST_ROWS.done);
   const open = having("open").filter((task) => !inHand.has(task.id));
   const shownOpen = open.filter(
     (task, index) => all || index < MOST_ROWS.open || task.attempts > 0 || task.awaitsPerson,
@@ -94,7 +95,7 @@ function totalsOf(report: ProjectReport): string {
   const unverified = tasks.filter((task) => task.doneAt && !task.verified).length;
   const seconds = secondsIn(report);
   const partial = costUsd !== null && tasks.some((task) => task.attempts > 0 && task.costUsd === null);
-  const planning = planningCostUsd ? ` (${formatCost(planningCostUsd)} on planning)` : "";
+  const planning = planningCostUsd ? " with planning" : "";
   const totals = [
     `${done} of ${total} done${unverified > 0 ? ` (${unverified} unverified)` : ""}`,
     blocked > 0 && `${blocked} blocked`,

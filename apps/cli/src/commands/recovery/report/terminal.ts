@@ -1,6 +1,7 @@
 import { oneLine } from "@ralph/core/system/text";
 import type { Output, Style } from "../../../output/output.ts";
 import { indentedTable, showPath } from "../../awareness/layout.ts";
+import { hanging } from "../hanging.ts";
 import { columnsOf, type Page, type Section, type Tone } from "./page.ts";
 
 const LOOKS: Record<Tone, { mark: string; style: Style }> = {
@@ -27,7 +28,7 @@ export function terminalPage(output: Output, page: Page): string {
     ({ command, why }) => `  ${output.style("cyan", oneLine(command, 2000).padEnd(width))}  ${oneLine(why)}`,
   );
   const blocks = [
-    [title, totals, lastRun].filter(Boolean),
+    [title, totals, hanging(output, 0, lastRun ?? "")].filter(Boolean),
     ...sections.map((section) => sectionLines(output, section)),
     ...(next.length > 0 ? [[output.style("bold", "Next"), ...next]] : []),
   ];
@@ -56,7 +57,7 @@ function sectionLines(output: Output, section: Section): string[] {
     output.style("bold", title),
     ...rows.flatMap(({ notes }, index) => [
       lines[index] ?? "",
-      ...notes.map((note) => `    ${output.style("dim", "↳")} ${note}`),
+      ...notes.map((note) => `    ${output.style("dim", "↳")} ${hanging(output, 6, note)}`),
     ]),
     ...(more ? [output.style("dim", `  … ${more}`)] : []),
   ];
