@@ -51,8 +51,7 @@ test("one fault hides no other", async () => {
 test("agents are found with their versions, and gates are run on request", async () => {
   const project = createLoop({
     loop: { agent: "claude", fallback_agents: ["codex", "gemini"] },
-    gates: ["true", "echo 'Error: 2 is not 3'; false", "no-such-tool", "sleep 600"],
-    config: "timeout_seconds = 5",
+    gates: ["true", "echo 'Error: 2 is not 3'; false", "no-such-tool"],
     files: { ".ralph/permissions.json": "{" },
   });
   const { bin } = project.sandbox;
@@ -71,9 +70,14 @@ test("agents are found with their versions, and gates are run on request", async
       /"gemini" cannot be started/,
       /failed: Error: 2 is not 3/,
       /no-such-tool` cannot start/,
-      /sleep 600` timed out/,
     ),
   );
+});
+
+test("a gate that never ends is named", async () => {
+  const project = createLoop({ gates: ["sleep 600"], config: "timeout_seconds = 0.2" });
+
+  expect(await problems(project, "--test-gates")).toEqual(matching(/sleep 600` timed out.*watch mode/));
 });
 
 test("the state is held against the list and git", async () => {

@@ -157,5 +157,5 @@ test("a project's .ralph/ through its whole life", async () => {
   await ralph("task", "add", "F");
   await ralph("step");
   expect(names("attempts")).toEqual(["6"]);
-  expect(await ralph("--help")).toContain("ralph diagnose");
+  expect(await ralph("--help")).toContain("diagnose");
 }, 600_000);

@@ -9,7 +9,7 @@ test("the morning's page has what was done and by which commit, what is blocked 
     gates: [],
     format: "claude",
     loop: { max_attempts_per_task: 2 },
-    agent: "finish; result ok 0.25",
+    agent: "sleep 0.1; finish; result ok 0.25",
   });
   await project.ralph(["run"]);
   const [b, a] = project.git("log", "--format=%h", "--abbrev=7").split("\n");

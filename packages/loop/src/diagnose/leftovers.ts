@@ -22,6 +22,13 @@ const FULL_BYTES = 50 * 2 ** 20;
 
 const namesIn = (folder: string): string[] => unlessMissing(() => readdirSync(folder)) ?? [];
 
+/** A lock that changes hands while it is looked at is in use. */
+function isAbandoned(file: string): boolean {
+  const owners = (): string => namesIn(`${file}.lockdir`).join();
+  const before = owners();
+  return before !== "" && !lockHolder(file) && owners() === before;
+}
+
 export function checkLocks({ workspace }: Surroundings): Finding[] {
   const { root, projectRoot } = workspace;
   const { loops, problems } = listLoops(projectRoot);
@@ -38,7 +45,7 @@ export function checkLocks({ workspace }: Surroundings): Finding[] {
         name.endsWith(".lockdir") ? join(folder, name.replace(/\.lockdir$/, "")) : [],
       ),
     )
-    .filter((file) => !lockHolder(file));
+    .filter(isAbandoned);
   if (abandoned.length > 0) {
     const names = listSome(abandoned.map((file) => `${relative(root, file)}.lockdir`));
     findings.push(

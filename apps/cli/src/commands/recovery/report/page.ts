@@ -100,7 +100,8 @@ function totalsOf(report: ProjectReport): string {
     `${done} of ${total} done${unverified > 0 ? ` (${unverified} unverified)` : ""}`,
     blocked > 0 && `${blocked} blocked`,
     seconds > 0 && `${formatDuration(seconds * 1000)} of work`,
-    (seconds > 0 || costUsd !== null) && `${partial ? "at least " : ""}${formatCost(costUsd)}${planning}`,
+    (tasks.some((task) => task.attempts > 0) || costUsd !== null) &&
+      `${partial ? "at least " : ""}${formatCost(costUsd)}${planning}`,
   ];
   return totals.filter(Boolean).join(" · ");
 }
