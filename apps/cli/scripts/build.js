@@ -1,5 +1,17 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, transform } from "esbuild";
@@ -80,6 +92,19 @@ const libraries = await build({
 });
 
 for (const name of readdirSync(dist).filter((file) => file.endsWith(".js"))) saveBytecode(name);
+
+// The commands that agents and prompts call again and again.
+const scratch = mkdtempSync(join(tmpdir(), "ralph-build-"));
+mkdirSync(join(scratch, ".git"));
+writeFileSync(join(scratch, ".git/HEAD"), "");
+mkdirSync(join(scratch, ".ralph"));
+writeFileSync(join(scratch, ".ralph/PRD.md"), "## Tasks\n\n- [ ] A\n");
+writeFileSync(join(scratch, ".ralph/ralph.toml"), '[gates]\ncommands = ["true"]\n');
+for (const line of ["emit build.done ok", "events --last 1", "loops list -g", "status"]) {
+  const argv = [here("scripts/warm-up.cjs"), ...line.split(" ")];
+  execFileSync(process.execPath, argv, { cwd: scratch, env: { HOME: join(scratch, "home") }, stdio: "pipe" });
+}
+rmSync(scratch, { recursive: true });
 
 // `pnpm build` makes the page first. Without it, the monitor says that it is missing.
 const page = here("../monitor/build");

@@ -67,12 +67,18 @@ const templates: Source = async (context) =>
     .listTemplates(context.workspace().root)
     .map(({ name, description }) => ({ value: name, description }));
 
+const snapshots: Source = async (context) => {
+  const { listSnapshots } = await import("@ralph/loop/snapshots/store");
+  return (await listSnapshots(context.workspace())).map(({ name, description }) => ({ value: name, description }));
+};
+
 /** Matched against the command's names and then the parameter's: "loops stop id". */
 const SOURCES: [RegExp, Source][] = [
   [/^loops .* id$/, loops],
   [/ loop(?:-id)?$/, loops],
   [/^tools memory .* id$/, memories],
-  [/ (?:task|tasks|task-id|depends-on)$|^(?:task|unblock)\b.* ids?$/, tasks],
+  [/ (?:task|task-id|depends-on)$/, tasks],
+  [/^rollback name$|^snapshot delete$/, snapshots],
   [/ project$/, projects],
   [/ agent$/, agents],
   [/ template$/, templates],

@@ -83,6 +83,14 @@ test("values follow the flags already typed, and hidden things stay hidden", asy
   expect(await offered("run", "-b", "s")).toEqual(["script"]);
   expect(await offered("run", "--no-")).toContain("--no-tui");
   expect(await offered("config", "gates.com")).toEqual(["gates.commands"]);
+  expect(await offered("tasks", "rm", "")).toEqual(["1"]);
+  expect(await offered("task", "add", "--template", "")).toEqual(
+    (await project.json(["task", "templates"])).map(({ name }) => name),
+  );
+  await project.ralph(["snapshot", "before"]);
+  expect(await offered("rollback", "")).toEqual(["before"]);
+  await project.ralph(["tools", "memory", "add", "A note"]);
+  expect(await offered("tools", "memory", "show", "")).toEqual([expect.stringMatching(/^mem-/)]);
   expect(await offered("help", "loo")).toEqual(["loops"]);
   expect(await offered("status", "1", "")).toBeNull();
   expect(await offered("_")).toBeNull();
