@@ -132,8 +132,8 @@ test("after a kill, the draft is undone", async () => {
   planning.child.kill("SIGKILL");
   await planning.finished;
 
+  await until(() => project.read(".ralph/PRD.md") === LIST);
   expect(await project.json(["task", "list"])).toHaveLength(2);
-  expect(project.read(".ralph/PRD.md")).toBe(LIST);
 });
 
 test("the draft of a killed plan is never undone once a run has built on the list", async () => {

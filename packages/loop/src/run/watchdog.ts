@@ -4,6 +4,7 @@ import { ownIdentity } from "@ralph/core/system/process-identity";
 import { trackProcessTree } from "@ralph/core/system/process-tree";
 import type { Workspace } from "@ralph/core/workspace";
 import { type Addressee, notifyOfKill } from "../listeners/notify.ts";
+import { undoCrashedPlans } from "../plan/undo.ts";
 import { withNotesLock } from "./after-crash.ts";
 import type { Surroundings } from "./request.ts";
 
@@ -93,5 +94,6 @@ export async function reap({ WATCHDOG_ORDERS = "", ...env }: NodeJS.ProcessEnv):
   await withNotesLock(workspace, () => {
     const note = runNotes.get(workspace, loopId);
     if (note) runNotes.put(workspace, { ...note, quietMs: Date.now() });
+    undoCrashedPlans(workspace);
   });
 }
