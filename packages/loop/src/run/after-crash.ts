@@ -54,6 +54,7 @@ export function sweepHalfWritten({ workspace, home }: Surroundings, files: reado
   const folders = [
     ...[root, projectRoot, home].map((base) => join(base, ".ralph")),
     join(projectRoot, ".ralph", "live"),
+    join(home, ".claude"),
     ...files.map((file) => dirname(resolve(root, file))),
   ];
   for (const folder of new Set(folders)) sweepScratch(folder);
