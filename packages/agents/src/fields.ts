@@ -1,13 +1,12 @@
 // Agents change their output without notice, so each field is read leniently. A schema would cost
 // more than parsing the line does.
 
-export type Fields = Readonly<Record<string, unknown>>;
+import { type Fields, isFields } from "@ralph/core/system/fields";
+
+export { type Fields, isFields };
 
 const NO_FIELDS: Fields = {};
 const NO_ITEMS: readonly unknown[] = [];
-
-export const isFields = (value: unknown): value is Fields =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 export const asFields = (value: unknown): Fields => (isFields(value) ? value : NO_FIELDS);
 

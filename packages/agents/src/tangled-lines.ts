@@ -1,3 +1,4 @@
+import { endOfObject, parseJson } from "@ralph/core/system/fields";
 import { type Fields, isFields } from "./fields.ts";
 
 const LONGEST_LINE = 1024 * 1024;
@@ -7,26 +8,8 @@ const EFFORT = 16;
 export function parseRecord(line: string): Fields | undefined {
   // A failed parse is slow, and most lines that are not JSON show it at once.
   if (line[0] !== "{" && line.trimStart()[0] !== "{") return undefined;
-  try {
-    const value: unknown = JSON.parse(line);
-    return isFields(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-/** The index after the brace that closes the one at `start`, or else the line's length. */
-function endOfObject(line: string, start: number): number {
-  let depth = 0;
-  let inString = false;
-  for (let index = start; index < line.length; index++) {
-    const character = line[index];
-    if (character === '"') inString = !inString;
-    else if (inString) index += character === "\\" ? 1 : 0;
-    else if (character === "{") depth++;
-    else if (character === "}" && --depth === 0) return index + 1;
-  }
-  return line.length;
+  const value = parseJson(line);
+  return isFields(value) ? value : undefined;
 }
 
 /**

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { SEVERITIES } from "../scanner/finding.ts";
 
 const text = z.string().check(z.minLength(1));
 const whole = z.int().check(z.gte(0));
@@ -132,7 +133,7 @@ export const configSchema = z.object({
       z.array(
         z.object({
           pattern: text,
-          severity: or(z.enum(["critical", "high", "medium", "low"]), "medium"),
+          severity: or(z.enum(SEVERITIES), "medium"),
           description: z.optional(text),
           remedy: z.optional(text),
         }),

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { RalphError } from "../errors.ts";
 import { documentOf } from "../source-text/document.ts";
-import { parseYamlTree } from "../source-text/tree.ts";
+import { parseYamlTree } from "../source-text/yaml.ts";
 import { aliasOf, CONFIG_KEYS, type KeyRule, type KeyRules } from "./keys.ts";
 import { readSettings, type Settings } from "./settings.ts";
 

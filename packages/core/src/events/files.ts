@@ -1,11 +1,14 @@
 // Which events files a project has, and whose each one is.
-import { existsSync, lstatSync, readdirSync, realpathSync } from "node:fs";
+
+import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { unescape as percentDecode } from "node:querystring";
 import type { Problem } from "../errors.ts";
 import { checkoutOf, listWorktrees } from "../loops/checkouts.ts";
 import { PRIMARY, readMarker } from "../loops/registry.ts";
 import { unlessMissing } from "../system/errno.ts";
+import { namesIn } from "../system/files.ts";
+import { formatStamp } from "../system/format.ts";
 
 export interface EventsFile {
   path: string;
@@ -19,7 +22,7 @@ const OWN_NAME = /^events-\d{8}-\d{6}-(.+)\.jsonl$/;
 
 /** A free path for a loop's events: ralph-orchestrator's name with the loop's id added, since loops run side by side. */
 export function newEventsFile(projectRoot: string, loopId: string, nowMs: number): string {
-  const stamp = new Date(nowMs).toISOString().slice(0, 19).replace(/[-:]/g, "").replace("T", "-");
+  const stamp = formatStamp(nowMs);
   const path = join(projectRoot, ".ralph", `events-${stamp}-${encodeURIComponent(loopId)}.jsonl`);
   return existsSync(path) ? newEventsFile(projectRoot, loopId, nowMs + 1000) : path;
 }
@@ -42,7 +45,7 @@ export function listEventsFiles(projectRoot: string): EventsFile[] {
 
 function filesIn(checkout: string, loopId: string): EventsFile[] {
   const folder = join(checkout, ".ralph");
-  return (unlessMissing(() => readdirSync(folder)) ?? [])
+  return namesIn(folder)
     .filter((name) => EVENTS_NAME.test(name))
     .sort()
     .map((name) => ({ path: `${folder}/${name}`, name, loopId: loopIdInName(name) ?? loopId }));

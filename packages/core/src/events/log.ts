@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { PRIMARY } from "../loops/registry.ts";
-import { textOf, wholeOf } from "../system/fields.ts";
+import { isFields, nestsTooDeep, textOf, wholeOf } from "../system/fields.ts";
 import { appendJsonl, followJsonl, type JsonlFollower, type RecordParser } from "../system/jsonl.ts";
 import { loopIdInName } from "./files.ts";
 
@@ -46,7 +46,7 @@ export function followEvents(eventsFile: string, fromOffset = 0): JsonlFollower<
 
 export function eventParser(fileLoopId: string): RecordParser<ProjectEvent> {
   return ({ ts, topic, payload, loop_id, iteration, hat }) => {
-    if (typeof ts !== "string" || typeof topic !== "string") return null;
+    if (typeof ts !== "string" || typeof topic !== "string" || nestsTooDeep(payload)) return null;
     return {
       ts,
       topic,
@@ -59,6 +59,6 @@ export function eventParser(fileLoopId: string): RecordParser<ProjectEvent> {
 }
 
 function sortKeys(_key: string, value: unknown): unknown {
-  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  if (!isFields(value)) return value;
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }

@@ -1,10 +1,14 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { RalphError } from "../errors.ts";
-import { checkValue, documentOf, isTable, type SourceDocument } from "../source-text/document.ts";
+import { checkValue, type SourceDocument } from "../source-text/document.ts";
+import { rewriteJson } from "../source-text/edit-json.ts";
+import { parseJsonDocument } from "../source-text/json.ts";
+import { plainKey } from "../source-text/keys.ts";
 import { readSource } from "../source-text/read.ts";
-import { parseJsonTree } from "../source-text/tree.ts";
-import { writeJsonAtomic } from "../system/atomic-write.ts";
+import { splitBom } from "../source-text/splice.ts";
+import { writeAtomic } from "../system/atomic-write.ts";
+import { type Fields, isFields, nestsTooDeep, parseJson } from "../system/fields.ts";
 import { withLock } from "../system/lock.ts";
 import { GUIDANCE_FILE } from "./own-files.ts";
 
@@ -59,51 +63,63 @@ export function readGuidanceFile(root: string): GuidanceFile | null {
 /** Lets `edit` change the file under its lock. Nothing is written, or made, where nothing changed. */
 export async function updateGuidanceFile<T>(root: string, edit: (file: GuidanceFile) => T): Promise<T> {
   const path = join(root, GUIDANCE_FILE);
-  function attempt(): { result: T; changed: object | null } {
-    const { stored, file } = read(path) ?? { stored: {}, file: schema.parse({}) };
+  function attempt(): { result: T; changed: string | null } {
+    const { source, stored, file } = read(path) ?? { source: "", stored: {}, file: schema.parse({}) };
     const before = JSON.stringify(file);
     const result = edit(file);
     if (JSON.stringify(file) === before) return { result, changed: null };
     const version = String(file.version).startsWith("3.") ? file.version : VERSION;
+    const [bom, text] = splitBom(source);
     // The earlier parts give the keys their order; the later ones, their values.
-    return { result, changed: Object.assign({ version }, stored, file, { version }) };
+    return { result, changed: bom + rewriteJson(text, stored, Object.assign({ version }, stored, file, { version })) };
   }
   // Taking the lock would make `.claude/`, so look first.
   const preview = attempt();
   if (!preview.changed) return preview.result;
   return withLock(path, () => {
     const { result, changed } = attempt();
-    if (changed) writeJsonAtomic(path, changed);
+    if (changed) writeAtomic(path, changed);
     return result;
   });
 }
 
-function read(path: string): { stored: object; file: GuidanceFile } | null {
-  const text = readSource(path, path, LARGEST_BYTES)?.replace(/^\ufeff/, "");
-  if (text === undefined) return null;
-  const located = (): SourceDocument => documentOf(path, text, parseJsonTree(path, text));
-  const stored = text.trim() ? (strictJson(text) ?? located().value) : {};
+function read(path: string): { source: string; stored: Fields; file: GuidanceFile } | null {
+  const source = readSource(path, path, LARGEST_BYTES);
+  if (source === null) return null;
+  const [, text] = splitBom(source);
+  // The file is read at each iteration, and the parser that forgives commas and knows lines is far slower.
+  const located = (): SourceDocument => parseJsonDocument(path, text);
+  const quick = text.trim() ? parseJson(text) : {};
+  const stored = quick === undefined || nestsTooDeep(quick) ? located().value : quick;
   if (!isOurs(stored)) {
     throw new ForeignFileError(`${path} is not a Ralph guidance file of version 2 or 3; it may be another tool's.`, {
       hint: "Ralph has not changed it. Move it away to use guidance in this project.",
     });
   }
   const hint = "Mend that line. Ralph has not changed the file.";
-  const file = schema.safeParse(stored).data ?? checkValue(schema, stored, { document: located(), path: [], hint });
-  return { stored, file };
-}
-
-/** The file is read at each iteration, and the parser that forgives commas and knows lines is far slower. */
-function strictJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
+  const slip = misspeltKey(stored);
+  if (slip) {
+    const problem = `unknown key "${slip.path.at(-1)}". Did you mean "${slip.meant}"?`;
+    throw new RalphError(`${path}:${located().lineOf(slip.path)}: ${problem}`, { hint });
   }
+  const file = schema.safeParse(stored).data ?? checkValue(schema, stored, { document: located(), path: [], hint });
+  return { source, stored, file };
 }
 
-function isOurs(value: unknown): value is object {
-  if (!isTable(value)) return false;
+/** Other tools read this file too, so "Forbidden" is refused rather than taken for "forbidden". */
+function misspeltKey(stored: Fields): { path: string[]; meant: string } | undefined {
+  const inner = Object.keys(isFields(stored.guidance) ? stored.guidance : {}).map((key) => ["guidance", key]);
+  const known = [...Object.keys(schema.shape), "forbidden", "encouraged"];
+  for (const path of [...Object.keys(stored).map((key) => [key]), ...inner]) {
+    const key = path.at(-1) ?? "";
+    const meant = known.find((name) => name !== key && plainKey(name) === plainKey(key));
+    if (meant) return { path, meant };
+  }
+  return undefined;
+}
+
+function isOurs(value: unknown): value is Fields {
+  if (!isFields(value)) return false;
   if ("version" in value) return /^[23]\.\d+\.\d+$/.test(String(value.version));
-  return Object.keys(value).length === 0 || TELLING_KEYS.some((key) => key in value);
+  return Object.keys(value).length === 0 || Object.keys(value).some((key) => TELLING_KEYS.includes(key.toLowerCase()));
 }

@@ -27,7 +27,8 @@ export const EMPTY_MEMORIES = `# Memories\n${MEMORY_TYPES.map((type) => `\n## ${
 const SECTION = /^ {0,3}##\s+(patterns|decisions|fixes|context)/i;
 const ENTRY = /^ {0,3}###\s+(mem-\d+-[0-9a-f]{4})/i;
 const QUOTE = /^ {0,3}>[ \u00a0]?(.*)/s;
-const DETAILS = /<!--\s*tags:([^|]*)(?:\|\s*created:([^|]*?))?-->/i;
+const DETAILS_START = /<!--\s*tags:/i;
+const DETAILS = /^<!--\s*tags:([^|]*)(?:\|\s*created:([^|]*?))?-->/i;
 const DATE = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)/;
 
 interface Entry extends Omit<Memory, "content" | "created"> {
@@ -39,6 +40,10 @@ interface Entry extends Omit<Memory, "content" | "created"> {
 
 /** Each line keeps its line end. */
 const splitLines = (text: string): string[] => text.split(/(?<=\n|\r(?!\n))/);
+
+/** Only from the first opening: a search from each would take quadratic time. */
+const detailsIn = (line: string): RegExpExecArray | null =>
+  DETAILS.exec(line.slice(Math.max(0, line.search(DETAILS_START))));
 
 function sectionOf(line: string): MemoryType | undefined {
   const name = SECTION.exec(line)?.[1]?.toLowerCase();
@@ -71,7 +76,7 @@ function readInto(entry: Entry, line: string): boolean {
     entry.quoted.push(quoted);
     return true;
   }
-  const [, tags, created = ""] = DETAILS.exec(line) ?? [];
+  const [, tags, created = ""] = detailsIn(line) ?? [];
   if (tags === undefined) return false;
   const date = DATE.exec(created.trim())?.slice(1);
   entry.tags = splitTags(tags);
@@ -123,7 +128,7 @@ export function insertEntry(text: string, type: MemoryType, entry: string): stri
   if (heading === -1) heading = lines.push(lineEnd, `## ${SECTIONS[type]}${lineEnd}`) - 1;
   const next = lines.findIndex((line, index) => index > heading && (ENTRY.test(line) || sectionOf(line)));
   const intro = lines.slice(heading, next === -1 ? undefined : next);
-  const lastQuote = intro.findLastIndex((line) => QUOTE.test(line) || DETAILS.test(line));
+  const lastQuote = intro.findLastIndex((line) => QUOTE.test(line) || detailsIn(line));
   const otherHeading = intro.findIndex((line, index) => index > Math.max(0, lastQuote) && line.startsWith("#"));
   const lastText = intro.slice(0, otherHeading === -1 ? undefined : otherHeading).findLastIndex((line) => line.trim());
   lines.splice(heading + lastText + 1, 0, `\n${entry}`.replaceAll("\n", lineEnd));

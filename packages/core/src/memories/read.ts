@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import type { Problem } from "../errors.ts";
-import { readTextIfPresent } from "../system/files.ts";
+import { type Problem, RalphError } from "../errors.ts";
+import { readSourceBytes } from "../source-text/read.ts";
 import { count, listSome } from "../system/text.ts";
 import { type Memory, type MemoryType, parseMemories } from "./format.ts";
 
@@ -15,6 +15,17 @@ export interface MemoryFilter {
 
 export const memoriesFile = (projectRoot: string): string => join(projectRoot, ".ralph", "agent", "memories.md");
 
+export const LARGEST_MEMORIES_BYTES = 10_000_000;
+
+/** Bytes that are not UTF-8 pass, since edits keep them. UTF-16 does not: no memory would be found in it. */
+export function readMemoriesFile(path: string): Buffer {
+  const bytes = readSourceBytes(path, path, LARGEST_MEMORIES_BYTES) ?? Buffer.alloc(0);
+  if (/^(?:\xff\xfe|\xfe\xff|.?\0)/s.test(bytes.toString("latin1", 0, 2))) {
+    throw new RalphError(`${path}:1: not UTF-8 text.`, { hint: "Save the file as UTF-8." });
+  }
+  return bytes;
+}
+
 export const dayOf = (ms: number): string => new Date(ms).toISOString().slice(0, 10);
 
 /** The project's memories in file order. It takes no lock, because Ralph replaces the file in one step. */
@@ -23,7 +34,10 @@ export function readMemories(
   filter: MemoryFilter = {},
 ): { memories: Memory[]; problems: Problem[] } {
   const path = memoriesFile(projectRoot);
-  const { memories, emptyAt: lines } = parseMemories(readTextIfPresent(path) ?? "", dayOf(Date.now()));
+  const { memories, emptyAt: lines } = parseMemories(
+    new TextDecoder().decode(readMemoriesFile(path)),
+    dayOf(Date.now()),
+  );
   const where = `${path}:${listSome(lines.map(String))}`;
   const message = `Skipped ${count(lines.length, "memory", "memories")} at ${where}: content lines must start with "> ".`;
   return {

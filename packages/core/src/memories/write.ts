@@ -8,9 +8,9 @@ import { writeAtomic } from "../system/atomic-write.ts";
 import { unlessMissing } from "../system/errno.ts";
 import { withLock } from "../system/lock.ts";
 import { EMPTY_MEMORIES, formatMemory, insertEntry, type Memory, removeEntries, trimBlankLines } from "./format.ts";
-import { dayOf, memoriesFile } from "./read.ts";
+import { dayOf, LARGEST_MEMORIES_BYTES, memoriesFile, readMemoriesFile } from "./read.ts";
 
-const MAX_CONTENT_BYTES = 64 * 1024;
+const LONGEST_CONTENT_BYTES = 64 * 1024;
 const BOM = "\xef\xbb\xbf";
 
 export async function addMemory(
@@ -52,8 +52,8 @@ export async function initMemories(projectRoot: string, replace: boolean): Promi
 
 function checkDraft(content: string, tags: readonly string[]): void {
   if (!content) throw new RalphError("The memory is empty.", { hint: 'Give its text: ralph tools memory add "…"' });
-  if (Buffer.byteLength(content) > MAX_CONTENT_BYTES) {
-    throw new RalphError(`The memory is longer than ${MAX_CONTENT_BYTES / 1024} KB.`, {
+  if (Buffer.byteLength(content) > LONGEST_CONTENT_BYTES) {
+    throw new RalphError(`The memory is longer than ${LONGEST_CONTENT_BYTES / 1024} KB.`, {
       hint: "Put the text in a file, and remember where that is.",
     });
   }
@@ -70,9 +70,14 @@ function editMemories(projectRoot: string, edit: (text: string) => string): Prom
   refuseBesideForeignLoop(projectRoot);
   refuseLinkOutside(projectRoot, path);
   return withLock(path, () => {
-    const before = unlessMissing(() => readFileSync(path, "latin1")) ?? "";
+    const before = readMemoriesFile(path).toString("latin1");
     const bom = before.startsWith(BOM) ? BOM : "";
     const after = bom + edit(before.slice(bom.length));
+    if (after.length > LARGEST_MEMORIES_BYTES) {
+      throw new RalphError(`${path} is full: it may hold ${LARGEST_MEMORIES_BYTES / 1e6} MB.`, {
+        hint: "Delete the memories that no longer hold.",
+      });
+    }
     if (after !== before) writeAtomic(path, Buffer.from(after, "latin1"));
     return after !== before;
   });

@@ -2,11 +2,12 @@ import { resolve } from "node:path";
 import { applyEdits, modify } from "jsonc-parser";
 import type { Config } from "../config/schema.ts";
 import { RalphError } from "../errors.ts";
+import { jsonLayout } from "../source-text/edit-json.ts";
+import { parseJsonDocument } from "../source-text/json.ts";
 import { plainKey } from "../source-text/keys.ts";
 import { readSource } from "../source-text/read.ts";
-import { lineEnding, splitBom } from "../source-text/splice.ts";
+import { splitBom } from "../source-text/splice.ts";
 import { writeAtomic } from "../system/atomic-write.ts";
-import { parseUserJson } from "../system/json-file.ts";
 import { withLock } from "../system/lock.ts";
 import { type Permissions, parsePermissions } from "./permissions.ts";
 
@@ -42,10 +43,9 @@ export function addDenyRule(root: string, config: Config, glob: string, reason?:
 }
 
 function withRuleFirst(file: string, text: string, rule: object): string {
-  const top = parseUserJson(text, file) as Record<string, unknown>;
+  const top = parseJsonDocument(file, text).value as Record<string, unknown>;
   const key = Object.keys(top).find((name) => plainKey(name) === "permissions") ?? "permissions";
-  const indent = /^[ \t]+/m.exec(text)?.[0] ?? "  ";
-  const formattingOptions = { eol: lineEnding(text), insertSpaces: indent[0] === " ", tabSize: indent.length };
+  const formattingOptions = jsonLayout(text);
   const edits = top[key]
     ? modify(text, [key, 0], rule, { isArrayInsertion: true, formattingOptions })
     : modify(text, [key], [rule], { formattingOptions });

@@ -1,7 +1,7 @@
-import { realpathSync, statSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { RalphError } from "../errors.ts";
-import { unlessMissing } from "../system/errno.ts";
+import { isFolder } from "../system/files.ts";
 import { listSome } from "../system/text.ts";
 import { resolveWorkspace } from "../workspace.ts";
 import type { KnownProject } from "./store.ts";
@@ -34,5 +34,3 @@ export function findProject(projects: readonly KnownProject[], nameOrPath: strin
     hint: names ? `Known projects: ${names}.` : "A project becomes known with `ralph run` or `ralph projects add`.",
   });
 }
-
-const isFolder = (path: string): boolean => unlessMissing(() => statSync(path).isDirectory()) ?? false;

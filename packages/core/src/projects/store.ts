@@ -3,7 +3,7 @@ import { existsSync, lstatSync, renameSync, statSync, unlinkSync } from "node:fs
 import { basename, isAbsolute, join } from "node:path";
 import type { Problem } from "../errors.ts";
 import { hasCode } from "../system/errno.ts";
-import { type Fields, isFields, parseJson, textOf } from "../system/fields.ts";
+import { type Fields, isFields, nestsTooDeep, parseJson, textOf } from "../system/fields.ts";
 import { readTextIfPresent } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
 
@@ -87,6 +87,7 @@ function readStore(file: string): Store | null {
   if (!text) return { projects: [] };
   const store = parseJson(text);
   const isEntry = (entry: unknown): boolean => isFields(entry) && isAbsolute(textOf(entry.path) ?? "");
+  if (nestsTooDeep(store)) return null;
   return isFields(store) && Array.isArray(store.projects) && store.projects.every(isEntry) ? (store as Store) : null;
 }
 

@@ -1,15 +1,16 @@
-import { cpSync, existsSync, mkdirSync, readdirSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { unlessMissing } from "../system/errno.ts";
+import { namesIn } from "../system/files.ts";
+import { formatStamp } from "../system/format.ts";
 
 /** Logs, receipts and worktrees can be huge, and `init` never touches them. */
 const ARCHIVED = /\.(?:md|toml|ya?ml)$|^(?:prd|permissions|state)\.json$|^(?:specs|templates|\.gitignore)$/i;
 
 /** Copies the settings, lists and notes in .ralph/ to .ralph/archive/<time>/. Null where there are none. */
 export function archiveSetup(root: string, now: Date): string | null {
-  const names = (unlessMissing(() => readdirSync(join(root, ".ralph"))) ?? []).filter((name) => ARCHIVED.test(name));
+  const names = namesIn(join(root, ".ralph")).filter((name) => ARCHIVED.test(name));
   if (names.length === 0) return null;
-  const stamp = now.toISOString().slice(0, 19).replace(/[-:]/g, "").replace("T", "-");
+  const stamp = formatStamp(now.getTime());
   let folder = join(".ralph", "archive", stamp);
   for (let copy = 2; existsSync(join(root, folder)); copy++) folder = join(".ralph", "archive", `${stamp}-${copy}`);
   mkdirSync(join(root, folder), { recursive: true });

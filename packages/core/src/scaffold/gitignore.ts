@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { lineEnding, splitBom } from "../source-text/splice.ts";
 import { writeAtomic } from "../system/atomic-write.ts";
 import { unlessMissing } from "../system/errno.ts";
 import { readTextIfPresent } from "../system/files.ts";
+import { commonGitDir } from "../system/git-dirs.ts";
 import { resolveWorkspace } from "../workspace.ts";
 
 const HEADER = "# What Ralph writes as it runs. It adds missing lines here, and keeps yours.";
@@ -42,11 +43,10 @@ export function ensureRalphGitignore(root: string): void {
   const text = readTextIfPresent(path);
   const gitDir = text === null || text.includes(HEADER) ? null : resolveWorkspace(root).gitDir;
   if (gitDir) {
-    const commonDir = resolve(gitDir, readTextIfPresent(join(gitDir, "commondir"))?.trim() ?? ".");
     const fromRoot = RUN_ARTIFACTS.map((line) =>
       line.replace(/^(!?)(\/?)/, (_, not, top) => `${not}/.ralph/${top ? "" : "**/"}`),
     );
-    addMissingLines(join(commonDir, "info", "exclude"), fromRoot);
+    addMissingLines(join(commonGitDir(gitDir), "info", "exclude"), fromRoot);
   } else addMissingLines(path, RUN_ARTIFACTS);
 }
 

@@ -6,6 +6,7 @@ import { RalphError } from "../errors.ts";
 import { readSource } from "../source-text/read.ts";
 import { writeAtomic } from "../system/atomic-write.ts";
 import { tryGit } from "../system/git.ts";
+import { orRalphError } from "../system/problems.ts";
 import { DEFAULT_TASK_LIST, findTaskList, readTaskList } from "../task-list/locate.ts";
 import { noTasksError } from "../task-list/parse.ts";
 import { formatOf } from "../task-list/problems.ts";
@@ -14,9 +15,10 @@ import { TEMPLATES_FOLDER } from "../templates/templates.ts";
 import { archiveSetup } from "./archive.ts";
 import { DEFAULT_PROMPTS } from "./default-prompts.ts";
 import { ensureRalphGitignore } from "./gitignore.ts";
+import { unfinishedTasksWarning } from "./orchestrator-tasks.ts";
 import { completeConfig } from "./starter-config.ts";
 import { EMPTY_LISTS, starterAgentNotes } from "./starter-files.ts";
-import { detectCommands } from "./toolchains.ts";
+import { detectCommands } from "./toolchains/detect.ts";
 
 export interface InitOptions {
   /** Archives what is there, then writes ralph.toml afresh. Tasks, prompts, notes and state stay. */
@@ -74,6 +76,7 @@ export async function initProject(root: string, options: InitOptions = {}): Prom
   const lost = replaced?.gates.commands.filter((gate) => !after.config.gates.commands.includes(gate)) ?? [];
   if (lost.length > 0) warnings.push(`These gates are now only in ${archive}/ralph.toml: ${lost.join(", ")}`);
   const taskList = listFile === null ? null : describeList(root, listFile, warnings);
+  warnings.push(...unfinishedTasksWarning(root));
   return { created, addedKeys: existing === null ? [] : added, archive, taskList, config: after.config, warnings };
 }
 
@@ -96,7 +99,7 @@ function starters({ files, gates, parallel }: Config, listFile: string | null): 
 }
 
 function readableConfig(root: string): Config | undefined {
-  const loaded = attempt(() => loadConfig(root));
+  const loaded = orRalphError(() => loadConfig(root));
   return loaded instanceof RalphError ? undefined : loaded.config;
 }
 
@@ -111,7 +114,7 @@ function chooseList(
   if (wanted && insist) return wanted;
   const found = findTaskList(root, named);
   if (found) {
-    const list = attempt(() => readTaskList(root, found));
+    const list = orRalphError(() => readTaskList(root, found));
     if (list instanceof RalphError || list.tasks.length > 0 || found === wanted || found === DEFAULT_TASK_LIST)
       return found;
     // A PRD.md of prose, or an empty list that was started for Ralph.
@@ -124,7 +127,7 @@ function chooseList(
 }
 
 function describeList(root: string, file: string, warnings: string[]): InitResult["taskList"] {
-  const list = attempt(() => readTaskList(root, file));
+  const list = orRalphError(() => readTaskList(root, file));
   if (list instanceof RalphError) {
     warnings.push(list.message);
     return { file, done: 0, total: null };
@@ -152,15 +155,6 @@ function disagreements(
     );
   }
   return notes;
-}
-
-function attempt<T>(action: () => T): T | RalphError {
-  try {
-    return action();
-  } catch (error) {
-    if (error instanceof RalphError) return error;
-    throw error;
-  }
 }
 
 /** A worktree gets no ignored file, and the project's checks often need these. */

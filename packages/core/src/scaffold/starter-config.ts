@@ -4,6 +4,7 @@ import { CONFIG_FILE, type LoadedConfig } from "../config/load.ts";
 import { RalphError } from "../errors.ts";
 import { splitBom } from "../source-text/splice.ts";
 import { addToTable, parseToml } from "../source-text/toml.ts";
+import { orRalphError } from "../system/problems.ts";
 
 const HEADER = "# Ralph's settings for this project. `ralph config` lists them all, with the value in force.\n";
 
@@ -42,7 +43,8 @@ export function completeConfig(
     const [table, name] = key.split(".") as [string, string];
     const line = isSet ? `${name} = ${tomlValue(value)}` : `# ${name} = ${tomlValue(example)}`;
     const longer = addToTable(text, table, [`# ${DESCRIPTIONS[key]}`, line]);
-    if (!isValid(longer)) continue;
+    // A table that the user wrote inline, or with dotted keys, cannot be added to.
+    if (orRalphError(() => parseToml(CONFIG_FILE, longer)) instanceof RalphError) continue;
     text = longer;
     if (isSet) added.push(key);
   }
@@ -52,15 +54,4 @@ export function completeConfig(
 /** A JSON string is a TOML string too. */
 function tomlValue(value: unknown): string {
   return Array.isArray(value) ? `[${value.map(tomlValue).join(", ")}]` : JSON.stringify(value);
-}
-
-/** A table that the user wrote inline, or with dotted keys, cannot be added to. */
-function isValid(text: string): boolean {
-  try {
-    parseToml(CONFIG_FILE, text);
-    return true;
-  } catch (error) {
-    if (error instanceof RalphError) return false;
-    throw error;
-  }
 }

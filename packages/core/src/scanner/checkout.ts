@@ -1,8 +1,9 @@
 import { readdirSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { RalphError } from "../errors.ts";
 import { messageOf } from "../system/errno.ts";
 import { git, splitNul } from "../system/git.ts";
+import { commonGitDir } from "../system/git-dirs.ts";
 import { resolveWorkspace, type Workspace } from "../workspace.ts";
 import type { ScanResult } from "./finding.ts";
 
@@ -13,17 +14,14 @@ const INSTALLED = /^(?:\.git|\.hg|\.svn|node_modules|\.?venv|__pycache__|\.tox|\
 
 export async function readLayout({ root, projectRoot, gitDir }: Workspace): Promise<Layout> {
   if (!gitDir) return { worktree_type: "not_git", main_repo_root: root };
-  const [bare, ...common] = (await git(root, ["rev-parse", "--is-bare-repository", "--git-common-dir"])).split("\n");
-  if (bare === "true") {
+  if ((await git(root, ["rev-parse", "--is-bare-repository"])) === "true") {
     throw new RalphError(`${root} is a bare repository, which has no files to scan.`, {
       hint: "Scan one of its worktrees: `git worktree list` names them.",
     });
   }
-  const commonDir = resolve(root, common.join("\n"));
+  const commonDir = commonGitDir(gitDir);
   // A submodule's git directory lies elsewhere too, but only a linked worktree has two of them.
-  if (commonDir === gitDir || dirname(dirname(gitDir)) !== commonDir) {
-    return { worktree_type: "main", main_repo_root: root };
-  }
+  if (commonDir === gitDir) return { worktree_type: "main", main_repo_root: root };
   return { worktree_type: "linked", main_repo_root: projectRoot === root ? commonDir : projectRoot };
 }
 

@@ -1,7 +1,8 @@
 import type * as z from "zod/mini";
 import { RalphError } from "../errors.ts";
-import { lineAt } from "../system/json-file.ts";
+import { type Fields, isFields } from "../system/fields.ts";
 import { clip, oneLine } from "../system/text.ts";
+import { lineAt } from "./splice.ts";
 import type { SourceNode } from "./tree.ts";
 
 export type KeyPath = readonly PropertyKey[];
@@ -14,8 +15,9 @@ export interface SourceDocument {
   lineOf(path: KeyPath): number;
 }
 
-export function isTable(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Date);
+/** TOML has dates, which are objects but hold no keys. */
+export function isTable(value: unknown): value is Fields {
+  return isFields(value) && !(value instanceof Date);
 }
 
 export function documentOf(file: string, text: string, root: SourceNode | null): SourceDocument {

@@ -1,10 +1,10 @@
 import { distance } from "fastest-levenshtein";
 import type * as z from "zod/mini";
 import { RalphError } from "../errors.ts";
-import { checkValue, documentOf, isTable, type KeyPath } from "./document.ts";
+import { checkValue, isTable, type KeyPath } from "./document.ts";
+import { parseJsonDocument } from "./json.ts";
 import { plainKey } from "./keys.ts";
 import { splitBom } from "./splice.ts";
-import { parseJsonTree } from "./tree.ts";
 
 export interface JsonShape<Schema> {
   schema: Schema;
@@ -21,7 +21,7 @@ export function parseJsonSettings<Schema extends z.ZodMiniType>(
   { schema, keys, hint }: JsonShape<Schema>,
 ): z.output<Schema> {
   const [, text] = splitBom(source);
-  const document = documentOf(file, text, parseJsonTree(file, text));
+  const document = parseJsonDocument(file, text);
   if (document.value === null) throw new RalphError(`${file}:1: the file is empty.`, { hint });
 
   function respell(value: unknown, path: KeyPath): unknown {

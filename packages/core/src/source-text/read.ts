@@ -2,13 +2,13 @@ import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { RalphError } from "../errors.ts";
 import { hasCode, unlessMissing } from "../system/errno.ts";
-import { lineAt } from "../system/json-file.ts";
+import { lineAt } from "./splice.ts";
 
 const MEGABYTE = 1_000_000;
 
 /** A file that a person wrote, BOM included, or null where it does not exist. `file` is its name in messages. */
 export function readSource(path: string, file: string, maxBytes = MEGABYTE): string | null {
-  const bytes = unlessMissing(() => readBounded(path, file, maxBytes));
+  const bytes = readSourceBytes(path, file, maxBytes);
   if (!bytes) return null;
   const text = bytes.toString();
   if (isUtf8(bytes)) return text;
@@ -16,6 +16,11 @@ export function readSource(path: string, file: string, maxBytes = MEGABYTE): str
   throw new RalphError(`${file}:${lineAt(text, text.indexOf("\ufffd"))}: not UTF-8 text.`, {
     hint: "Save the file as UTF-8.",
   });
+}
+
+/** The same, in whatever encoding it has. */
+export function readSourceBytes(path: string, file: string, maxBytes: number): Buffer | null {
+  return unlessMissing(() => readBounded(path, file, maxBytes));
 }
 
 function readBounded(path: string, file: string, maxBytes: number): Buffer {

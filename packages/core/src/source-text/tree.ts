@@ -1,10 +1,6 @@
-import { createRequire } from "node:module";
-import { type Node as JsonNode, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import type * as Yaml from "yaml";
 import { RalphError } from "../errors.ts";
-import { lineAt } from "../system/json-file.ts";
+import { DEEPEST_NESTING } from "../system/fields.ts";
 import type { Span } from "./splice.ts";
-import { syntaxError } from "./syntax-error.ts";
 
 /** A value of a JSON or YAML file, and where it stands. `flow` means in brackets, as all of JSON is. */
 export type SourceNode = ScalarNode | ListNode | MapNode;
@@ -36,129 +32,13 @@ export interface Entry extends Span {
   inherited?: boolean;
 }
 
-const MAX_DEPTH = 64;
-const MAX_ALIASES = 1000;
-
-/** Loading the library takes longer than the rest of `ralph status`. A bundler follows only a bare `require`. */
-export function loadYaml(): typeof Yaml {
-  return typeof require === "function" ? require("yaml") : createRequire(import.meta.url)("yaml");
-}
-
-function tooDeep(file: string, line: number): RalphError {
-  return new RalphError(`${file}:${line}: values are nested more than ${MAX_DEPTH} deep.`, {
+export function tooDeep(file: string, line: number): RalphError {
+  return new RalphError(`${file}:${line}: values are nested more than ${DEEPEST_NESTING} deep.`, {
     hint: "Flatten that value.",
   });
 }
 
-/** Null for a text that holds no value. */
-export function parseJsonTree(file: string, text: string): SourceNode | null {
-  function convert(node: JsonNode, depth: number): SourceNode {
-    if (depth > MAX_DEPTH) throw tooDeep(file, lineAt(text, node.offset));
-    const start = node.offset;
-    const end = start + node.length;
-    const children = node.children ?? [];
-    if (node.type === "array") {
-      return { kind: "list", flow: true, start, end, items: children.map((child) => convert(child, depth + 1)) };
-    }
-    if (node.type !== "object") return scalar(node.value, text, start, end);
-    const entries = children.map((property) => {
-      const [key, child] = property.children as [JsonNode, JsonNode];
-      const value = convert(child, depth + 1);
-      return { key: key.value, start: key.offset, keyEnd: key.offset + key.length, end: value.end, value };
-    });
-    return { kind: "map", flow: true, start, end, entries };
-  }
-
-  try {
-    const errors: ParseError[] = [];
-    const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-    const [error] = errors;
-    if (error) {
-      const problem = printParseErrorCode(error.error)
-        .replace(/\B[A-Z]/g, " $&")
-        .toLowerCase();
-      throw syntaxError({ file, text, language: "JSON" }, lineAt(text, error.offset), problem);
-    }
-    return root ? convert(root, 0) : null;
-  } catch (error) {
-    throw error instanceof RangeError ? tooDeep(file, 1) : error;
-  }
-}
-
-/** Null for a text that holds no value. */
-export function parseYamlTree(file: string, text: string): SourceNode | null {
-  const yaml = loadYaml();
-  const anchors = new Map<string, SourceNode>();
-  let aliases = 0;
-  const invalid = (offset: number, problem: string): RalphError =>
-    syntaxError({ file, text, language: "YAML" }, lineAt(text, offset), problem);
-
-  function convert(node: Yaml.ParsedNode | null, at: number, depth: number): SourceNode {
-    if (depth > MAX_DEPTH) throw tooDeep(file, lineAt(text, at));
-    if (!node) return scalar(null, text, at, at);
-    const [start, end] = node.range;
-    if (yaml.isAlias(node)) {
-      const target = anchors.get(node.source);
-      if (!target) throw invalid(start, `no anchor is named ${node.source}; put a value that starts with * in quotes`);
-      if (++aliases > MAX_ALIASES) throw invalid(start, `more than ${MAX_ALIASES} aliases`);
-      return { ...target, start, end };
-    }
-    let result: SourceNode;
-    if (yaml.isScalar(node)) {
-      // A block scalar's range takes in the line ends after it.
-      result = scalar(node.value, text, start, start + text.slice(start, end).trimEnd().length);
-    } else if (yaml.isSeq(node)) {
-      const items = node.items.map((item) => convert(item as Yaml.ParsedNode, start, depth + 1));
-      result = { kind: "list", flow: !!node.flow, start, end: node.flow ? end : (items.at(-1)?.end ?? end), items };
-    } else {
-      const own = convertPairs(node, depth);
-      const entries = [...own.flatMap(inheritedEntries), ...own.filter(({ key }) => key !== "<<")];
-      const first = node.flow ? start : (own[0]?.start ?? start);
-      result = {
-        kind: "map",
-        flow: !!node.flow,
-        start: first,
-        end: node.flow ? end : (own.at(-1)?.end ?? end),
-        entries,
-      };
-    }
-    if (node.anchor) anchors.set(node.anchor, result);
-    return result;
-  }
-
-  function convertPairs(map: Yaml.YAMLMap.Parsed, depth: number): Entry[] {
-    const seen = new Set<string>();
-    return map.items.map((pair) => {
-      const name = convert(pair.key, map.range[0], depth + 1);
-      const key = name.kind === "scalar" ? name.text : text.slice(name.start, name.end);
-      if (seen.has(key)) throw invalid(name.start, `the key "${key}" is there twice`);
-      seen.add(key);
-      const value = convert(pair.value, name.end, depth + 1);
-      return { key, start: name.start, keyEnd: name.end, end: value.end, value };
-    });
-  }
-
-  try {
-    // The library's own search for repeated keys takes quadratic time.
-    const document = yaml.parseDocument(text, { uniqueKeys: false, prettyErrors: false });
-    const [error] = document.errors;
-    if (error?.code === "RESOURCE_EXHAUSTION") throw tooDeep(file, lineAt(text, error.pos[0]));
-    if (error) throw invalid(error.pos[0], error.code === "MULTIPLE_DOCS" ? "a second document" : error.message);
-    const root = convert(document.contents, 0, 0);
-    return root.kind === "scalar" && root.value === null ? null : root;
-  } catch (error) {
-    throw error instanceof RangeError ? tooDeep(file, 1) : error;
-  }
-}
-
-function inheritedEntries({ key, value }: Entry): Entry[] {
-  if (key !== "<<") return [];
-  const maps = value.kind === "list" ? value.items.toReversed() : [value];
-  const entries = maps.flatMap((map) => (map.kind === "map" ? map.entries : []));
-  return [...new Map(entries.map((entry) => [entry.key, { ...entry, inherited: true }])).values()];
-}
-
-function scalar(value: unknown, source: string, start: number, end: number): ScalarNode {
+export function scalar(value: unknown, source: string, start: number, end: number): ScalarNode {
   const text = typeof value === "string" ? value : value === null ? "" : source.slice(start, end);
   return { kind: "scalar", value, text, start, end };
 }

@@ -1,10 +1,17 @@
-import { closeSync, fstatSync, openSync, readFileSync, readSync, statSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readSync, statSync } from "node:fs";
 import { unlessMissing } from "./errno.ts";
 
 /** The file as UTF-8 without its BOM, or null where it does not exist. */
 export function readTextIfPresent(path: string): string | null {
   return unlessMissing(() => new TextDecoder().decode(readFileSync(path)));
 }
+
+/** These two follow links. */
+export const isFile = (path: string): boolean => unlessMissing(() => statSync(path).isFile()) ?? false;
+export const isFolder = (path: string): boolean => unlessMissing(() => statSync(path).isDirectory()) ?? false;
+
+/** The names in a folder; none where it does not exist. */
+export const namesIn = (folder: string): string[] => unlessMissing(() => readdirSync(folder)) ?? [];
 
 /** Up to `length` bytes from `start`; a negative `start` counts from the end. */
 export function readBytes(path: string, start: number, length: number): Buffer {

@@ -19,3 +19,8 @@ export function formatClock(ms: number, nowMs: number): string {
   const time = date.toTimeString().slice(0, 5);
   return Math.abs(ms - nowMs) < 86_400_000 ? time : `${date.toDateString().slice(0, 10)} ${time}`;
 }
+
+/** "20260301-100000", in UTC, for the name of a file. */
+export function formatStamp(ms: number): string {
+  return new Date(ms).toISOString().slice(0, 19).replace(/[-:]/g, "").replace("T", "-");
+}

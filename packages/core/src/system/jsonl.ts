@@ -2,7 +2,7 @@ import { closeSync, constants, fstatSync, mkdirSync, openSync, readSync, statSyn
 import { dirname } from "node:path";
 import { type Problem, RalphError } from "../errors.ts";
 import { hasCode, unlessMissing } from "./errno.ts";
-import { type Fields, isFields, parseJson } from "./fields.ts";
+import { endOfObject, type Fields, isFields, parseJson } from "./fields.ts";
 import { readBytes } from "./files.ts";
 import { createLineSplitter } from "./lines.ts";
 import { count, listSome } from "./text.ts";
@@ -18,7 +18,7 @@ export interface JsonlContents<T> {
 const NEWLINE = 0x0a;
 const CHUNK_BYTES = 256 * 1024;
 const FIRST_TAIL_BYTES = 1024;
-const MAX_LINE_BYTES = 16 * 1024 * 1024;
+const LONGEST_LINE_BYTES = 16 * 1024 * 1024;
 
 /** Adds a line in one write, so that writers need no lock. It never writes through a link. */
 export function appendJsonl(path: string, record: object): void {
@@ -148,7 +148,7 @@ function readRange<T>(
 ): Range<T> {
   const range: Range<T> = { records: [], badLines: [], end: start };
   let lineNumber = 0;
-  const splitter = createLineSplitter(MAX_LINE_BYTES, (line, cut) => {
+  const splitter = createLineSplitter(LONGEST_LINE_BYTES, (line, cut) => {
     lineNumber++;
     const parsed = (cut ? [null] : valuesOf(line.trim())).map((value) => (isFields(value) ? parse(value) : null));
     for (const record of parsed) if (record !== null) range.records.push(record);
@@ -171,20 +171,11 @@ function valuesOf(line: string): unknown[] {
 /** ralph-orchestrator writes a record and its line end apart, so two writers can leave `{…}{…}`. */
 function splitGlued(line: string): string[] {
   const parts: string[] = [];
-  let start = 0;
-  let depth = 0;
-  let quoted = false;
-  for (let at = 0; at < line.length; at++) {
-    const char = line[at];
-    if (quoted && char === "\\") at++;
-    else if (char === '"') quoted = !quoted;
-    else if (!quoted && char === "{") depth++;
-    else if (!quoted && char === "}" && --depth === 0) {
-      parts.push(line.slice(start, at + 1));
-      start = at + 1;
-    }
+  for (let start = 0, end = 0; start < line.length; start = end) {
+    end = endOfObject(line, start);
+    parts.push(line.slice(start, end));
   }
-  return start < line.length ? [...parts, line.slice(start)] : parts;
+  return parts;
 }
 
 function skipped(path: string, lines: number[]): Problem[] {

@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { RalphError } from "../errors.ts";
 import { hasCode, unlessMissing } from "./errno.ts";
+import { namesIn } from "./files.ts";
 import { isAlive, ownIdentity, type ProcessIdentity } from "./process-identity.ts";
 import { scratchPath } from "./scratch.ts";
 
@@ -12,7 +13,7 @@ export type Release = () => Promise<void>;
 interface LockOptions {
   /** Default: `<file>.lockdir`, because the Rust tool keeps ordinary files named `<file>.lock`. */
   lockPath?: string;
-  /** How long to wait for a living holder. Default: 30 seconds. */
+  /** How long to wait for one living holder. Default: 30 seconds. */
   waitMs?: number;
   /** Aborting ends the wait by throwing. */
   signal?: AbortSignal;
@@ -22,10 +23,16 @@ const lockPathOf = (file: string, { lockPath }: LockOptions): string => lockPath
 
 /** Runs `action` while no other process or caller holds the lock on `file`. It is not re-entrant. */
 export async function withLock<T>(file: string, action: () => T | Promise<T>, options: LockOptions = {}): Promise<T> {
-  const deadline = performance.now() + (options.waitMs ?? 30_000);
+  let holder: string | undefined;
+  let deadline = Infinity;
   let release = await tryLock(file, options);
   for (let tries = 1; !release; tries++) {
-    if (performance.now() > deadline) {
+    // A lock that changes hands is busy, not stuck. Each taking has a name of its own.
+    const current = namesIn(lockPathOf(file, options)).join();
+    if (current !== holder) {
+      holder = current;
+      deadline = performance.now() + (options.waitMs ?? 30_000);
+    } else if (performance.now() > deadline) {
       const pid = lockHolder(file, options)?.pid ?? "unknown";
       throw new RalphError(`${file} is locked by process ${pid}.`, {
         hint: "Wait for that process, or end it if it hangs, then try again.",
@@ -47,15 +54,21 @@ export async function tryLock(file: string, options: LockOptions = {}): Promise<
   fs.mkdirSync(dirname(lockfilePath), { recursive: true });
   // Loaded here, so that commands which only read do not pay for it.
   const { default: lockfile } = await import("proper-lockfile");
+  const lockFs = ownerCheckingFs();
   try {
     const release = await lockfile.lock(file, {
       lockfilePath,
       realpath: false,
-      fs: ownerCheckingFs(),
-      // Only a deleted lock folder can cause this, since a living holder is never robbed.
+      fs: lockFs,
+      // A living holder is never robbed, so this means only that the folder was touched or deleted.
       onCompromised: () => {},
     });
-    return () => release().catch(ignoreCodes("ERELEASED", "ENOTACQUIRED"));
+    return () =>
+      release().catch((error) => {
+        ignoreCodes("ERELEASED", "ENOTACQUIRED")(error);
+        // The library leaves a lock that it took for compromised, and that would stand for as long as this process lives.
+        lockFs.rmdirSync(lockfilePath);
+      });
   } catch (error) {
     return ignoreCodes("ELOCKED")(error) ?? null;
   }
@@ -63,7 +76,7 @@ export async function tryLock(file: string, options: LockOptions = {}): Promise<
 
 /** The living process that holds the lock, if any. Changes nothing. */
 export function lockHolder(file: string, options: LockOptions = {}): ProcessIdentity | null {
-  return ownerFiles(lockPathOf(file, options)).map(ownerOf).find(isAlive) ?? null;
+  return namesIn(lockPathOf(file, options)).map(ownerOf).find(isAlive) ?? null;
 }
 
 function ignoreCodes(...codes: string[]): (error: unknown) => undefined {
@@ -71,8 +84,6 @@ function ignoreCodes(...codes: string[]): (error: unknown) => undefined {
     if (!hasCode(error, ...codes)) throw error;
   };
 }
-
-const ownerFiles = (lockDir: string): string[] => unlessMissing(() => fs.readdirSync(lockDir)) ?? [];
 
 function ownerOf(name: string): ProcessIdentity {
   const [pid, start = ""] = name.split("-");
@@ -83,12 +94,12 @@ function ownerOf(name: string): ProcessIdentity {
  * proper-lockfile judges a holder by the lock's age, so it robs a paused one and makes everyone wait
  * for a dead one. Here the lock folder holds a file that names its owner, and only death frees it.
  */
-function ownerCheckingFs(): object {
+function ownerCheckingFs(): { rmdirSync(lockDir: string): void } {
   const { pid, start } = ownIdentity();
   const ownName = `${pid}-${start}-${randomUUID()}`;
 
   function mkdirSync(lockDir: string): void {
-    for (const name of ownerFiles(lockDir)) {
+    for (const name of namesIn(lockDir)) {
       if (isAlive(ownerOf(name))) throw Object.assign(new Error("held"), { code: "EEXIST" });
       fs.rmSync(join(lockDir, name), { force: true });
     }

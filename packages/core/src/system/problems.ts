@@ -1,4 +1,4 @@
-import type { Problem } from "../errors.ts";
+import { type Problem, RalphError } from "../errors.ts";
 import { hasCode, messageOf } from "./errno.ts";
 
 export function unreadable(path: string, error: unknown): Problem {
@@ -13,5 +13,15 @@ export function orProblem<T>(path: string, problems: Problem[], read: () => T): 
   } catch (error) {
     problems.push(unreadable(path, error));
     return null;
+  }
+}
+
+/** Gives a failure that the user can mend as a value. Any other still throws. */
+export function orRalphError<T>(action: () => T): T | RalphError {
+  try {
+    return action();
+  } catch (error) {
+    if (error instanceof RalphError) return error;
+    throw error;
   }
 }

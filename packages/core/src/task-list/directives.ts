@@ -88,6 +88,12 @@ export function applyDirective(task: Task, { name, value }: Directive): boolean 
   }
 }
 
+/** Gives the task a criterion, or what the text directs. */
+export function addCriterion(task: Task, text: string): void {
+  const directive = parseDirective(text);
+  if (!directive || !applyDirective(task, directive)) task.criteria.push(text);
+}
+
 export function groupName(text: string): string | null {
   const name = withoutCodeMarks(text);
   return name === "" || name.toLowerCase() === "default" ? null : name;

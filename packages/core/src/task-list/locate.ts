@@ -1,8 +1,8 @@
-import { readdirSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { RalphError } from "../errors.ts";
 import { readSource } from "../source-text/read.ts";
-import { unlessMissing } from "../system/errno.ts";
+import { isFile, namesIn } from "../system/files.ts";
+import { orRalphError } from "../system/problems.ts";
 import { parseTaskList } from "./parse.ts";
 import { LIMITS } from "./problems.ts";
 import type { TaskList } from "./task.ts";
@@ -44,25 +44,17 @@ function presentPlaces(root: string): string[] {
   const folders = new Map<string, string[]>();
   return USUAL_PLACES.flatMap((place) => {
     const [folder, wanted] = [dirname(place), basename(place)];
-    const names = folders.get(folder) ?? unlessMissing(() => readdirSync(join(root, folder))) ?? [];
+    const names = folders.get(folder) ?? namesIn(join(root, folder));
     folders.set(folder, names);
     const name = names.includes(wanted) ? wanted : names.find((other) => other.toLowerCase() === wanted.toLowerCase());
     return name && isFile(join(root, folder, name)) ? [join(folder, name)] : [];
   });
 }
 
-function isFile(path: string): boolean {
-  return unlessMissing(() => statSync(path).isFile()) ?? false;
-}
-
 /** A broken list is still the list: its error must be shown, not stepped over. */
 function mayHoldTasks(root: string, file: string): boolean {
-  try {
-    return readTaskList(root, file).tasks.length > 0;
-  } catch (error) {
-    if (error instanceof RalphError) return true;
-    throw error;
-  }
+  const list = orRalphError(() => readTaskList(root, file));
+  return list instanceof RalphError || list.tasks.length > 0;
 }
 
 export function readTaskList(root: string, file: string): TaskList {

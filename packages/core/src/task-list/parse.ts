@@ -1,6 +1,5 @@
 import { RalphError } from "../errors.ts";
-import { splitBom } from "../source-text/splice.ts";
-import { lineAt } from "../system/json-file.ts";
+import { lineAt, splitBom } from "../source-text/splice.ts";
 import { resolveDependencies } from "./dependencies.ts";
 import { BOX, BULLET, readMarkdown } from "./markdown/read.ts";
 import { formatOf, LIMITS, listError, withExample } from "./problems.ts";

@@ -1,12 +1,11 @@
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { RalphError } from "../errors.ts";
 import { parseJsonSettings } from "../source-text/json-settings.ts";
 import { readSource } from "../source-text/read.ts";
-import { unlessMissing } from "../system/errno.ts";
+import { namesIn } from "../system/files.ts";
 import { oneLine, shellQuote } from "../system/text.ts";
-import { applyDirective, DEFAULT_PRIORITY, draftTask, parseDirective, parsePriority } from "../task-list/directives.ts";
+import { addCriterion, DEFAULT_PRIORITY, draftTask, parsePriority } from "../task-list/directives.ts";
 import type { NewTask } from "../task-list/task.ts";
 import { BUILT_IN_TEMPLATES } from "./built-in.ts";
 import type { Template } from "./template.ts";
@@ -37,7 +36,7 @@ const HINT = `Mend or remove the file. A valid template:
 /** The built-in templates and the project's own, by name. The project's replace built-in ones of the same name. */
 export function listTemplates(root: string): Template[] {
   const byName = new Map(BUILT_IN_TEMPLATES.map((template) => [template.name, template]));
-  const names = unlessMissing(() => readdirSync(join(root, TEMPLATES_FOLDER))) ?? [];
+  const names = namesIn(join(root, TEMPLATES_FOLDER));
   for (const name of names.filter((entry) => /^[^.].*\.json$/i.test(entry)).sort()) {
     const file = join(TEMPLATES_FOLDER, name);
     const text = readSource(join(root, file), file);
@@ -84,10 +83,7 @@ export function fillTemplate(template: Template, vars: Readonly<Record<string, s
   const fill = (text: string): string => text.replace(PLACEHOLDER, (whole, name: string) => values.get(name) ?? whole);
 
   const task = { ...draftTask("", "", 0), priority: template.priority };
-  for (const criterion of template.criteria) {
-    const directive = parseDirective(criterion);
-    if (!directive || !applyDirective(task, directive)) task.criteria.push(criterion);
-  }
+  for (const criterion of template.criteria) addCriterion(task, criterion);
   return {
     title: fill(template.titleTemplate),
     criteria: task.criteria.map(fill),

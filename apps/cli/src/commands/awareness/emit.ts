@@ -4,6 +4,7 @@ import { checkedEventsFile, loopIdInName } from "@ralph/core/events/files";
 import { appendEvent, GUIDANCE_TOPIC } from "@ralph/core/events/log";
 import { type Destination, routeEvent, routeToLoop } from "@ralph/core/events/route";
 import { messageOf } from "@ralph/core/system/errno";
+import { DEEPEST_NESTING, nestsTooDeep } from "@ralph/core/system/fields";
 import { oneLine } from "@ralph/core/system/text";
 import { defineCommand } from "../../command.ts";
 import type { Context } from "../../context.ts";
@@ -57,6 +58,14 @@ function checkedPayload(topic: string, text: string | undefined, isJson: boolean
     throw new RalphError("The guidance is empty.", { hint: `Give its text: ralph emit ${topic} "Fix auth first"` });
   }
   if (!text || !isJson) return text || null;
+  const payload = parsePayload(text);
+  if (!nestsTooDeep(payload)) return payload;
+  throw new RalphError(`The payload is nested more than ${DEEPEST_NESTING} deep.`, {
+    hint: "Flatten it, or leave out --json to send it as text.",
+  });
+}
+
+function parsePayload(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (cause) {

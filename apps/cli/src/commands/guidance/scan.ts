@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { loadConfig } from "@ralph/core/config/load";
 import { RalphError } from "@ralph/core/errors";
@@ -6,7 +5,8 @@ import { type GuidanceFile, readGuidanceFile, updateGuidanceFile } from "@ralph/
 import { markFindings, recordScan, withAcknowledged } from "@ralph/core/guidance/scan-record";
 import { type Finding, isAtLeast, openFindings, type ScanResult, SEVERITIES } from "@ralph/core/scanner/finding";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
-import { unlessMissing } from "@ralph/core/system/errno";
+import { isFolder } from "@ralph/core/system/files";
+import { orRalphError } from "@ralph/core/system/problems";
 import { oneLine } from "@ralph/core/system/text";
 import { resolveWorkspace, type Workspace } from "@ralph/core/workspace";
 import { defineCommand } from "../../command.ts";
@@ -95,19 +95,16 @@ function formatOf(args: { json?: boolean; ndjson?: boolean; format?: string; out
 async function chosenCheckout(context: Context, dirOrName: string | undefined): Promise<Workspace> {
   if (dirOrName === undefined) return context.workspace();
   const path = resolve(context.cwd, dirOrName);
-  const isFolder = unlessMissing(() => statSync(path).isDirectory());
-  return resolveWorkspace(isFolder ? path : await namedProject(context, dirOrName));
+  return resolveWorkspace(isFolder(path) ? path : await namedProject(context, dirOrName));
 }
 
 /** A guidance file that cannot be used is no reason to withhold the findings, unless answers must go into it. */
 function readOrWarn(context: Context, root: string, needed: boolean): { stored: GuidanceFile | null; usable: boolean } {
-  try {
-    return { stored: readGuidanceFile(root), usable: true };
-  } catch (error) {
-    if (needed || !(error instanceof RalphError)) throw error;
-    context.output.warn(`${error.message} ${error.hint}`);
-    return { stored: null, usable: false };
-  }
+  const stored = orRalphError(() => readGuidanceFile(root));
+  if (!(stored instanceof RalphError)) return { stored, usable: true };
+  if (needed) throw stored;
+  context.output.warn(`${stored.message} ${stored.hint}`);
+  return { stored: null, usable: false };
 }
 
 async function applyMarks(

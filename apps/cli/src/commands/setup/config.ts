@@ -1,29 +1,21 @@
-import { resolve } from "node:path";
 import { effectiveSettings } from "@ralph/core/config/effective";
-import { loadConfig } from "@ralph/core/config/load";
 import { RalphError } from "@ralph/core/errors";
 import { listSome, oneLine, plainText } from "@ralph/core/system/text";
 import { defineCommand } from "../../command.ts";
 import { wantsJson, withJsonFlags } from "../../flags.ts";
 import { formatTable } from "../../output/table.ts";
+import { projectConfig, withConfigFlags } from "../../project-config.ts";
 
 export const command = defineCommand({
   options: (parser) =>
-    withJsonFlags(parser)
+    withConfigFlags(withJsonFlags(parser))
       .positional("key", { type: "string", describe: "Only the keys that hold this text, with what each means" })
-      .option("config", {
-        alias: "c",
-        type: "string",
-        requiresArg: true,
-        describe: "A config file that beats the project's",
-      })
-      .option("mode", { type: "string", requiresArg: true, describe: "The [loop.modes.*] table to apply" })
       .example("$0 config", "Every setting")
       .example("$0 config timeout", "The timeouts, and what each means"),
 
-  run(args, { cwd, env, output, workspace }) {
-    const file = args.config === undefined ? undefined : resolve(cwd, args.config);
-    const loaded = loadConfig(workspace().root, { file, mode: args.mode, env });
+  run(args, context) {
+    const { output } = context;
+    const loaded = projectConfig(context, args);
     const all = effectiveSettings(loaded);
     const settings = all.filter(({ key }) => key.toLowerCase().includes(args.key?.toLowerCase() ?? ""));
     if (settings.length === 0) {

@@ -8,7 +8,7 @@ import { count, oneLine, plainText } from "@ralph/core/system/text";
 import { findTaskList } from "@ralph/core/task-list/locate";
 import { defineCommand } from "../../command.ts";
 import type { Context } from "../../context.ts";
-import { wantsJson, withJsonFlags } from "../../flags.ts";
+import { textFlag, wantsJson, withJsonFlags } from "../../flags.ts";
 import { formatTable } from "../../output/table.ts";
 
 export const command = defineCommand({
@@ -17,7 +17,7 @@ export const command = defineCommand({
       // Choices add up. These two are ralph-gold's way to choose the list's format.
       .option("format", { choices: ["markdown", "yaml"], describe: "Output format, or that of a new task list" })
       .option("force", { type: "boolean", describe: "Archive .ralph/, then write ralph.toml afresh" })
-      .option("prd-file", { type: "string", requiresArg: true, describe: "The task list to adopt or start" })
+      .option("prd-file", textFlag("The task list to adopt or start"))
       .example("$0 init", "Set up, or add what is missing")
       .example("$0 init --prd-file docs/TODO.md", "Use a list that is not at a usual place"),
 

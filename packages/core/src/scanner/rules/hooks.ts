@@ -1,5 +1,6 @@
-import { findNodeAtLocation, type Node, parseTree } from "jsonc-parser";
-import { lineAt, parseUserJson } from "../../system/json-file.ts";
+import { parseJsonTree } from "../../source-text/json.ts";
+import { lineAt } from "../../source-text/splice.ts";
+import type { Entry, SourceNode } from "../../source-text/tree.ts";
 import type { Kind } from "./rule.ts";
 
 const FOREIGN_HOOK = {
@@ -11,21 +12,23 @@ const FOREIGN_HOOK = {
 export const GLOBAL_HOOK: Kind = { ...FOREIGN_HOOK, category: "global_hook" };
 export const PROJECT_HOOK: Kind = { ...FOREIGN_HOOK, category: "project_hook" };
 
-const itemsOf = (node: Node | undefined): Node[] => (node?.type === "array" ? (node.children ?? []) : []);
+type MaybeNode = SourceNode | null | undefined;
+
+const entriesOf = (node: MaybeNode): Entry[] => (node?.kind === "map" ? node.entries : []);
+const itemsOf = (node: MaybeNode): SourceNode[] | undefined => (node?.kind === "list" ? node.items : undefined);
+const valueAt = (node: MaybeNode, name: string): SourceNode | undefined =>
+  entriesOf(node).find(({ key }) => key === name)?.value;
 
 /** The hooks in Claude Code's settings that are not Ralph's. Throws where the text is not JSON. */
 export function foreignHooks(text: string, file: string, home: string): { line: number; value: string }[] {
-  if (!text.trim()) return [];
-  parseUserJson(text, file);
-  const settings = parseTree(text, [], { allowTrailingComma: true });
-  const events = (settings && findNodeAtLocation(settings, ["hooks"])?.children) ?? [];
-  return events.flatMap(({ children: [event, entries] = [] }) =>
-    itemsOf(entries)
+  return entriesOf(valueAt(parseJsonTree(file, text), "hooks")).flatMap(({ key: event, value: entries }) =>
+    (itemsOf(entries) ?? [])
       // An entry is a matcher with several hooks, each of which is judged alone.
-      .flatMap((entry) => findNodeAtLocation(entry, ["hooks"])?.children ?? [entry])
-      .flatMap((hook) => ["command", "url", "prompt"].flatMap((key) => findNodeAtLocation(hook, [key]) ?? []))
+      .flatMap((entry) => itemsOf(valueAt(entry, "hooks")) ?? [entry])
+      .flatMap((hook) => ["command", "url", "prompt"].map((key) => valueAt(hook, key)))
+      .filter((action) => action?.kind === "scalar")
       // The user may be called Ralph.
-      .filter((action) => !/ralph/i.test(String(action.value).replaceAll(home, "")))
-      .map((action) => ({ line: lineAt(text, action.offset), value: `${event?.value}: ${action.value}` })),
+      .filter((action) => !/ralph/i.test(action.text.replaceAll(home, "")))
+      .map((action) => ({ line: lineAt(text, action.start), value: `${event}: ${action.text}` })),
   );
 }

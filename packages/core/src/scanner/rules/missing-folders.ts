@@ -1,5 +1,5 @@
-import { lstatSync } from "node:fs";
-import { join, posix } from "node:path";
+import { lstatSync, realpathSync } from "node:fs";
+import { dirname, join, posix } from "node:path";
 import { splitNul, tryGit } from "../../system/git.ts";
 import type { Workspace } from "../../workspace.ts";
 import { commentFinder } from "../comments.ts";
@@ -80,7 +80,8 @@ export async function inMissingFolders(
 function kindOnDisk(path: string): "folder" | "absent" | "other" {
   try {
     const stats = lstatSync(path, { throwIfNoEntry: false });
-    if (!stats) return "absent";
+    // One path beyond a link would make `git check-ignore` give up on all that follow it.
+    if (!stats) return realpathSync(dirname(path)) === dirname(path) ? "absent" : "other";
     return stats.isDirectory() ? "folder" : "other";
   } catch {
     // What cannot be looked at is not known to be missing.

@@ -44,7 +44,7 @@ function withoutLines(text: string, lines: readonly Line[]): string {
 }
 
 function indentOf(text: string, line: Line): string {
-  return text.slice(startOfLine(text, line.start), line.start);
+  return text.slice(startOfLine(text, line.start), line.start).replace(/[^ \t\u00a0\u3000]/g, "");
 }
 
 function bodyIndent(text: string, { head, body }: MarkdownItem): string {

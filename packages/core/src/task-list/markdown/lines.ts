@@ -7,11 +7,15 @@ export interface Line extends Span {
   number: number;
   /** In columns, with tab stops every four. */
   indent: number;
-  /** Without the white space around it; for a fence, the code inside. `start` is where this begins. */
+  /** Without colour codes and the white space around it; for a fence, the code inside. `start` is where this begins. */
   text: string;
 }
 
 const FENCE = /^(?:[-*+] +)?(`{3,}(?=[^`]*$)|~{3,})/;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with one
+const COLOUR = /\x1b\[[\d;:]*[mK]/g;
+/** What a copy from a terminal or a page can put in front of a line without showing it. */
+const UNSEEN = new RegExp(`${COLOUR.source}|\\u200b|\\ufeff`, "y");
 const HIDDEN_BOX = /^[ \t]*(?:[-*+]|\d+[.)])[ \t]*\[.\]/m;
 
 /** Cuts Markdown into lines. A list is read twice an iteration, which a full parser is far too slow for. */
@@ -27,12 +31,9 @@ export function scanLines(file: string, source: string): Line[] {
     let end = found < 0 ? text.length : found;
     next = end + 1;
     if (end > lineStart && text[end - 1] === "\r") end--;
-    let start = lineStart;
-    let indent = 0;
-    for (; start < end && isSpace(text.charCodeAt(start)); start++)
-      indent += text[start] === "\t" ? 4 - (indent % 4) : 1;
-    const content = text.slice(start, end).trimEnd();
-
+    const { start, indent } = skipIndent(text, lineStart, end);
+    const written = text.slice(start, end);
+    const content = (written.includes("\x1b") ? written.replace(COLOUR, "") : written).trimEnd();
     if (block) {
       const { line, closer, code } = block;
       line.end = end;
@@ -60,6 +61,18 @@ export function scanLines(file: string, source: string): Line[] {
     throw listError(file, block.line.number, problem, `Close it with ${block.closer}.`);
   }
   return lines;
+}
+
+function skipIndent(text: string, lineStart: number, end: number): { start: number; indent: number } {
+  let start = lineStart;
+  let indent = 0;
+  while (start < end) {
+    UNSEEN.lastIndex = start;
+    if (isSpace(text.charCodeAt(start))) indent += text[start++] === "\t" ? 4 - (indent % 4) : 1;
+    else if (UNSEEN.test(text)) start = UNSEEN.lastIndex;
+    else break;
+  }
+  return { start, indent };
 }
 
 /** Text typed with a CJK keyboard is indented with ideographic spaces. */

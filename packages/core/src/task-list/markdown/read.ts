@@ -47,7 +47,8 @@ export function readMarkdown(file: string, text: string): MarkdownList {
     const box: RegExpExecArray | null = line.kind === "text" && depth < 2 ? BOX.exec(line.text) : null;
     if (box) {
       const title = line.text.slice(box[0].length);
-      current = title === "" ? null : startItem(line, box, draftTask(String(++position), title, line.number));
+      current =
+        title === "" ? null : startItem(text, line, box[2] ?? "", draftTask(String(++position), title, line.number));
       if (current) items.push(current);
       last = line;
     } else if (line.kind === "comment" && /^<!--\s*removed task\b/i.test(line.text)) {
@@ -65,10 +66,12 @@ export function readMarkdown(file: string, text: string): MarkdownList {
   return { items, branch: findBranch(lines), lines, section, last };
 }
 
-function startItem(head: Line, [, before = "", mark = ""]: RegExpExecArray, task: Task): MarkdownItem {
-  const start = head.start + before.length;
+function startItem(text: string, head: Line, mark: string, task: Task): MarkdownItem {
+  // Colour codes hold brackets too, and shift the box from where it stands in `head.text`.
+  let start = text.indexOf("[", head.start) + 1;
+  while (text[start - 2] === "\x1b") start = text.indexOf("[", start) + 1;
   task.status = statusOf(mark);
-  return { task, head, mark: { start, end: start + mark.length }, body: [], dependencyLines: [] };
+  return { task, head, mark: { start, end: text.indexOf("]", start) }, body: [], dependencyLines: [] };
 }
 
 function statusOf(mark: string): TaskStatus {

@@ -7,7 +7,8 @@ import {
   startBlockList,
 } from "../../source-text/edit-tree.ts";
 import { appendLines, indentAt } from "../../source-text/splice.ts";
-import { type ListNode, loadYaml, type MapNode } from "../../source-text/tree.ts";
+import type { ListNode, MapNode } from "../../source-text/tree.ts";
+import { loadYaml } from "../../source-text/yaml.ts";
 import { parseDirective, spellPriority } from "../directives.ts";
 import type { Editor } from "../editor.ts";
 import { formatOf } from "../problems.ts";

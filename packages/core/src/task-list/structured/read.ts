@@ -1,9 +1,11 @@
 import { RalphError } from "../../errors.ts";
+import { parseJsonTree } from "../../source-text/json.ts";
 import { plainKey } from "../../source-text/keys.ts";
-import { type Entry, type MapNode, parseJsonTree, parseYamlTree, type SourceNode } from "../../source-text/tree.ts";
+import type { Entry, MapNode, SourceNode } from "../../source-text/tree.ts";
+import { parseYamlTree } from "../../source-text/yaml.ts";
 import { oneLine } from "../../system/text.ts";
 import { withoutCodeMarks } from "../commands.ts";
-import { applyDirective, draftTask, groupName, parseDirective, parsePriority } from "../directives.ts";
+import { addCriterion, draftTask, groupName, parsePriority } from "../directives.ts";
 import { formatOf, listError, withExample } from "../problems.ts";
 import type { Task, TaskStatus } from "../task.ts";
 
@@ -122,10 +124,7 @@ function readDetails(task: Task, node: MapNode, source: string): void {
   task.group = groupName(textOf(node, "group"));
   const isOneText = fieldOf(node, "criteria")?.value.kind === "scalar";
   const criteria = isOneText ? textOf(node, "criteria").split("\n").map(withoutBullet) : texts("criteria");
-  for (const criterion of criteria.filter(Boolean)) {
-    const directive = parseDirective(criterion);
-    if (!directive || !applyDirective(task, directive)) task.criteria.push(criterion);
-  }
+  for (const criterion of criteria.filter(Boolean)) addCriterion(task, criterion);
 }
 
 function withoutBullet(line: string): string {

@@ -1,9 +1,8 @@
-import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { loadConfig } from "@ralph/core/config/load";
 import { RalphError } from "@ralph/core/errors";
 import { registerProject } from "@ralph/core/projects";
-import { unlessMissing } from "@ralph/core/system/errno";
+import { isFolder } from "@ralph/core/system/files";
 import { oneLine } from "@ralph/core/system/text";
 import { resolveWorkspace } from "@ralph/core/workspace";
 import { defineCommand } from "../../../command.ts";
@@ -20,7 +19,7 @@ export const command = defineCommand({
 
   async run(args, context) {
     const folder = resolve(context.cwd, args.path ?? ".");
-    if (!unlessMissing(() => statSync(folder).isDirectory())) {
+    if (!isFolder(folder)) {
       throw new RalphError(`${folder} is not a folder.`, { hint: "Give the path of a project." });
     }
     const { projectRoot } = resolveWorkspace(folder);
