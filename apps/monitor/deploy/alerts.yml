@@ -44,4 +44,4 @@ groups:
         expr: sum(ralph_loop_cost_usd - (ralph_loop_cost_usd offset 1h or ralph_loop_cost_usd * 0)) > 50
         labels: { severity: warning }
         annotations:
-          summary: "The fleet has spent ${{ $value | printf \"%.0f\" }} in the last hour"
+          summary: 'The fleet has spent ${{ $value | printf "%.0f" }} in the last hour'
