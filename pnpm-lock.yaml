@@ -108,9 +108,6 @@ importers:
       sirv:
         specifier: ^3.0.2
         version: 3.0.2
-      ssh-config:
-        specifier: ^5.3.1
-        version: 5.3.1
       ssh2:
         specifier: ^1.17.0
         version: 1.17.0
@@ -1456,10 +1453,6 @@ packages:
     resolution: {integrity: sha512-pdUVfIWcK0kCgK831ibqkZDcL7I9zljjOu0TQFnA+fiQ6y1CYqYB7RkTOHHO45FGMg5P/Mvk/+4ToQ7gAYAL5Q==}
     engines: {node: '>=6.0.0'}
 
-  ssh-config@5.3.1:
-    resolution: {integrity: sha512-uGGsHrbsRLPgk7g1uNAwtzJG+Mo8YdZi3uh3XJ+UCXgPMTl9X5s3jjps7+plNV8oyE6rgUPoDCJKaPtmk9YPVA==}
-    engines: {node: '>= 14.18.0'}
-
   ssh2@1.17.0:
     resolution: {integrity: sha512-wPldCk3asibAjQ/kziWQQt1Wh3PgDFpC0XpwclzKcdT1vql6KeYxf5LIt4nlFkUeR8WuphYMKqUA56X4rjbfgQ==}
     engines: {node: '>=10.16.0'}
@@ -2604,8 +2597,6 @@ snapshots:
   smol-toml@1.9.1: {}
 
   source-map-js@1.3.0: {}
-
-  ssh-config@5.3.1: {}
 
   ssh2@1.17.0:
     dependencies:

@@ -100,6 +100,18 @@ test("--check names what is wrong with each VM, and how to mend it", async (cont
   });
 });
 
+test("Ctrl-C ends it at once while a VM hangs", async (context) => {
+  const project = createProject();
+  const vm = await useVm(context, project.sandbox);
+  project.write({ "ralph-monitor.yaml": JSON.stringify({ vms: [vm.entry] }) });
+  const running = project.start(["monitor", "--port", "0"]);
+  await (await serving(running)).vm(({ connection }) => connection === "connected");
+
+  vm.relay.stall();
+  running.child.kill("SIGINT");
+  expect((await running.finished).code).toBe(0);
+});
+
 test("a bad config or flag stops it with the place and the remedy", async () => {
   const project = createProject({ "ralph-monitor.yaml": "vms:\n  - name: a\n    hots: b\n" });
   const refusal = async (...args: string[]) => {

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { until, useSandbox } from "@ralph/testkit/project";
 import { requireProgram, skipOrFailInCi } from "@ralph/testkit/requirements";
 import type { Sandbox } from "@ralph/testkit/sandbox";
@@ -19,6 +19,16 @@ const keygen = (sandbox: Sandbox, ...args: string[]) =>
   execFileSync("/usr/bin/ssh-keygen", args, { env: sandbox.env, encoding: "utf8", stdio: "pipe" });
 
 const sshFile = (sandbox: Sandbox, name: string) => join(sandbox.home, ".ssh", name);
+
+/** An ssh-agent that holds `keys`, in that order. Gives the variable that names it. */
+async function useAgent(context: TestContext, sandbox: Sandbox, keys: string[]) {
+  const project = sandbox.project({}, { name: "agents-folder", git: false });
+  const env = { SSH_AUTH_SOCK: join(sandbox.dir, "agent") };
+  const agent = project.spawn([requireProgram(context, "ssh-agent"), "-D", "-a", env.SSH_AUTH_SOCK]);
+  await until(() => agent.output().includes("Agent pid"));
+  await project.spawn([requireProgram(context, "ssh-add"), ...keys], { env }).finished;
+  return env;
+}
 
 describe("host keys", () => {
   test("an unknown one is refused with its fingerprint, until accept-new records it", async (context) => {
@@ -61,6 +71,26 @@ describe("host keys", () => {
     }
   });
 
+  test("a new one is recorded where and how ~/.ssh/config says, and never into nothing", async (context) => {
+    const sandbox = useSandbox();
+    const vm = await useVm(context, sandbox, { known: false });
+    const checkWith = (config: string) => {
+      fs.writeFileSync(sshFile(sandbox, "config"), config);
+      return check(sandbox, { ...vm.entry, hostKeys: "accept-new" });
+    };
+
+    for (const nowhere of ["none", "/dev/null"]) {
+      expect((await checkWith(`UserKnownHostsFile ${nowhere}`)).hint).toContain('Remove its "UserKnownHostsFile"');
+    }
+    expect((await checkWith("UserKnownHostsFile ~/.ssh")).message).toContain("cannot be recorded in");
+
+    const config = "HashKnownHosts yes\nHostKeyAlias Worker\nUserKnownHostsFile ~/.ssh/vms ~/.ssh/other";
+    expect((await checkWith(config)).notes).toHaveLength(1);
+    expect(fs.readFileSync(sshFile(sandbox, "vms"), "utf8")).toMatch(/^\|1\|/);
+    expect(keygen(sandbox, "-f", sshFile(sandbox, "vms"), "-F", "worker")).toContain(vm.sshd.hostKeys[0]);
+    expect(await checkWith(config)).toMatchObject({ ok: true, notes: [] });
+  });
+
   test("known_hosts is read as ssh reads it", async (context) => {
     const sandbox = useSandbox();
     const vm = await useVm(context, sandbox, { known: false, hostKeyTypes: ["ed25519", "rsa", "ecdsa"] });
@@ -78,7 +108,10 @@ describe("host keys", () => {
     expect(await passes(`[127.0.?.*]:* ${key}\n`)).toBe(true);
     expect(await passes(`${name} ${rsa}\n`)).toBe(true);
     expect(await passes(`${name} ${ecdsa}\n`)).toBe(true);
-    expect(await passes(`*,!${name} ${key}\n`)).toBe(false);
+    expect(await passes(`127.0.0.1 ${ecdsa}\n`)).toBe(true);
+    expect(await passes(`[127.0.0.1?]:* ${key}\n`)).toBe(false);
+    expect(await passes(`127.0.0.1 ${key}\n@revoked 127.0.0.1 ${key}\n`)).toBe(false);
+    expect(await passes(`*,!${name},!127.0.0.1 ${key}\n`)).toBe(false);
     expect(await passes(`[127.0.0.1]:1 ${key}\n#${name} ${key}\n@cert-authority * ${key}\n`)).toBe(false);
   });
 });
@@ -109,19 +142,43 @@ describe("keys", () => {
   test("ssh-agent stands in for a key that has a passphrase", async (context) => {
     const sandbox = useSandbox();
     const vm = await useVm(context, sandbox);
-    const project = sandbox.project({}, { git: false });
-    const env = { SSH_AUTH_SOCK: join(sandbox.dir, "agent") };
-    const agent = project.spawn([requireProgram(context, "ssh-agent"), "-D", "-a", env.SSH_AUTH_SOCK]);
-    await until(() => agent.output().includes("Agent pid"));
-    expect((await check(sandbox, { ...vm.entry, key: undefined }, env)).ok).toBe(false);
-
-    await project.spawn([requireProgram(context, "ssh-add"), vm.sshd.keyFile], { env }).finished;
+    const env = await useAgent(context, sandbox, [vm.sshd.keyFile]);
     keygen(sandbox, "-p", "-a", "1", "-N", "a passphrase", "-f", vm.sshd.keyFile);
 
     expect(await check(sandbox, vm.entry, env)).toMatchObject({ ok: true });
     expect(await check(sandbox, { ...vm.entry, key: undefined }, env)).toMatchObject({ ok: true });
     const withDeadAgent = await check(sandbox, vm.entry, { SSH_AUTH_SOCK: join(sandbox.dir, "gone") });
     expect(withDeadAgent.message).toMatch(/needs a passphrase\. ssh-agent: Failed to connect/);
+  });
+
+  test("among more keys in ssh-agent than a server lets one try, the named one is found", async (context) => {
+    const sandbox = useSandbox();
+    const vm = await useVm(context, sandbox);
+    const others = Array.from({ length: 7 }, (_, n) => sshFile(sandbox, `other${n}`));
+    for (const file of others) generateKey(file);
+    const env = await useAgent(context, sandbox, [...others, vm.sshd.keyFile]);
+    keygen(sandbox, "-p", "-a", "1", "-N", "a passphrase", "-f", vm.sshd.keyFile);
+    const passes = async (config: string, key?: string) => {
+      fs.writeFileSync(sshFile(sandbox, "config"), config);
+      return (await check(sandbox, { ...vm.entry, key }, env)).ok;
+    };
+
+    expect(await passes("")).toBe(false);
+    expect(await passes("", vm.sshd.keyFile)).toBe(true);
+    expect(await passes(`IdentitiesOnly yes\nIdentityFile ${vm.sshd.keyFile}.pub`)).toBe(true);
+    for (const end of ["", ".pub"]) fs.copyFileSync(vm.sshd.keyFile + end, sshFile(sandbox, `id_ed25519${end}`));
+    expect(await passes("IdentitiesOnly yes")).toBe(true);
+    fs.appendFileSync(`${vm.sshd.keyFile}.pub`, fs.readFileSync(`${others[0]}.pub`));
+    expect(await passes(`IdentitiesOnly yes\nIdentityFile ${others[1]}.pub`)).toBe(false);
+  });
+
+  test("a password for a server that takes none is named as the cause", async (context) => {
+    const sandbox = useSandbox();
+    const vm = await useVm(context, sandbox);
+
+    expect((await check(sandbox, { ...vm.entry, key: undefined, password: PASSWORD })).message).toMatch(
+      /with the password\. It takes only keys\.$/,
+    );
   });
 });
 
@@ -165,6 +222,19 @@ describe("an account with a password", () => {
     expect(refused.error).toContain("as dev, with the password");
     const metrics = await (await fetch(`${monitor.url}/metrics`)).text();
     expect(JSON.stringify([browser.messages, await monitor.status(), metrics])).not.toContain("horse");
+  });
+
+  test("logs in where the server wants a key and then the password", async (context) => {
+    const { sandbox, vm, entry } = await useAccount(context, [
+      "PasswordAuthentication yes",
+      "AuthenticationMethods publickey,password",
+    ]);
+    const env = await useAgent(context, sandbox, [vm.sshd.keyFile]);
+    // sshd reads the authorized keys as the user who logs in.
+    fs.chmodSync(dirname(vm.sshd.keyFile), 0o755);
+
+    expect(await check(sandbox, { ...entry, key: vm.sshd.keyFile })).toMatchObject({ ok: true });
+    expect(await check(sandbox, entry, env)).toMatchObject({ ok: true });
   });
 
   test("a log that it may not read is named, and is read once it may", async (context) => {
@@ -218,6 +288,15 @@ describe("~/.ssh/config", () => {
 
     keygen(sandbox, "-f", sshFile(sandbox, "known_hosts"), "-R", `[127.0.0.1]:${jump.entry.port}`);
     expect((await check(sandbox, entry)).message).toContain(`port ${jump.entry.port} is unknown`);
+  });
+
+  test("a jump host gets the default keys, though the VM names its own", async (context) => {
+    const sandbox = useSandbox();
+    const [jump, target] = [await useVm(context, sandbox, { name: "jump" }), await useVm(context, sandbox)];
+    fs.copyFileSync(jump.sshd.keyFile, sshFile(sandbox, "id_ed25519"));
+
+    const proxyJump = `${jump.entry.user}@127.0.0.1:${jump.entry.port}`;
+    expect(await check(sandbox, { ...target.entry, proxyJump })).toMatchObject({ ok: true });
   });
 
   test("a jump host that will not forward is named as the cause", async (context) => {

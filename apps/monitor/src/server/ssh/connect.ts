@@ -1,3 +1,4 @@
+import { connect } from "node:net";
 import type { Duplex } from "node:stream";
 import { RalphError } from "@ralph/core/errors";
 import ssh2, { type Client, type SFTPWrapper } from "ssh2";
@@ -5,7 +6,7 @@ import type { VmSettings } from "../config/settings.ts";
 import type { Link, LinkOptions } from "../follow/link.ts";
 import { gatherCredentials } from "./credentials.ts";
 import { explainConnection, explainSftp } from "./explain.ts";
-import { hostKeyAlgorithms, knownKeysOf, verifyHostKey } from "./known-hosts.ts";
+import { hostKeyAlgorithms, verifyHostKey } from "./known-hosts.ts";
 import { type Hop, planRoute } from "./route.ts";
 import { sftpFiles } from "./sftp-files.ts";
 import { tailBell } from "./tail-bell.ts";
@@ -19,12 +20,15 @@ const MISSED_KEEPALIVES = 2;
 export async function openSshLink(vm: VmSettings, options: LinkOptions): Promise<Link> {
   const route = planRoute(vm, options);
   const clients: Client[] = [];
+  // Ours, because ssh2's destroy() does nothing after its end(), and a dead peer never closes its half.
+  let socket: Duplex | undefined;
   const ending = new AbortController();
   const ended = ending.signal;
   const close = (): void => ending.abort(new RalphError("The connection was closed.", { hint: "" }));
   options.signal.addEventListener("abort", close, { signal: ended });
   ended.addEventListener("abort", () => {
-    for (const client of clients.toReversed()) client.end().destroy();
+    for (const client of clients.toReversed()) client.end();
+    socket?.destroy();
   });
 
   /** One step of setting up. It fails as soon as any hop does, because ssh2 would never call back. */
@@ -45,8 +49,8 @@ export async function openSshLink(vm: VmSettings, options: LinkOptions): Promise
   }
 
   async function logIn(hop: Hop, via: Client | undefined): Promise<Client> {
-    const credentials = gatherCredentials(hop, options.home);
-    const sock = via && (await step<Duplex>(hop, (done) => via.forwardOut("127.0.0.1", 0, hop.host, hop.port, done)));
+    const credentials = gatherCredentials(hop);
+    const tunnel = via && (await step<Duplex>(hop, (done) => via.forwardOut("127.0.0.1", 0, hop.host, hop.port, done)));
     const client = new ssh2.Client();
     clients.push(client);
     let agentFault: string | undefined;
@@ -57,19 +61,20 @@ export async function openSshLink(vm: VmSettings, options: LinkOptions): Promise
         ending.abort(credentials.refusal(agentFault));
       } else ending.abort(explainConnection(error, hop));
     });
-    client.on("close", () => ending.abort(explainConnection(new Error("closed by the other side"), hop)));
+    const onClosed = (): void => ending.abort(explainConnection(new Error("closed by the other side"), hop));
+    client.on("end", onClosed).on("close", onClosed);
     return step<Client>(hop, (done) => {
       client.once("ready", () => done(undefined, client));
+      const serverHostKey = hostKeyAlgorithms(hop);
+      socket ??= connect({ host: hop.host, port: hop.port, noDelay: true });
       client.connect({
-        host: hop.host,
-        port: hop.port,
+        sock: tunnel ?? socket,
         username: hop.user,
-        sock,
-        authHandler: credentials.methods,
+        authHandler: credentials.nextMethod,
         readyTimeout: 0,
         keepaliveInterval: options.keepaliveMs ?? KEEPALIVE_MS,
         keepaliveCountMax: MISSED_KEEPALIVES,
-        algorithms: { serverHostKey: hostKeyAlgorithms(knownKeysOf(hop)) },
+        algorithms: { serverHostKey },
         // Never async: ssh2 would take the promise for a yes.
         hostVerifier(key: Buffer): boolean {
           try {
@@ -82,7 +87,6 @@ export async function openSshLink(vm: VmSettings, options: LinkOptions): Promise
           }
         },
       });
-      client.setNoDelay(true);
     });
   }
 
