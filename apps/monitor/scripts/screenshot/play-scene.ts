@@ -39,7 +39,7 @@ export async function playScene(sandbox: Sandbox, scene: Scene): Promise<string>
     const hasExited = loop.child.exitCode !== null;
     const files = readdirSync(streams).filter((name) => name.endsWith(".jsonl"));
     const log = files.map((name) => readFileSync(join(streams, name), "utf8")).join("");
-    if (log.includes(scene.readyAt) && log.endsWith("\n")) return log.replaceAll(sandbox.dir, "/home/dev");
+    if (log.includes(scene.readyAt) && log.endsWith("\n")) return log.replaceAll(sandbox.dir, "/srv");
     if (hasExited) throw new Error(`The loop in ${scene.project} ended too soon:\n${loop.output()}`);
     await sleep(200);
   }

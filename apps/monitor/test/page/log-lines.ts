@@ -7,7 +7,7 @@ const line = (record: object): string => `${JSON.stringify(record)}\n`;
 const assistant = (block: object): string => line({ type: "assistant", message: { content: [block] } });
 
 export const session = (project: string): string =>
-  line({ type: "system", subtype: "init", cwd: `/home/dev/${project}`, session_id: randomUUID(), model: "opus" });
+  line({ type: "system", subtype: "init", cwd: `/srv/${project}`, session_id: randomUUID(), model: "opus" });
 
 export const says = (text: string): string => assistant({ type: "text", text });
 
@@ -35,7 +35,7 @@ const progress = { done: 2, total: 5, blocked: 0 };
 
 /** A run that is on the third of five tasks. */
 export function startsRun(project: string, { branch = "main", task = "Add refunds" } = {}): string {
-  const run = { loopId: "loop-1", project, root: `/home/dev/${project}`, branch, source: "TASKS.md", agent: "claude" };
+  const run = { loopId: "loop-1", project, root: `/srv/${project}`, branch, source: "TASKS.md", agent: "claude" };
   const iteration = { iteration: 4, task: { id: "3", title: task }, position: 3, attempt: 1, agent: "claude" };
   return [
     ralph({ type: "run_started", ...run, mode: "tasks", gates: [], limits: [], workers: 1, progress }),

@@ -6,7 +6,7 @@ const assistant = (block: object, more = {}) =>
   line({ type: "assistant", message: { model: "claude-test", content: [block] }, session_id: "s1", ...more });
 
 export const init = (sessionId = "s1") =>
-  line({ type: "system", subtype: "init", session_id: sessionId, cwd: "/home/dev/shop", model: "claude-test" });
+  line({ type: "system", subtype: "init", session_id: sessionId, cwd: "/srv/shop", model: "claude-test" });
 
 export const says = (text: string, more = {}) => assistant({ type: "text", text }, more);
 

@@ -32,8 +32,8 @@ function assistant(block: object): string {
 export const textLine = (text: string): string => assistant({ type: "text", text });
 
 const TOOLS: [name: string, input: object, output: string][] = [
-  ["Read", { file_path: "/home/dev/shop/src/cart.ts" }, SOURCE.repeat(35)],
-  ["Edit", { file_path: "/home/dev/shop/src/cart.ts", old_string: SOURCE, new_string: SOURCE.repeat(3) }, "Updated."],
+  ["Read", { file_path: "/srv/shop/src/cart.ts" }, SOURCE.repeat(35)],
+  ["Edit", { file_path: "/srv/shop/src/cart.ts", old_string: SOURCE, new_string: SOURCE.repeat(3) }, "Updated."],
   ["Bash", { command: "npm test -- cart", description: "Run the tests" }, "ok 1 - adds up the cart\n".repeat(50)],
 ];
 

@@ -6,7 +6,7 @@ import { loadSettings } from "./settings.ts";
 function load(text: string | null, options = {}) {
   const project = createProject({ "monitor.yaml": text ?? "" }, { git: false });
   const configFile = text === null ? undefined : project.path("monitor.yaml");
-  return { root: project.root, ...loadSettings({ home: "/home/dev", env: {}, configFile, ...options }) };
+  return { root: project.root, ...loadSettings({ home: "/users-home", env: {}, configFile, ...options }) };
 }
 
 test.for([null, "", "# only a comment\n", "vms:\n  # - name: a\n", "server:\nvms: []\n"])(
@@ -31,7 +31,7 @@ test("flags outrank the file, and paths start at the file or at home", () => {
   const text = "server: {port: 1}\nvms:\n- {name: a, host: h, key: ~/k}\n- {name: b, local: true, watchDir: logs}";
   const { root, vms } = load(text, { env: { RALPH_STREAM_DIR: "/streams" } });
 
-  expect(vms).toMatchObject([{ key: "/home/dev/k", folders: ["/tmp/ralph"] }, { folders: [`${root}/logs`] }]);
+  expect(vms).toMatchObject([{ key: "/users-home/k", folders: ["/tmp/ralph"] }, { folders: [`${root}/logs`] }]);
   expect(load(text, { port: 2, watchDir: "/w" })).toMatchObject({
     port: 2,
     vms: [{ name: "a" }, { name: "b", folders: ["/w"], maxAgeMs: Infinity }],
