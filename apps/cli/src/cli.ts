@@ -1,5 +1,5 @@
 import { RalphError } from "@ralph/core/errors";
-import { hasCode, messageOf, unlessMissing } from "@ralph/core/system/errno";
+import { hasCode, messageOf, remedyFor, unlessMissing } from "@ralph/core/system/errno";
 import { plainText } from "@ralph/core/system/text";
 import { createContext } from "./context.ts";
 import { type ColorMode, createOutput, type Output } from "./output/output.ts";
@@ -80,8 +80,6 @@ function outliveReaders(): void {
 }
 
 function report(error: unknown, output: Output, verbose: boolean): void {
-  if (error instanceof RalphError) output.error(error.message, error.hint);
-  else if (hasCode(error, "ENOSPC", "EDQUOT")) output.error(messageOf(error), "Free some disk space, then try again.");
-  else output.error(messageOf(error), verbose ? undefined : "Add --verbose to see where it happened.");
+  output.error(messageOf(error), remedyFor(error) ?? (verbose ? undefined : "Add --verbose to see where it happened."));
   if (verbose && error instanceof Error) process.stderr.write(`${plainText(error.stack ?? "")}\n`);
 }

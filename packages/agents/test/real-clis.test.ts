@@ -124,3 +124,18 @@ test(
     expect(outcome.failure).toMatchObject({ kind: "setup", hint: expect.stringContaining("--model") });
   },
 );
+
+test("the real opencode's silence at a usage limit is known for what it is", WITH_INSTALL, async (context) => {
+  const scenario = [{ tools: [{ shell: "true" }] }, { error: "usage_limit", resetIn: 7200, times: "forever" }];
+  const model = await withMockModel(context, createProject(), scenario, { agents: ["opencode"] });
+  const agent = model.spawn(agentArgv("opencode"), { stdin: PROMPT });
+
+  await until(() => /small=false.*\n/.test(agent.output()));
+  agent.child.kill("SIGKILL");
+
+  const { stdout, stderr } = await agent.finished;
+  const failureAfter = (lines) => readStream("opencode", lines).parser.outcome({ ...ENDED_BY_RALPH, stderr }).failure;
+  expect(failureAfter(stdout)?.kind).toBe("usage_limit");
+  // An error that it has got over says nothing about a later hang.
+  expect(failureAfter(stdout.replaceAll(/"timestamp":\d+/g, `"timestamp":${Date.now() + 1}`))).toBeNull();
+});

@@ -4,7 +4,7 @@ import { newLoopId } from "@ralph/core/loops/presence";
 import { refuseBesideForeignLoop } from "@ralph/core/loops/registry";
 import { IN_PLACE, isOwned, type Lane, lanes, sourceKey } from "@ralph/core/state/journal";
 import { type ProjectStatus, statusOf } from "@ralph/core/state/status";
-import { messageOf } from "@ralph/core/system/errno";
+import { messageOf, remedyFor } from "@ralph/core/system/errno";
 import { lockHolder, type Release, tryLock } from "@ralph/core/system/lock";
 import { readTaskList } from "@ralph/core/task-list/locate";
 import { AgentPool } from "./agent/pool.ts";
@@ -148,21 +148,20 @@ async function driveRun(run: Run): Promise<RunSummary> {
     halt(run, {
       reason: "error",
       message: messageOf(thrown),
-      hint: thrown instanceof RalphError ? thrown.hint : undefined,
+      hint: remedyFor(thrown),
     });
   };
   await workThrough(run, base, workers, fail).catch(fail);
-  if (base.lane.worktree) await leaveWorktree(base).catch(fail);
-  else if (base.lane.work) lanes.put(workspace, { ...base.lane, owner: null });
+  await leaveBase(base).catch(fail);
 
   const ending = concludeRun(run);
   run.ending = ending;
   const status = statusOf(ledger);
-  run.keeper.tend();
-  const editedSettings = run.keeper.editedSettings();
-  await recordEnding(run, ending, editedSettings).catch((thrown) => {
+  // After an error, such as a full disk, the end must still be told.
+  await recordEnding(run, ending).catch((thrown) => {
     if (!error) throw thrown;
   });
+  const editedSettings = run.keeper.editedSettings();
   const { costUsd } = run;
   const [exitCode, durationMs] = [exitCodeOf(ending), performance.now() - startedAt];
   run.emit({
@@ -187,6 +186,13 @@ async function driveRun(run: Run): Promise<RunSummary> {
   };
 }
 
+async function leaveBase(base: Site): Promise<void> {
+  const { run, lane } = base;
+  if (lane.worktree) await leaveWorktree(base);
+  // An iteration that is still open keeps its owner, and is mended as after a crash.
+  else if (lane.work && !lane.work.attempt) lanes.put(run.workspace, { ...lane, owner: null });
+}
+
 async function workThrough(run: Run, base: Site, workers: number, fail: (error: unknown) => void): Promise<void> {
   const checkGates = async (name: string): Promise<void> => {
     await refreshWorktree(base);
@@ -203,9 +209,10 @@ async function workThrough(run: Run, base: Site, workers: number, fail: (error: 
   if (isFinished(run) && !run.step && run.redGates.size > 0 && run.limits.iterations > 0) await checkGates("end");
 }
 
-async function recordEnding(run: Run, { reason, message }: Ending, editedSettings: string[]): Promise<void> {
+async function recordEnding(run: Run, { reason, message }: Ending): Promise<void> {
+  run.keeper.tend();
   await run.ledger.update(({ state, entries }) => {
-    state.edited_settings = editedSettings;
+    state.edited_settings = run.keeper.editedSettings();
     if (state.last_run?.loop_id === run.loopId)
       Object.assign(state.last_run, { ended: new Date().toISOString(), reason, message });
     const ownsTotals = state.source === sourceKey(run.source);

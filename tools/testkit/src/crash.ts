@@ -32,8 +32,8 @@ export interface CrashReport {
   story: string;
 }
 
-/** A start takes about 60 steps and an iteration about 45, so most kills fall within a run's first three iterations. */
-const MOST_STEPS = 200;
+/** Enough for a start and a few iterations. */
+const MOST_STEPS = 300;
 
 export async function crashAndResume(options: CrashOptions): Promise<CrashReport> {
   const { seed, args = [], workers = 1 } = options;

@@ -22,6 +22,8 @@ export interface Agent {
   /** The session's id, on a line that may open one. */
   sessionIdOf(record: Fields): string | undefined;
   createReader(session: Session): Reader;
+  /** The API error that it has been retrying since its last line, where only its log on stderr tells. */
+  silentRetry?(stderr: string, lastLineMs: number): string | undefined;
   /** The HTTP status that an exit code stands for. */
   statusOfExit?(code: number): number | undefined;
 }

@@ -7,13 +7,23 @@ import type { Agent, Reader } from "./agent.ts";
 export const opencode: Agent = {
   title: "opencode",
   npmPackage: "opencode-ai",
-  argv: ["opencode", "run", "--format", "json", "--auto"],
+  argv: ["opencode", "run", "--format", "json", "--auto", "--print-logs", "--log-level", "ERROR"],
   helpCommand: "opencode run --help",
   loginHint: "Run `opencode auth login`, or set a valid API key for the model's provider.",
   recognises: (record) => typeof record.sessionID === "string" && "type" in record && "timestamp" in record,
   sessionIdOf: (record) => asText(record.sessionID) || undefined,
   createReader,
+  silentRetry,
 };
+
+/** `small=false` is the working model, as against the one that writes titles. */
+const STREAM_ERROR = /^timestamp=(\S+) level=ERROR .*message="stream error" .*small=false .*error\.error="(.*)"/gm;
+
+/** It sleeps through a usage limit, for hours if need be, without an event. */
+function silentRetry(stderr: string, lastLineMs: number): string | undefined {
+  const [, time = "", message] = [...stderr.matchAll(STREAM_ERROR)].at(-1) ?? [];
+  return Date.parse(time) >= lastLineMs ? message : undefined;
+}
 
 function createReader(session: Session): Reader {
   let started = false;

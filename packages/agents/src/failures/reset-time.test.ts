@@ -42,3 +42,7 @@ test.for([
 ])("%s gives no time to wait for", (message) => {
   expect(parseResetTime(message, Date.parse(NOON))).toBeUndefined();
 });
+
+test("a time just before midnight, read just after it, does not mean a day's wait", () => {
+  expect(parseResetTime("resets 11:59pm (UTC)", Date.parse("2026-12-26T00:00:05Z"))).toBeUndefined();
+});

@@ -43,6 +43,7 @@ function nextClockTime(stated: Record<string, string | undefined>, nowMs: number
     instantOf(Date.UTC(inYear, month, onDay, hour, minute), wallClock);
 
   const first = on(year, day);
+  if (!stated.month && nowMs - on(year, day - 1) < JUST_PASSED_MS) return undefined;
   if (first > nowMs) return first;
   if (stated.year || nowMs - first < JUST_PASSED_MS) return undefined;
   if (!stated.month) return on(year, day + 1);

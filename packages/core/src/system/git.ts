@@ -1,7 +1,8 @@
-import { closeSync, openSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, rmSync, statfsSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { RalphError } from "../errors.ts";
+import { unlessMissing } from "./errno.ts";
 import { runProcess } from "./run-process.ts";
 import { scratchPath } from "./scratch.ts";
 import { clip, plainText, shellQuote } from "./text.ts";
@@ -96,10 +97,17 @@ export async function git(cwd: string, args: readonly string[], options?: GitOpt
 export function gitFailure(cwd: string, args: readonly string[], result: GitResult): RalphError {
   const said = clip(plainText(result.stderr || result.stdout).trim(), 2000);
   return new RalphError(`git ${args[0]} failed in ${cwd}: ${said}`, {
-    hint: /No space left|quota exceeded/i.test(said)
-      ? "Free some disk space, then run the command again."
-      : "Mend what git reports, then run the command again.",
+    hint:
+      /No space left|Out of diskspace|quota exceeded/i.test(said) || isNearlyFull(cwd)
+        ? "Free some disk space, then run the command again."
+        : "Mend what git reports, then run the command again.",
   });
+}
+
+/** Some of git's messages say only that it could not write. */
+function isNearlyFull(dir: string): boolean {
+  const disk = unlessMissing(() => statfsSync(dir));
+  return disk !== null && disk.blocks > 0 && disk.bavail * disk.bsize < 2 ** 20;
 }
 
 /** Splits the output of a command that was given `-z`. */

@@ -10,6 +10,8 @@ const SCRATCH_NAME = /\.ralph-(\d+)-[a-z0-9]+\.tmp(?:\.lock)?$/;
 export const scratchPath = (path: string): string =>
   `${path}.ralph-${process.pid}-${Math.floor(Math.random() * 2 ** 48).toString(36)}.tmp`;
 
+export const isScratch = (path: string): boolean => SCRATCH_NAME.test(path);
+
 function hasEnded(pid: number): boolean {
   try {
     return !process.kill(pid, 0);

@@ -48,10 +48,14 @@ export async function letGitFinish(dir: string): Promise<void> {
 }
 
 /** Removes lock files that a killed git left. One that a living git may hold is waited for, never taken. */
-export async function clearStaleLocks(dir: string, projectRoot: string, { ownOnly = false } = {}): Promise<string[]> {
+export async function clearStaleLocks(
+  dir: string,
+  projectRoot: string,
+  { ownOnly = false, onWait }: { ownOnly?: boolean; onWait?(lock: string, pid: number): void } = {},
+): Promise<string[]> {
   const deadline = performance.now() + WAIT_MS;
   const stamps = new Map(lockFiles(dir, ownOnly).map((path) => [path, fileStamp(path)]));
-  for (;;) {
+  for (let first = true; ; first = false) {
     const left = [...stamps].filter(([path, stamp]) => stamp && fileStamp(path) === stamp).map(([path]) => path);
     if (left.length === 0) return [];
     const [holder] = [...gitProcessesIn(projectRoot), ...gitProcessesIn(dir)];
@@ -65,6 +69,7 @@ export async function clearStaleLocks(dir: string, projectRoot: string, { ownOnl
         hint: "Let that git command finish, then run again. If it has nothing to do with the lock, delete the file.",
       });
     }
+    if (first) onWait?.(left[0] ?? "", holder.pid);
     await sleep(50);
   }
 }

@@ -2,6 +2,7 @@ import { isAbsolute, relative, resolve } from "node:path";
 import type { Config } from "@ralph/core/config/schema";
 import { isGuidanceArtifact } from "@ralph/core/guidance/own-files";
 import type { Source } from "@ralph/core/state/journal";
+import { isScratch } from "@ralph/core/system/scratch";
 
 export const LOOP_WORKTREES = ".worktrees";
 
@@ -31,7 +32,7 @@ export function ownFilesOf(root: string, config: Config, source: Source, setting
   const notes = new Set(paths(files.agents, ".ralph/agent/memories.md"));
   const specs = paths(files.specs_dir);
   return {
-    has: (path) => named.has(path) || under(folders, path) || isGuidanceArtifact(path),
+    has: (path) => named.has(path) || under(folders, path) || isGuidanceArtifact(path) || isScratch(path),
     isBookkeeping: (path) => bookkeeping.has(path),
     isNotes: (path) => notes.has(path) || under(specs, path),
   };

@@ -130,7 +130,8 @@ async function takeTurn({ site, env, recorder }: Bench, { entry, attempt, before
 
 /** An agent that did not finish its turn has made no claim, whatever it ticked on the way. */
 function setbackOf({ cutShort, absorbed, timedOut, failure }: Turn): Omit<Verdict, "progressed"> | null {
-  if (absorbed) return { outcome: "cut_short", note: failure?.message };
+  // A failure with a remedy is told once, with that remedy.
+  if (absorbed) return { outcome: "cut_short", note: failure?.hint ? "the agent cannot work" : failure?.message };
   if (cutShort) return { outcome: "cut_short" };
   if (timedOut) return { outcome: "timed_out", failure: { reason: `timeout: ${timedOut}`, output: "" } };
   return (

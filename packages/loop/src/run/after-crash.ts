@@ -1,4 +1,5 @@
 import { dirname, join, relative, resolve } from "node:path";
+import { lastScanPath } from "@ralph/core/guidance/scan-record";
 import { lanes, type RunNote, runNotes } from "@ralph/core/state/journal";
 import { vaultPath } from "@ralph/core/state/vault";
 import { withLock } from "@ralph/core/system/lock";
@@ -25,7 +26,11 @@ export async function clearUpAfterCrashes(workspace: Workspace, mayFreeLocks: bo
     for (const note of dead) await endSurvivors(workspace, note, emit);
     await letGitFinish(root);
   }
-  for (const lock of mayFreeLocks ? await clearStaleLocks(root, projectRoot, { ownOnly: dead.length === 0 }) : []) {
+  const onWait = (lock: string, pid: number): void =>
+    inform(emit, `Waiting for git (process ${pid}), which may hold ${relative(root, lock)}.`);
+  for (const lock of mayFreeLocks
+    ? await clearStaleLocks(root, projectRoot, { ownOnly: dead.length === 0, onWait })
+    : []) {
     warn(emit, `Removed ${relative(root, lock)}, left by a git that was killed.`);
   }
   return ids;
@@ -54,8 +59,7 @@ export function sweepHalfWritten({ workspace, home }: Surroundings, files: reado
   const folders = [
     ...[root, projectRoot, home].map((base) => join(base, ".ralph")),
     join(projectRoot, ".ralph", "live"),
-    join(home, ".claude"),
-    ...files.map((file) => dirname(resolve(root, file))),
+    ...[...files, lastScanPath(home)].map((file) => dirname(resolve(root, file))),
   ];
   for (const folder of new Set(folders)) sweepScratch(folder);
 }

@@ -1,4 +1,5 @@
 import { type Announcement, announceLoop } from "@ralph/core/loops/presence";
+import { hasCode } from "@ralph/core/system/errno";
 import { type Emit, type Listener, warn } from "../events.ts";
 import { createEventLog } from "../listeners/event-log.ts";
 import { createLiveStatus } from "../listeners/live-status.ts";
@@ -20,7 +21,12 @@ export async function openVoice(
     (event) => {
       listener(event, number);
       live.take(event);
-      if (event.type !== "agent_output") log(event);
+      try {
+        if (event.type !== "agent_output") log(event);
+      } catch (error) {
+        // The next write of state says so, and the end of the run must still be told.
+        if (!hasCode(error, "ENOSPC", "EDQUOT")) throw error;
+      }
     };
   const emit = emitAs(worker);
   for (const problem of presence.problems) warn(emit, problem.message);

@@ -1,0 +1,49 @@
+import { configSchema } from "@ralph/core/config/schema";
+import { expect, test } from "vitest";
+import { AgentPool } from "./pool.ts";
+
+const MINUTE_MS = 60_000;
+const DOWN = { kind: "outage", message: "down" };
+
+function createPool(fallback_agents = []) {
+  const config = configSchema.parse({ loop: { agent: "claude", fallback_agents } });
+  return new AgentPool({ config, env: {}, workspace: { root: "/" }, lenient: true });
+}
+
+test("the back-off doubles up to 15 minutes, and starts again after a success", () => {
+  const pool = createPool();
+  let now = 0;
+  function fail() {
+    const from = now;
+    pool.rest(pool.main, "outage", DOWN, now);
+    now = pool.next(now).untilMs;
+    return (now - from) / MINUTE_MS;
+  }
+
+  expect(Array.from({ length: 7 }, fail)).toEqual([0.5, 1, 2, 4, 8, 15, 15]);
+  pool.noteSuccess(pool.main);
+  expect(fail()).toBe(0.5);
+});
+
+test.each([
+  ["outage", false],
+  ["usage_limit", true],
+])("after a day of %s, waiting on is of use: %s", (cause, ofUse) => {
+  const pool = createPool();
+
+  const answers = [0, 23, 25].map((hours) => pool.rest(pool.main, cause, DOWN, hours * 60 * MINUTE_MS));
+
+  expect(answers).toEqual([true, true, ofUse]);
+});
+
+test("the main agent takes over again at its reset, and with all resting the earliest reset counts", () => {
+  const pool = createPool(["codex"]);
+  const limit = (minutes) => ({ kind: "usage_limit", message: "limit", resetAtMs: minutes * MINUTE_MS });
+
+  pool.rest(pool.main, "usage_limit", limit(60), 0);
+  expect(pool.next(59 * MINUTE_MS).name).toBe("codex");
+  expect(pool.next(61 * MINUTE_MS).name).toBe("claude");
+
+  pool.rest(pool.named("codex"), "usage_limit", limit(30), 0);
+  expect(pool.next(0).detail).toBe("codex: limit");
+});
