@@ -10,16 +10,16 @@ import { projectLanes } from "@ralph/core/state/worktree-lanes";
 import { tryLock } from "@ralph/core/system/lock";
 import { listSome } from "@ralph/core/system/text";
 import type { Workspace } from "@ralph/core/workspace";
+import { adoptBranch, MERGING } from "./merging/adopt.ts";
+import { processQueue } from "./merging/queue.ts";
+import { enqueue, recordedState } from "./merging/queue-entry.ts";
 import { checkoutLock } from "./run/checkout-lock.ts";
 import { type Opening, withRun } from "./run/open-run.ts";
 import { requireGit } from "./run/preflight.ts";
 import type { Surroundings } from "./run/request.ts";
 import { halt } from "./run/run.ts";
 import { recoverProject } from "./run/start.ts";
-import { adoptBranch, MERGING } from "./worktrees/adopt.ts";
 import { hasWorktree } from "./worktrees/lane.ts";
-import { processQueue } from "./worktrees/queue.ts";
-import { enqueue, recordedState } from "./worktrees/queue-entry.ts";
 
 export interface MergeReport {
   id: string;

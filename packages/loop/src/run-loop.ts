@@ -10,6 +10,7 @@ import { readTaskList } from "@ralph/core/task-list/locate";
 import { AgentPool } from "./agent/pool.ts";
 import { surveyGates } from "./checks/gates.ts";
 import { LOOP_WORKTREES } from "./guard/own-files.ts";
+import { processQueue } from "./merging/queue.ts";
 import { checkoutLock } from "./run/checkout-lock.ts";
 import { concludeRun, exitCodeOf, isFinished } from "./run/ending.ts";
 import type { Ending } from "./run/limits.ts";
@@ -22,8 +23,7 @@ import { onErrand } from "./run/site.ts";
 import { chooseJob, type Job } from "./run/source.ts";
 import { startRun } from "./run/start.ts";
 import { work, workInParallel } from "./run/worker.ts";
-import { leaveWorktree } from "./worktrees/lifecycle.ts";
-import { processQueue } from "./worktrees/queue.ts";
+import { leaveWorktree } from "./worktrees/enter-leave.ts";
 import { refreshWorktree } from "./worktrees/refresh.ts";
 
 export interface RunSummary extends Ending {

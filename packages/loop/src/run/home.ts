@@ -3,7 +3,7 @@ import { readStatus } from "../git/status.ts";
 import { guardList } from "../guard/list-guard.ts";
 import { settleOtherTicks } from "../iteration/claim.ts";
 import { tendOwnFiles } from "../iteration/inspect.ts";
-import { processQueue } from "../worktrees/queue.ts";
+import { processQueue } from "../merging/queue.ts";
 import { mayTouchHome } from "./checkout-lock.ts";
 import type { Run } from "./run.ts";
 import { inPlaceLane, onErrand, openSite } from "./site.ts";

@@ -12,21 +12,21 @@ import { withTag } from "@ralph/core/system/process-tree";
 import { sweepScratch } from "@ralph/core/system/scratch";
 import { listSome, shellQuote } from "@ralph/core/system/text";
 import { AgentPool } from "../agent/pool.ts";
+import { clearUpAfterCrashes, sweepHalfWritten, withNotesLock } from "../crashes/after-crash.ts";
+import { createWatch } from "../crashes/watchdog.ts";
 import { type Emit, type Listener, warn } from "../events.ts";
 import { FileCopies } from "../git/file-copies.ts";
 import { Keeper } from "../guard/keeper.ts";
 import { createMonitorFeed } from "../listeners/monitor-feed.ts";
 import { createNotifier } from "../listeners/notify.ts";
+import { openVoice } from "../listeners/voice.ts";
 import { Steering } from "../prompt/steering.ts";
-import { clearUpAfterCrashes, sweepHalfWritten, withNotesLock } from "./after-crash.ts";
 import { mayTouchHome } from "./checkout-lock.ts";
 import { Limits } from "./limits.ts";
 import type { RunRequest } from "./request.ts";
 import type { Run } from "./run.ts";
 import { readSettings } from "./settings.ts";
 import type { Job } from "./source.ts";
-import { openVoice } from "./voice.ts";
-import { createWatch } from "./watchdog.ts";
 
 export interface Opening extends Job, Pick<Run, "placement" | "primary" | "loopId"> {
   /** What `ralph loops` shows for it. */

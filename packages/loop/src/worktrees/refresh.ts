@@ -5,12 +5,12 @@ import { isAncestor } from "../git/refs.ts";
 import { unfinishedOperation } from "../git/repair.ts";
 import { differingPaths } from "../git/status.ts";
 import { recoverLane } from "../iteration/recover.ts";
+import { endTrial } from "../merging/trial.ts";
 import { type Site, saveLane } from "../run/run.ts";
 import { goodTip } from "./good-tip.ts";
 import { withdrawCopies } from "./hand-outs.ts";
 import { inWorktree, type WorktreeSite } from "./lane.ts";
 import { isManifest, neverPassedGates, prepareWorktree, setUp } from "./prepare.ts";
-import { endTrial } from "./trial.ts";
 
 /** Gets a worktree ready for an iteration, whatever state it was left in. */
 export async function refreshWorktree(site: Site): Promise<void> {

@@ -5,12 +5,12 @@ import { forgetLane } from "@ralph/core/state/worktree-lanes";
 import { listSome } from "@ralph/core/system/text";
 import { warn } from "../events.ts";
 import { commitOf, isAncestor } from "../git/refs.ts";
+import { recordedState } from "../merging/queue-entry.ts";
 import { branchRef, removeWorktree } from "./git-worktree.ts";
 import { withdrawCopies } from "./hand-outs.ts";
 import type { WorktreeSite } from "./lane.ts";
 import { findLeftovers, saveLeftovers } from "./leftovers.ts";
 import { isCheckedOut } from "./prepare.ts";
-import { recordedState } from "./queue-entry.ts";
 
 /** Removes the lane, its worktree and its branch, unless it has a task in hand or unmerged commits. */
 export async function removeIfUnused(site: WorktreeSite): Promise<boolean> {

@@ -9,17 +9,17 @@ import { commitOf } from "../git/refs.ts";
 import { clearStaleLocks } from "../git/stale-locks.ts";
 import { insideRoot } from "../guard/own-files.ts";
 import { recoverLane } from "../iteration/recover.ts";
+import { resumeLanding } from "../merging/land.ts";
+import { setMergeState } from "../merging/queue-entry.ts";
+import { endTrial } from "../merging/trial.ts";
 import type { Run } from "../run/run.ts";
 import { openSite } from "../run/site.ts";
+import { leaveWorktree } from "./enter-leave.ts";
 import { branchRef, relinkWorktree } from "./git-worktree.ts";
 import { collectCopies } from "./hand-outs.ts";
-import { resumeLanding } from "./land.ts";
 import { hasWorktree, type WorktreeLane, type WorktreeSite } from "./lane.ts";
-import { leaveWorktree } from "./lifecycle.ts";
 import { isCheckedOut } from "./prepare.ts";
-import { setMergeState } from "./queue-entry.ts";
 import { forgetBranchlessLane } from "./remove.ts";
-import { endTrial } from "./trial.ts";
 
 /**
  * Puts in order the worktrees that earlier runs left, so that each can be taken up, merged or forgotten.

@@ -5,8 +5,8 @@ import { trackProcessTree } from "@ralph/core/system/process-tree";
 import type { Workspace } from "@ralph/core/workspace";
 import { type Addressee, notifyOfKill } from "../listeners/notify.ts";
 import { undoCrashedPlans } from "../plan/undo.ts";
+import type { Surroundings } from "../run/request.ts";
 import { withNotesLock } from "./after-crash.ts";
-import type { Surroundings } from "./request.ts";
 
 const BEAT_MS = 2000;
 /** Generous, since a busy machine delays a beat. */

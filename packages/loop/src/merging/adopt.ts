@@ -8,7 +8,7 @@ import type { Workspace } from "@ralph/core/workspace";
 import { safeName } from "../git/refs.ts";
 import { readStatus } from "../git/status.ts";
 import { LOOP_WORKTREES } from "../guard/own-files.ts";
-import { newLane, type WorktreeLane } from "./lane.ts";
+import { newLane, type WorktreeLane } from "../worktrees/lane.ts";
 
 /** Stands in for a task list where branches are merged that belong to none. */
 export const MERGING: Source = { kind: "prompt", hash: "merge", title: "Merge", file: null };

@@ -2,7 +2,7 @@
 import { appendMergeEvent, type MergeState, readMergeQueue } from "@ralph/core/merge-queue/queue";
 import type { WorktreeNote } from "@ralph/core/state/journal";
 import type { Workspace } from "@ralph/core/workspace";
-import { saveKeepingOwner, subjectOf, type WorktreeLane } from "./lane.ts";
+import { saveKeepingOwner, subjectOf, type WorktreeLane } from "../worktrees/lane.ts";
 
 export function recordedState({ projectRoot }: Workspace, id: string): MergeState | null {
   return readMergeQueue(projectRoot).entries.find(({ loopId }) => loopId === id)?.state ?? null;

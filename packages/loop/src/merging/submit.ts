@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { lanes, type PassedTask, type WorktreeNote } from "@ralph/core/state/journal";
 import { halt } from "../run/run.ts";
-import { withdrawCopies } from "./hand-outs.ts";
+import { withdrawCopies } from "../worktrees/hand-outs.ts";
+import type { WorktreeSite } from "../worktrees/lane.ts";
 import { tellMerged } from "./land.ts";
-import type { WorktreeSite } from "./lane.ts";
 import { processQueue } from "./queue.ts";
 import { enqueue, setMergeState } from "./queue-entry.ts";
 

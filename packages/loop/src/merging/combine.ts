@@ -8,11 +8,11 @@ import type { CheckResult } from "../checks/command.ts";
 import { runChecks } from "../checks/gates.ts";
 import { differingPaths } from "../git/status.ts";
 import { isLastOpen } from "../iteration/claim.ts";
+import { passedEntries, type WorktreeSite } from "../worktrees/lane.ts";
+import { setUp } from "../worktrees/prepare.ts";
 import { type Conflict, findUnresolved } from "./conflicts.ts";
 import { startMerge } from "./git-merge.ts";
-import { passedEntries, type WorktreeSite } from "./lane.ts";
 import { findDroppedWork, type MergeBench, mend, type Sides } from "./mend.ts";
-import { setUp } from "./prepare.ts";
 
 type Passed = { kind: "passed"; tree: string; results: CheckResult[]; mended: boolean };
 

@@ -6,10 +6,10 @@ import { unfinishedOperation } from "../git/repair.ts";
 import { readStatus, type StatusEntry } from "../git/status.ts";
 import { park, releaseTask } from "../iteration/block.ts";
 import { recoverLane } from "../iteration/recover.ts";
-import { withdrawCopies } from "./hand-outs.ts";
-import type { WorktreeSite } from "./lane.ts";
-import { saveLeftovers } from "./leftovers.ts";
-import { isSetupFile } from "./prepare.ts";
+import { withdrawCopies } from "../worktrees/hand-outs.ts";
+import type { WorktreeSite } from "../worktrees/lane.ts";
+import { saveLeftovers } from "../worktrees/leftovers.ts";
+import { isSetupFile } from "../worktrees/prepare.ts";
 import { endTrial } from "./trial.ts";
 
 /** Leaves the worktree clean, with all that is to be merged committed on its branch. Gives that commit. */

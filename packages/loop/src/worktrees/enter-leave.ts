@@ -1,12 +1,12 @@
 import { type Lane, lanes } from "@ralph/core/state/journal";
 import type { Task } from "@ralph/core/task-list/task";
 import { park } from "../iteration/block.ts";
+import { openVoice } from "../listeners/voice.ts";
+import { recordQueued } from "../merging/queue-entry.ts";
 import { findEntry, type Run, type Site } from "../run/run.ts";
 import { openSite } from "../run/site.ts";
-import { openVoice } from "../run/voice.ts";
 import { hasWorktree, inWorktree } from "./lane.ts";
 import { isCheckedOut } from "./prepare.ts";
-import { recordQueued } from "./queue-entry.ts";
 import { removeIfUnused } from "./remove.ts";
 
 /** Opens a task's lane as a loop of its own, so that it can be listed, followed and steered. */

@@ -4,8 +4,8 @@ import { unlessMissing } from "@ralph/core/system/errno";
 import { listSome, oneLine } from "@ralph/core/system/text";
 import { unfinishedOperation } from "../git/repair.ts";
 import { isIgnored, type Status } from "../git/status.ts";
-import { uncheckedWork } from "./good-tip.ts";
-import type { WorktreeSite } from "./lane.ts";
+import { uncheckedWork } from "../worktrees/good-tip.ts";
+import type { WorktreeSite } from "../worktrees/lane.ts";
 
 /** Why the checkout cannot take changes to `paths` now, if it cannot. Nothing of the user's is ever moved. */
 export function findObstacle({ run, lane }: WorktreeSite, status: Status, paths: readonly string[]): string | null {

@@ -5,7 +5,7 @@ import type { Emit } from "../events.ts";
 import { mayTouchHome } from "../run/checkout-lock.ts";
 import type { Run } from "../run/run.ts";
 import { openSite } from "../run/site.ts";
-import { hasWorktree, type WorktreeLane } from "./lane.ts";
+import { hasWorktree, type WorktreeLane } from "../worktrees/lane.ts";
 import { mergeLane } from "./merge.ts";
 
 /** A merge that the user's edits are in the way of is tried again this often. */

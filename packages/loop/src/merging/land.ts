@@ -16,11 +16,11 @@ import { isAncestor, keepCommit } from "../git/refs.ts";
 import { clearStaleLocks, letGitFinish } from "../git/stale-locks.ts";
 import { differingPaths, readStatus } from "../git/status.ts";
 import { findEntry, progressIn } from "../run/run.ts";
-import { saveKeepingOwner, type WorktreeSite } from "./lane.ts";
+import { saveKeepingOwner, type WorktreeSite } from "../worktrees/lane.ts";
+import { removeIfUnused } from "../worktrees/remove.ts";
 import { bookkeepingPaths, makeMergeCommit } from "./merge-commit.ts";
 import { findObstacle } from "./obstacle.ts";
 import { recordedState } from "./queue-entry.ts";
-import { removeIfUnused } from "./remove.ts";
 
 interface CheckedMerge {
   /** The commits that were merged. */

@@ -8,7 +8,7 @@ import { oneLine } from "@ralph/core/system/text";
 import type { Status } from "../git/status.ts";
 import { insideRoot } from "../guard/own-files.ts";
 import { appendProgress } from "../iteration/artifacts.ts";
-import { passedEntries, subjectOf, type WorktreeSite } from "./lane.ts";
+import { passedEntries, subjectOf, type WorktreeSite } from "../worktrees/lane.ts";
 
 /** Ralph's files that a merge commit takes from the checkout, as a task's commit in place would. */
 export function bookkeepingPaths({ run, ledger, checkout }: WorktreeSite, { entries }: Status): string[] {

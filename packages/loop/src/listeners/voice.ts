@@ -1,10 +1,10 @@
 import { type Announcement, announceLoop } from "@ralph/core/loops/presence";
 import { hasCode } from "@ralph/core/system/errno";
 import { type Emit, type Listener, warn } from "../events.ts";
-import { createEventLog } from "../listeners/event-log.ts";
-import { createLiveStatus } from "../listeners/live-status.ts";
-import type { Surroundings } from "./request.ts";
-import type { Voice } from "./run.ts";
+import type { Surroundings } from "../run/request.ts";
+import type { Voice } from "../run/run.ts";
+import { createEventLog } from "./event-log.ts";
+import { createLiveStatus } from "./live-status.ts";
 
 /** Announces a loop, and has its events reach its own event log and live status as well as the listener. */
 export async function openVoice(

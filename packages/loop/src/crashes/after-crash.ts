@@ -10,7 +10,7 @@ import { count, listSome } from "@ralph/core/system/text";
 import type { Workspace } from "@ralph/core/workspace";
 import { type Emit, inform, warn } from "../events.ts";
 import { clearStaleLocks, letGitFinish } from "../git/stale-locks.ts";
-import type { Surroundings } from "./request.ts";
+import type { Surroundings } from "../run/request.ts";
 
 /** For changes to a dead run's note, which its watchdog and the next run may want to make at once. */
 export const withNotesLock = <T>(workspace: Workspace, action: () => T): Promise<T> =>

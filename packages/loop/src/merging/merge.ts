@@ -5,15 +5,15 @@ import { oneLine } from "@ralph/core/system/text";
 import { commitOf } from "../git/refs.ts";
 import { differingPaths, readStatus } from "../git/status.ts";
 import { onErrand } from "../run/site.ts";
-import { settleBranch } from "./branch-tip.ts";
+import { branchRef } from "../worktrees/git-worktree.ts";
+import { saveKeepingOwner, type WorktreeSite } from "../worktrees/lane.ts";
+import { isCheckedOut, prepareWorktree } from "../worktrees/prepare.ts";
+import { forgetBranchlessLane } from "../worktrees/remove.ts";
 import { combine } from "./combine.ts";
-import { branchRef } from "./git-worktree.ts";
 import { land, resumeLanding } from "./land.ts";
-import { saveKeepingOwner, type WorktreeSite } from "./lane.ts";
 import { findObstacle } from "./obstacle.ts";
-import { isCheckedOut, prepareWorktree } from "./prepare.ts";
 import { recordQueued, setMergeState } from "./queue-entry.ts";
-import { forgetBranchlessLane } from "./remove.ts";
+import { settleBranch } from "./settle-branch.ts";
 import { endTrial } from "./trial.ts";
 
 /** Where a merge stands that has not landed. */

@@ -2,9 +2,9 @@ import { git } from "@ralph/core/system/git";
 import { untrackedIn } from "../git/checkout.ts";
 import { unfinishedOperation } from "../git/repair.ts";
 import { readStatus } from "../git/status.ts";
-import { branchRef } from "./git-worktree.ts";
-import { saveKeepingOwner, type WorktreeSite } from "./lane.ts";
-import { findLeftovers, saveLeftovers } from "./leftovers.ts";
+import { branchRef } from "../worktrees/git-worktree.ts";
+import { saveKeepingOwner, type WorktreeSite } from "../worktrees/lane.ts";
+import { findLeftovers, saveLeftovers } from "../worktrees/leftovers.ts";
 
 /** Ends a trial merge: the worktree goes to the merge commit if that landed, and else back to its own tip. */
 export async function endTrial(site: WorktreeSite): Promise<void> {

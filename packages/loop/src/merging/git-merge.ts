@@ -8,11 +8,11 @@ import { listSome, oneLine } from "@ralph/core/system/text";
 import { inform } from "../events.ts";
 import { resetPaths } from "../git/history.ts";
 import { differingPaths, readStatus } from "../git/status.ts";
+import type { WorktreeSite } from "../worktrees/lane.ts";
+import { saveLeftovers } from "../worktrees/leftovers.ts";
+import { isManifest } from "../worktrees/prepare.ts";
 import { type Conflict, conflictsIn } from "./conflicts.ts";
-import type { WorktreeSite } from "./lane.ts";
-import { saveLeftovers } from "./leftovers.ts";
 import { filesInTheWay } from "./obstacle.ts";
-import { isManifest } from "./prepare.ts";
 
 /** Every option is set, so that the user's config cannot change what is merged. */
 const MERGE = [

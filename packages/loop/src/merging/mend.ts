@@ -13,9 +13,9 @@ import { differingPaths, readStatus } from "../git/status.ts";
 import { mendPrompt } from "../prompt/mend-prompt.ts";
 import { findEntry, type Run } from "../run/run.ts";
 import { envOf } from "../run/site.ts";
+import { relinkWorktree } from "../worktrees/git-worktree.ts";
+import { passedEntries, type WorktreeSite } from "../worktrees/lane.ts";
 import { takeOwnFiles } from "./git-merge.ts";
-import { relinkWorktree } from "./git-worktree.ts";
-import { passedEntries, type WorktreeSite } from "./lane.ts";
 
 export type MergeBench = Bench & { site: WorktreeSite };
 
