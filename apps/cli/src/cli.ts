@@ -43,7 +43,7 @@ export async function runCli(args: string[]): Promise<number> {
         hint: 'Go to one that does. If it was made again: cd "$PWD"',
       });
     }
-    const parsed = await (await import("./parse.ts")).parseCommandLine(args, asked);
+    const parsed = await (await import("./usage/parse.ts")).parseCommandLine(args, asked);
     if ("mistake" in parsed) throw await (await import("./usage/mistakes.ts")).explainMistake(asked, parsed.mistake);
     colorMode = [parsed.args.color ?? "auto"].flat().at(-1) as ColorMode;
     verbose = parsed.args.verbose === true;

@@ -4,7 +4,7 @@ import { loadState } from "@ralph/core/state/ledger";
 import { tryGit } from "@ralph/core/system/git";
 import type { Listener, RunEvent } from "@ralph/loop/events";
 import { narrate } from "@ralph/loop/narrate";
-import type { EngineInputs } from "../engine.ts";
+import type { EngineInputs } from "../run/engine.ts";
 import type { IterationReport, Notify } from "./protocol.ts";
 
 interface OpenIteration {

@@ -4,10 +4,10 @@ import { RunControl } from "@ralph/loop/control";
 import { requireGit } from "@ralph/loop/run/preflight";
 import { type RunSummary, runLoop } from "@ralph/loop/run-loop";
 import { JSONRPCErrorException } from "json-rpc-2.0";
-import { scanBeforeRun } from "../commands/guidance/start-scan.ts";
 import type { Context } from "../context.ts";
-import { engineInputs } from "../engine.ts";
-import { type ListArgs, typedPath } from "../project-ledger.ts";
+import { scanBeforeRun } from "../guidance/start-scan.ts";
+import { type ListArgs, typedPath } from "../project/ledger.ts";
+import { engineInputs } from "../run/engine.ts";
 import { type IterationReport, type Notify, problemOf, RUN_ACTIVE } from "./protocol.ts";
 import { Relay } from "./relay.ts";
 

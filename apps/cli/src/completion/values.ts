@@ -16,7 +16,7 @@ type Source = (context: Context, typed: Typed) => Promise<Candidate[]>;
 
 const loops: Source = async (context, typed) => {
   const { listLoops } = await import("@ralph/core/loops/list");
-  const { chosenWorkspace, knownProjects } = await import("../commands/awareness/scope.ts");
+  const { chosenWorkspace, knownProjects } = await import("../project/scope.ts");
   const { projectRoot } = await chosenWorkspace(typed, context);
   // Commands find another project's loop by its id alone.
   const others = typed.project === undefined ? (await knownProjects(context, true)).map(({ path }) => path) : [];
@@ -26,13 +26,13 @@ const loops: Source = async (context, typed) => {
 };
 
 const tasks: Source = async (context, { prdFile }) => {
-  const { projectLedger } = await import("../project-ledger.ts");
+  const { projectLedger } = await import("../project/ledger.ts");
   const { entries } = projectLedger(context, { prdFile }).read();
   return entries.map(({ task }) => ({ value: task.id, description: `${task.title} (${task.status})` }));
 };
 
 const projects: Source = async (context) => {
-  const known = await (await import("../commands/awareness/scope.ts")).knownProjects(context, true);
+  const known = await (await import("../project/scope.ts")).knownProjects(context, true);
   const isShared = (name: string): boolean => known.filter((other) => other.name === name).length > 1;
   return known.map(({ name, path }) =>
     isShared(name) ? { value: path, description: name } : { value: name, description: path },
@@ -41,7 +41,7 @@ const projects: Source = async (context) => {
 
 const agents: Source = async (context) => {
   const { AGENTS } = await import("@ralph/agents/agents/index");
-  const { runners } = (await import("../project-config.ts")).projectConfig(context, {}).config;
+  const { runners } = (await import("../project/config.ts")).projectConfig(context, {}).config;
   return Object.entries({ ...runners, ...AGENTS }).map(([value, agent]) => ({
     value,
     description: "title" in agent ? agent.title : "A runner of this project",

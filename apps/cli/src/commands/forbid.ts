@@ -1,0 +1,43 @@
+import { RalphError } from "@ralph/core/errors";
+import { oneLine } from "@ralph/core/system/text";
+import { defineCommand } from "../command.ts";
+import type { Context } from "../context.ts";
+import { chosenRoot, type ListArgs, requestOf, runListCommand, withListOptions } from "../guidance/guidance-list.ts";
+import { wantsJson } from "../usage/flags.ts";
+
+export const command = defineCommand({
+  options: (parser) =>
+    withListOptions(parser, "forbidden", "Changing the public API")
+      .option("path", { type: "string", array: true, requiresArg: true, describe: "Deny changes to these files" })
+      .example(`$0 forbid --path "migrations/**"`, "Have Ralph check that these files stay as they are"),
+
+  async run(args, context) {
+    const root = await chosenRoot(args, context);
+    await (args.path ? denyPaths(args.path, root, args, context) : runListCommand("forbidden", root, args, context));
+  },
+});
+
+/** Unlike guidance, a deny rule is checked against what the agent changed. The text is its reason. */
+async function denyPaths(globs: string[], root: string, args: ListArgs, { env, output }: Context): Promise<void> {
+  const { action, text } = requestOf(args);
+  if (action === "list" || action === "remove") {
+    throw new RalphError("--path only adds rules.", { hint: "To see or remove them, open .ralph/permissions.json." });
+  }
+  const { loadConfig } = await import("@ralph/core/config/load");
+  const { addDenyRule } = await import("@ralph/core/permissions/add-rule");
+  const { config } = loadConfig(root, { env });
+  const rules = [];
+  for (const pattern of globs)
+    rules.push({ pattern, ...(await addDenyRule(root, config, pattern, text || undefined)) });
+  const [first] = rules;
+  if (first?.enabled === false) {
+    output.warn(`The rules in ${first.file} are off. Set "enabled" to true there.`);
+  } else if (first?.mode === "warn") {
+    output.warn(`The rules in ${first.file} only warn. Set "enforcement_mode" to "block" there.`);
+  }
+  if (wantsJson(args)) return output.json(rules);
+  for (const { pattern, file, added } of rules) {
+    output.line(`${added ? "Denied" : "Already denied"} in ${oneLine(file)}: ${oneLine(pattern)}`);
+  }
+  if (rules.some(({ added }) => added)) output.line("Path rules apply from the next `ralph run` on.");
+}

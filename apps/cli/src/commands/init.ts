@@ -1,0 +1,104 @@
+import { realpathSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
+import { CONFIG_FILE } from "@ralph/core/config/load";
+import { RalphError } from "@ralph/core/errors";
+import { type InitResult, initProject } from "@ralph/core/scaffold/init";
+import { unlessMissing } from "@ralph/core/system/errno";
+import { count, oneLine, plainText } from "@ralph/core/system/text";
+import { findTaskList } from "@ralph/core/task-list/locate";
+import { defineCommand } from "../command.ts";
+import type { Context } from "../context.ts";
+import { formatTable } from "../output/table.ts";
+import { textFlag, wantsJson, withJsonFlags } from "../usage/flags.ts";
+
+export const command = defineCommand({
+  options: (parser) =>
+    withJsonFlags(parser)
+      // Choices add up. These two are ralph-gold's way to choose the list's format.
+      .option("format", { choices: ["markdown", "yaml"], describe: "Output format, or that of a new task list" })
+      .option("force", { type: "boolean", describe: "Archive .ralph/, then write ralph.toml afresh" })
+      .option("prd-file", textFlag("The task list to adopt or start"))
+      .example("$0 init", "Set up, or add what is missing")
+      .example("$0 init --prd-file docs/TODO.md", "Use a list that is not at a usual place"),
+
+  async run(args, context) {
+    const { root, gitDir } = context.workspace();
+    if (!gitDir && root === unlessMissing(() => realpathSync(context.home))) {
+      throw new RalphError("Your home folder cannot be a project: ~/.ralph holds the list of all of them.", {
+        hint: "Go to the project's folder, and run `ralph init` there.",
+      });
+    }
+    const newYaml = args.format === "yaml" && !findTaskList(root) ? "tasks.yaml" : undefined;
+    const taskList = args.prdFile === undefined ? newYaml : resolve(context.cwd, args.prdFile);
+    const result = await initProject(root, { force: args.force, taskList });
+    for (const warning of result.warnings) context.output.warn(warning);
+    if (!wantsJson(args)) return print(result, context);
+    context.output.json({
+      project: root,
+      created: result.created,
+      added_keys: result.addedKeys,
+      archive: result.archive,
+      task_list: result.taskList,
+      gates: result.config.gates.commands,
+      setup_command: result.config.parallel.setup_command ?? null,
+      copy_files: result.config.parallel.copy_files,
+      warnings: result.warnings,
+    });
+  },
+});
+
+function print(result: InitResult, context: Context): void {
+  const { output } = context;
+  const { root } = context.workspace();
+  const { created, addedKeys, archive, config } = result;
+  const folder = plainText(join(root, ".ralph"));
+  const isNew = created.includes(CONFIG_FILE) && !archive;
+
+  if (archive) output.line(`Archived to ${archive}/, and wrote ralph.toml afresh.\nTasks, prompts and notes are kept.`);
+  else if (isNew) output.line(`Set up ${folder}`);
+  else if (created.length + addedKeys.length > 0) output.line(`Added what was missing to ${folder}`);
+  else output.line(`${folder} is already set up. Nothing was changed.`);
+
+  const newFiles = isNew ? [] : created.filter((file) => file !== CONFIG_FILE);
+  const gates = config.gates.commands.length > 0 ? config.gates.commands : ["none found"];
+  const facts = {
+    "New files": newFiles,
+    "New settings": addedKeys,
+    Tasks: [describeTasks(result)],
+    Gates: gates,
+    Worktrees: [config.parallel.setup_command ?? "", ...config.parallel.copy_files.map((file) => `copy ${file}`)],
+  };
+  const rows = Object.entries(facts).flatMap(([label, values]) =>
+    values.filter(Boolean).map((value, index) => [index === 0 ? label : "", oneLine(value)]),
+  );
+  output.line();
+  const paint = (text: string, _row: number, column: number): string =>
+    column === 0 ? output.style("dim", text) : text;
+  for (const line of formatTable(rows, { columns: null, paint })) output.line(`  ${line}`);
+
+  output.line(`\n${output.style("bold", "Next")}`);
+  for (const [index, step] of nextSteps(result, context).entries()) output.line(`  ${index + 1}. ${plainText(step)}`);
+}
+
+function describeTasks({ taskList, config }: InitResult): string {
+  if (!taskList)
+    return `no list: the prompt in ${config.loop.prompt ? "the config" : config.loop.prompt_file} is the one task`;
+  const { file, done, total } = taskList;
+  if (total === null) return `${file} (cannot be read)`;
+  return `${file} (${total === 0 ? "no tasks yet" : `${done} of ${count(total, "task")} done`})`;
+}
+
+function nextSteps({ taskList, config }: InitResult, context: Context): string[] {
+  const { root, gitDir } = context.workspace();
+  const fromHere = (file: string): string => relative(context.cwd, resolve(root, file));
+  const steps: string[] = [];
+  if (!gitDir) steps.push("Run `git init` and commit your files: the loop works in a git repository.");
+  if (taskList?.total === null) steps.push(`Mend ${fromHere(taskList.file)}.`);
+  else if (taskList && taskList.done === taskList.total) {
+    steps.push(`Add tasks to ${fromHere(taskList.file)}, or run \`ralph plan "what to build"\`.`);
+  }
+  if (config.gates.commands.length === 0) {
+    steps.push(`Name your tests under [gates] in ${fromHere(CONFIG_FILE)}, or work will go unverified.`);
+  }
+  return [...steps, "See what would happen with `ralph run --dry-run`.", "Start the loop with `ralph run`."];
+}

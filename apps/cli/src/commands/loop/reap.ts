@@ -1,4 +1,0 @@
-import { reap } from "@ralph/loop/crashes/watchdog";
-import { defineCommand } from "../../command.ts";
-
-export const command = defineCommand({ options: (parser) => parser, run: (_, { env }) => reap(env) });

@@ -1,0 +1,91 @@
+import { RalphError } from "@ralph/core/errors";
+import { readSource } from "@ralph/core/source-text/read";
+import { sourceKey } from "@ralph/core/state/journal";
+import { formatCost } from "@ralph/core/system/format";
+import { count, listSome, oneLine, shellQuote } from "@ralph/core/system/text";
+import { type PlanResult, plan } from "@ralph/loop/plan/plan";
+import { defineCommand } from "../command.ts";
+import type { Context } from "../context.ts";
+import type { Output } from "../output/output.ts";
+import { typedPath, withListFlags } from "../project/ledger.ts";
+import { listLedger } from "../project/list-access.ts";
+import { refuseAgents } from "../project/people-only.ts";
+import { engineInputs, inTerminal } from "../run/engine.ts";
+import { amountFlag, textFlag, wantsJson, withJsonFlags } from "../usage/flags.ts";
+import { taskCard, taskJson } from "../views/task.ts";
+
+export const command = defineCommand({
+  options: (parser) =>
+    withJsonFlags(withListFlags(parser))
+      .positional("description", { type: "string", array: true, describe: "What you want built" })
+      .option("desc", textFlag("The description, as a flag"))
+      .option("desc-file", textFlag("A file that holds the description"))
+      .option("agent", {
+        ...textFlag("claude, codex, gemini, opencode, or a [runners.*] name"),
+        alias: ["b", "backend"],
+      })
+      .option("model", textFlag("The model for the agent to use"))
+      .option("max-cost", amountFlag("max-cost", "Stop at this many US dollars, counted until the list is done"))
+      .option("quiet", { type: "boolean", alias: "q", describe: "Print only warnings and the result" })
+      .example('$0 plan "Add a shopping cart"', "Plan from a sentence")
+      .example("$0 plan --desc-file idea.md", "Plan from a file")
+      .example("$0 plan", "Plan what .ralph/specs/ asks for and is still missing"),
+
+  async run(args, context) {
+    const { output } = context;
+    refuseAgents(context, "plan");
+    const json = wantsJson(args);
+    const typed = [...(args.description ?? []), ...((args["--"] ?? []) as unknown[])].join(" ");
+    const parts = [typed, args.desc, args.descFile === undefined ? "" : readDescription(context, args.descFile)];
+    const goal = parts.flatMap((part) => part?.trim() || []).join("\n\n") || null;
+    const inputs = engineInputs(context, args, {
+      loop: { agent: args.agent, model: args.model, max_cost_usd: args.maxCost },
+    });
+    const file = sourceKey(listLedger(context, args).source);
+
+    const result = await inTerminal(context, inputs, { ...args, quiet: json || args.quiet }, (surroundings) =>
+      plan({ ...surroundings, goal, file }).catch((error: unknown) => {
+        if (surroundings.control.stopReason === "interrupted") return null;
+        throw error;
+      }),
+    );
+    if (!result) {
+      output.error("Interrupted. No task was added.");
+      return 130;
+    }
+    const { added, extended, costUsd, said } = result;
+    if (added.length + extended.length === 0) {
+      throw new RalphError(`The agent added no task to ${file}.`, {
+        hint: said.trim() ? `It said: ${oneLine(said, 600)}` : "It did not say why. Try a more exact description.",
+      });
+    }
+    if (json)
+      output.json({ task_list: file, added: added.map(taskJson), extended: extended.map(taskJson), cost_usd: costUsd });
+    else printPlan(output, result, args.prdFile ? `ralph run --prd-file ${shellQuote(file)}` : "ralph run");
+    return 0;
+  },
+});
+
+function readDescription(context: Context, file: string): string {
+  const text = readSource(typedPath(context, file), file);
+  if (text?.trim()) return text.replaceAll("\r\n", "\n");
+  throw new RalphError(text === null ? `There is no file ${file}.` : `${file} is empty.`, {
+    hint: "--desc-file needs a file that says what you want built.",
+  });
+}
+
+function printPlan(output: Output, { list, added, extended, costUsd }: PlanResult, run: string): void {
+  const more = extended.length > 0 ? `, and gave ${extended.length} more detail` : "";
+  const headline = `✓ Added ${count(added.length, "task")} to ${oneLine(list.file)}${more}`;
+  output.line(`\n${output.style("green", headline)} ${output.style("dim", `· ${formatCost(costUsd)}`)}`);
+  for (const task of [...extended, ...added]) output.line(`\n${taskCard(output, task)}`);
+  const unchecked = added.filter((task) => task.verify.length === 0 && !task.checkpoint).map((task) => task.id);
+  if (unchecked.length > 0) {
+    output.line(
+      `\n${output.style("yellow", `! No Verify command, so only the gates will check task ${listSome(unchecked)}.`)}`,
+    );
+  }
+  output.line(
+    `\n${output.style("bold", "Next:")} read the Verify commands, which Ralph will run, then: ${oneLine(run)}`,
+  );
+}

@@ -1,0 +1,142 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { RalphError } from "@ralph/core/errors";
+import { EMPTY_LISTS } from "@ralph/core/scaffold/starter-files";
+import { listIsGuarded, sourceKey } from "@ralph/core/state/journal";
+import type { Ledger } from "@ralph/core/state/ledger";
+import { writeAtomic } from "@ralph/core/system/atomic-write";
+import { oneLine } from "@ralph/core/system/text";
+import { parsePriority } from "@ralph/core/task-list/directives";
+import { addTask } from "@ralph/core/task-list/edit";
+import { readTaskList } from "@ralph/core/task-list/locate";
+import { formatOf } from "@ralph/core/task-list/problems";
+import type { NewTask, Task, TaskList } from "@ralph/core/task-list/task";
+import { fillTemplate, listTemplates } from "@ralph/core/templates/templates";
+import type { InferredOptionTypes } from "yargs";
+import { defineCommand } from "../../command.ts";
+import { requireEntry, withListFlags } from "../../project/ledger.ts";
+import { changeList, listLedger } from "../../project/list-access.ts";
+import { agentRole } from "../../project/people-only.ts";
+import { textFlag, wantsJson, withJsonFlags } from "../../usage/flags.ts";
+import { taskCard, taskJson } from "../../views/task.ts";
+
+const repeatable = (describe: string): { type: "string"; array: true; requiresArg: true; describe: string } => ({
+  type: "string",
+  array: true,
+  requiresArg: true,
+  describe: `${describe}; repeatable`,
+});
+
+const FLAGS = {
+  title: textFlag("The title, or the template's {title}"),
+  template: { ...textFlag("Start from this template"), alias: "t" },
+  var: repeatable("name=value, for the template"),
+  description: { ...textFlag("More about the task"), alias: "d" },
+  criterion: repeatable("An acceptance criterion"),
+  verify: repeatable("A command that must pass"),
+  "depends-on": repeatable("Ids of tasks that come first"),
+  priority: textFlag("A number (lower goes first), high, medium or low"),
+  group: textFlag("Tasks of one group never run at the same time"),
+} as const;
+
+type Flags = InferredOptionTypes<typeof FLAGS>;
+
+export const command = defineCommand({
+  options: (parser) =>
+    withJsonFlags(withListFlags(parser))
+      .positional("text", { type: "string", array: true, describe: "The title" })
+      .options(FLAGS)
+      .example('$0 task add "Export as CSV" --verify "npm test -- csv"', "A task with its own check")
+      .example('$0 task add -t bug-fix --title "Totals round down"', "A task from a template"),
+
+  async run(args, context) {
+    const { output } = context;
+    const typed = [...(args.text ?? []), ...((args["--"] ?? []) as unknown[])].join(" ");
+    if (typed && args.title) {
+      throw new RalphError(`There are two titles: "${oneLine(args.title)}" and "${oneLine(typed)}".`, {
+        hint: "Put a title of several words in quotes.",
+      });
+    }
+    const task = describeTask(context.workspace().root, { ...args, title: args.title ?? (typed || undefined) });
+    const ledger = listLedger(context, args);
+    const file = sourceKey(ledger.source);
+    const path = resolve(ledger.workspace.root, file);
+    if (!args.prdFile && !existsSync(path)) {
+      await ledger.exclusively(() => {
+        if (!existsSync(path) && !listIsGuarded(ledger.workspace, ledger.source))
+          writeAtomic(path, EMPTY_LISTS[formatOf(file)]);
+      });
+    }
+    const added = await (agentRole(context) === "plan" ? addToDraft : addToList)(ledger, task);
+    if (wantsJson(args)) output.json({ ...taskJson(added), task_list: file });
+    else output.line(`Added task ${oneLine(added.id)} to ${oneLine(file)}:\n${taskCard(output, added)}`);
+  },
+});
+
+const lastOf = (list: TaskList | null): Task => list?.tasks.at(-1) as Task;
+
+function addToList(ledger: Ledger, task: NewTask): Promise<Task> {
+  return changeList(ledger, (draft) => {
+    const needed = (task.dependsOn ?? []).map((id) => requireEntry(draft.entries, id).task);
+    draft.editList((list, idOf) => addTask(list, { ...task, dependsOn: needed.map(idOf) }).list);
+    return lastOf(draft.list);
+  });
+}
+
+/** What a planning agent adds is part of its draft, and stands or falls with that. */
+function addToDraft(ledger: Ledger, task: NewTask): Promise<Task> {
+  const { root } = ledger.workspace;
+  return ledger.exclusively(() => {
+    const { list } = addTask(readTaskList(root, sourceKey(ledger.source)), task);
+    writeAtomic(resolve(root, list.file), list.text);
+    return lastOf(list);
+  });
+}
+
+function describeTask(root: string, flags: Flags): NewTask {
+  if (flags.var && flags.template === undefined) {
+    throw new RalphError("--var fills in a template, and none was named.", { hint: "Add --template <name>." });
+  }
+  const start = flags.template === undefined ? { title: flags.title ?? "" } : fromTemplate(root, flags.template, flags);
+  if (start.title.trim() === "") {
+    throw new RalphError("A task needs a title.", { hint: 'Say what is to be done: ralph task add "Export as CSV"' });
+  }
+  const priority = flags.priority === undefined ? start.priority : parsePriority(flags.priority);
+  if (flags.priority !== undefined && priority === null) {
+    throw new RalphError(`"${oneLine(flags.priority)}" is no priority.`, {
+      hint: "Give a number, high, medium or low.",
+    });
+  }
+  const all = (own: string[] = [], more: string[] = []): string[] =>
+    [...own, ...more].map((text) => text.trim()).filter(Boolean);
+  return {
+    title: start.title,
+    description: flags.description,
+    criteria: all(start.criteria, flags.criterion),
+    verify: all(start.verify, flags.verify),
+    dependsOn: all(
+      start.dependsOn,
+      flags["depends-on"]?.flatMap((ids) => ids.split(",")),
+    ),
+    priority,
+    group: flags.group ?? start.group,
+  };
+}
+
+function fromTemplate(root: string, name: string, { title, var: pairs = [] }: Flags): NewTask {
+  const templates = listTemplates(root);
+  const template =
+    templates.find((each) => each.name === name) ??
+    templates.find((each) => each.name.toLowerCase() === name.toLowerCase());
+  if (!template) {
+    throw new RalphError(`There is no template "${oneLine(name)}".`, {
+      hint: `Choose one of: ${templates.map((each) => each.name).join(", ")}`,
+    });
+  }
+  const vars = pairs.map((pair) => {
+    const [, key, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
+    if (key) return [key.trim(), value];
+    throw new RalphError(`--var needs name=value, not "${oneLine(pair)}".`, { hint: "For example: --var url=/cart" });
+  });
+  return fillTemplate(template, { ...Object.fromEntries(vars), ...(title === undefined ? {} : { title }) });
+}

@@ -1,0 +1,15 @@
+import { plainText } from "@ralph/core/system/text";
+import { wrap } from "../usage/columns.ts";
+import type { Output } from "./output.ts";
+
+const NARROWEST = 30;
+
+/** Text that starts at `column`, with its further lines below its first. On a terminal it breaks between words. */
+export function hanging({ columns }: Output, column: number, text: string): string {
+  const width = Math.max(NARROWEST, (columns ?? Infinity) - column);
+  return plainText(text)
+    .split("\n")
+    .flatMap((line) => (line.length > width ? wrap(line, width) : line))
+    .join("\n")
+    .replace(/\n(?=.)/g, `\n${" ".repeat(column)}`);
+}

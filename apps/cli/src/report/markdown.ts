@@ -1,0 +1,54 @@
+import { oneLine } from "@ralph/core/system/text";
+import { showPath } from "../output/layout.ts";
+import { columnsOf, type Page, type Section } from "./page.ts";
+
+/** Titles and reasons come from agents, and must not become links, images, HTML or table cells. */
+const text = (words: string): string => words.replace(/[\\`*_[\]<>|~&]/g, "\\$&");
+
+function code(words: string): string {
+  const ticks = "`".repeat(1 + Math.max(0, ...(words.match(/`+/g) ?? []).map((run) => run.length)));
+  return ticks.length > 1 ? `${ticks} ${words} ${ticks}` : `\`${words}\``;
+}
+
+function table(heading: string[], rows: string[][]): string {
+  return [heading, heading.map(() => "---"), ...rows].map((cells) => `| ${cells.map(text).join(" | ")} |`).join("\n");
+}
+
+export function markdownOverview(headline: string, pages: readonly Page[]): string {
+  const rows = pages.map(({ name, state, totals }) => [name, state, totals]);
+  return `# ${text(headline)}\n\n${table(["Project", "State", "Progress"], rows)}`;
+}
+
+/** `level` is that of the page's own heading. */
+export function markdownPage({ name, path, state, totals, lastRun, sections, steps }: Page, level: number): string {
+  const heading = (depth: number, words: string): string => `${"#".repeat(level + depth)} ${text(words)}`;
+  const next = steps.map(
+    ({ command, why }, index) => `${index + 1}. ${code(oneLine(command, 2000))}: ${text(oneLine(why))}`,
+  );
+  return [
+    heading(0, `${name}: ${state}`),
+    [code(showPath(path)), text(totals)].filter(Boolean).join(" · "),
+    text(lastRun ?? ""),
+    ...sections.flatMap((section) => [
+      heading(1, section.title),
+      sectionTable(section),
+      section.more && `And ${text(section.more)}`,
+    ]),
+    ...(next.length > 0 ? [heading(1, "Next"), next.join("\n")] : []),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+function sectionTable(section: Section): string {
+  const { rows } = section;
+  const columns = columnsOf(section);
+  const hasNotes = rows.some(({ notes }) => notes.length > 0);
+  const cells = rows.map(({ id, title, facts, notes }) => [
+    id,
+    title,
+    ...columns.map((name) => facts[name] ?? ""),
+    ...(hasNotes ? [notes.join("; ")] : []),
+  ]);
+  return rows.length > 0 ? table(["Id", "Title", ...columns, ...(hasNotes ? ["Notes"] : [])], cells) : "";
+}

@@ -1,0 +1,86 @@
+import { closeSync, fstatSync, openSync } from "node:fs";
+import { isatty } from "node:tty";
+import type { ConfigOverrides } from "@ralph/core/config/load";
+import { listSome } from "@ralph/core/system/text";
+import { RunControl } from "@ralph/loop/control";
+import { restoreKeptFiles } from "@ralph/loop/guard/keeper";
+import { undoCrashedPlans } from "@ralph/loop/plan/undo";
+import type { Surroundings } from "@ralph/loop/run/request";
+import type { Context } from "../context.ts";
+import { type ConfigArgs, projectConfig } from "../project/config.ts";
+import { RunView } from "./narration.ts";
+
+export type EngineInputs = Omit<Surroundings, "control" | "listener">;
+
+/** Reads the config for a command that uses the engine, and shows its warnings. */
+export function engineInputs(
+  context: Context,
+  args: ConfigArgs & { dryRun?: boolean },
+  overrides?: ConfigOverrides,
+): EngineInputs {
+  const { home, env, ralphArgv, output } = context;
+  const workspace = context.workspace();
+  for (const text of args.dryRun ? [] : undoCrashedPlans(workspace)) output.warn(text);
+  const restored = args.dryRun ? [] : restoreKeptFiles(workspace);
+  if (restored.length > 0) output.warn(`Restored ${listSome(restored)}, deleted during an earlier run.`);
+  const { config, files, warnings } = projectConfig(context, args, overrides);
+  for (const warning of warnings) output.warn(warning);
+  return { workspace, config, configFiles: files, home, env, ralphArgv };
+}
+
+/** A wrapper such as npx passes Ctrl-C on, so one keypress can arrive twice. */
+const SAME_KEYPRESS_MS = 2000;
+
+/** Node forgets that nohup had it ignore SIGHUP. What is left to go by is a terminal, and no stream on it. */
+function isUnderNohup(): boolean {
+  if ([0, 1, 2].some(isatty) || !fstatSync(1).isFile()) return false;
+  try {
+    closeSync(openSync("/dev/tty", "r"));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Lets signals steer `control`. The handlers stay, so that a late signal cannot cut the last output short. */
+export function obeySignals(control: RunControl): void {
+  let firstAt: number | undefined;
+  const nohup = isUnderNohup();
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+    process.on(signal, () => {
+      if (signal === "SIGHUP" && nohup) return;
+      firstAt ??= Date.now();
+      // The watchdog ends whatever is still running.
+      if (signal === "SIGINT" && Date.now() - firstAt > SAME_KEYPRESS_MS) process.exit(130);
+      control.stopNow("interrupted");
+    });
+  }
+  process.on("SIGUSR2", () => control.stopNow("stopped"));
+}
+
+export interface ViewArgs {
+  quiet?: boolean;
+  verbose?: unknown;
+  tui?: boolean;
+}
+
+/** Runs `action` with its events told on the terminal, and with Ctrl-C wired to stop it. */
+export async function inTerminal<T>(
+  { output, env }: Context,
+  inputs: EngineInputs,
+  args: ViewArgs,
+  action: (surroundings: Surroundings) => Promise<T>,
+): Promise<T> {
+  const verbosity = args.quiet ? "quiet" : args.verbose ? "verbose" : inputs.config.output.verbosity;
+  const view = new RunView(output, {
+    verbosity,
+    live: output.columns !== null && args.tui !== false && env.TERM !== "dumb",
+  });
+  const control = new RunControl();
+  obeySignals(control);
+  try {
+    return await action({ ...inputs, control, listener: view.take });
+  } finally {
+    view.close();
+  }
+}

@@ -1,0 +1,72 @@
+import type { ConfigOverrides } from "@ralph/core/config/load";
+import type { ArgumentsCamelCase, Argv, InferredOptionTypes } from "yargs";
+import { type ListArgs, withListFlags } from "../project/ledger.ts";
+import { amountFlag, countFlag, textFlag, withJsonFlags } from "../usage/flags.ts";
+
+const toggle = (describe: string): { type: "boolean"; describe: string } => ({ type: "boolean", describe });
+
+/** What `run` and `step` share. */
+const ITERATION_FLAGS = {
+  agent: { ...textFlag("claude, codex, gemini, opencode, or a [runners.*] name"), alias: ["b", "backend"] },
+  model: textFlag("The model for the agent to use"),
+  prompt: { ...textFlag("Make this text the one task"), alias: "p", conflicts: ["prompt-file", "prd-file", "task-id"] },
+  "prompt-file": { ...textFlag("Make this file the one task"), alias: "P", conflicts: ["prd-file", "task-id"] },
+  "completion-promise": textFlag("The last line with which an agent claims a prompt"),
+  "task-id": textFlag("Work on this task alone"),
+  "max-cost": amountFlag("max-cost", "Stop at this many US dollars, counted until the list is done"),
+  "max-tokens": countFlag("max-tokens", "The same in tokens, for agents that report no cost"),
+  "max-runtime": { ...amountFlag("max-runtime", "Stop after this many seconds"), alias: "max-runtime-seconds" },
+  "idle-timeout": amountFlag("idle-timeout", "End an agent that is silent for this many seconds"),
+  fresh: toggle("Count cost and tokens from zero"),
+  worktree: toggle("Work in a worktree, and merge each task"),
+  exclusive: { ...toggle("If a loop is running here, wait for it"), conflicts: "worktree" },
+  "auto-merge": toggle("With --no-auto-merge, leave finished worktrees for ralph loops merge"),
+  "skip-constraint-scan": toggle("Start without the constraint scan"),
+  "dry-run": toggle("Show the task, the command and the prompt, and run nothing"),
+  quiet: { ...toggle("Print only warnings and the summary"), alias: "q" },
+  tui: toggle("With --no-tui, print plain lines only"),
+  // Ralph always continues, and always runs unattended.
+  continue: { type: "boolean", hidden: true },
+  autonomous: { type: "boolean", hidden: true, alias: "a" },
+} as const;
+
+const RUN_FLAGS = {
+  "max-iterations": countFlag("max-iterations", "Stop after this many iterations"),
+  parallel: toggle("Run ready tasks at once, each in a worktree"),
+  "max-workers": countFlag("max-workers", "How many at once; implies --parallel"),
+  production: toggle("The long-run preset: 9 hours, 99 iterations"),
+  detach: toggle("Run in the background, past logout"),
+} as const;
+
+type StepOptions = InferredOptionTypes<typeof ITERATION_FLAGS> & ListArgs & { json?: boolean; format?: string };
+type RunOptions = StepOptions & Partial<InferredOptionTypes<typeof RUN_FLAGS>>;
+
+export type RunArgs = ArgumentsCamelCase<RunOptions>;
+
+export const withStepFlags = (parser: Argv): Argv<StepOptions> =>
+  withJsonFlags(withListFlags(parser.options(ITERATION_FLAGS)));
+
+export const withRunFlags = (parser: Argv): Argv<RunOptions> => withStepFlags(parser.options(RUN_FLAGS));
+
+const PRODUCTION = { max_iterations: 99, max_runtime_seconds: 9 * 3600 };
+
+export function overridesOf(args: RunArgs): ConfigOverrides {
+  const preset = args.production ? PRODUCTION : undefined;
+  return {
+    loop: {
+      agent: args.agent,
+      model: args.model,
+      completion_promise: args.completionPromise,
+      max_iterations: args.maxIterations ?? preset?.max_iterations,
+      max_runtime_seconds: args.maxRuntime ?? preset?.max_runtime_seconds,
+      max_cost_usd: args.maxCost,
+      max_tokens: args.maxTokens,
+      idle_timeout_seconds: args.idleTimeout,
+    },
+    parallel: {
+      enabled: args.parallel ?? (args.maxWorkers === undefined ? undefined : true),
+      max_workers: args.maxWorkers,
+      merge_policy: args.autoMerge === undefined ? undefined : args.autoMerge ? "auto_merge" : "manual",
+    },
+  };
+}

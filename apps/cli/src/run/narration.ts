@@ -1,0 +1,166 @@
+import type { Narration } from "@ralph/agents/narrate-loop";
+import { formatCost } from "@ralph/core/system/format";
+import { count, oneLine } from "@ralph/core/system/text";
+import type { RunEvent } from "@ralph/loop/events";
+import { narrate } from "@ralph/loop/narrate";
+import type { Output, Style } from "../output/output.ts";
+import { fit } from "../output/table.ts";
+import { runHeader } from "./header.ts";
+import { LiveLines } from "./live-lines.ts";
+
+export interface ViewOptions {
+  verbosity: "quiet" | "normal" | "verbose";
+  /** Redraw a status line in place. */
+  live: boolean;
+}
+
+interface WorkerState {
+  task: string;
+  label: string;
+  doing: string;
+  /** How many more of the agent's lines may be shown; it refills with time. */
+  allowance: number;
+  allowanceAt: number;
+  hidden: number;
+}
+
+const LOOKS: Record<Narration["tone"], { mark: string; style: Style | null }> = {
+  heading: { mark: "", style: "bold" },
+  plain: { mark: "  ", style: null },
+  good: { mark: "✓ ", style: "green" },
+  warning: { mark: "! ", style: "yellow" },
+  bad: { mark: "✗ ", style: "red" },
+};
+const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
+const BURST_LINES = 200;
+const LINES_PER_MS = 5 / 1000;
+const FAILURE_LINES = 6;
+
+function endsTask(event: RunEvent): boolean {
+  if (event.type === "merge") return event.state === "needs_review" || event.state === "waiting";
+  return event.type === "task_done" || event.type === "task_blocked";
+}
+
+/** Tells a run on standard output as it happens. */
+export class RunView {
+  readonly #output: Output;
+  readonly #options: ViewOptions;
+  readonly #live: LiveLines | null;
+  readonly #startedAt = Date.now();
+  readonly #workers = new Map<number, WorkerState>();
+  #costUsd: number | null = null;
+
+  constructor(output: Output, options: ViewOptions) {
+    this.#output = output;
+    this.#options = options;
+    this.#live = options.live && options.verbosity !== "quiet" ? new LiveLines(output, () => this.#liveLines()) : null;
+  }
+
+  readonly take = (event: RunEvent, number: number): void => {
+    if (this.#options.verbosity === "quiet") {
+      if (event.type === "notice" && event.level === "warning") this.#output.warn(event.text);
+    } else if (event.type === "run_started") {
+      for (const line of runHeader(this.#output, event)) this.#print(line);
+    } else if (event.type === "agent_output") {
+      if (event.events.length > 0) this.#tellAgent(event, number);
+    } else if (event.type !== "run_ended") this.#tellLoop(event, number);
+  };
+
+  close(): void {
+    this.#live?.close();
+  }
+
+  #worker(number: number): WorkerState {
+    const worker = this.#workers.get(number) ?? {
+      task: "",
+      label: "",
+      doing: "",
+      allowance: BURST_LINES,
+      allowanceAt: 0,
+      hidden: 0,
+    };
+    this.#workers.set(number, worker);
+    return worker;
+  }
+
+  #tellAgent(event: RunEvent, number: number): void {
+    const worker = this.#worker(number);
+    // The clock is read only now and then, because an agent can print a million lines a second.
+    if (worker.allowance < 1 && (worker.hidden < BURST_LINES || worker.hidden % 64 === 0)) {
+      const now = performance.now();
+      worker.allowance = Math.min(BURST_LINES, worker.allowance + (now - (worker.allowanceAt || now)) * LINES_PER_MS);
+      worker.allowanceAt = now;
+    }
+    if (worker.allowance < 1 && this.#options.verbosity !== "verbose") return void worker.hidden++;
+    worker.allowance--;
+    for (const narration of narrate(event, Date.now())) {
+      worker.doing = narration.text;
+      const onlyLive = number > 0 && this.#live && this.#options.verbosity !== "verbose";
+      if (!onlyLive) this.#say(worker, narration, narration.tone === "plain");
+    }
+  }
+
+  #tellLoop(event: RunEvent, number: number): void {
+    const worker = this.#worker(number);
+    if (worker.hidden > 0)
+      this.#say(worker, { text: `… ${count(worker.hidden, "more line")} in the log`, tone: "plain" }, true);
+    Object.assign(worker, { hidden: 0, allowance: BURST_LINES, allowanceAt: 0 });
+    if (event.type === "iteration_finished") this.#costUsd = event.totalCostUsd;
+    if (event.type === "agent_started") worker.doing = `${event.agent} is working`;
+    if (event.type === "iteration_started") {
+      worker.task = `task ${event.position} of ${event.progress.total}`;
+      worker.label = number > 0 ? `[${oneLine(event.task.id, 20)}] ` : "";
+      if (number === 0) this.#print("");
+    }
+    for (const narration of narrate(event, Date.now())) {
+      if (event.type !== "notice") worker.doing = narration.text;
+      if (event.type === "check_started" && this.#live) continue;
+      const cost =
+        event.type === "iteration_started" && this.#costUsd !== null ? ` · ${formatCost(this.#costUsd)} so far` : "";
+      this.#say(worker, { ...narration, text: narration.text + cost }, event.type === "check_started");
+    }
+    if (event.type === "check_finished" && event.binding) {
+      const lines = event.output.split("\n").filter((line) => line.trim());
+      for (const line of lines.slice(-FAILURE_LINES))
+        this.#say(worker, { text: `│ ${oneLine(line)}`, tone: "plain" }, true);
+    }
+    if (number > 0 && endsTask(event)) worker.doing = "";
+  }
+
+  #say({ label }: WorkerState, { text, tone }: Narration, minor = false): void {
+    const { mark, style } = LOOKS[tone];
+    const { columns } = this.#output;
+    const whole = `${label}${mark}${text}`;
+    const line = minor && columns ? fit(whole, Math.max(20, columns - 9)) : whole;
+    const look = minor ? "dim" : style;
+    this.#print(
+      `${this.#output.style("dim", this.#elapsed().padStart(7))} ${look ? this.#output.style(look, line) : line}`,
+    );
+  }
+
+  #print(line: string): void {
+    if (this.#live) this.#live.print(line);
+    else this.#output.line(line);
+  }
+
+  /** "4:05", "1:04:05". */
+  #elapsed(): string {
+    const seconds = Math.floor((Date.now() - this.#startedAt) / 1000);
+    const two = (value: number): string => String(value % 60).padStart(2, "0");
+    const minutes = Math.floor(seconds / 60);
+    return `${minutes < 60 ? minutes : `${Math.floor(minutes / 60)}:${two(minutes)}`}:${two(seconds)}`;
+  }
+
+  #liveLines(): string[] {
+    const spinner = SPINNER[Math.floor(Date.now() / 120) % SPINNER.length];
+    const parallel = [...this.#workers.keys()].some((number) => number > 0);
+    const cost = this.#costUsd === null ? [] : [formatCost(this.#costUsd)];
+    return [...this.#workers]
+      .filter(([number, { doing }]) => doing && number > 0 === parallel)
+      .sort(([a], [b]) => a - b)
+      .map(([number, { task, doing }]) => {
+        const facts = [...(parallel ? [`worker ${number}`] : []), task, ...cost, doing].filter(Boolean);
+        return `${this.#elapsed().padStart(7)} ${spinner} ${facts.join(" · ")}`;
+      });
+  }
+}

@@ -1,0 +1,66 @@
+import { oneLine, plainText, shellQuote } from "@ralph/core/system/text";
+import { RunControl } from "@ralph/loop/control";
+import { type Preview, previewRun } from "@ralph/loop/dry-run";
+import { requireGit } from "@ralph/loop/run/preflight";
+import { runLoop } from "@ralph/loop/run-loop";
+import type { Context } from "../context.ts";
+import { scanBeforeRun } from "../guidance/start-scan.ts";
+import type { Output } from "../output/output.ts";
+import { typedPath } from "../project/ledger.ts";
+import { wantsJson } from "../usage/flags.ts";
+import { statusJson } from "../views/status-json.ts";
+import { detach, isDetached, reportToLauncher } from "./detach.ts";
+import { engineInputs, inTerminal } from "./engine.ts";
+import { overridesOf, type RunArgs } from "./flags.ts";
+import { printSummary } from "./summary.ts";
+
+/** What `run` and `step` do. Gives the exit status. */
+export async function startLoop(context: Context, args: RunArgs, { step }: { step: boolean }): Promise<number> {
+  const { output } = context;
+  const json = wantsJson(args);
+  const quiet = json || args.quiet === true;
+  requireGit(context.workspace());
+  const inputs = engineInputs(context, args, overridesOf(args));
+  const { config } = inputs;
+  config.loop.agent_args = [...config.loop.agent_args, ...((args["--"] ?? []) as unknown[]).map(String)];
+  const { skipConstraintScan: skip = false, production = false, dryRun = false } = args;
+  const { promptNotes } = await scanBeforeRun(context, { config, skip, production, dryRun, quiet });
+  const job = {
+    promptText: args.prompt,
+    promptFile: args.promptFile && typedPath(context, args.promptFile),
+    listFile: args.prdFile && typedPath(context, args.prdFile),
+    taskId: args.taskId,
+    fresh: args.fresh,
+    worktree: args.worktree,
+    exclusive: args.exclusive,
+    step,
+    promptNotes,
+  };
+
+  if (dryRun) {
+    const preview = previewRun({ ...inputs, ...job, control: new RunControl(), listener: () => {} });
+    if (json) output.json({ ...preview, task: preview.task && { id: preview.task.id, title: preview.task.title } });
+    else printPreview(output, preview);
+    return 0;
+  }
+  if (args.detach && !isDetached()) return detach(context, json);
+
+  const summary = await inTerminal(context, inputs, { ...args, quiet }, (surroundings) =>
+    runLoop({ ...surroundings, ...job, listener: reportToLauncher(surroundings.listener) }),
+  );
+  const { reason, message, exitCode, loopId, status, error } = summary;
+  if (json) output.json({ loop_id: loopId, reason, message, exit_code: exitCode, ...statusJson(status) });
+  else printSummary(output, summary);
+  if (args.verbose && error instanceof Error) process.stderr.write(`${error.stack}\n`);
+  return exitCode;
+}
+
+function printPreview(output: Output, { task, argv, gates, limits, prompt }: Preview): void {
+  const row = (label: string, text: string): void =>
+    output.line(`${output.style("bold", label.padEnd(9))}${oneLine(text, 4000)}`);
+  row("Task", task ? `${task.id}: ${task.title}` : "none is ready");
+  row("Command", argv.map(shellQuote).join(" "));
+  row("Gates", gates.join(" · ") || "none");
+  row("Limits", limits.join(", "));
+  if (prompt) output.line(`${output.style("bold", "Prompt")}\n\n${plainText(prompt).trimEnd()}`);
+}

@@ -1,0 +1,34 @@
+import { formatCost, formatDuration } from "@ralph/core/system/format";
+import { count, listSome, plainText } from "@ralph/core/system/text";
+import type { RunSummary } from "@ralph/loop/run-loop";
+import type { Output } from "../output/output.ts";
+import { pickRows, stateOf, taskTable } from "../views/task-table.ts";
+
+const MOST_ROWS = 25;
+
+export function printSummary(output: Output, summary: RunSummary): void {
+  const { status, exitCode, editedSettings } = summary;
+  const { done, total, blocked } = status.progress;
+  const unverified = status.tasks.filter((task) => stateOf(task) === "unverified").length;
+  const totals = [
+    `${done} of ${total} done${unverified > 0 ? ` (${unverified} unverified)` : ""}`,
+    ...(blocked > 0 ? [`${blocked} blocked`] : []),
+    count(summary.iterations, "iteration"),
+    formatDuration(summary.durationMs),
+    ...(summary.iterations > 0 ? [formatCost(summary.costUsd)] : []),
+  ];
+  const style = exitCode === 0 ? "green" : exitCode === 1 ? "red" : "yellow";
+  output.line(`\n${output.style(style, `${exitCode === 0 ? "✓" : "■"} ${summary.message}`)}`);
+  output.line(`  ${totals.join(" · ")}\n`);
+
+  const rows = pickRows(status.tasks, MOST_ROWS, (task) => task.attempts > 0 || task.id === status.next?.id);
+  for (const line of taskTable(output, rows)) output.line(line);
+  if (rows.length < total) output.line(output.style("dim", `  … and ${total - rows.length} more: ralph status --all`));
+  if (editedSettings.length > 0) {
+    output.line(
+      `\n${output.style("yellow", `! ${listSome(editedSettings)} changed during the run, and had no effect on it. Check it before the next.`)}`,
+    );
+  }
+  const next = summary.hint ?? (done === total ? "Read what was done: ralph report" : "Carry on with: ralph run");
+  output.line(`\n${output.style("bold", "Next:")} ${plainText(next).replaceAll("\n", "\n      ")}`);
+}

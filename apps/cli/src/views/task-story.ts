@@ -1,0 +1,54 @@
+import type { Ledger } from "@ralph/core/state/ledger";
+import { statusOf } from "@ralph/core/state/status";
+import { readStory } from "@ralph/core/state/story";
+import { formatClock, formatCost, formatDuration } from "@ralph/core/system/format";
+import { oneLine } from "@ralph/core/system/text";
+import type { Context } from "../context.ts";
+import { requireEntry } from "../project/ledger.ts";
+import { taskTable } from "./task-table.ts";
+
+export function tellStory({ output, workspace }: Context, ledger: Ledger, id: string, json: boolean): void {
+  const { task, record } = requireEntry(ledger.read().entries, id);
+  const reports = statusOf(ledger).tasks.filter((report) => report.id === task.id);
+  const attempts = readStory(workspace().root, record.key);
+  if (json) {
+    const [{ costUsd = null, ...report } = {}] = reports;
+    output.json({
+      ...report,
+      cost_usd: costUsd,
+      criteria: task.criteria,
+      verify: task.verify,
+      history: attempts,
+    });
+    return;
+  }
+
+  for (const line of taskTable(output, reports)) output.line(line.slice(2));
+  for (const criterion of [...task.criteria, ...task.verify.map((command) => `Verify: ${command}`)])
+    output.line(`  - ${oneLine(criterion)}`);
+  if (attempts.length === 0) output.line("\nNo attempt is on record.");
+  const mark = (good: boolean): string => (good ? output.style("green", "✓") : output.style("red", "✗"));
+  for (const attempt of attempts) {
+    const startedMs = Date.parse(attempt.started_at);
+    const facts = [
+      formatClock(startedMs, Date.now()),
+      attempt.agent,
+      formatDuration(Date.parse(attempt.ended_at) - startedMs),
+      formatCost(attempt.cost_usd),
+    ];
+    output.line(
+      `\n${output.style("bold", `Iteration ${attempt.iteration}: ${attempt.result.replace("_", " ")}`)} ${output.style("dim", facts.join(" · "))}`,
+    );
+    if (attempt.reason) output.line(`  ${oneLine(attempt.reason, 600)}`);
+    for (const { name, command, returncode, file } of attempt.receipts) {
+      output.line(`  ${mark(returncode === 0)} ${oneLine(`${name}: ${command}`, 100)} ${output.style("dim", file)}`);
+    }
+    for (const { type, reference, valid, problem } of attempt.evidence) {
+      output.line(
+        `  ${valid === undefined ? "·" : mark(valid)} cites ${oneLine(`${type} ${reference}${problem ? ` (${problem})` : ""}`, 300)}`,
+      );
+    }
+    if (attempt.commit) output.line(`  Commit ${oneLine(attempt.commit)}`);
+    output.line(output.style("dim", `  Log ${attempt.log_path}`));
+  }
+}

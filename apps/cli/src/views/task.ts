@@ -1,0 +1,25 @@
+import { oneLine } from "@ralph/core/system/text";
+import type { Task } from "@ralph/core/task-list/task";
+import type { Output } from "../output/output.ts";
+
+export function taskJson({ id, title, status, description, criteria, verify, dependsOn, ...task }: Task): object {
+  const { priority, group, checkpoint, line } = task;
+  return { id, title, status, description, criteria, verify, depends_on: dependsOn, priority, group, checkpoint, line };
+}
+
+/** A task in full, as Ralph has understood it. Commands are never cut, since they will be run. */
+export function taskCard(output: Output, task: Task): string {
+  const id = oneLine(task.id, 24);
+  const details = [
+    ...(task.description ? [output.style("dim", oneLine(task.description, 400))] : []),
+    ...task.criteria.map((criterion) => `- ${oneLine(criterion, 400)}`),
+    ...task.verify.map(
+      (command) => `${output.style("dim", "Verify:")} ${output.style("cyan", oneLine(command, Infinity))}`,
+    ),
+    ...(task.dependsOn.length > 0
+      ? [`${output.style("dim", "Depends on:")} ${oneLine(task.dependsOn.join(", "))}`]
+      : []),
+  ];
+  const indent = " ".repeat(id.length + 4);
+  return [`  ${id}  ${output.style("bold", oneLine(task.title))}`, ...details.map((line) => indent + line)].join("\n");
+}
