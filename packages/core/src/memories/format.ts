@@ -1,5 +1,7 @@
 // The Markdown of memories.md. People edit it too, so an edit touches only the lines of its own entry.
 
+import { lineEnding } from "../source-text/splice.ts";
+
 export type MemoryType = "pattern" | "decision" | "fix" | "context";
 
 /** Something that an agent or a person wrote down for later iterations. */
@@ -24,9 +26,9 @@ export const MEMORY_TYPES = Object.keys(SECTIONS) as MemoryType[];
 
 export const EMPTY_MEMORIES = `# Memories\n${MEMORY_TYPES.map((type) => `\n## ${SECTIONS[type]}\n`).join("")}`;
 
-const SECTION = /^ {0,3}##\s+(patterns|decisions|fixes|context)/i;
-const ENTRY = /^ {0,3}###\s+(mem-\d+-[0-9a-f]{4})/i;
-const QUOTE = /^ {0,3}>[ \u00a0]?(.*)/s;
+const SECTION = /^\s*##\s*(patterns|decisions|fixes|context)/i;
+const ENTRY = /^\s*#{2,6}\s*(mem-\d+-[0-9a-f]{4})/i;
+const QUOTE = /^\s*>[ \t\u00a0\u3000]?(.*)/s;
 const DETAILS_START = /<!--\s*tags:/i;
 const DETAILS = /^<!--\s*tags:([^|]*)(?:\|\s*created:([^|]*?))?-->/i;
 const DATE = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)/;
@@ -120,24 +122,31 @@ export function formatMemories(memories: readonly Memory[]): string {
   return ["# Memories\n", ...sections].join("\n");
 }
 
+/** An edit judges each line by its text and keeps its bytes, so the user's text survives in whatever encoding it has. */
+function linesOf(file: Buffer): { lines: string[]; bytes: Buffer[] } {
+  const bytes = splitLines(file.toString("latin1")).map((line) => Buffer.from(line, "latin1"));
+  return { lines: bytes.map(String), bytes };
+}
+
 /** Makes `entry` the first of its section, below the user's own text there: a quote after it would become its content. */
-export function insertEntry(text: string, type: MemoryType, entry: string): string {
-  const lineEnd = text.includes("\r\n") ? "\r\n" : "\n";
-  const lines = splitLines(text.endsWith("\n") ? text : text + lineEnd);
-  let heading = lines.findIndex((line) => sectionOf(line) === type);
-  if (heading === -1) heading = lines.push(lineEnd, `## ${SECTIONS[type]}${lineEnd}`) - 1;
+export function insertEntry(file: Buffer, type: MemoryType, entry: string): Buffer {
+  const text = file.toString();
+  const lineEnd = lineEnding(text);
+  const withLineEnds = (added: string): Buffer => Buffer.from(added.replaceAll("\n", lineEnd));
+  const { lines, bytes } = linesOf(/[\r\n]$/.test(text) ? file : Buffer.concat([file, withLineEnds("\n")]));
+  const heading = lines.findIndex((line) => sectionOf(line) === type);
+  if (heading === -1) return Buffer.concat([...bytes, withLineEnds(`\n## ${SECTIONS[type]}\n\n${entry}`)]);
   const next = lines.findIndex((line, index) => index > heading && (ENTRY.test(line) || sectionOf(line)));
   const intro = lines.slice(heading, next === -1 ? undefined : next);
   const lastQuote = intro.findLastIndex((line) => QUOTE.test(line) || detailsIn(line));
   const otherHeading = intro.findIndex((line, index) => index > Math.max(0, lastQuote) && line.startsWith("#"));
   const lastText = intro.slice(0, otherHeading === -1 ? undefined : otherHeading).findLastIndex((line) => line.trim());
-  lines.splice(heading + lastText + 1, 0, `\n${entry}`.replaceAll("\n", lineEnd));
-  return lines.join("");
+  return Buffer.concat(bytes.toSpliced(heading + lastText + 1, 0, withLineEnds(`\n${entry}`)));
 }
 
 /** Takes out every entry with this id, and the blank line before it. Other text stays. */
-export function removeEntries(text: string, id: string): string {
-  const lines = splitLines(text);
+export function removeEntries(file: Buffer, id: string): Buffer {
+  const { lines, bytes } = linesOf(file);
   const doomed = new Set<number>();
   for (const entry of parseEntries(lines).filter((candidate) => candidate.id === id)) {
     const [first = 0] = entry.lines;
@@ -146,5 +155,5 @@ export function removeEntries(text: string, id: string): string {
     const closing = entry.lines.findIndex((index) => !QUOTE.test(lines[index] ?? "") && index !== first);
     for (const index of entry.lines.slice(0, closing > 1 ? closing + 1 : undefined)) doomed.add(index);
   }
-  return lines.filter((_, index) => !doomed.has(index)).join("");
+  return Buffer.concat(bytes.filter((_, index) => !doomed.has(index)));
 }

@@ -48,12 +48,15 @@ const draft = fc.record({
 });
 
 test("any memory reads back as written, and deleting it gives back the user's file", () => {
-  const property = fc.property(fc.array(draft), fc.constantFrom("\n", "\r\n"), (drafts, lineEnd) => {
+  const property = fc.property(fc.array(draft), fc.constantFrom("\n", "\r\n", "\r"), (drafts, lineEnd) => {
     const original = `${HAND_WRITTEN}\n## Decisions\n\n## Context\n`.replaceAll("\n", lineEnd);
     const added = drafts.map((fields, index) => ({ ...memory(200 + index, ""), ...fields }));
-    const text = added.reduce((file, entry) => insertEntry(file, entry.type, formatMemory(entry)), original);
-    expect(parse(text).sort((a, b) => a.id.localeCompare(b.id))).toEqual([...parse(original), ...added]);
-    expect(added.reduce((file, { id }) => removeEntries(file, id), text)).toBe(original);
+    const full = added.reduce(
+      (file, entry) => insertEntry(file, entry.type, formatMemory(entry)),
+      Buffer.from(original),
+    );
+    expect(parse(full.toString()).sort((a, b) => a.id.localeCompare(b.id))).toEqual([...parse(original), ...added]);
+    expect(added.reduce((file, { id }) => removeEntries(file, id), full).toString()).toBe(original);
   });
   fc.assert(property, { seed: 3, numRuns: 100 });
 });

@@ -11,7 +11,10 @@ import { EMPTY_MEMORIES, formatMemory, insertEntry, type Memory, removeEntries, 
 import { dayOf, LARGEST_MEMORIES_BYTES, memoriesFile, readMemoriesFile } from "./read.ts";
 
 const LONGEST_CONTENT_BYTES = 64 * 1024;
-const BOM = "\xef\xbb\xbf";
+const BOM = Buffer.from("\ufeff");
+const EMPTY_FILE = Buffer.from(EMPTY_MEMORIES);
+
+const isBlank = (file: Buffer): boolean => file.toString().trim() === "";
 
 export async function addMemory(
   projectRoot: string,
@@ -20,32 +23,31 @@ export async function addMemory(
   const content = trimBlankLines(draft.content.replace(/\r\n?/g, "\n"));
   checkDraft(content, draft.tags);
   const memory = { ...draft, id: "", content, created: dayOf(Date.now()) };
-  await editMemories(projectRoot, (text) => {
+  await editMemories(projectRoot, (file) => {
     do memory.id = `mem-${Math.floor(Date.now() / 1000)}-${randomBytes(2).toString("hex")}`;
-    while (text.includes(memory.id));
-    const entry = Buffer.from(formatMemory(memory)).toString("latin1");
-    return insertEntry(text.trim() ? text : EMPTY_MEMORIES, memory.type, entry);
+    while (file.includes(memory.id));
+    return insertEntry(isBlank(file) ? EMPTY_FILE : file, memory.type, formatMemory(memory));
   });
   return memory;
 }
 
 /** False where no memory has this id. */
 export async function deleteMemory(projectRoot: string, id: string): Promise<boolean> {
-  return existsSync(memoriesFile(projectRoot)) && editMemories(projectRoot, (text) => removeEntries(text, id));
+  return existsSync(memoriesFile(projectRoot)) && editMemories(projectRoot, (file) => removeEntries(file, id));
 }
 
 /** Makes an empty memories file. One that is there stays, unless `replace` is set: then the path of its copy is given. */
 export async function initMemories(projectRoot: string, replace: boolean): Promise<{ copy: string | null }> {
   const path = memoriesFile(projectRoot);
   let copy: string | null = null;
-  await editMemories(projectRoot, (text) => {
-    if (text.trim() === "" || (replace && text === EMPTY_MEMORIES)) return EMPTY_MEMORIES;
+  await editMemories(projectRoot, (file) => {
+    if (isBlank(file) || (replace && file.equals(EMPTY_FILE))) return EMPTY_FILE;
     if (!replace) {
       throw new RalphError(`${path} already exists.`, { hint: "--force starts it afresh, and keeps a copy." });
     }
     copy = `${path}.${Date.now()}.bak`;
     writeAtomic(copy, readFileSync(path));
-    return EMPTY_MEMORIES;
+    return EMPTY_FILE;
   });
   return { copy };
 }
@@ -64,22 +66,23 @@ function checkDraft(content: string, tags: readonly string[]): void {
   });
 }
 
-/** `edit` sees one character for each byte, so that the user's text survives in whatever encoding it has. */
-function editMemories(projectRoot: string, edit: (text: string) => string): Promise<boolean> {
+/** `edit` gets the file without its BOM. False where it changed nothing. */
+function editMemories(projectRoot: string, edit: (file: Buffer) => Buffer): Promise<boolean> {
   const path = memoriesFile(projectRoot);
   refuseBesideForeignLoop(projectRoot);
   refuseLinkOutside(projectRoot, path);
   return withLock(path, () => {
-    const before = readMemoriesFile(path).toString("latin1");
-    const bom = before.startsWith(BOM) ? BOM : "";
-    const after = bom + edit(before.slice(bom.length));
+    const before = readMemoriesFile(path);
+    const start = before.subarray(0, BOM.length).equals(BOM) ? BOM.length : 0;
+    const after = Buffer.concat([before.subarray(0, start), edit(before.subarray(start))]);
     if (after.length > LARGEST_MEMORIES_BYTES) {
       throw new RalphError(`${path} is full: it may hold ${LARGEST_MEMORIES_BYTES / 1e6} MB.`, {
         hint: "Delete the memories that no longer hold.",
       });
     }
-    if (after !== before) writeAtomic(path, Buffer.from(after, "latin1"));
-    return after !== before;
+    if (after.equals(before)) return false;
+    writeAtomic(path, after);
+    return true;
   });
 }
 

@@ -62,6 +62,14 @@ export function parseYamlTree(file: string, text: string): SourceNode | null {
       if (seen.has(key)) throw invalid(name.start, `the key "${key}" is there twice`);
       seen.add(key);
       const value = convert(pair.value, name.end, depth + 1);
+      // On a line of its own, `key:` and a no-break space is valid YAML, and reads as text.
+      if (
+        value.kind === "scalar" &&
+        /^[\w-]+:\u00a0/.test(text.slice(value.start, value.end)) &&
+        text.slice(name.end, value.start).includes("\n")
+      ) {
+        throw invalid(value.start, "a no-break space");
+      }
       return { key, start: name.start, keyEnd: name.end, end: value.end, value };
     });
   }

@@ -56,23 +56,26 @@ export function listTemplates(root: string): Template[] {
 function parseTemplate(file: string, text: string): Template {
   const read = parseJsonSettings(file, text, { schema, keys: Object.keys(schema.shape), hint: HINT });
   const priority = parsePriority(read.priority ?? "");
-  const usesTitle = [read.title_template, ...read.acceptance_criteria].some((line) => line.includes("{title}"));
+  const usesTitle = [read.title_template, ...read.acceptance_criteria].some((line) => /\{title\}/i.test(line));
   return {
     name: read.name,
     description: read.description,
     titleTemplate: read.title_template,
     criteria: read.acceptance_criteria,
     priority: priority === DEFAULT_PRIORITY ? null : priority,
-    variables: [...new Set([...(usesTitle ? ["title"] : []), ...read.variables])],
+    variables: [...new Set([...(usesTitle ? ["title"] : []), ...read.variables.map(variableName)])],
     file,
   };
 }
+
+/** `{Title}` is `{title}`. */
+const variableName = (written: string): string => written.trim().toLowerCase();
 
 const PLACEHOLDER = /(?<!\$)\{([^{}\s]+)\}/g;
 
 /** Braces that name no given variable stay as they are, so a command may hold `${HOME}` or `{print}`. */
 export function fillTemplate(template: Template, vars: Readonly<Record<string, string>>): NewTask {
-  const values = new Map(Object.entries(vars));
+  const values = new Map(Object.entries(vars).map(([name, value]) => [variableName(name), value]));
   const missing = template.variables.filter((name) => !values.get(name)?.trim());
   if (missing.length > 0) {
     const flags = missing.map((name) => (name === "title" ? "--title <text>" : `--var ${name}=<value>`));
@@ -80,7 +83,8 @@ export function fillTemplate(template: Template, vars: Readonly<Record<string, s
       hint: `Add ${flags.join(" ")}.`,
     });
   }
-  const fill = (text: string): string => text.replace(PLACEHOLDER, (whole, name: string) => values.get(name) ?? whole);
+  const fill = (text: string): string =>
+    text.replace(PLACEHOLDER, (whole, name: string) => values.get(variableName(name)) ?? whole);
 
   const task = { ...draftTask("", "", 0), priority: template.priority };
   for (const criterion of template.criteria) addCriterion(task, criterion);
@@ -97,7 +101,7 @@ export function fillTemplate(template: Template, vars: Readonly<Record<string, s
 /** A value stays text in a command, whichever quotes stand around its placeholder. */
 function fillCommand(command: string, values: ReadonlyMap<string, string>): string {
   return command.replace(PLACEHOLDER, (whole, name: string, offset: number) => {
-    const value = values.get(name);
+    const value = values.get(variableName(name));
     if (value === undefined) return whole;
     const openQuote =
       /["']/.exec(command.slice(0, offset).replace(/\\.|'[^']*'|"(?:\\.|[^"\\])*"|(["']).*/gs, "$1"))?.[0] ?? "";

@@ -29,8 +29,14 @@ export interface MarkdownList {
 /** Ids are positions, so a removed task leaves this behind. */
 export const PLACEHOLDER = "<!-- removed task: this line keeps the ids below it unchanged -->";
 
-export const BOX = /^((?:[-*+•]|\d{1,9}[.)])\s*\[)( *[xX] *| *|[^\]\d]\ufe0f?)\](?:\s+|$|(?=[\p{L}\d*`]))/u;
-export const BULLET = /^(?:[-*+•]|\d{1,9}[.)])\s+/;
+/** Markdown's own, and those that a word processor or a CJK keyboard puts in their place. */
+const MARKER = String.raw`(?:[-*+•◦▪‣·–—・－]|\d{1,9}[.)．）、])`;
+
+export const BOX = new RegExp(
+  String.raw`^(${MARKER}\s*\[)( *[xX] *| *|[^\]\d]\ufe0f?)\](?:\s+|$|(?=[\p{L}\d*\x60]))`,
+  "u",
+);
+export const BULLET = new RegExp(String.raw`^${MARKER}\s+`);
 const BRANCH = /^\*{0,2}branch\*{0,2}:\*{0,2}\s*`?([^\s`]+)`?$/i;
 
 export function readMarkdown(file: string, text: string): MarkdownList {
@@ -75,7 +81,7 @@ function startItem(text: string, head: Line, mark: string, task: Task): Markdown
 }
 
 function statusOf(mark: string): TaskStatus {
-  if (/[xX✓✔✅]/u.test(mark)) return "done";
+  if (/[xXｘＸ✓✔✅☑☒]/u.test(mark)) return "done";
   return mark === "-" || mark === "!" ? "blocked" : "open";
 }
 
