@@ -92,9 +92,12 @@ function read(path: string): { source: string; stored: Fields; file: GuidanceFil
   const quick = text.trim() ? parseJson(text) : {};
   const stored = quick === undefined || nestsTooDeep(quick) ? located().value : quick;
   if (!isOurs(stored)) {
-    throw new ForeignFileError(`${path} is not a Ralph guidance file of version 2 or 3; it may be another tool's.`, {
-      hint: "Ralph has not changed it. Move it away to use guidance in this project.",
-    });
+    throw new ForeignFileError(
+      `${path} is not a Ralph guidance file of version 2 or 3; it may be another tool's, or a later Ralph's.`,
+      {
+        hint: "Ralph has not changed it. To use guidance here, upgrade Ralph or move the file away.",
+      },
+    );
   }
   const hint = "Mend that line. Ralph has not changed the file.";
   const slip = misspeltKey(stored);

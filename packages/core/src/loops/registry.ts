@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import { type Problem, RalphError } from "../errors.ts";
 import { type Fields, isFields, parseJson, textOf, wholeOf } from "../system/fields.ts";
 import { readTextIfPresent } from "../system/files.ts";
+import { refuseLaterFormat } from "../system/format-version.ts";
 import { orProblem } from "../system/problems.ts";
 import { isAlive, type ProcessIdentity } from "../system/process-identity.ts";
 import { foreignProcess } from "./liveness.ts";
@@ -68,6 +69,7 @@ export function refuseBesideForeignLoop(projectRoot: string): void {
 /** Throws a SyntaxError where the file is corrupt. */
 export function readRegistry(projectRoot: string): Fields & { loops: unknown[] } {
   const registry = parseJson(readTextIfPresent(registryFile(projectRoot))?.trim() || '{"loops":[]}');
+  refuseLaterFormat(registryFile(projectRoot), registry);
   if (isFields(registry) && Array.isArray(registry.loops)) return { ...registry, loops: registry.loops };
   throw new SyntaxError("it is corrupt, and not a JSON list of loops");
 }

@@ -5,6 +5,7 @@ import type { Problem } from "../errors.ts";
 import { hasCode } from "../system/errno.ts";
 import { type Fields, isFields, nestsTooDeep, parseJson, textOf } from "../system/fields.ts";
 import { readTextIfPresent } from "../system/files.ts";
+import { refuseLaterFormat } from "../system/format-version.ts";
 import { withLock } from "../system/lock.ts";
 
 /** A project in `~/.ralph/known-projects.json`. */
@@ -86,6 +87,7 @@ function readStore(file: string): Store | null {
   const text = readTextIfPresent(file)?.trim();
   if (!text) return { projects: [] };
   const store = parseJson(text);
+  refuseLaterFormat(file, store);
   const isEntry = (entry: unknown): boolean => isFields(entry) && isAbsolute(textOf(entry.path) ?? "");
   if (nestsTooDeep(store)) return null;
   return isFields(store) && Array.isArray(store.projects) && store.projects.every(isEntry) ? (store as Store) : null;

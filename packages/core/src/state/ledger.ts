@@ -5,6 +5,7 @@ import { writeAtomic } from "../system/atomic-write.ts";
 import { unlessMissing } from "../system/errno.ts";
 import { fileStamp } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
+import { orRalphError } from "../system/problems.ts";
 import { readTaskList } from "../task-list/locate.ts";
 import { parseTaskList } from "../task-list/parse.ts";
 import type { Task, TaskList } from "../task-list/task.ts";
@@ -187,7 +188,7 @@ export class Ledger {
 
 /** Null where the edit does not fit the file as it is now; the loop then puts the trusted list back. */
 function editUnchecked(trusted: TaskList, text: string, edit: Parameters<LedgerDraft["editList"]>[0]): TaskList | null {
-  try {
+  const edited = orRalphError(() => {
     const list = parseTaskList(trusted.file, text);
     const pairs = matchTasks(trusted.tasks, list.tasks, list.format);
     return edit(list, (task) => {
@@ -195,10 +196,8 @@ function editUnchecked(trusted: TaskList, text: string, edit: Parameters<LedgerD
       if (!match) throw new RalphError(`Task ${task.id} is gone.`, { hint: "Put it back." });
       return match.id;
     });
-  } catch (error) {
-    if (error instanceof RalphError) return null;
-    throw error;
-  }
+  });
+  return edited instanceof RalphError ? null : edited;
 }
 
 function makeCurrent(state: RunState, key: string): void {

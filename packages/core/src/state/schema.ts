@@ -1,6 +1,5 @@
 import * as z from "zod/mini";
-
-export const STATE_VERSION = "1.0";
+import { FORMAT_VERSION } from "../system/format-version.ts";
 
 const or = z._default;
 const maybeText = or(z.nullable(z.string()), null);
@@ -38,7 +37,7 @@ const recordsSchema = z.record(z.string(), taskRecordSchema);
 
 /** Unknown keys are kept, so that ralph-gold's and a later release's survive a write. */
 export const stateSchema = z.looseObject({
-  version: or(z.string(), STATE_VERSION),
+  version: or(z.string(), `${FORMAT_VERSION}.0`),
   task_id: or(z.nullable(z.coerce.string()), null),
   task_title: maybeText,
   iteration: tally,

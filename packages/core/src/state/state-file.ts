@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { RalphError } from "../errors.ts";
+import { isFields, nestsTooDeep, parseJson } from "../system/fields.ts";
 import { readTextIfPresent } from "../system/files.ts";
-import { newRecord, type RunState, STATE_VERSION, stateSchema } from "./schema.ts";
+import { refuseLaterFormat } from "../system/format-version.ts";
+import { newRecord, type RunState, stateSchema } from "./schema.ts";
 
 export const stateFileOf = (root: string): string => join(root, ".ralph", "state.json");
 
@@ -11,19 +12,12 @@ export const emptyState = (): RunState => stateSchema.parse({});
 export function readStateFile(path: string): RunState | "missing" | "corrupt" {
   const text = readTextIfPresent(path);
   if (text === null) return "missing";
-  let data: unknown;
-  try {
-    data = JSON.parse(text);
-  } catch {
-    return "corrupt";
-  }
-  const version = (data as { version?: unknown } | null)?.version;
-  if (Number.parseInt(String(version), 10) > Number.parseInt(STATE_VERSION, 10)) {
-    throw new RalphError(`${path} has format version ${version}, from a later Ralph.`, { hint: "Upgrade Ralph." });
-  }
+  const data = parseJson(text);
+  refuseLaterFormat(path, data);
+  if (!isFields(data) || nestsTooDeep(data)) return "corrupt";
   const parsed = stateSchema.safeParse(data);
   if (!parsed.success) return "corrupt";
-  return version === undefined ? adoptGoldState(parsed.data) : parsed.data;
+  return data.version === undefined ? adoptGoldState(parsed.data) : parsed.data;
 }
 
 const goldSchema = z.object({

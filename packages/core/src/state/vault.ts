@@ -1,7 +1,9 @@
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { writeJsonAtomic } from "../system/atomic-write.ts";
-import { unlessMissing } from "../system/errno.ts";
+import { isFields, parseJson } from "../system/fields.ts";
+import { namesIn, readTextIfPresent } from "../system/files.ts";
+import { FORMAT_VERSION, refuseLaterFormat } from "../system/format-version.ts";
 import type { Workspace } from "../workspace.ts";
 
 /**
@@ -25,21 +27,19 @@ export function defineShelf<Item extends { id: string }>(folder: string): Shelf<
     vaultPath(workspace, folder, `${encodeURIComponent(id)}.json`);
   return {
     all: (workspace) =>
-      (unlessMissing(() => readdirSync(vaultPath(workspace, folder))) ?? [])
+      namesIn(vaultPath(workspace, folder))
         .filter((name) => name.endsWith(".json"))
         .flatMap((name) => readItem<Item>(vaultPath(workspace, folder, name)) ?? []),
     get: (workspace, id) => readItem<Item>(pathOf(workspace, id)),
-    put: (workspace, item) => writeJsonAtomic(pathOf(workspace, item.id), item, { durable: false }),
+    put: (workspace, item) =>
+      writeJsonAtomic(pathOf(workspace, item.id), { version: FORMAT_VERSION, ...item }, { durable: false }),
     remove: (workspace, id) => rmSync(pathOf(workspace, id), { force: true }),
   };
 }
 
 function readItem<Item>(path: string): Item | null {
-  const text = unlessMissing(() => readFileSync(path, "utf8"));
-  try {
-    return text === null ? null : JSON.parse(text);
-  } catch {
-    // Writes are atomic, so only a power cut leaves this. The work itself is still in the checkout.
-    return null;
-  }
+  const item = parseJson(readTextIfPresent(path) ?? "");
+  refuseLaterFormat(path, item);
+  // Writes are atomic, so only a power cut leaves a broken one. The work itself is still in the checkout.
+  return isFields(item) ? (item as Item) : null;
 }

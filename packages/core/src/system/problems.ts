@@ -2,6 +2,7 @@ import { type Problem, RalphError } from "../errors.ts";
 import { hasCode, messageOf } from "./errno.ts";
 
 export function unreadable(path: string, error: unknown): Problem {
+  if (error instanceof RalphError && error.message.startsWith(path)) return { path, message: error.message };
   const why = hasCode(error, "EACCES", "EPERM") ? "permission denied" : messageOf(error).replace(/\.$/, "");
   return { path, message: `Could not read ${path}: ${why}.` };
 }

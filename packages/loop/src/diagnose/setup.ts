@@ -7,6 +7,7 @@ import { ensureRalphGitignore } from "@ralph/core/scaffold/gitignore";
 import { IN_PLACE, lanes, type Source } from "@ralph/core/state/journal";
 import { formatDuration } from "@ralph/core/system/format";
 import { git, splitNul, withoutGitLocation } from "@ralph/core/system/git";
+import { requireRecentGit } from "@ralph/core/system/git-version";
 import { type ProcessOptions, type ProcessResult, runProcess } from "@ralph/core/system/run-process";
 import { listSome, oneLine } from "@ralph/core/system/text";
 import { listTemplates } from "@ralph/core/templates/templates";
@@ -22,8 +23,6 @@ import type { Surroundings } from "../run/request.ts";
 import { readSettings } from "../run/settings.ts";
 import { attempt, error, type Finding, fixable, ok, warning } from "./finding.ts";
 
-/** The first with `git commit --trailer`. */
-const OLDEST_GIT = "2.32";
 const VERSION_TIMEOUT_MS = 30_000;
 const ARTIFACTS = ["state.json", "logs", "receipts", "context", "attempts", "loop.lock"].map(
   (name) => `.ralph/${name}`,
@@ -32,10 +31,7 @@ const ARTIFACTS = ["state.json", "logs", "receipts", "context", "attempts", "loo
 export async function checkGit(surroundings: Surroundings, source: Source | null): Promise<Finding[]> {
   const { workspace, config, configFiles } = surroundings;
   const { root } = workspace;
-  const version = /\d+(\.\d+)+/.exec(await git(root, ["--version"]))?.[0] ?? "";
-  if (version.localeCompare(OLDEST_GIT, "en", { numeric: true }) < 0) {
-    return [error(`git ${version} is too old.`, `Install git ${OLDEST_GIT} or later.`)];
-  }
+  const version = await requireRecentGit(root);
   requireGit(workspace);
   const status = await readStatus(root);
   const work = lanes.get(workspace, IN_PLACE)?.work;

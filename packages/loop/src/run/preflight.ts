@@ -1,6 +1,7 @@
 import { RalphError } from "@ralph/core/errors";
 import type { Entry } from "@ralph/core/state/entries";
 import { git, tryGit } from "@ralph/core/system/git";
+import { requireRecentGit } from "@ralph/core/system/git-version";
 import { listSome } from "@ralph/core/system/text";
 import { waitingOn } from "@ralph/core/task-list/select";
 import type { Workspace } from "@ralph/core/workspace";
@@ -32,9 +33,10 @@ export async function requireCommittable(root: string, { head, branch }: Status)
     throw new RalphError("HEAD is detached, so commits would belong to no branch.", {
       hint: "Run: git switch -c <new-branch>, or switch to an existing one.",
     });
-  const identities = await Promise.all(
-    ["GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"].map((name) => tryGit(root, ["var", name])),
-  );
+  const [, ...identities] = await Promise.all([
+    requireRecentGit(root),
+    ...["GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"].map((name) => tryGit(root, ["var", name])),
+  ]);
   if (identities.some((identity) => !identity.ok)) {
     throw new RalphError("Git has no identity to commit with.", {
       hint: 'Run: git config --global user.name "Your Name" && git config --global user.email you@example.com',

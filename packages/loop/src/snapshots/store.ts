@@ -5,6 +5,7 @@ import { RalphError } from "@ralph/core/errors";
 import { loadState } from "@ralph/core/state/ledger";
 import { writeAtomic, writeJsonAtomic } from "@ralph/core/system/atomic-write";
 import { parseJson } from "@ralph/core/system/fields";
+import { FORMAT_VERSION, refuseLaterFormat } from "@ralph/core/system/format-version";
 import { git } from "@ralph/core/system/git";
 import { orProblem } from "@ralph/core/system/problems";
 import { listSome, oneLine } from "@ralph/core/system/text";
@@ -70,7 +71,7 @@ export async function saveSnapshot(
       root,
       [...IDENTITY, "commit-tree", tree, ...[...new Set(parents)].flatMap((parent) => (parent ? ["-p", parent] : []))],
       {
-        stdin: `${subject} ${name}\n\n${JSON.stringify(body)}\n`,
+        stdin: `${subject} ${name}\n\n${JSON.stringify({ version: FORMAT_VERSION, ...body })}\n`,
       },
     );
   const record = await commit(
@@ -121,7 +122,9 @@ export async function readMoment({ root }: Workspace, { name, ref, git_commit }:
     );
   }
   const body = await git(root, ["log", "-1", "--no-show-signature", "--format=%b", `${ref}^3`, "--"]);
-  const moment = momentSchema.safeParse(parseJson(body)).data;
+  const stored = parseJson(body);
+  refuseLaterFormat(`The snapshot ${name}`, stored);
+  const moment = momentSchema.safeParse(stored).data;
   if (moment) return moment;
   throw new RalphError(`${ref} is not in a form that this Ralph can restore.`, {
     hint: `Its files are there: git diff ${ref}`,
