@@ -1,4 +1,5 @@
 import { homedir } from "node:os";
+import { passedOverFolders } from "@ralph/core/projects/passed-over";
 import { resolveWorkspace, type Workspace } from "@ralph/core/workspace";
 import type { Output } from "./output/output.ts";
 
@@ -31,7 +32,7 @@ export function createContext(output: Output): Context {
     workspace() {
       if (workspace) return workspace;
       workspace = resolveWorkspace(cwd);
-      for (const folder of workspace.passedOver) {
+      for (const folder of passedOverFolders(cwd, workspace.root)) {
         output.warn(`${folder} is not used: the project's root is ${workspace.root}.`);
       }
       return workspace;

@@ -1,2 +1,1 @@
-export { findProject } from "./projects/find.ts";
 export { forgetProject, type KnownProject, listProjects, type ProjectList, registerProject } from "./projects/store.ts";

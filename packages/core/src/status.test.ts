@@ -1,11 +1,10 @@
 import { createLoop, until } from "@ralph/testkit/project";
 import { expect, test } from "vitest";
 import { readStatus } from "./status.ts";
-import { resolveWorkspace } from "./workspace.ts";
 
 test("an agent's tick reads as open until Ralph has checked it", async () => {
   const project = createLoop({ agent: "finish; await_release end" });
-  const tasks = () => readStatus(resolveWorkspace(project.root)).tasks;
+  const tasks = () => readStatus(project.root).tasks;
   const run = project.start(["run"]);
 
   await until(() => project.read(".ralph/PRD.md").includes("[x] A"));

@@ -1,5 +1,5 @@
-import { existsSync, realpathSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { realpathSync } from "node:fs";
+import { dirname } from "node:path";
 import { gitDirAt, mainCheckout } from "./system/git-dirs.ts";
 
 /** Where a project's work happens, and where its shared state lives. */
@@ -10,18 +10,14 @@ export interface Workspace {
   projectRoot: string;
   /** This checkout's git directory, or null outside git. */
   gitDir: string | null;
-  /** `.ralph` folders between the starting folder and `root`. Ralph does not use them. */
-  passedOver: string[];
 }
 
 /** Finds the project that `startDir` belongs to. It reads a few files and starts no process. */
 export function resolveWorkspace(startDir: string): Workspace {
   const start = realpathSync(startDir);
-  const passedOver: string[] = [];
   for (let dir = start; ; dir = dirname(dir)) {
     const gitDir = gitDirAt(dir);
-    if (gitDir) return { root: dir, projectRoot: mainCheckout(gitDir) ?? dir, gitDir, passedOver };
-    if (existsSync(join(dir, ".ralph"))) passedOver.push(join(dir, ".ralph"));
-    if (dir === dirname(dir)) return { root: start, projectRoot: start, gitDir: null, passedOver: [] };
+    if (gitDir) return { root: dir, projectRoot: mainCheckout(gitDir) ?? dir, gitDir };
+    if (dir === dirname(dir)) return { root: start, projectRoot: start, gitDir: null };
   }
 }

@@ -43,7 +43,8 @@ export async function knownProjects(context: Context, readOnly = false): Promise
 }
 
 export async function namedProject(context: Context, nameOrPath: string): Promise<string> {
-  const { findProject, listProjects } = await import("@ralph/core/projects");
+  const { listProjects } = await import("@ralph/core/projects");
+  const { findProject } = await import("@ralph/core/projects/find");
   const { projects, problems } = await listProjects(context.home, { readOnly: true });
   warnOf(context, problems);
   return findProject(projects, nameOrPath, context.cwd);

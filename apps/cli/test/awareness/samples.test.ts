@@ -5,6 +5,7 @@ import { listEventsFiles } from "@ralph/core/events/files";
 import { readEventsFiles } from "@ralph/core/events/read";
 import { readHistory } from "@ralph/core/loops/history";
 import { readLoopRecords, readMarker } from "@ralph/core/loops/registry";
+import { readOrchestratorTasks } from "@ralph/core/scaffold/orchestrator-tasks";
 import { useSandbox } from "@ralph/testkit/project";
 import { requireSamples } from "@ralph/testkit/requirements";
 import { expect, test } from "vitest";
@@ -55,7 +56,7 @@ test("the samples' events are all read, glued ones included", (context) => {
   expect(glued).toBe(1);
 });
 
-test("the samples' memories, queues, histories, locks and markers read as expected", (context) => {
+test("the samples' memories, tasks, queues, histories, locks and markers read as expected", (context) => {
   for (const { project, expected } of copySamples(context)) {
     const { memories } = readMemories(project.root);
     expect(expected.memories ?? { total: 0 }).toMatchObject({
@@ -73,7 +74,7 @@ test("the samples' memories, queues, histories, locks and markers read as expect
 
     const entries = readMergeQueue(project.root).entries.map((entry) => ({
       loop_id: entry.loopId,
-      state: entry.state,
+      state: entry.state.replace("-", "_"),
       queued_at: entry.queuedAt,
       merge_pid: entry.mergePid,
       merge_commit: entry.mergeCommit,
@@ -84,6 +85,10 @@ test("the samples' memories, queues, histories, locks and markers read as expect
     expect(tally(readHistory(project.root).records.map(({ type }) => type.kind))).toEqual(
       expected.history?.by_kind ?? {},
     );
+
+    const tasks = readOrchestratorTasks(project.root);
+    expect(tally(tasks.records.map(({ status }) => status))).toEqual(expected.tasks?.by_status ?? {});
+    expect(tasks.problems.flatMap(({ lines }) => lines)).toHaveLength(expected.tasks?.unparseable ?? 0);
 
     const [lock, ...registry] = readLoopRecords(project.root);
     expect(lock).toMatchObject({ ...expected.lock, id: expected.current_loop_id, primary: true });

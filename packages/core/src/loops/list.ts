@@ -1,6 +1,6 @@
 import { relative } from "node:path";
 import type { Problem } from "../errors.ts";
-import { type MergeEntry, mergeQueueFile, readMergeQueue } from "../merge-queue/queue.ts";
+import { type MergeEntry, type MergeState, mergeQueueFile, readMergeQueue } from "../merge-queue/queue.ts";
 import { textOf } from "../system/fields.ts";
 import { orProblem } from "../system/problems.ts";
 import { isInside, listWorktrees, type Worktree } from "./checkouts.ts";
@@ -9,8 +9,7 @@ import { type LiveStatus, readLiveStatus } from "./live-status.ts";
 import { type LoopRecord, PRIMARY, readLoopRecords } from "./registry.ts";
 
 /** "stale": announced, but its process is gone. "orphan": a loop's worktree that no process or queue entry accounts for. */
-export type LoopStatus =
-  "running" | "stale" | "orphan" | "queued" | "merging" | "needs-review" | "merged" | "discarded";
+export type LoopStatus = "running" | "stale" | "orphan" | MergeState;
 
 export interface Loop {
   /** Opaque, and unique only within its project. */
@@ -87,7 +86,7 @@ function toLoop(project: string, id: string, { record, entry, worktree }: Facts)
   // A loop that merges task by task goes on in its worktree after each merge.
   const wentOn = entry?.state === "merged" && (record?.process || worktree);
   const queued = ranAgain || wentOn ? undefined : entry;
-  const status = queued ? queueStatus(queued) : record ? (record.process ? "running" : "stale") : "orphan";
+  const status = queued ? queued.state : record ? (record.process ? "running" : "stale") : "orphan";
   const running = status === "running";
   const start = status === "orphan" ? orProblem(project, [], () => lastStartOf(project, id)) : null;
   return {
@@ -104,5 +103,3 @@ function toLoop(project: string, id: string, { record, entry, worktree }: Facts)
     live: running ? orProblem(project, [], () => readLiveStatus(project, id)) : null,
   };
 }
-
-const queueStatus = ({ state }: MergeEntry): LoopStatus => (state === "needs_review" ? "needs-review" : state);

@@ -24,7 +24,7 @@ test("each loop's entry has its last state, and the last value of every field", 
       const own = steps.filter(([id]) => id === entry.loopId).map(([, event]) => event);
       const last = (type) => own.findLast((event) => event.type === type);
       expect(entry).toMatchObject({
-        state: own.at(-1).type,
+        state: own.at(-1).type.replace("_", "-"),
         prompt: last("queued")?.prompt ?? "",
         mergePid: last("merging")?.pid ?? null,
         mergeCommit: last("merged")?.commit ?? null,

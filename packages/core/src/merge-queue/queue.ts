@@ -3,7 +3,7 @@ import type { Problem } from "../errors.ts";
 import { type Fields, isFields, textOf, wholeOf } from "../system/fields.ts";
 import { appendJsonl, type JsonlContents, readJsonl } from "../system/jsonl.ts";
 
-export type MergeState = "queued" | "merging" | "merged" | "needs_review" | "discarded";
+export type MergeState = "queued" | "merging" | "merged" | "needs-review" | "discarded";
 
 /** ralph-orchestrator rejects a whole file for one unknown type: add fields, never types. */
 export type MergeEvent =
@@ -30,10 +30,16 @@ export interface MergeRecord {
   ts: string;
   loopId: string;
   /** As written, with any added fields. */
-  event: Fields & { type: MergeState };
+  event: Fields & Pick<MergeEvent, "type">;
 }
 
-const STATES: readonly unknown[] = ["queued", "merging", "merged", "needs_review", "discarded"] satisfies MergeState[];
+const TYPES: readonly unknown[] = [
+  "queued",
+  "merging",
+  "merged",
+  "needs_review",
+  "discarded",
+] satisfies MergeEvent["type"][];
 
 export const mergeQueueFile = (projectRoot: string): string => join(projectRoot, ".ralph", "merge-queue.jsonl");
 
@@ -44,7 +50,7 @@ export function appendMergeEvent(projectRoot: string, loopId: string, event: Mer
 
 export function readMergeRecords(projectRoot: string): JsonlContents<MergeRecord> {
   return readJsonl(mergeQueueFile(projectRoot), ({ ts, loop_id: loopId, event }) =>
-    typeof ts === "string" && typeof loopId === "string" && isFields(event) && STATES.includes(event.type)
+    typeof ts === "string" && typeof loopId === "string" && isFields(event) && TYPES.includes(event.type)
       ? { ts, loopId, event: event as MergeRecord["event"] }
       : null,
   );
@@ -75,7 +81,7 @@ function changeOf({ ts, event }: MergeRecord): Partial<MergeEntry> {
     case "merged":
       return { state, mergeCommit: textOf(event.commit) };
     case "needs_review":
-      return { state, failureReason: textOf(event.reason) };
+      return { state: "needs-review", failureReason: textOf(event.reason) };
     case "discarded":
       return { state, discardReason: textOf(event.reason) };
   }

@@ -4,7 +4,7 @@ export const SEVERITIES = ["critical", "high", "medium", "low"] as const;
 export type Severity = "critical" | "high" | "medium" | "low";
 
 /** Something in a project that will box an agent in. */
-export interface Finding {
+export interface ScanFinding {
   /** Stays the same when lines move, and in every checkout of the project. */
   id: string;
   severity: Severity;
@@ -18,6 +18,10 @@ export interface Finding {
   /** The matched text. */
   value: string;
   recommendation: string;
+}
+
+/** A finding, with the user's answer to it. */
+export interface Finding extends ScanFinding {
   acknowledged: boolean;
 }
 

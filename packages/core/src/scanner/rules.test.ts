@@ -12,8 +12,8 @@ function scan(project: ReturnType<typeof createProject>, options = {}) {
 }
 
 async function found(files: Files, options = {}, git = false) {
-  const { constraints } = await scan(createProject(files, { git }), options);
-  return constraints.map(({ severity, value }) => `${severity} ${value}`);
+  const { findings } = await scan(createProject(files, { git }), options);
+  return findings.map(({ severity, value }) => `${severity} ${value}`);
 }
 
 function cases(name: string, rows: [file: string, text: string, ...expected: string[]][]) {
@@ -151,7 +151,7 @@ test("config that needs an ignored or empty folder is medium; tracked and rebuil
   });
   mkdirSync(project.path("uploads"));
 
-  expect((await scan(project)).constraints).toMatchObject([
+  expect((await scan(project)).findings).toMatchObject([
     { severity: "medium", line: 1, value: "data/raw/a.csv" },
     { severity: "medium", line: 2, value: "models/trained/" },
     { severity: "medium", line: 3, value: "uploads" },
@@ -171,7 +171,7 @@ test("the checkout's own absolute path is high, and a longer name is not", async
   const project = createProject();
   project.write({ "a.sh": `cd ${project.root}/src\ncd ${project.root}-old` });
 
-  expect((await scan(project)).constraints).toMatchObject([{ severity: "high", value: `${project.root}/src` }]);
+  expect((await scan(project)).findings).toMatchObject([{ severity: "high", value: `${project.root}/src` }]);
 });
 
 test("a link is judged by its target", async () => {
@@ -180,7 +180,7 @@ test("a link is judged by its target", async () => {
   symlinkSync("../../sibling", project.path("src/out"));
   symlinkSync("../src/a", project.path("src/in"));
 
-  expect((await scan(project)).constraints).toMatchObject([
+  expect((await scan(project)).findings).toMatchObject([
     { severity: "critical", file: "data" },
     { severity: "high", file: "src/out" },
   ]);
@@ -195,15 +195,15 @@ describe("hooks", () => {
 
   test("each one that is not Ralph's is low, also beside one of Ralph's", async () => {
     const hooks = [{ command: "ralph emit x" }, { command: "/home/ralph/notify.sh" }];
-    const { constraints } = await scanHooks(JSON.stringify({ hooks: { Stop: [{ hooks }] } }, null, 1));
+    const { findings } = await scanHooks(JSON.stringify({ hooks: { Stop: [{ hooks }] } }, null, 1));
 
-    expect(constraints).toMatchObject([
+    expect(findings).toMatchObject([
       { severity: "low", category: "global_hook", line: 10, value: "Stop: /home/ralph/notify.sh" },
     ]);
   });
 
   test.for(["[]", "null", "", '{"hooks": [1]}', '{"hooks": {"Stop": [null, 3]}}'])("%j holds none", async (text) => {
-    expect(await scanHooks(text)).toMatchObject({ constraints: [], warnings: [] });
+    expect(await scanHooks(text)).toMatchObject({ findings: [], warnings: [] });
   });
 
   test("broken settings are named", async () => {
@@ -216,9 +216,9 @@ describe("a project's own settings", () => {
     const patterns = [
       { pattern: "^host = db\\d", severity: "high", description: "Live database", remedy: "Use a copy." },
     ];
-    const { constraints } = await scan(createProject({ "a.ini": "\nhost = db1\nghost = db2" }), { patterns });
+    const { findings } = await scan(createProject({ "a.ini": "\nhost = db1\nghost = db2" }), { patterns });
 
-    expect(constraints).toMatchObject([
+    expect(findings).toMatchObject([
       { severity: "high", description: "Live database in a.ini:2", value: "host = db1", recommendation: "Use a copy." },
     ]);
   });
@@ -246,7 +246,7 @@ describe("a project's own settings", () => {
 
 test("an id survives moved lines and new neighbours, and repeats get their own", async () => {
   const project = createProject({ "a.sh": "cat /home/ann/x\ncat /home/ann/x\n" });
-  const ids = async () => (await scan(project)).constraints.map(({ id }) => id);
+  const ids = async () => (await scan(project)).findings.map(({ id }) => id);
   const before = await ids();
 
   project.write({ "a.sh": "\ufeffcat /home/ann/new\r\n\r\n  tac /home/ann/x\r\ncat /home/ann/x\r\n" });

@@ -4,11 +4,13 @@ import { join } from "node:path";
 import { createProject, useSandbox } from "@ralph/testkit/project";
 import type { Project } from "@ralph/testkit/sandbox";
 import { describe, expect, test } from "vitest";
-import { scanProject } from "../scan.ts";
+import { resolveWorkspace } from "../workspace.ts";
 import { PIECE_BYTES } from "./read-pieces.ts";
+import { scanWorkspace } from "./scan-workspace.ts";
 
 const PLANT = "cat /home/bob/x\n";
-const scan = (project: Project, dir = ".") => scanProject(project.path(dir), { home: project.sandbox.home });
+const scan = (project: Project, dir = ".") =>
+  scanWorkspace(resolveWorkspace(project.path(dir)), { home: project.sandbox.home });
 const places = async (project: Project) => (await scan(project)).constraints.map(({ file, line }) => `${file}:${line}`);
 
 describe("layouts", () => {

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { RalphError } from "@ralph/core/errors";
-import { findProject, forgetProject, listProjects } from "@ralph/core/projects";
+import { forgetProject, listProjects } from "@ralph/core/projects";
+import { findProject } from "@ralph/core/projects/find";
 import { defineCommand } from "../../command.ts";
 import { showPath } from "../../output/layout.ts";
 import { warnOf } from "../../project/scope.ts";
