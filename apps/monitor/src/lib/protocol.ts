@@ -42,7 +42,13 @@ export interface VmState extends PublicVmConfig {
  */
 export type Health = "running" | "waiting" | "stale" | "errored" | "completed" | "disconnected";
 
-/** A loop is one log file. */
+/** One worker of a parallel run. With neither a task nor a wait, it is idle. */
+export interface WorkerState extends Pick<LoopState, "task" | "doing" | "waiting"> {
+  /** From 1. */
+  worker: number;
+}
+
+/** A loop is one log file. The logs of a parallel run's workers belong to the run's. */
 export interface LoopState {
   /** `<vm>:<path below watchDir>`. */
   loopId: string;
@@ -66,6 +72,8 @@ export interface LoopState {
   /** Only `ralph run` reports these two. `position` is the task's 1-based place in the list. */
   task: { id: string; title: string; position: number; attempt: number } | null;
   progress: Progress | null;
+  /** Empty unless a parallel run is going. `task` and `doing` are then those of the worker that last began a step. */
+  workers: WorkerState[];
   /** What it is doing now: "Running: `npm test`". Null once it has ended. */
   doing: { text: string; since: number } | null;
   /** The last thing that held it back and has not cleared since: a red gate, a refused claim, a blocked task. */
@@ -76,14 +84,14 @@ export interface LoopState {
   ended: { reason: EndReason | null; message: string } | null;
   /** Null where the agent reports none. */
   costUsd: number | null;
-  /** Over the whole file. */
+  /** Since it began. */
   counts: { toolCalls: number; commits: number; errors: number };
   /** Tool calls and errors in `ACTIVITY_BUCKETS` buckets, oldest first. The last one begins at `lastBucketAt`. */
   activity: { lastBucketAt: number; toolCalls: number[]; errors: number[] };
 }
 
 interface EventBase {
-  /** Made of the loop, the line and the block. A `tool_paired` has its call's id, and replaces that row. */
+  /** Made of the log, the line and the block. A `tool_paired` has its call's id, and replaces that row. */
   id: string;
   /** Rises with every event that the server sends, over all VMs. It is the cursor to resume from. */
   seq: number;
@@ -100,6 +108,8 @@ interface EventBase {
   failed: boolean;
   /** A sub-agent's step. */
   nested?: boolean;
+  /** Which worker of a parallel run did it. */
+  worker?: number;
 }
 
 interface CallFields {

@@ -26,6 +26,7 @@ export function loopState(loopId: string, fields: Partial<LoopState> = {}): Loop
     lastActivity: 60_000,
     task: null,
     progress: null,
+    workers: [],
     doing: null,
     stuckOn: null,
     waiting: null,

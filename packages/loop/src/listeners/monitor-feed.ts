@@ -1,7 +1,7 @@
 import type { LoopEvent, StreamLine } from "@ralph/agents/loop-events";
 import { messageOf } from "@ralph/core/system/errno";
 import type { Listener, RunEvent } from "../events.ts";
-import { openStreamFolder, StreamFile } from "./stream-file.ts";
+import { newStreamName, openStreamFolder, StreamFile } from "./stream-file.ts";
 
 const HEARTBEAT_MS = 60_000;
 
@@ -26,6 +26,7 @@ export function createMonitorFeed(
   onTrouble: (text: string) => void,
 ): { take: Listener; close(): void } {
   const feeds = new Map<number, { file: StreamFile; context: Map<string, LoopEvent> }>();
+  const name = newStreamName("build");
   let started: Started | null = null;
   let flushIsDue = false;
   let closed = false;
@@ -58,7 +59,9 @@ export function createMonitorFeed(
   function open(worker: number, run: Started): void {
     const start = worker === 0 ? run : { ...run, loopId: `${run.loopId}-worker-${worker}`, worker };
     const context = new Map<string, LoopEvent>([[start.type, start]]);
-    const file = new StreamFile(openStreamFolder(env), "build", () => [...context.values()].map(lineOf));
+    // The monitor knows a worker's file by its name, and shows it as part of the run.
+    const ownName = worker === 0 ? name : `${name}.worker-${worker}`;
+    const file = new StreamFile(openStreamFolder(env), ownName, () => [...context.values()].map(lineOf));
     feeds.set(worker, { file, context });
     if (worker !== 0) file.append(lineOf(start));
   }
@@ -68,9 +71,8 @@ export function createMonitorFeed(
     if (!started || event.type === "log_opened") return;
     if (!feeds.has(worker)) open(worker, started);
     const everywhere = event.type === "run_ended";
-    const alsoMain = event.type === "task_done" || event.type === "task_blocked" || event.type === "merge";
     for (const [number, { file, context }] of feeds) {
-      if (number !== worker && !everywhere && !(alsoMain && number === 0)) continue;
+      if (number !== worker && !everywhere) continue;
       if (event.type === "iteration_started" || event.type === "agent_started") context.set(event.type, event);
       if (event.type !== "agent_output") file.append(lineOf(event));
       else if (event.line) file.append(defused(event.line));

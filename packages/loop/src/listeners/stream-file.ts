@@ -11,7 +11,7 @@ const KEEP_MS = 7 * 86_400_000;
 const LIVE_MS = 3 * 60_000;
 const LEAVE_FREE_BYTES = 64 * 2 ** 20;
 const FLUSH_LENGTH = 256 * 1024;
-const OWN_NAME = /^\d{8}-\d{6}-\w+-[0-9a-f]{8}\.jsonl(?:\.1)?$/;
+const OWN_NAME = /^\d{8}-\d{6}-\w+-[0-9a-f]{8}(?:\.worker-\d+)?\.jsonl(?:\.1)?$/;
 
 /** Makes the folder, or finds it. It must be a real folder, of this user's or shared safely as /tmp is. */
 export function openStreamFolder(env: NodeJS.ProcessEnv): string {
@@ -47,6 +47,14 @@ function prune(folder: string): void {
   }
 }
 
+/** A name that no other run has, without its extension. */
+export function newStreamName(mode: string): string {
+  // Local time, as the `date` in a loop.sh gives it.
+  const local = new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).toISOString();
+  const stamp = local.slice(0, 19).replace(/[-:]/g, "").replace("T", "-");
+  return `${stamp}-${mode}-${randomBytes(4).toString("hex")}`;
+}
+
 /** One loop's file for the monitor: private, never an existing one, and bounded in size. */
 export class StreamFile {
   readonly #folder: string;
@@ -57,12 +65,9 @@ export class StreamFile {
   #pending = "";
 
   /** `preamble` gives the lines that a file starts with when it is begun again. */
-  constructor(folder: string, mode: string, preamble: () => string[]) {
-    // Local time, as the `date` in a loop.sh gives it.
-    const local = new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).toISOString();
-    const stamp = local.slice(0, 19).replace(/[-:]/g, "").replace("T", "-");
+  constructor(folder: string, name: string, preamble: () => string[]) {
     this.#folder = folder;
-    this.#path = join(folder, `${stamp}-${mode}-${randomBytes(4).toString("hex")}.jsonl`);
+    this.#path = join(folder, `${name}.jsonl`);
     this.#preamble = preamble;
     this.#descriptor = this.#create();
   }

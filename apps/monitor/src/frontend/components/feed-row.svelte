@@ -8,6 +8,7 @@ import MarkedText from "./marked-text.svelte";
 import Narration from "./narration.svelte";
 import RowDetails from "./row-details.svelte";
 import RowOutcome from "./row-outcome.svelte";
+import WorkerNumber from "./worker-number.svelte";
 
 interface Props {
   event: MonitorEvent;
@@ -39,6 +40,9 @@ async function toggle(): Promise<void> {
       <span class="source clip">{source}</span>
     {/if}
     <span class={["icon", { nested: event.nested }]}><Icon name={iconOf(event)} size={12} /></span>
+    {#if event.worker}
+      <WorkerNumber worker={event.worker} />
+    {/if}
     <span class="summary clip">
       {#if event.type === "raw"}
         <MarkedText text={event.summary} />

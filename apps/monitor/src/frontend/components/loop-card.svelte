@@ -13,6 +13,7 @@ import MarkedText from "./marked-text.svelte";
 import Narration from "./narration.svelte";
 import ProgressBar from "./progress-bar.svelte";
 import StatusBadge from "./status-badge.svelte";
+import WorkerList from "./worker-list.svelte";
 
 interface Props {
   loop: LoopState;
@@ -62,22 +63,26 @@ const minute = $derived(page.live.now - (page.live.now % 60_000));
     </div>
     <ActivityPlot large={roomy} activity={loop.activity} until={hasEnded(loop) ? loop.lastActivity : minute} />
   </div>
-  <p class="line present">
-    <span class="clip" title={present}><Narration text={present} mayBeStep /></span>
-    <time class="figure" title="Its log was last written {ago(loop.lastActivity, page.live.now)}"
-      >{recencyOf(loop, page.live.now, page.offline)}</time
-    >
-    {#if troubled}
-      <button
-        type="button"
-        class="dismiss"
-        title="Stop counting this as needing you"
-        onclick={() => page.preferences.dismiss(dismissalKey(loop))}
+  {#if loop.workers.length > 0 && loop.health === "running" && !page.offline}
+    <WorkerList workers={loop.workers} now={page.live.now} />
+  {:else}
+    <p class="line present">
+      <span class="clip" title={present}><Narration text={present} mayBeStep /></span>
+      <time class="figure" title="Its log was last written {ago(loop.lastActivity, page.live.now)}"
+        >{recencyOf(loop, page.live.now, page.offline)}</time
       >
-        Dismiss
-      </button>
-    {/if}
-  </p>
+      {#if troubled}
+        <button
+          type="button"
+          class="dismiss"
+          title="Stop counting this as needing you"
+          onclick={() => page.preferences.dismiss(dismissalKey(loop))}
+        >
+          Dismiss
+        </button>
+      {/if}
+    </p>
+  {/if}
   {#if loop.stuckOn && !present.includes(loop.stuckOn)}
     <p class="stuck" data-tone={loop.health === "errored" ? "bad" : "warning"} title={loop.stuckOn}>
       <span><strong>Stuck on</strong> <Narration text={loop.stuckOn} /></span>

@@ -29,7 +29,9 @@ const connection = $derived(page.offline ? "unknown" : vm.connection);
     title={connection}
   ></span>
   <h2 class="clip"><MarkedText text={vm.name} /></h2>
-  <span class="address clip" title={vm.watchDir}>{vm.local ? "this machine" : `${vm.user}@${vm.host}`}</span>
+  <span class="address clip" title={vm.watchDir}
+    >{vm.local ? "this machine" : [vm.user, vm.host].filter(Boolean).join("@")}</span
+  >
   {#if only}
     <button type="button" class="only" title="Show every loop in the feed" onclick={onshowall}>
       <span class="clip">Only {only}</span><Icon name="cross" size={10} />

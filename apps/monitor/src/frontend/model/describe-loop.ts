@@ -1,6 +1,6 @@
 import { formatClock } from "@ralph/core/system/format";
 import { count } from "@ralph/core/system/text";
-import type { LoopState } from "../../lib/protocol.ts";
+import type { LoopState, WorkerState } from "../../lib/protocol.ts";
 import { hasEnded, logNameOf, nameOf } from "./loop-status.ts";
 import { ago, roughDuration } from "./time.ts";
 
@@ -8,6 +8,8 @@ const LONG_STEP_MS = 60_000;
 
 /** What it is working on. A log that Ralph did not write names no task, only a mode and an iteration. */
 export function subjectOf(loop: LoopState): string {
+  const inHand = loop.workers.filter(({ task }) => task).length;
+  if (inHand > 1) return `${inHand} tasks at once`;
   if (loop.task) return loop.task.title;
   const iteration = loop.currentIteration > 0 ? `Iteration ${loop.currentIteration}` : null;
   return [iteration, loop.mode && `${loop.mode} mode`].filter(Boolean).join(", ") || `${logNameOf(loop)}.jsonl`;
@@ -19,7 +21,7 @@ export function factsOf(loop: LoopState): string[] {
   return [
     progress && `${progress.done} of ${progress.total} done`,
     progress?.blocked && `${progress.blocked} blocked`,
-    task && task.attempt > 1 && !hasEnded(loop) && `attempt ${task.attempt}`,
+    task && task.attempt > 1 && !hasEnded(loop) && loop.workers.length === 0 && `attempt ${task.attempt}`,
     task && `iteration ${loop.currentIteration}`,
     !progress && count(counts.toolCalls, "tool call"),
     !progress && count(counts.commits, "commit"),
@@ -33,16 +35,29 @@ export function presentOf(loop: LoopState, nowMs: number, offline: boolean): str
   const last = loop.doing ? ` Last seen: ${loop.doing.text}` : "";
   if (offline || loop.health === "disconnected") return `It may still be running.${last}`;
   if (loop.health === "stale") return `Silent for ${roughDuration(nowMs - loop.lastActivity)}.${last}`;
-  if (!loop.waiting) return loop.doing?.text ?? "Between steps";
-  const { reason, until } = loop.waiting;
+  return stepOrWait(loop, nowMs);
+}
+
+export function presentOfWorker(worker: WorkerState, nowMs: number): string {
+  return worker.task || worker.waiting ? stepOrWait(worker, nowMs) : "Idle";
+}
+
+function stepOrWait({ doing, waiting }: Pick<LoopState, "doing" | "waiting">, nowMs: number): string {
+  if (!waiting) return doing?.text ?? "Between steps";
+  const { reason, until } = waiting;
   if (until === null || until <= nowMs) return reason;
   return `Resumes at ${formatClock(until, nowMs)}, in ${roughDuration(until - nowMs)}. ${reason}`;
 }
 
 /** When it last did anything. Ralph's heartbeat keeps a log fresh, so a step that drags on shows its own age. */
 export function recencyOf(loop: LoopState, nowMs: number, offline: boolean): string {
-  const stepMs = loop.health === "running" && loop.doing && !offline ? nowMs - loop.doing.since : 0;
-  return stepMs >= LONG_STEP_MS ? `for ${roughDuration(stepMs)}` : ago(loop.lastActivity, nowMs);
+  const doing = loop.health === "running" && !offline ? loop.doing : null;
+  return stepLengthOf(doing, nowMs) ?? ago(loop.lastActivity, nowMs);
+}
+
+/** Null unless the step drags on. */
+export function stepLengthOf(doing: LoopState["doing"], nowMs: number): string | null {
+  return doing && nowMs - doing.since >= LONG_STEP_MS ? `for ${roughDuration(nowMs - doing.since)}` : null;
 }
 
 /** What a card adds where it has the room. */

@@ -58,7 +58,9 @@ export class Filter {
   showsVm(view: VmView): boolean {
     const texts = [
       view.vm.name,
-      ...view.loops.map((loop) => `${placeText(view.vm.name, loop)}\n${loop.task?.title ?? ""}`),
+      ...view.loops.map((loop) =>
+        [placeText(view.vm.name, loop), ...[loop, ...loop.workers].map(({ task }) => task?.title)].join("\n"),
+      ),
     ];
     return (
       texts.some((text) => this.#termsNotIn(text).length === 0) || this.rowsOf(view).some((row) => row.type !== "gap")

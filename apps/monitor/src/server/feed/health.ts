@@ -1,5 +1,5 @@
 import type { Health, LoopState } from "../../lib/protocol.ts";
-import type { LoopFacts } from "./loop-facts.ts";
+import type { LogFacts } from "./log-facts.ts";
 
 export const STALE_AFTER_MS = 5 * 60_000;
 
@@ -8,7 +8,7 @@ const NEEDS_A_PERSON = ["auth", "billing", "setup"];
 
 export type Verdict = Pick<LoopState, "health" | "status" | "finishedAt" | "ended" | "waiting" | "doing">;
 
-type Facts = Pick<LoopFacts, "end" | "result" | "waiting" | "doing" | "isScripted">;
+type Facts = Pick<LogFacts, "end" | "result" | "waiting" | "doing" | "isScripted">;
 
 export function judgeHealth(facts: Facts, lastWrittenAt: number, isConnected: boolean, now: number): Verdict {
   const { end, result, waiting } = facts;

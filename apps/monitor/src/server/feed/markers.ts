@@ -19,11 +19,3 @@ export function readMarker(line: string): Marker | null {
   if (/^(?:Reached max iterations|Loop finished)\b/i.test(text)) return { type: "end", succeeded: true, message: text };
   return /^Loop stopped\b/i.test(text) ? { type: "end", succeeded: false, message: text } : null;
 }
-
-/** What a name such as "20260217-093000-build.jsonl" says. The time is taken to be in the monitor's zone. */
-export function readLogName(name: string): { startedAt: number | null; mode: string | null } {
-  const [, y, m, d, hour, minute, second, mode] =
-    name.match(/(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)(?:-([a-z]+))?[^/]*$/i) ?? [];
-  const startedAt = new Date(`${y}-${m}-${d}T${hour}:${minute}:${second}`).getTime();
-  return { startedAt: y && !Number.isNaN(startedAt) ? startedAt : null, mode: mode ?? null };
-}

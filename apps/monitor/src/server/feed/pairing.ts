@@ -19,6 +19,7 @@ export interface Place {
   arrivedAt: number | null;
   /** Set by the ring, so that a later draft for this place replaces the row. */
   row: number | null;
+  worker: number | undefined;
 }
 
 const MOST_CALLS = 1000;

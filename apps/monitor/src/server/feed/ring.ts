@@ -29,6 +29,7 @@ export class StoredEvent {
     event.vmName = this.#ring.vmName;
     event.loopId = this.loopId;
     event.timestamp = place.timestamp;
+    if (place.worker) event.worker = place.worker;
     if (nested) event.nested = true;
     this.#content = this.#ring.slabs.store(JSON.stringify(event));
     return this.#content;

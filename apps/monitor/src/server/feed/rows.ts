@@ -14,7 +14,10 @@ import { shortenInput, shortenText } from "./shorten.ts";
 type Without<Union, Key extends PropertyKey> = Union extends unknown ? Omit<Union, Key> : never;
 
 /** An event without its place in a feed. */
-export type Row = Without<MonitorEvent, "id" | "seq" | "order" | "vmName" | "loopId" | "timestamp" | "nested">;
+export type Row = Without<
+  MonitorEvent,
+  "id" | "seq" | "order" | "vmName" | "loopId" | "timestamp" | "nested" | "worker"
+>;
 
 /** Who made a call. */
 export interface Caller {

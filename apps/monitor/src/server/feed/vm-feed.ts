@@ -8,7 +8,8 @@ import type { LineSink } from "../follow/cursor.ts";
 import type { Link } from "../follow/link.ts";
 import type { ListedLog } from "../follow/listing.ts";
 import type { VmListener } from "../follow/supervise.ts";
-import { LoopFeed } from "./loop-feed.ts";
+import { readOwner } from "./log-name.ts";
+import { Loop } from "./loop.ts";
 import { Ring, type StoredEvent } from "./ring.ts";
 
 /** Whoever shows the fleet. */
@@ -24,12 +25,12 @@ export class VmFeed implements VmListener {
   /** Holds the password, so it is never sent. */
   readonly settings: VmSettings;
   readonly ring: Ring;
-  readonly loops = new Map<string, LoopFeed>();
+  readonly loops = new Map<string, Loop>();
   readonly #audience: Audience;
   readonly #nextSeq: () => number;
-  readonly #touched = new Set<LoopFeed>();
+  readonly #touched = new Set<Loop>();
   /** The health and status that each loop was last announced with. */
-  readonly #announced = new WeakMap<LoopFeed, string>();
+  readonly #announced = new WeakMap<Loop, string>();
 
   constructor(vm: VmSettings, audience: Audience, nextSeq: () => number) {
     this.settings = vm;
@@ -54,25 +55,31 @@ export class VmFeed implements VmListener {
     return this.state.connection === "connected";
   }
 
-  stateOf(loop: LoopFeed, now: number): LoopState {
+  stateOf(loop: Loop, now: number): LoopState {
     return loop.state(this.state, this.#isConnected, now);
   }
 
   logOpened(log: ListedLog): LineSink {
     const loopId = this.#loopIdOf(log);
-    const loop: LoopFeed = new LoopFeed(loopId, log, {
+    const loop = this.loops.get(loopId) ?? new Loop(loopId);
+    const sink = loop.addLog(`${this.state.name}:${log.name}`, log, {
       publish: (draft) => this.#audience.event(this.ring.add(loopId, draft, this.#nextSeq())),
       touched: () => void this.#touched.add(loop),
       pace: () => this.#audience.pace(),
     });
     this.loops.set(loopId, loop);
     this.#announce(loop, Date.now());
-    return loop;
+    return sink;
   }
 
   logRemoved(log: ListedLog): void {
     const loopId = this.#loopIdOf(log);
-    if (!this.loops.delete(loopId)) return;
+    const loop = this.loops.get(loopId);
+    if (!loop) return;
+    loop.removeLog(log.path);
+    this.#touched.add(loop);
+    if (!loop.isEmpty) return;
+    this.loops.delete(loopId);
     this.ring.removeLoop(loopId);
     this.#audience.message({ type: "loop_removed", loopId });
   }
@@ -106,7 +113,7 @@ export class VmFeed implements VmListener {
   }
 
   #loopIdOf(log: ListedLog): string {
-    return `${this.state.name}:${log.name}`;
+    return `${this.state.name}:${readOwner(log.name).loopName}`;
   }
 
   #change(change: Partial<VmState>): void {
@@ -117,7 +124,7 @@ export class VmFeed implements VmListener {
     this.reviewHealth(now);
   }
 
-  #announce(loop: LoopFeed, now: number): void {
+  #announce(loop: Loop, now: number): void {
     const state = this.stateOf(loop, now);
     this.#announced.set(loop, state.health + state.status);
     this.#audience.message({ type: "loop_status", loopId: loop.loopId, state });

@@ -1,13 +1,11 @@
 import { oneLine } from "@ralph/core/system/text";
-import type { LoopState, PublicVmConfig } from "../../lib/protocol.ts";
 import { type Backlog, type LineSink, LONGEST_LINE_BYTES } from "../follow/cursor.ts";
 import type { ListedLog } from "../follow/listing.ts";
-import { judgeHealth, type Verdict } from "./health.ts";
 import { LineClock } from "./line-clock.ts";
+import { LogFacts } from "./log-facts.ts";
+import { readLogName, readOwner } from "./log-name.ts";
 import { type Entry, LogReader } from "./log-reader.ts";
-import { LoopCounts } from "./loop-counts.ts";
-import { LoopFacts } from "./loop-facts.ts";
-import { readLogName } from "./markers.ts";
+import type { LoopCounts } from "./loop-counts.ts";
 import { type Draft, Pairing, type Place } from "./pairing.ts";
 import { agentNewsRow, noticeRow, type Row, ralphRow, rawRow, scriptRow, speechRow } from "./rows.ts";
 
@@ -18,13 +16,15 @@ export interface FeedOutlet {
   pace: LineSink["pace"];
 }
 
-/** Turns one log's lines into events, and keeps its loop's state. */
-export class LoopFeed implements LineSink {
-  readonly loopId: string;
-  readonly counts = new LoopCounts();
-  readonly #path: string;
+/** Turns one log's lines into events, and keeps what they say. */
+export class LogFeed implements LineSink {
+  readonly path: string;
+  /** Set where one worker of a parallel run writes it. */
+  readonly worker: number | undefined;
+  readonly facts = new LogFacts();
+  readonly #logId: string;
+  readonly #counts: LoopCounts;
   readonly #outlet: FeedOutlet;
-  readonly #facts = new LoopFacts();
   readonly #pairing = new Pairing();
   readonly #clock: LineClock;
   readonly #reader: LogReader;
@@ -35,18 +35,36 @@ export class LoopFeed implements LineSink {
   #isOnlyBeating = false;
   #lastDeedAt = 0;
 
-  constructor(loopId: string, log: ListedLog, outlet: FeedOutlet) {
+  constructor(logId: string, log: ListedLog, counts: LoopCounts, outlet: FeedOutlet) {
     const { startedAt, mode } = readLogName(log.name);
-    this.loopId = loopId;
-    this.#path = log.path;
+    this.path = log.path;
+    this.worker = readOwner(log.name).worker;
+    this.#logId = logId;
+    this.#counts = counts;
     this.#outlet = outlet;
-    this.#facts.mode = mode;
+    this.facts.mode = mode;
     this.#clock = new LineClock(startedAt, log.modifiedMs);
     this.#reader = new LogReader(() => this.#clock.now);
   }
 
-  get costUsd(): number | null {
-    return this.#facts.costUsd;
+  get model(): string | null {
+    return this.#reader.model && oneLine(this.#reader.model);
+  }
+
+  get agent(): string | null {
+    return this.facts.agent ?? this.#reader.format;
+  }
+
+  get startedAt(): number {
+    return this.#clock.startedAt;
+  }
+
+  get lastWrittenAt(): number {
+    return this.#clock.lastWrittenAt;
+  }
+
+  get lastActivity(): number {
+    return this.#isOnlyBeating ? this.#lastDeedAt : this.#clock.lastWrittenAt;
   }
 
   pace(): Promise<void> | undefined {
@@ -63,8 +81,8 @@ export class LoopFeed implements LineSink {
     this.#lineNumber = 0;
     if (cause === "rotated") return;
     this.#clock.arriving(null);
-    this.#facts.end = null;
-    this.#facts.result = null;
+    this.facts.end = null;
+    this.facts.result = null;
     this.#warn("The log was emptied or replaced, and is read from its start");
   }
 
@@ -81,42 +99,24 @@ export class LoopFeed implements LineSink {
     }
   }
 
-  verdict(isConnected: boolean, now: number): Verdict {
-    return judgeHealth(this.#facts, this.#clock.lastWrittenAt, isConnected, now);
-  }
-
-  state(vm: PublicVmConfig, isConnected: boolean, now: number): LoopState {
-    const { currentIteration, mode, branch, project, agent, task, progress, stuckOn, costUsd } = this.#facts;
-    const { model, format } = this.#reader;
-    return {
-      loopId: this.loopId,
-      vmName: vm.name,
-      vmConfig: { name: vm.name, host: vm.host, user: vm.user, local: vm.local },
-      sessionFile: this.#path,
-      ...this.verdict(isConnected, now),
-      ...{ currentIteration, mode, branch, project, task, progress, stuckOn, costUsd },
-      model: model && oneLine(model),
-      agent: agent ?? format,
-      startedAt: this.#clock.startedAt,
-      lastActivity: this.#isOnlyBeating ? this.#lastDeedAt : this.#clock.lastWrittenAt,
-      ...this.counts.describe(now),
-    };
-  }
-
   #take(entry: Entry, index: number): void {
     const ownTime = entry.source === "agent" ? entry.event.timeMs : entry.source === "ralph" ? entry.timeMs : undefined;
     const place = this.#place(index, ownTime);
     this.#isOnlyBeating = entry.source === "ralph" && entry.event.type === "heartbeat" && this.#lastDeedAt > 0;
     if (!this.#isOnlyBeating) this.#lastDeedAt = this.#clock.now;
     const draft = this.#draft(entry, place);
-    this.#facts.learn(entry, this.#clock.now, this.#reader);
-    this.counts.count(entry, this.#clock.now);
+    this.facts.learn(entry, this.#clock.now, this.#reader);
+    this.#counts.count(entry, this.#clock.now);
     this.#publish(draft);
   }
 
   #draft(entry: Entry, place: Place): Draft | null {
     if (entry.source === "script") return draftOf(scriptRow(entry.marker, entry.line), place);
-    if (entry.source === "ralph") return draftOf(ralphRow(entry.event, place.timestamp), place);
+    if (entry.source === "ralph") {
+      // The run's own log tells of these too.
+      const isCopy = this.worker !== undefined && ["run_started", "run_ended"].includes(entry.event.type);
+      return isCopy ? null : draftOf(ralphRow(entry.event, place.timestamp), place);
+    }
     const { event } = entry;
     switch (event.type) {
       case "session":
@@ -142,10 +142,11 @@ export class LoopFeed implements LineSink {
 
   #place(index: number, ownTime: number | undefined): Place {
     return {
-      id: `${this.loopId}:${this.#generation}:${this.#lineNumber}:${index}`,
+      id: `${this.#logId}:${this.#generation}:${this.#lineNumber}:${index}`,
       timestamp: this.#clock.timeOf(ownTime),
       arrivedAt: this.#clock.isLive ? this.#clock.now : null,
       row: null,
+      worker: this.worker,
     };
   }
 
@@ -155,7 +156,7 @@ export class LoopFeed implements LineSink {
 
   #publish(draft: Draft | null): void {
     if (!draft) return;
-    if (draft.failed) this.counts.errors.add(this.#clock.now);
+    if (draft.failed) this.#counts.errors.add(this.#clock.now);
     this.#outlet.publish(draft);
   }
 }

@@ -14,7 +14,7 @@ const THINKING = "Thinking";
 const label = (value: unknown, length = 200): string | null => oneLine(asText(value), length) || null;
 
 /** What a log has said of its loop so far. `judgeHealth` adds what its silence says. */
-export class LoopFacts {
+export class LogFacts {
   currentIteration = 0;
   mode: string | null = null;
   branch: string | null = null;
@@ -22,6 +22,9 @@ export class LoopFacts {
   agent: string | null = null;
   task: LoopState["task"] = null;
   progress: LoopState["progress"] = null;
+  /** When the log last told of progress, by its own clock. */
+  progressAt = 0;
+  isIterating = false;
   doing: LoopState["doing"] = null;
   waiting: LoopState["waiting"] = null;
   /** A script writes it, so another iteration may follow a result. */
@@ -47,7 +50,7 @@ export class LoopFacts {
   }
 
   learn(entry: Entry, at: number, reader: Pick<LogReader, "isRalphs" | "hasBackgroundWork">): void {
-    if (entry.source === "ralph") this.#learnFromRalph(entry.event, at);
+    if (entry.source === "ralph") this.#learnFromRalph(entry.event, at, entry.timeMs);
     else if (entry.source === "script") this.#learnFromScript(entry.marker, at);
     else {
       this.#followAgent(entry.event, at);
@@ -122,11 +125,13 @@ export class LoopFacts {
     } else this[marker.type] = marker.value;
   }
 
-  #learnFromRalph(event: LoopEvent, at: number): void {
+  #learnFromRalph(event: LoopEvent, at: number, writtenAt = at): void {
     const says = (): string => narrateLoopEvent(event, at)?.text ?? "";
     if ("progress" in event) {
       const { done, total, blocked } = asFields(event.progress);
       this.progress = { done: asAmount(done) ?? 0, total: asAmount(total) ?? 0, blocked: asAmount(blocked) ?? 0 };
+      // A worker's log begins with a copy of the run's first line, however late that is.
+      if (event.type !== "run_started") this.progressAt = writtenAt;
     }
     switch (event.type) {
       case "run_started":
@@ -143,6 +148,7 @@ export class LoopFacts {
         this.task = { id, title: label(event.task.title) ?? id, position, attempt };
         this.currentIteration = asNumber(event.iteration) ?? this.currentIteration;
         this.agent = label(event.agent) ?? this.agent;
+        this.isIterating = true;
         this.waiting = null;
         break;
       }
@@ -160,6 +166,7 @@ export class LoopFacts {
         else if (event.passed && event.command === this.#setback?.command) this.#setback = null;
         break;
       case "iteration_finished":
+        this.isIterating = false;
         this.doing = null;
         this.#settledCostUsd = sumKnown(this.#settledCostUsd, event.costUsd);
         if (["refused", "no_change", "crashed", "timed_out"].includes(event.outcome)) this.#setback = { text: says() };
