@@ -39,3 +39,9 @@ export function createContext(output: Output): Context {
     },
   };
 }
+
+/** The same surroundings, for work on the checkout at `root`. */
+export function inProject(context: Context, root: string): Context {
+  const workspace = resolveWorkspace(root);
+  return { ...context, workspace: () => workspace };
+}

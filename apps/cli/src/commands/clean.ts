@@ -17,7 +17,7 @@ import {
   warnOf,
   withScopeFlags,
 } from "../project/scope.ts";
-import { countFlag, wantsJson, withJsonFlags } from "../usage/flags.ts";
+import { countFlag, wantsJson, withJsonFlags, YES_FLAG } from "../usage/flags.ts";
 
 const LOG_DAYS = 7;
 const BY_AGE = ["logs", "archives", "receipts", "context"] as const;
@@ -31,7 +31,7 @@ export const command = defineCommand({
   options: (parser) =>
     withScopeFlags(withJsonFlags(parser), "Clean every known project, after asking")
       .option("dry-run", { type: "boolean", describe: "Show what would go, and remove nothing" })
-      .option("yes", { alias: "y", type: "boolean", describe: "Do not ask" })
+      .option("yes", YES_FLAG)
       .option("logs", { type: "boolean", describe: `Logs older than ${LOG_DAYS} days` })
       .option("archives", { type: "boolean", describe: "The archives that `init --force` made" })
       .option("diagnostics", { type: "boolean", describe: "Diagnostics" })
@@ -50,7 +50,7 @@ export const command = defineCommand({
     let plans = await makePlans(args, context, choice);
     if (isGlobal(args) && !args.dryRun && !args.yes && totalOf(plans).files > 0) {
       if (!wantsJson(args)) output.line(describe(output, "To clean:", plans));
-      if (!(await confirm(context, `Remove ${size(totalOf(plans).bytes)} of files?`))) {
+      if (!(await confirm(context, args, `Remove ${size(totalOf(plans).bytes)} of files?`))) {
         output.line("Nothing was removed.");
         return 1;
       }

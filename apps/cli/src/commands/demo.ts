@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { dirname, join } from "node:path";
 import { shellQuote } from "@ralph/core/system/text";
-import { resolveWorkspace } from "@ralph/core/workspace";
 import { runLoop } from "@ralph/loop/run-loop";
 import { defineCommand } from "../command.ts";
+import { inProject } from "../context.ts";
 import { createDemoProject, SCRIPTED_AGENT } from "../demo/project.ts";
 import { engineInputs, inTerminal } from "../run/engine.ts";
 import { printSummary } from "../run/summary.ts";
@@ -23,13 +23,8 @@ export const command = defineCommand({
     const pauseMs = args.monitor ? 1500 : output.columns ? 350 : 0;
     const root = await createDemoProject([...context.ralphArgv, "__demo-agent", "--pause", String(pauseMs)]);
     const scratch = dirname(root);
-    const workspace = resolveWorkspace(root);
     const agent = args.agent ?? SCRIPTED_AGENT;
-    const inputs = engineInputs(
-      { ...context, env: {}, workspace: () => workspace },
-      {},
-      { loop: { agent, model: args.model } },
-    );
+    const inputs = engineInputs({ ...inProject(context, root), env: {} }, {}, { loop: { agent, model: args.model } });
     output.line(`Demo in the scratch repository ${root}`);
     if (!args.agent)
       output.line(

@@ -1,13 +1,12 @@
 import { count } from "@ralph/core/system/text";
 import { RunControl } from "@ralph/loop/control";
 import { type Diagnosis, diagnose } from "@ralph/loop/diagnose/diagnose";
-import { insideRoot } from "@ralph/loop/guard/own-files";
 import { defineCommand } from "../command.ts";
 import { hanging } from "../output/hanging.ts";
 import type { Output, Style } from "../output/output.ts";
 import { projectConfig } from "../project/config.ts";
-import { typedPath, withListFlags } from "../project/ledger.ts";
-import { obeySignals } from "../run/engine.ts";
+import { namedList, withListFlags } from "../project/ledger.ts";
+import { obeySignals } from "../run/signals.ts";
 import { wantsJson, withJsonFlags } from "../usage/flags.ts";
 
 const LOOKS: Record<Diagnosis["level"], [mark: string, style: Style]> = {
@@ -30,11 +29,10 @@ export const command = defineCommand({
     const workspace = context.workspace();
     const control = new RunControl();
     obeySignals(control);
-    const path = args.prdFile && typedPath(context, args.prdFile);
     const checks = await diagnose({
       ...{ workspace, home, env, ralphArgv, control, listener: () => {} },
       readConfig: () => projectConfig(context, args),
-      listFile: path && (insideRoot(workspace.root, path) ?? path),
+      listFile: namedList(context, args),
       testGates: args.testGates === true,
       fix: args.fix === true,
     });
@@ -55,12 +53,12 @@ export const command = defineCommand({
   },
 });
 
-function printCheck(output: Output, { area, level, message, remedy }: Diagnosis, isFirst: boolean): void {
+function printCheck(output: Output, { area, level, message, hint }: Diagnosis, isFirst: boolean): void {
   const [mark, style] = LOOKS[level];
   const label = output.style("bold", (isFirst ? area : "").padEnd(AREA_WIDTH));
   output.line(
     `${label}${output.style(style, mark)} ${hanging(output, AREA_WIDTH + 2, level === "fixed" ? `Fixed: ${message}` : message)}`,
   );
-  if (remedy)
-    output.line(`${" ".repeat(AREA_WIDTH + 2)}${output.style("dim", `↳ ${hanging(output, AREA_WIDTH + 4, remedy)}`)}`);
+  if (hint)
+    output.line(`${" ".repeat(AREA_WIDTH + 2)}${output.style("dim", `↳ ${hanging(output, AREA_WIDTH + 4, hint)}`)}`);
 }

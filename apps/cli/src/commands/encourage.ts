@@ -1,7 +1,7 @@
 import { defineCommand } from "../command.ts";
-import { chosenRoot, runListCommand, withListOptions } from "../guidance/guidance-list.ts";
+import { chosenRoot, runGuidanceCommand, withGuidanceFlags } from "../guidance/guidance-list.ts";
 
 export const command = defineCommand({
-  options: (parser) => withListOptions(parser, "encouraged", "Small, well-named functions"),
-  run: async (args, context) => runListCommand("encouraged", await chosenRoot(args, context), args, context),
+  options: (parser) => withGuidanceFlags(parser, "encouraged", "Small, well-named functions"),
+  run: async (args, context) => runGuidanceCommand("encouraged", await chosenRoot(args, context), args, context),
 });

@@ -2,23 +2,31 @@ import { RalphError } from "@ralph/core/errors";
 import { oneLine } from "@ralph/core/system/text";
 import { defineCommand } from "../command.ts";
 import type { Context } from "../context.ts";
-import { chosenRoot, type ListArgs, requestOf, runListCommand, withListOptions } from "../guidance/guidance-list.ts";
-import { wantsJson } from "../usage/flags.ts";
+import {
+  chosenRoot,
+  type GuidanceArgs,
+  requestOf,
+  runGuidanceCommand,
+  withGuidanceFlags,
+} from "../guidance/guidance-list.ts";
+import { listFlag, wantsJson } from "../usage/flags.ts";
 
 export const command = defineCommand({
   options: (parser) =>
-    withListOptions(parser, "forbidden", "Changing the public API")
-      .option("path", { type: "string", array: true, requiresArg: true, describe: "Deny changes to these files" })
+    withGuidanceFlags(parser, "forbidden", "Changing the public API")
+      .option("path", listFlag("Deny changes to the files that match this glob"))
       .example(`$0 forbid --path "migrations/**"`, "Have Ralph check that these files stay as they are"),
 
   async run(args, context) {
     const root = await chosenRoot(args, context);
-    await (args.path ? denyPaths(args.path, root, args, context) : runListCommand("forbidden", root, args, context));
+    await (args.path
+      ? denyPaths(args.path, root, args, context)
+      : runGuidanceCommand("forbidden", root, args, context));
   },
 });
 
 /** Unlike guidance, a deny rule is checked against what the agent changed. The text is its reason. */
-async function denyPaths(globs: string[], root: string, args: ListArgs, { env, output }: Context): Promise<void> {
+async function denyPaths(globs: string[], root: string, args: GuidanceArgs, { env, output }: Context): Promise<void> {
   const { action, text } = requestOf(args);
   if (action === "list" || action === "remove") {
     throw new RalphError("--path only adds rules.", { hint: "To see or remove them, open .ralph/permissions.json." });

@@ -13,9 +13,8 @@ import { textFlag, wantsJson, withJsonFlags } from "../usage/flags.ts";
 
 export const command = defineCommand({
   options: (parser) =>
-    withJsonFlags(parser)
-      // Choices add up. These two are ralph-gold's way to choose the list's format.
-      .option("format", { choices: ["markdown", "yaml"], describe: "Output format, or that of a new task list" })
+    // The last two are ralph-gold's way to choose the list's format.
+    withJsonFlags(parser, ["markdown", "yaml"], "Output format, or that of a new task list")
       .option("force", { type: "boolean", describe: "Archive .ralph/, then write ralph.toml afresh" })
       .option("prd-file", textFlag("The task list to adopt or start"))
       .example("$0 init", "Set up, or add what is missing")

@@ -4,15 +4,7 @@ import { RalphError } from "@ralph/core/errors";
 import { resolveWorkspace } from "@ralph/core/workspace";
 import { CONFIG_NAME, expandHome, type SettingsOptions } from "monitor/server/config/settings";
 import { defineCommand } from "../command.ts";
-import { countFlag, wantsJson, withJsonFlags } from "../usage/flags.ts";
-
-const textFlag = (describe: string) =>
-  ({
-    type: "string",
-    requiresArg: true,
-    describe,
-    coerce: (value: string | string[]) => [value].flat().at(-1),
-  }) as const;
+import { countFlag, textFlag, wantsJson, withJsonFlags } from "../usage/flags.ts";
 
 export const command = defineCommand({
   options: (parser) =>

@@ -11,7 +11,9 @@ import { typedPath, withListFlags } from "../project/ledger.ts";
 import { listLedger } from "../project/list-access.ts";
 import { refuseAgents } from "../project/people-only.ts";
 import { engineInputs, inTerminal } from "../run/engine.ts";
-import { amountFlag, textFlag, wantsJson, withJsonFlags } from "../usage/flags.ts";
+import { AGENT_FLAGS } from "../run/flags.ts";
+import { textFlag, wantsJson, withJsonFlags } from "../usage/flags.ts";
+import { freeText } from "../usage/free-text.ts";
 import { taskCard, taskJson } from "../views/task.ts";
 
 export const command = defineCommand({
@@ -20,12 +22,7 @@ export const command = defineCommand({
       .positional("description", { type: "string", array: true, describe: "What you want built" })
       .option("desc", textFlag("The description, as a flag"))
       .option("desc-file", textFlag("A file that holds the description"))
-      .option("agent", {
-        ...textFlag("claude, codex, gemini, opencode, or a [runners.*] name"),
-        alias: ["b", "backend"],
-      })
-      .option("model", textFlag("The model for the agent to use"))
-      .option("max-cost", amountFlag("max-cost", "Stop at this many US dollars, counted until the list is done"))
+      .options(AGENT_FLAGS)
       .option("quiet", { type: "boolean", alias: "q", describe: "Print only warnings and the result" })
       .example('$0 plan "Add a shopping cart"', "Plan from a sentence")
       .example("$0 plan --desc-file idea.md", "Plan from a file")
@@ -35,7 +32,7 @@ export const command = defineCommand({
     const { output } = context;
     refuseAgents(context, "plan");
     const json = wantsJson(args);
-    const typed = [...(args.description ?? []), ...((args["--"] ?? []) as unknown[])].join(" ");
+    const typed = freeText(args.description, args);
     const parts = [typed, args.desc, args.descFile === undefined ? "" : readDescription(context, args.descFile)];
     const goal = parts.flatMap((part) => part?.trim() || []).join("\n\n") || null;
     const inputs = engineInputs(context, args, {

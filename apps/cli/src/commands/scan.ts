@@ -14,10 +14,9 @@ import type { Context } from "../context.ts";
 import { saveOrWarn, scanWithSettings } from "../guidance/project-scan.ts";
 import { formatNdjson, formatReport } from "../guidance/scan-report.ts";
 import { namedProject } from "../project/scope.ts";
-import { textFlag, wantsJson, withJsonFlags } from "../usage/flags.ts";
+import { type JsonArgs, listFlag, textFlag, wantsJson, withJsonFlags } from "../usage/flags.ts";
 
 const MOST_OF_A_KIND = 20;
-const ids = { type: "string", array: true, requiresArg: true } as const;
 
 export const command = defineCommand({
   options: (parser) =>
@@ -37,8 +36,8 @@ export const command = defineCommand({
         conflicts: ["json", "ndjson", "quiet"],
         describe: "Turn the findings into guidance",
       })
-      .option("acknowledge", { ...ids, describe: "Accept a finding by its id; `all` accepts every critical one" })
-      .option("reopen", { ...ids, describe: "Take an acknowledgement back, by id or `all`" })
+      .option("acknowledge", listFlag("Accept a finding by its id, or `all` critical ones"))
+      .option("reopen", listFlag("Take an acknowledgement back, by id or `all`"))
       .example("$0 scan", "List the findings; exit 2 if one is critical")
       .example("$0 scan --severity high --json", "The critical and high findings, for a script")
       .example("$0 scan --acknowledge all", "Let loops start despite today's critical findings"),
@@ -83,7 +82,7 @@ const FORMATS = {
 };
 
 /** A flag decides; failing that, the ending of the output file. */
-function formatOf(args: { json?: boolean; ndjson?: boolean; format?: string; output?: string }): keyof typeof FORMATS {
+function formatOf(args: JsonArgs & { ndjson?: boolean; output?: string }): keyof typeof FORMATS {
   if (wantsJson(args)) return "json";
   if (args.ndjson) return "ndjson";
   const file = args.format ? "" : (args.output ?? "");

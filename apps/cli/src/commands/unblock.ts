@@ -1,9 +1,10 @@
 import { count, listSome, oneLine, shellQuote } from "@ralph/core/system/text";
 import { busyProcess } from "@ralph/loop/by-hand/idle-checkout";
+import { requireEntry } from "@ralph/loop/by-hand/require-entry";
 import { RunControl } from "@ralph/loop/control";
 import { unblock } from "@ralph/loop/unblock/unblock";
 import { defineCommand } from "../command.ts";
-import { requireEntry, withListFlags } from "../project/ledger.ts";
+import { withListFlags } from "../project/ledger.ts";
 import { listLedger } from "../project/list-access.ts";
 import { refuseAgents } from "../project/people-only.ts";
 import { engineInputs } from "../run/engine.ts";

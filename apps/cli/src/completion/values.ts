@@ -78,7 +78,7 @@ const SOURCES: [RegExp, Source][] = [
   [/ loop(?:-id)?$/, loops],
   [/^tools memory .* id$/, memories],
   [/ (?:task|task-id|depends-on)$/, tasks],
-  [/^rollback name$|^snapshot delete$/, snapshots],
+  [/^(?:rollback|snapshot) name$/, snapshots],
   [/ project$/, projects],
   [/ agent$/, agents],
   [/ template$/, templates],

@@ -1,5 +1,6 @@
 // What `forbid` and `encourage` share. Their actions are words of the text and not subcommands,
 // because yargs shows the wrong help for a command whose default subcommand takes text.
+
 import { RalphError } from "@ralph/core/errors";
 import {
   addGuidance,
@@ -14,22 +15,22 @@ import type { Argv } from "yargs";
 import type { Context } from "../context.ts";
 import type { Output } from "../output/output.ts";
 import { chosenWorkspace, refuseGlobal, type ScopeArgs, withScopeFlags } from "../project/scope.ts";
+import type { JsonArgs } from "../usage/flags.ts";
 import { wantsJson, withJsonFlags } from "../usage/flags.ts";
+import { freeText } from "../usage/free-text.ts";
 
 const VERBS = { forbidden: "forbid", encouraged: "encourage" };
 const LABELS = { forbidden: "Forbidden", encouraged: "Encouraged" };
 const ACTIONS = ["add", "list", "remove"] as const;
 const LONGEST_SHOWN = 1000;
 
-export interface ListArgs extends ScopeArgs {
+export interface GuidanceArgs extends ScopeArgs, JsonArgs {
   text: string[] | undefined;
   all: boolean | undefined;
-  json: boolean | undefined;
-  format: string | undefined;
   "--"?: unknown;
 }
 
-export function withListOptions(parser: Argv, list: GuidanceList, example: string): Argv<ListArgs> {
+export function withGuidanceFlags(parser: Argv, list: GuidanceList, example: string): Argv<GuidanceArgs> {
   const verb = VERBS[list];
   return withScopeFlags(withJsonFlags(parser))
     .positional("text", { type: "string", array: true, describe: "[add] <item>, list, or remove <item or number>" })
@@ -39,22 +40,22 @@ export function withListOptions(parser: Argv, list: GuidanceList, example: strin
     .example(`$0 ${verb} remove 2`, "Remove the second item");
 }
 
-export async function chosenRoot(args: ListArgs, context: Context): Promise<string> {
+export async function chosenRoot(args: GuidanceArgs, context: Context): Promise<string> {
   refuseGlobal(args, "guidance belongs to one project");
   return (await chosenWorkspace(args, context)).projectRoot;
 }
 
 /** The leading action, if there is one, and all other words as one text. */
-export function requestOf(args: ListArgs): { action: (typeof ACTIONS)[number] | undefined; text: string } {
+export function requestOf(args: GuidanceArgs): { action: (typeof ACTIONS)[number] | undefined; text: string } {
   const words = args.text ?? [];
   const action = ACTIONS.find((name) => name === words[0]);
-  return { action, text: [words.slice(action ? 1 : 0), args["--"] ?? []].flat().join(" ") };
+  return { action, text: freeText(words.slice(action ? 1 : 0), args) ?? "" };
 }
 
-export async function runListCommand(
+export async function runGuidanceCommand(
   list: GuidanceList,
   root: string,
-  args: ListArgs,
+  args: GuidanceArgs,
   { output }: Context,
 ): Promise<void> {
   const { action = args.text?.length || args["--"] ? "add" : "list", text } = requestOf(args);

@@ -1,10 +1,7 @@
 import { existsSync } from "node:fs";
-import { isAbsolute, relative, resolve } from "node:path";
-import { RalphError } from "@ralph/core/errors";
-import type { Entry } from "@ralph/core/state/entries";
+import { relative, resolve } from "node:path";
 import { Ledger } from "@ralph/core/state/ledger";
 import { findSource } from "@ralph/core/state/status";
-import { listSome } from "@ralph/core/system/text";
 import type { Argv } from "yargs";
 import type { Context } from "../context.ts";
 import { textFlag } from "../usage/flags.ts";
@@ -24,30 +21,17 @@ export function typedPath({ cwd, workspace }: Context, path: string): string {
   return !existsSync(resolve(cwd, path)) && existsSync(fromRoot) ? fromRoot : resolve(cwd, path);
 }
 
+/** The list that --prd-file names: from the root, unless it lies outside. */
+export function namedList(context: Context, { prdFile }: ListArgs): string | undefined {
+  if (!prdFile) return undefined;
+  const path = typedPath(context, prdFile);
+  const inside = relative(context.workspace().root, path);
+  return inside.startsWith("../") ? path : inside;
+}
+
 /** The task list and state of the project around the current folder. */
 export function projectLedger(context: Context, args: ListArgs): Ledger {
   const workspace = context.workspace();
-  const path = args.prdFile && typedPath(context, args.prdFile);
-  const inside = path && relative(workspace.root, path);
-  const listFile = inside?.startsWith("../") || isAbsolute(inside ?? "") ? path : inside;
-  return new Ledger(
-    workspace,
-    findSource(workspace, { listFile, configured: projectConfig(context, args).config.files.prd }),
-  );
-}
-
-/** The task that the user named. */
-export function requireEntry(entries: readonly Entry[], id: string): Entry {
-  const entry =
-    entries.find(({ task }) => task.id === id) ??
-    entries.find(({ task }) => task.id.toLowerCase() === id.toLowerCase());
-  if (entry) return entry;
-  throw new RalphError(`There is no task ${id}.`, {
-    hint: `The ids are: ${
-      listSome(
-        entries.map(({ task }) => task.id),
-        20,
-      ) || "none"
-    }`,
-  });
+  const configured = projectConfig(context, args).config.files.prd;
+  return new Ledger(workspace, findSource(workspace, { listFile: namedList(context, args), configured }));
 }

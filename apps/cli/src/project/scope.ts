@@ -7,7 +7,7 @@ import { unlessMissing } from "@ralph/core/system/errno";
 import { orProblem } from "@ralph/core/system/problems";
 import { resolveWorkspace, type Workspace } from "@ralph/core/workspace";
 import type { Argv } from "yargs";
-import type { Context } from "../context.ts";
+import { type Context, inProject } from "../context.ts";
 import { textFlag } from "../usage/flags.ts";
 
 export interface ScopeArgs {
@@ -55,6 +55,11 @@ export async function chosenWorkspace({ project }: ScopeArgs, context: Context):
   if (project === undefined) return context.workspace();
   const root = await namedProject(context, project);
   return { root, projectRoot: root };
+}
+
+/** The surroundings of the project that --project names, else the present ones. */
+export async function chosenProject({ project }: ScopeArgs, context: Context): Promise<Context> {
+  return project === undefined ? context : inProject(context, await namedProject(context, project));
 }
 
 /** For the commands that agents call: wherever an agent has gone, they stay with its loop's project. */

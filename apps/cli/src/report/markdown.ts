@@ -1,5 +1,6 @@
 import { oneLine } from "@ralph/core/system/text";
 import { showPath } from "../output/layout.ts";
+import type { Overview } from "./overview.ts";
 import { columnsOf, type Page, type Section } from "./page.ts";
 
 /** Titles and reasons come from agents, and must not become links, images, HTML or table cells. */
@@ -14,13 +15,14 @@ function table(heading: string[], rows: string[][]): string {
   return [heading, heading.map(() => "---"), ...rows].map((cells) => `| ${cells.map(text).join(" | ")} |`).join("\n");
 }
 
-export function markdownOverview(headline: string, pages: readonly Page[]): string {
+export function markdownOverview({ headline, pages, details }: Overview): string {
   const rows = pages.map(({ name, state, totals }) => [name, state, totals]);
-  return `# ${text(headline)}\n\n${table(["Project", "State", "Progress"], rows)}`;
+  const top = [`# ${text(headline)}`, table(["Project", "State", "Progress"], rows)];
+  return [...top, ...details.map((page) => markdownPage(page, 2))].join("\n\n");
 }
 
 /** `level` is that of the page's own heading. */
-export function markdownPage({ name, path, state, totals, lastRun, sections, steps }: Page, level: number): string {
+export function markdownPage({ name, path, state, totals, lastRun, sections, steps }: Page, level = 1): string {
   const heading = (depth: number, words: string): string => `${"#".repeat(level + depth)} ${text(words)}`;
   const next = steps.map(
     ({ command, why }, index) => `${index + 1}. ${code(oneLine(command, 2000))}: ${text(oneLine(why))}`,

@@ -1,9 +1,11 @@
 // What the report says, apart from how it is drawn.
+
 import type { Loop } from "@ralph/core/loops/list";
 import { formatClock, formatCost, formatDuration } from "@ralph/core/system/format";
 import { count, oneLine } from "@ralph/core/system/text";
-import { type ProjectReport, type ReportTask, runningIn, secondsIn } from "./gather.ts";
-import { nextSteps, type Step } from "./next-steps.ts";
+import { type ProjectReport, type ReportTask, runningIn, secondsIn } from "@ralph/loop/report/gather";
+import { nextSteps, type Step } from "@ralph/loop/report/next-steps";
+import { waitingUntil } from "../views/loop.ts";
 
 export type Tone = "good" | "doubtful" | "bad" | "plain";
 
@@ -35,9 +37,15 @@ export interface Page {
   steps: Step[];
 }
 
+export interface PageOptions {
+  /** Every task of a long list. */
+  all: boolean;
+  nowMs: number;
+}
+
 const MOST_ROWS = { done: 20, open: 5 };
 
-export function pageOf(report: ProjectReport, { all, nowMs }: { all: boolean; nowMs: number }): Page {
+export function pageOf(report: ProjectReport, { all, nowMs }: PageOptions): Page {
   const { tasks, loops } = report;
   const showsCost = tasks.some((task) => task.costUsd !== null);
   const row = (task: ReportTask): Row => taskRow(task, showsCost, nowMs);
@@ -115,20 +123,18 @@ function lastRunOf({ status }: ProjectReport, nowMs: number): string | null {
   return `Last run, ${from} to ${formatClock(Date.parse(ended), nowMs)}: ${words}.`;
 }
 
+function toneOf({ status, verified, awaitsPerson }: ReportTask): Tone {
+  if (status === "done") return verified ? "good" : "doubtful";
+  if (status === "blocked") return "bad";
+  return awaitsPerson ? "doubtful" : "plain";
+}
+
 function taskRow(task: ReportTask, showsCost: boolean, nowMs: number): Row {
   const { status, verified, attempts, seconds, costUsd, branch } = task;
   const isDone = status === "done";
   const reason = task.awaitsPerson ? "waiting for you" : task.reason;
   return {
-    tone: isDone
-      ? verified
-        ? "good"
-        : "doubtful"
-      : status === "blocked"
-        ? "bad"
-        : task.awaitsPerson
-          ? "doubtful"
-          : "plain",
+    tone: toneOf(task),
     id: oneLine(task.id, 24),
     title: oneLine(task.title, 100),
     facts: {
@@ -144,9 +150,8 @@ function taskRow(task: ReportTask, showsCost: boolean, nowMs: number): Row {
 }
 
 function loopRow({ id, status, prompt, live, failureReason, mergeCommit }: Loop, nowMs: number): Row {
-  const waiting = live?.waitingUntil && `waiting until ${formatClock(Date.parse(live.waitingUntil), nowMs)}`;
   const words: Partial<Record<Loop["status"], string>> = { "needs-review": "needs review", orphan: "unfinished" };
-  const note = waiting || live?.activity || failureReason;
+  const note = waitingUntil(live, nowMs) || live?.activity || failureReason;
   return {
     tone: status === "merged" ? "good" : status === "needs-review" ? "bad" : "plain",
     id: oneLine(live?.task?.id ?? id, 40),

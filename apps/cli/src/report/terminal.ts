@@ -2,6 +2,7 @@ import { oneLine } from "@ralph/core/system/text";
 import { hanging } from "../output/hanging.ts";
 import { indentedTable, showPath } from "../output/layout.ts";
 import type { Output, Style } from "../output/output.ts";
+import type { Overview } from "./overview.ts";
 import { columnsOf, type Page, type Section, type Tone } from "./page.ts";
 
 const LOOKS: Record<Tone, { mark: string; style: Style }> = {
@@ -11,12 +12,14 @@ const LOOKS: Record<Tone, { mark: string; style: Style }> = {
   plain: { mark: "·", style: "dim" },
 };
 
-/** One line for each project. */
-export function terminalOverview(output: Output, headline: string, pages: readonly Page[]): string {
+/** One line for each project, then their pages. */
+export function terminalOverview(output: Output, { headline, pages, details }: Overview): string {
   const rows = pages.map(({ name, state, totals }) => [name, state, totals]);
   const paint = (text: string, row: number, column: number): string =>
     column === 1 ? output.style(LOOKS[pages[row]?.tone ?? "plain"].style, text) : text;
-  return [output.style("bold", headline), ...indentedTable(output, rows, { paint })].join("\n");
+  const top = [output.style("bold", headline), ...indentedTable(output, rows, { paint })].join("\n");
+  const rule = `\n\n${output.style("dim", "─".repeat(Math.min(output.columns ?? 80, 80)))}\n`;
+  return [top, ...details.map((page) => terminalPage(output, page))].join(rule);
 }
 
 export function terminalPage(output: Output, page: Page): string {

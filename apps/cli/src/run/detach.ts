@@ -75,7 +75,7 @@ export async function detach({ ralphArgv, cwd, env, output, workspace }: Context
       if (report.underWay) resolve(null);
     });
   });
-  if (json) output.json({ loop_id: loopId, pid: child.pid, log: logFile, exit_code: exitCode });
+  if (json) output.json({ loop_id: loopId, pid: child.pid, log_path: logFile, exit_code: exitCode });
   if (exitCode !== null) {
     (exitCode === 0 && !json ? process.stdout : process.stderr).write(readFileSync(logFile));
     return exitCode;

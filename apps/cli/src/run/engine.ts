@@ -1,5 +1,3 @@
-import { closeSync, fstatSync, openSync } from "node:fs";
-import { isatty } from "node:tty";
 import type { ConfigOverrides } from "@ralph/core/config/load";
 import { listSome } from "@ralph/core/system/text";
 import { RunControl } from "@ralph/loop/control";
@@ -9,6 +7,7 @@ import type { Surroundings } from "@ralph/loop/run/request";
 import type { Context } from "../context.ts";
 import { type ConfigArgs, projectConfig } from "../project/config.ts";
 import { RunView } from "./narration.ts";
+import { obeySignals } from "./signals.ts";
 
 export type EngineInputs = Omit<Surroundings, "control" | "listener">;
 
@@ -28,37 +27,7 @@ export function engineInputs(
   return { workspace, config, configFiles: files, home, env, ralphArgv };
 }
 
-/** A wrapper such as npx passes Ctrl-C on, so one keypress can arrive twice. */
-const SAME_KEYPRESS_MS = 2000;
-
-/** Node forgets that nohup had it ignore SIGHUP. What is left to go by is a terminal, and no stream on it. */
-function isUnderNohup(): boolean {
-  if ([0, 1, 2].some(isatty) || !fstatSync(1).isFile()) return false;
-  try {
-    closeSync(openSync("/dev/tty", "r"));
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-/** Lets signals steer `control`. The handlers stay, so that a late signal cannot cut the last output short. */
-export function obeySignals(control: RunControl): void {
-  let firstAt: number | undefined;
-  const nohup = isUnderNohup();
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
-    process.on(signal, () => {
-      if (signal === "SIGHUP" && nohup) return;
-      firstAt ??= Date.now();
-      // The watchdog ends whatever is still running.
-      if (signal === "SIGINT" && Date.now() - firstAt > SAME_KEYPRESS_MS) process.exit(130);
-      control.stopNow("interrupted");
-    });
-  }
-  process.on("SIGUSR2", () => control.stopNow("stopped"));
-}
-
-export interface ViewArgs {
+interface ViewArgs {
   quiet?: boolean;
   verbose?: unknown;
   tui?: boolean;

@@ -1,30 +1,33 @@
 import type { ConfigOverrides } from "@ralph/core/config/load";
 import type { ArgumentsCamelCase, Argv, InferredOptionTypes } from "yargs";
 import { type ListArgs, withListFlags } from "../project/ledger.ts";
-import { amountFlag, countFlag, textFlag, withJsonFlags } from "../usage/flags.ts";
+import { amountFlag, countFlag, type JsonArgs, switchFlag, textFlag, withJsonFlags } from "../usage/flags.ts";
 
-const toggle = (describe: string): { type: "boolean"; describe: string } => ({ type: "boolean", describe });
+/** What `run`, `step` and `plan` share. */
+export const AGENT_FLAGS = {
+  agent: { ...textFlag("claude, codex, gemini, opencode, or a [runners.*] name"), alias: ["b", "backend"] },
+  model: textFlag("The model for the agent to use"),
+  "max-cost": amountFlag("max-cost", "Stop at this many US dollars, counted until the list is done"),
+} as const;
 
 /** What `run` and `step` share. */
 const ITERATION_FLAGS = {
-  agent: { ...textFlag("claude, codex, gemini, opencode, or a [runners.*] name"), alias: ["b", "backend"] },
-  model: textFlag("The model for the agent to use"),
+  ...AGENT_FLAGS,
   prompt: { ...textFlag("Make this text the one task"), alias: "p", conflicts: ["prompt-file", "prd-file", "task-id"] },
   "prompt-file": { ...textFlag("Make this file the one task"), alias: "P", conflicts: ["prd-file", "task-id"] },
   "completion-promise": textFlag("The last line with which an agent claims a prompt"),
   "task-id": textFlag("Work on this task alone"),
-  "max-cost": amountFlag("max-cost", "Stop at this many US dollars, counted until the list is done"),
   "max-tokens": countFlag("max-tokens", "The same in tokens, for agents that report no cost"),
   "max-runtime": { ...amountFlag("max-runtime", "Stop after this many seconds"), alias: "max-runtime-seconds" },
   "idle-timeout": amountFlag("idle-timeout", "End an agent that is silent for this many seconds"),
-  fresh: toggle("Count cost and tokens from zero"),
-  worktree: toggle("Work in a worktree, and merge each task"),
-  exclusive: { ...toggle("If a loop is running here, wait for it"), conflicts: "worktree" },
-  "auto-merge": toggle("With --no-auto-merge, leave finished worktrees for ralph loops merge"),
-  "skip-constraint-scan": toggle("Start without the constraint scan"),
-  "dry-run": toggle("Show the task, the command and the prompt, and run nothing"),
-  quiet: { ...toggle("Print only warnings and the summary"), alias: "q" },
-  tui: toggle("With --no-tui, print plain lines only"),
+  fresh: switchFlag("Count cost and tokens from zero"),
+  worktree: switchFlag("Work in a worktree, and merge each task"),
+  exclusive: { ...switchFlag("If a loop is running here, wait for it"), conflicts: "worktree" },
+  "auto-merge": switchFlag("With --no-auto-merge, leave finished worktrees for ralph loops merge"),
+  "skip-constraint-scan": switchFlag("Start without the constraint scan"),
+  "dry-run": switchFlag("Show the task, the command and the prompt, and run nothing"),
+  quiet: { ...switchFlag("Print only warnings and the summary"), alias: "q" },
+  tui: switchFlag("With --no-tui, print plain lines only"),
   // Ralph always continues, and always runs unattended.
   continue: { type: "boolean", hidden: true },
   autonomous: { type: "boolean", hidden: true, alias: "a" },
@@ -32,13 +35,13 @@ const ITERATION_FLAGS = {
 
 const RUN_FLAGS = {
   "max-iterations": countFlag("max-iterations", "Stop after this many iterations"),
-  parallel: toggle("Run ready tasks at once, each in a worktree"),
+  parallel: switchFlag("Run ready tasks at once, each in a worktree"),
   "max-workers": countFlag("max-workers", "How many at once; implies --parallel"),
-  production: toggle("The long-run preset: 9 hours, 99 iterations"),
-  detach: toggle("Run in the background, past logout"),
+  production: switchFlag("The long-run preset: 9 hours, 99 iterations"),
+  detach: switchFlag("Run in the background, past logout"),
 } as const;
 
-type StepOptions = InferredOptionTypes<typeof ITERATION_FLAGS> & ListArgs & { json?: boolean; format?: string };
+type StepOptions = InferredOptionTypes<typeof ITERATION_FLAGS> & ListArgs & JsonArgs;
 type RunOptions = StepOptions & Partial<InferredOptionTypes<typeof RUN_FLAGS>>;
 
 export type RunArgs = ArgumentsCamelCase<RunOptions>;

@@ -1,20 +1,21 @@
 // What `loops merge`, `retry` and `process` share.
+
 import { RalphError } from "@ralph/core/errors";
 import type { ResolvedLoop } from "@ralph/core/loops/resolve";
 import { findWork, noWorkOfItsOwn } from "@ralph/core/loops/work";
 import { homeOfLoop } from "@ralph/core/state/worktree-lanes";
 import { oneLine } from "@ralph/core/system/text";
-import { resolveWorkspace } from "@ralph/core/workspace";
 import { type MergeReport, mergeLoops } from "@ralph/loop/merge-loops";
 import type { Argv } from "yargs";
-import type { Context } from "../context.ts";
+import { type Context, inProject } from "../context.ts";
 import type { Output } from "../output/output.ts";
 import { type ConfigArgs, withConfigFlags } from "../project/config.ts";
 import { nameOf } from "../project/loop-target.ts";
+import type { JsonArgs } from "../usage/flags.ts";
 import { wantsJson, withJsonFlags } from "../usage/flags.ts";
 import { engineInputs, inTerminal } from "./engine.ts";
 
-type MergeArgs = Parameters<typeof wantsJson>[0] & ConfigArgs;
+type MergeArgs = JsonArgs & ConfigArgs;
 
 type Report = MergeReport & { project: string };
 
@@ -34,7 +35,7 @@ export async function mergeOne(loop: ResolvedLoop, args: MergeArgs, context: Con
   }
   const done: Report = { id, state: "merged", reason: null, commit: loop.mergeCommit, project };
   const { reports, exitCode } = tip ? await mergeAll([loop], args, context) : { reports: [done], exitCode: 0 };
-  if (wantsJson(args)) context.output.json(reports[0]);
+  if (wantsJson(args)) context.output.json(reports.map(mergeJson)[0]);
   else printReports(context.output, reports);
   return exitCode;
 }
@@ -52,16 +53,19 @@ export async function mergeAll(
   }
   const reports: Report[] = [];
   for (const [root, ids] of idsByRoot) {
-    const workspace = resolveWorkspace(root);
-    const inputs = engineInputs({ ...context, workspace: () => workspace }, args);
+    const inputs = engineInputs(inProject(context, root), args);
     const stopReason = await inTerminal(context, inputs, { quiet: wantsJson(args) }, async (surroundings) => {
       for (const report of await mergeLoops(surroundings, ids))
-        reports.push({ ...report, project: workspace.projectRoot });
+        reports.push({ ...report, project: inputs.workspace.projectRoot });
       return surroundings.control.stopReason;
     });
     if (stopReason) return { reports, exitCode: stopReason === "interrupted" ? 130 : 1 };
   }
   return { reports, exitCode: reports.every(({ state }) => state === "merged" || state === "queued") ? 0 : 1 };
+}
+
+export function mergeJson({ id, state, reason, commit, project }: Report): object {
+  return { id, status: state, reason, commit, project };
 }
 
 export function printReports(output: Output, reports: readonly Report[]): void {

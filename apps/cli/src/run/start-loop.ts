@@ -8,7 +8,8 @@ import { scanBeforeRun } from "../guidance/start-scan.ts";
 import type { Output } from "../output/output.ts";
 import { typedPath } from "../project/ledger.ts";
 import { wantsJson } from "../usage/flags.ts";
-import { statusJson } from "../views/status-json.ts";
+import { wordsAfterDashes } from "../usage/free-text.ts";
+import { statusJson } from "../views/status.ts";
 import { detach, isDetached, reportToLauncher } from "./detach.ts";
 import { engineInputs, inTerminal } from "./engine.ts";
 import { overridesOf, type RunArgs } from "./flags.ts";
@@ -22,7 +23,7 @@ export async function startLoop(context: Context, args: RunArgs, { step }: { ste
   requireGit(context.workspace());
   const inputs = engineInputs(context, args, overridesOf(args));
   const { config } = inputs;
-  config.loop.agent_args = [...config.loop.agent_args, ...((args["--"] ?? []) as unknown[]).map(String)];
+  config.loop.agent_args = [...config.loop.agent_args, ...wordsAfterDashes(args)];
   const { skipConstraintScan: skip = false, production = false, dryRun = false } = args;
   const { promptNotes } = await scanBeforeRun(context, { config, skip, production, dryRun, quiet });
   const job = {
@@ -39,7 +40,7 @@ export async function startLoop(context: Context, args: RunArgs, { step }: { ste
 
   if (dryRun) {
     const preview = previewRun({ ...inputs, ...job, control: new RunControl(), listener: () => {} });
-    if (json) output.json({ ...preview, task: preview.task && { id: preview.task.id, title: preview.task.title } });
+    if (json) output.json(previewJson(preview));
     else printPreview(output, preview);
     return 0;
   }
@@ -48,11 +49,15 @@ export async function startLoop(context: Context, args: RunArgs, { step }: { ste
   const summary = await inTerminal(context, inputs, { ...args, quiet }, (surroundings) =>
     runLoop({ ...surroundings, ...job, listener: reportToLauncher(surroundings.listener) }),
   );
-  const { reason, message, exitCode, loopId, status, error } = summary;
-  if (json) output.json({ loop_id: loopId, reason, message, exit_code: exitCode, ...statusJson(status) });
+  const { reason, message, hint = null, exitCode, loopId, status, error } = summary;
+  if (json) output.json({ loop_id: loopId, reason, message, hint, exit_code: exitCode, ...statusJson(status) });
   else printSummary(output, summary);
-  if (args.verbose && error instanceof Error) process.stderr.write(`${error.stack}\n`);
+  if (args.verbose && error instanceof Error) process.stderr.write(`${plainText(error.stack ?? "")}\n`);
   return exitCode;
+}
+
+function previewJson({ task, agent, argv, gates, limits, prompt }: Preview): object {
+  return { task: task && { id: task.id, title: task.title }, agent, argv, gates, limits, prompt };
 }
 
 function printPreview(output: Output, { task, argv, gates, limits, prompt }: Preview): void {

@@ -1,19 +1,37 @@
 import type { Argv, Options } from "yargs";
 
-/** Adds `--json` and `--format`, which every command that reports takes. */
-export function withJsonFlags<T>(parser: Argv<T>): Argv<T & { json: boolean | undefined; format: string | undefined }> {
-  return parser
-    .option("json", { type: "boolean", describe: "Print JSON" })
-    .option("format", { type: "string", choices: ["text", "table", "json"], describe: "Output format" });
+export interface JsonArgs {
+  json?: boolean;
+  format?: string;
 }
 
-export function wantsJson(args: { json?: boolean; format?: string }): boolean {
+/** Adds `--json` and `--format`, which every command that reports takes. */
+export function withJsonFlags<T>(
+  parser: Argv<T>,
+  moreFormats: string[] = [],
+  describe = "Output format",
+): Argv<T & JsonArgs> {
+  return parser
+    .option("json", switchFlag("Print JSON"))
+    .option("format", { ...textFlag(describe), choices: ["text", "table", "json", ...moreFormats] });
+}
+
+export function wantsJson(args: JsonArgs): boolean {
   return args.json === true || args.format === "json";
 }
+
+export const switchFlag = (describe: string): { type: "boolean"; describe: string } => ({ type: "boolean", describe });
+
+export const YES_FLAG = { alias: "y", type: "boolean", describe: "Do not ask" } as const;
 
 /** Given twice, the later value wins. */
 export function textFlag(describe: string): Options & { coerce(value: string | string[]): string } {
   return { type: "string", requiresArg: true, describe, coerce: (value) => [value].flat().at(-1) ?? "" };
+}
+
+/** Given twice, both values count. */
+export function listFlag(describe: string): { type: "string"; array: true; requiresArg: true; describe: string } {
+  return { type: "string", array: true, requiresArg: true, describe: `${describe}; repeatable` };
 }
 
 type NumberFlag = Options & { coerce(value: unknown): number };

@@ -2,12 +2,13 @@ import { RalphError } from "@ralph/core/errors";
 import { oneLine } from "@ralph/core/system/text";
 import { distance } from "fastest-levenshtein";
 import type { CommandEntry } from "../command.ts";
+import { insteadOf } from "./other-tools.ts";
 import { commandLineOf, nameOf, namesOf, type Route } from "./route.ts";
 import { awaitsValue, type Flag, findFlag, positionalsIn, signatureOf } from "./signature.ts";
 
 /** Says what is wrong with a command line that the parser refused, in `parserSaid` if nothing better is known. */
 export async function explainMistake(route: Route, parserSaid: string): Promise<RalphError> {
-  const { path, children, target, rest } = route;
+  const { path, children, target, words, rest } = route;
   const command = commandLineOf(path);
   const seeHelp = `See ${command} --help.`;
   const { flags, positionals } = await signatureOf(target);
@@ -18,10 +19,11 @@ export async function explainMistake(route: Route, parserSaid: string): Promise<
     const hint = path.length > 0 ? `Its commands: ${names.join(", ")}.` : seeHelp;
     if (word === undefined) return new RalphError(`${command} needs a command.`, { hint });
     const meant = nearCommands(word, children).map((found) => commandLineOf([...path, ...found]));
-    return new RalphError(`Unknown command: ${command} ${oneLine(word, 80)}`, { hint: didYouMean(meant) ?? hint });
+    const typed = `${command} ${oneLine(word, 80)}`;
+    return new RalphError(`Unknown command: ${typed}`, { hint: insteadOf(typed) ?? didYouMean(meant) ?? hint });
   }
 
-  const stranger = rest.find((typed, index) => isUnknownFlag(typed, flags) && !awaitsValue(flags, rest[index - 1]));
+  const stranger = words.find((typed, index) => isUnknownFlag(typed, flags) && !awaitsValue(flags, words[index - 1]));
   if (stranger === undefined) return new RalphError(inOurWords(parserSaid, route), { hint: seeHelp });
   const typed = oneLine(stranger.replace(/=.*/s, ""), 80);
   const known = flags
@@ -31,7 +33,7 @@ export async function explainMistake(route: Route, parserSaid: string): Promise<
       return [name, ...long.map((spelling) => spelling.slice(2))].map((one): [string, string] => [one, `${long[0]}`]);
     });
   return new RalphError(`Unknown option for ${command}: ${typed}`, {
-    hint: didYouMean(nearest(typed.replace(/^-+/, ""), known)) ?? seeHelp,
+    hint: insteadOf(typed) ?? didYouMean(nearest(typed.replace(/^-+/, ""), known)) ?? seeHelp,
   });
 }
 

@@ -9,6 +9,8 @@ export interface Route {
   children: CommandEntry[];
   /** What runs if no further name follows. */
   target: Runnable | undefined;
+  /** All that was typed. */
+  words: readonly string[];
   /** The words after the last name. */
   rest: string[];
 }
@@ -40,5 +42,5 @@ export function findRoute(words: readonly string[]): Route {
     } else if (!word.startsWith("-") && !words[index - 1]?.startsWith("-")) break;
   }
   const target = children.length > 0 ? children.find(({ aliases }) => aliases?.includes("$0")) : path.at(-1);
-  return { path, children, target: target && "load" in target ? target : undefined, rest: words.slice(start) };
+  return { path, children, target: target && "load" in target ? target : undefined, words, rest: words.slice(start) };
 }

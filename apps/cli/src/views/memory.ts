@@ -1,9 +1,9 @@
 import { formatMemories, type Memory } from "@ralph/core/memories/format";
 import { count, oneLine, plainText } from "@ralph/core/system/text";
-import type { FormatArgs } from "../commands/memory/flags.ts";
 import { headedTable, indentedTable, showPath, underTitles } from "../output/layout.ts";
 import type { Output } from "../output/output.ts";
 import { isGlobal, type ScopeArgs } from "../project/scope.ts";
+import type { JsonArgs } from "../usage/flags.ts";
 import { wantsJson } from "../usage/flags.ts";
 
 type Groups = readonly { project: string; memories: Memory[] }[];
@@ -12,7 +12,7 @@ export function memoryJson({ id, type, content, tags, created }: Memory, project
   return { id, memory_type: type, content, tags, created, project };
 }
 
-export function printMemories(output: Output, args: FormatArgs & ScopeArgs, all: Groups): void {
+export function printMemories(output: Output, args: JsonArgs & ScopeArgs, all: Groups): void {
   const groups = all.filter(({ memories }) => memories.length > 0);
   const memories = groups.flatMap((group) => group.memories);
   if (wantsJson(args)) {

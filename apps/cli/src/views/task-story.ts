@@ -3,8 +3,9 @@ import { statusOf } from "@ralph/core/state/status";
 import { readStory } from "@ralph/core/state/story";
 import { formatClock, formatCost, formatDuration } from "@ralph/core/system/format";
 import { oneLine } from "@ralph/core/system/text";
+import { requireEntry } from "@ralph/loop/by-hand/require-entry";
 import type { Context } from "../context.ts";
-import { requireEntry } from "../project/ledger.ts";
+import { taskJson, taskStatusJson } from "./task.ts";
 import { taskTable } from "./task-table.ts";
 
 export function tellStory({ output, workspace }: Context, ledger: Ledger, id: string, json: boolean): void {
@@ -12,14 +13,7 @@ export function tellStory({ output, workspace }: Context, ledger: Ledger, id: st
   const reports = statusOf(ledger).tasks.filter((report) => report.id === task.id);
   const attempts = readStory(workspace().root, record.key);
   if (json) {
-    const [{ costUsd = null, ...report } = {}] = reports;
-    output.json({
-      ...report,
-      cost_usd: costUsd,
-      criteria: task.criteria,
-      verify: task.verify,
-      history: attempts,
-    });
+    output.json({ ...taskJson(task), ...reports.map(taskStatusJson)[0], history: attempts });
     return;
   }
 

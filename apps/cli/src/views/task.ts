@@ -1,10 +1,18 @@
+import type { TaskReport } from "@ralph/core/state/status";
 import { oneLine } from "@ralph/core/system/text";
 import type { Task } from "@ralph/core/task-list/task";
 import type { Output } from "../output/output.ts";
 
+/** A task as the list has it. */
 export function taskJson({ id, title, status, description, criteria, verify, dependsOn, ...task }: Task): object {
   const { priority, group, checkpoint, line } = task;
   return { id, title, status, description, criteria, verify, depends_on: dependsOn, priority, group, checkpoint, line };
+}
+
+/** How far a task has come. */
+export function taskStatusJson(task: TaskReport): object {
+  const { id, title, status, verified, attempts, costUsd, seconds, reason, commit, branch } = task;
+  return { id, title, status, verified, attempts, cost_usd: costUsd, seconds, reason, commit, branch };
 }
 
 /** A task in full, as Ralph has understood it. Commands are never cut, since they will be run. */

@@ -3,12 +3,12 @@ import { createLoop, createProject, until } from "@ralph/testkit/project";
 import type { Project } from "@ralph/testkit/sandbox";
 import { expect, test } from "vitest";
 
-/** Each problem as "area level: message ↳ remedy". How full the test machine's disk is does not count. */
+/** Each problem as "area level: message ↳ hint". How full the test machine's disk is does not count. */
 async function problems(project: Project, ...flags: string[]): Promise<string[]> {
   const { checks } = await project.json(["diagnose", ...flags]);
   return (checks as Record<string, string>[])
     .filter(({ level, message }) => level !== "ok" && !message?.includes("nearly full"))
-    .map(({ area, level, message, remedy }) => `${area} ${level}: ${message} ↳ ${remedy}`);
+    .map(({ area, level, message, hint }) => `${area} ${level}: ${message} ↳ ${hint}`);
 }
 
 const matching = (...patterns: RegExp[]) => patterns.map((pattern) => expect.stringMatching(pattern));

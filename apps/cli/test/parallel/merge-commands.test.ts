@@ -25,11 +25,11 @@ test("--no-auto-merge leaves branches for diff, merge and process, from any fold
   expect(await ralphExits(1, project, ["loops", "retry", "task-2"])).toContain("no failed merge");
 
   const merged = await project.json(["loops", "merge", "task-2"], { cwd: project.sandbox.dir });
-  expect(merged).toMatchObject({ state: "merged", commit: project.git("rev-parse", "main"), project: project.root });
+  expect(merged).toMatchObject({ status: "merged", commit: project.git("rev-parse", "main"), project: project.root });
   expect(await statuses(project)).toEqual({ A: "open", B: "done", C: "open" });
   expect(await ralphExits(0, project, ["loops", "merge", merged.id])).toContain("is merged as");
 
-  expect(await project.json(["loops", "process"])).toMatchObject([{ state: "merged" }, { state: "merged" }]);
+  expect(await project.json(["loops", "process"])).toMatchObject([{ status: "merged" }, { status: "merged" }]);
   expect(await project.json(["loops", "process"])).toEqual([]);
   expect(await statuses(project)).toEqual({ A: "done", B: "done", C: "done" });
   expectCleanCheckout(project);
@@ -141,13 +141,13 @@ test("merges what ralph-orchestrator left, with no agent installed", async () =>
   });
 
   expect(await project.json(["loops", "process"])).toMatchObject([
-    { id: "calm-otter", state: "merged" },
+    { id: "calm-otter", status: "merged" },
     {
       id: "bold-fox",
-      state: "needs-review",
+      status: "needs-review",
       reason: expect.stringMatching(/^conflict in shared.txt line 1 \(not mended: /),
     },
-    { id: "long-gone", state: "discarded", reason: "the branch ralph/long-gone is gone" },
+    { id: "long-gone", status: "discarded", reason: "the branch ralph/long-gone is gone" },
   ]);
   await ralphExits(0, project, ["loops", "merge", "bare-elk"]);
 

@@ -148,10 +148,10 @@ test("a copy of the project merges its own worktrees, and so does the original o
   const [copy, moved] = [project.path("../copy"), project.path("../moved")];
   cpSync(project.root, copy, { recursive: true });
 
-  expect(await project.json(["loops", "process"], { cwd: copy })).toMatchObject([{ state: "merged" }]);
+  expect(await project.json(["loops", "process"], { cwd: copy })).toMatchObject([{ status: "merged" }]);
   expect(project.git("-C", ".ralph/worktrees/1", "ls-files", "A.txt")).toBe("A.txt");
   renameSync(project.root, moved);
-  expect(await project.json(["loops", "process"], { cwd: moved })).toMatchObject([{ state: "merged" }]);
+  expect(await project.json(["loops", "process"], { cwd: moved })).toMatchObject([{ status: "merged" }]);
   expect([project.exists(`${copy}/A.txt`), project.exists(`${moved}/A.txt`)]).toEqual([true, true]);
 });
 

@@ -6,7 +6,7 @@ import { HANG } from "./agents.ts";
 test("a detached run gives the shell back, is listed, keeps a log, and can be stopped", async () => {
   const project = createLoop({ agent: HANG });
 
-  const { pid, log } = await project.json(["run", "--detach"]);
+  const { pid, log_path: log } = await project.json(["run", "--detach"]);
 
   await until(() => project.calls().length > 0);
   expect(await project.json(["loops", "list"])).toMatchObject([{ status: "running", pid }]);

@@ -25,7 +25,7 @@ export interface Diagnosis {
   area: string;
   level: Finding["level"] | "fixed";
   message: string;
-  remedy: string | null;
+  hint: string | null;
   fixable: boolean;
 }
 
@@ -47,11 +47,11 @@ export async function diagnose(request: DiagnoseRequest): Promise<Diagnosis[]> {
     if (tried.length > 0) findings = [...(await attempt(check)), ...failures];
     for (const { message } of tried) {
       if (!findings.some((finding) => finding.message === message))
-        results.push({ area, level: "fixed", message, remedy: null, fixable: false });
+        results.push({ area, level: "fixed", message, hint: null, fixable: false });
     }
     for (const finding of findings) {
-      const { remedy = null, fix = null } = finding.level === "ok" ? {} : finding;
-      results.push({ area, level: finding.level, message: finding.message, remedy, fixable: fix !== null });
+      const { hint = null, fix = null } = finding.level === "ok" ? {} : finding;
+      results.push({ area, level: finding.level, message: finding.message, hint, fixable: fix !== null });
     }
   }
   return results;

@@ -7,21 +7,21 @@ export type Finding =
       /** An error stops `ralph run`, or makes its result wrong. */
       level: "warning" | "error";
       message: string;
-      remedy: string;
+      hint: string;
       /** Only for a cure that can lose nothing. */
       fix?(): unknown;
     };
 
 export const ok = (message: string): Finding => ({ level: "ok", message });
 
-export const warning = (message: string, remedy: string): Finding => ({ level: "warning", message, remedy });
+export const warning = (message: string, hint: string): Finding => ({ level: "warning", message, hint });
 
-export const error = (message: string, remedy: string): Finding => ({ level: "error", message, remedy });
+export const error = (message: string, hint: string): Finding => ({ level: "error", message, hint });
 
 export const fixable = (message: string, fix: () => unknown): Finding => ({
   level: "warning",
   message,
-  remedy: "Run: ralph diagnose --fix",
+  hint: "Run: ralph diagnose --fix",
   fix,
 });
 

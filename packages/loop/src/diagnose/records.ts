@@ -58,10 +58,10 @@ export async function checkState({ workspace }: Surroundings, ledger: Ledger | n
   const findings: Finding[] = [];
   if (visible === "corrupt") {
     const message = ".ralph/state.json is corrupt.";
-    const remedy = "Run: ralph diagnose --fix, which sets it aside and rebuilds it.";
+    const hint = "Run: ralph diagnose --fix, which sets it aside and rebuilds it.";
     findings.push(
       ledger
-        ? { level: "error", message, remedy, fix: rewrite }
+        ? { level: "error", message, hint, fix: rewrite }
         : error(message, "The next run sets it aside and rebuilds it."),
     );
   }
@@ -120,9 +120,9 @@ async function checkAgainstGit(ledger: Ledger): Promise<Finding[]> {
   const lost = committed.filter(({ record }) => !history.has(record.commit ?? ""));
   if (lost.length > 0) {
     const names = listSome(lost.map(({ task, record }) => `task ${task.id} (${record.commit?.slice(0, 7)})`));
-    const remedy =
+    const hint =
       "After a rebase or a squash, that is fine. If the work is gone, git cherry-pick it, or untick the task.";
-    findings.push(warning(`Done, but with a commit that is not on this branch: ${names}.`, remedy));
+    findings.push(warning(`Done, but with a commit that is not on this branch: ${names}.`, hint));
   }
   for (const { task, record } of entries) {
     const branch = record.blocked?.branch;

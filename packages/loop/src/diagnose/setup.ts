@@ -48,7 +48,7 @@ export async function checkGit(surroundings: Surroundings, source: Source | null
       requireCleanTree(status, own, work?.lastChanges ?? []);
       return [];
     });
-    findings.push(...dirty.map((finding) => ({ remedy: "", ...finding, level: "warning" as const })));
+    findings.push(...dirty.map((finding) => ({ hint: "", ...finding, level: "warning" as const })));
   }
   const isArtifact = (path: string): boolean => ARTIFACTS.some((name) => path === name || path.startsWith(`${name}/`));
   if (status.entries.some(({ path, kind }) => kind === "untracked" && isArtifact(path))) {
@@ -137,8 +137,8 @@ export async function checkAgents(surroundings: Surroundings): Promise<Finding[]
 export async function checkGates(surroundings: Surroundings, run: boolean): Promise<Finding[]> {
   const { commands, timeout_seconds, idle_timeout_seconds } = surroundings.config.gates;
   if (commands.length === 0) {
-    const remedy = 'In .ralph/ralph.toml, under [gates]: commands = ["npm test"], or whatever checks this project.';
-    return [warning("There are no gates, so a task with no Verify command is done on the agent's word.", remedy)];
+    const hint = 'In .ralph/ralph.toml, under [gates]: commands = ["npm test"], or whatever checks this project.';
+    return [warning("There are no gates, so a task with no Verify command is done on the agent's word.", hint)];
   }
   if (!run) return [ok(`${listSome(commands.map((command) => oneLine(command, 60)))} (not run; add --test-gates)`)];
   if (busyProcess(surroundings.workspace)) {

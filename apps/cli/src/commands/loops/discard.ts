@@ -4,12 +4,12 @@ import { listSome, oneLine, plainText, shellQuote } from "@ralph/core/system/tex
 import { defineCommand } from "../../command.ts";
 import { confirm } from "../../output/confirm.ts";
 import { findLoop, nameOf, withLoopTarget } from "../../project/loop-target.ts";
-import { wantsJson, withJsonFlags } from "../../usage/flags.ts";
+import { wantsJson, withJsonFlags, YES_FLAG } from "../../usage/flags.ts";
 
 export const command = defineCommand({
   options: (parser) =>
     withLoopTarget(withJsonFlags(parser))
-      .option("yes", { alias: "y", type: "boolean", describe: "Do not ask" })
+      .option("yes", YES_FLAG)
       .example("$0 loops discard loop-17723", "Stop it, save its work under a ref, remove worktree and branch"),
 
   async run(args, context) {
@@ -18,7 +18,7 @@ export const command = defineCommand({
     await checkDiscardable(loop);
     const verb = loop.status === "running" ? "Stop and discard" : "Discard";
     const question = `${verb} ${nameOf(loop)}? Its work is saved, apart from files that git ignores.`;
-    if (!args.yes && !(await confirm(context, question))) {
+    if (!args.yes && !(await confirm(context, args, question))) {
       output.line("Nothing was discarded.");
       return 1;
     }

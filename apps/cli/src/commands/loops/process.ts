@@ -1,7 +1,7 @@
 import { pendingMerges } from "@ralph/loop/merge-loops";
 import { defineCommand } from "../../command.ts";
 import { readInScope, withScopeFlags } from "../../project/scope.ts";
-import { mergeAll, printReports, withMergeFlags } from "../../run/merging.ts";
+import { mergeAll, mergeJson, printReports, withMergeFlags } from "../../run/merging.ts";
 import { wantsJson } from "../../usage/flags.ts";
 
 export const command = defineCommand({
@@ -16,7 +16,7 @@ export const command = defineCommand({
     const projects = await readInScope(args, context, (root) => ({ ids: pendingMerges(root), problems: [] }));
     const loops = projects.flatMap(({ ids, project }) => ids.map((id) => ({ id, project })));
     const { reports, exitCode } = await mergeAll(loops, args, context);
-    if (wantsJson(args)) output.json(reports);
+    if (wantsJson(args)) output.json(reports.map(mergeJson));
     else if (reports.length === 0) output.line("Nothing is queued.");
     else printReports(output, reports);
     return exitCode;

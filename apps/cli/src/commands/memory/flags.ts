@@ -3,18 +3,10 @@ import { MEMORY_TYPES, type MemoryType, splitTags } from "@ralph/core/memories/f
 import type { Argv, Options } from "yargs";
 import type { Context } from "../../context.ts";
 import { agentWorkspace, refuseGlobal, type ScopeArgs } from "../../project/scope.ts";
+import { type JsonArgs, withJsonFlags } from "../../usage/flags.ts";
 
-export interface FormatArgs {
-  json: boolean | undefined;
-  format: string | undefined;
-}
-
-export function withFormatFlags<T>(parser: Argv<T>): Argv<T & FormatArgs> {
-  return parser.option("json", { type: "boolean", describe: "Print JSON" }).option("format", {
-    type: "string",
-    choices: ["text", "table", "json", "markdown", "quiet"],
-    describe: "Output format; quiet prints ids",
-  });
+export function withFormatFlags<T>(parser: Argv<T>): Argv<T & JsonArgs> {
+  return withJsonFlags(parser, ["markdown", "quiet"], "Output format; quiet prints ids");
 }
 
 /** Takes `a,b` as well as the flag twice. */

@@ -1,40 +1,27 @@
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import { RalphError } from "@ralph/core/errors";
-import { EMPTY_LISTS } from "@ralph/core/scaffold/starter-files";
-import { listIsGuarded, sourceKey } from "@ralph/core/state/journal";
-import type { Ledger } from "@ralph/core/state/ledger";
-import { writeAtomic } from "@ralph/core/system/atomic-write";
+import { sourceKey } from "@ralph/core/state/journal";
 import { oneLine } from "@ralph/core/system/text";
 import { parsePriority } from "@ralph/core/task-list/directives";
-import { addTask } from "@ralph/core/task-list/edit";
-import { readTaskList } from "@ralph/core/task-list/locate";
-import { formatOf } from "@ralph/core/task-list/problems";
-import type { NewTask, Task, TaskList } from "@ralph/core/task-list/task";
+import type { NewTask } from "@ralph/core/task-list/task";
 import { fillTemplate, listTemplates } from "@ralph/core/templates/templates";
+import { addToDraft, addToList, startList } from "@ralph/loop/by-hand/edit-tasks";
 import type { InferredOptionTypes } from "yargs";
 import { defineCommand } from "../../command.ts";
-import { requireEntry, withListFlags } from "../../project/ledger.ts";
-import { changeList, listLedger } from "../../project/list-access.ts";
+import { withListFlags } from "../../project/ledger.ts";
+import { listLedger } from "../../project/list-access.ts";
 import { agentRole } from "../../project/people-only.ts";
-import { textFlag, wantsJson, withJsonFlags } from "../../usage/flags.ts";
+import { listFlag, textFlag, wantsJson, withJsonFlags } from "../../usage/flags.ts";
+import { freeText } from "../../usage/free-text.ts";
 import { taskCard, taskJson } from "../../views/task.ts";
-
-const repeatable = (describe: string): { type: "string"; array: true; requiresArg: true; describe: string } => ({
-  type: "string",
-  array: true,
-  requiresArg: true,
-  describe: `${describe}; repeatable`,
-});
 
 const FLAGS = {
   title: textFlag("The title, or the template's {title}"),
   template: { ...textFlag("Start from this template"), alias: "t" },
-  var: repeatable("name=value, for the template"),
+  var: listFlag("name=value, for the template"),
   description: { ...textFlag("More about the task"), alias: "d" },
-  criterion: repeatable("An acceptance criterion"),
-  verify: repeatable("A command that must pass"),
-  "depends-on": repeatable("Ids of tasks that come first"),
+  criterion: listFlag("An acceptance criterion"),
+  verify: listFlag("A command that must pass"),
+  "depends-on": listFlag("Ids of tasks that come first"),
   priority: textFlag("A number (lower goes first), high, medium or low"),
   group: textFlag("Tasks of one group never run at the same time"),
 } as const;
@@ -51,47 +38,21 @@ export const command = defineCommand({
 
   async run(args, context) {
     const { output } = context;
-    const typed = [...(args.text ?? []), ...((args["--"] ?? []) as unknown[])].join(" ");
+    const typed = freeText(args.text, args);
     if (typed && args.title) {
       throw new RalphError(`There are two titles: "${oneLine(args.title)}" and "${oneLine(typed)}".`, {
         hint: "Put a title of several words in quotes.",
       });
     }
-    const task = describeTask(context.workspace().root, { ...args, title: args.title ?? (typed || undefined) });
+    const task = describeTask(context.workspace().root, { ...args, title: args.title ?? typed });
     const ledger = listLedger(context, args);
     const file = sourceKey(ledger.source);
-    const path = resolve(ledger.workspace.root, file);
-    if (!args.prdFile && !existsSync(path)) {
-      await ledger.exclusively(() => {
-        if (!existsSync(path) && !listIsGuarded(ledger.workspace, ledger.source))
-          writeAtomic(path, EMPTY_LISTS[formatOf(file)]);
-      });
-    }
+    if (!args.prdFile) await startList(ledger);
     const added = await (agentRole(context) === "plan" ? addToDraft : addToList)(ledger, task);
     if (wantsJson(args)) output.json({ ...taskJson(added), task_list: file });
     else output.line(`Added task ${oneLine(added.id)} to ${oneLine(file)}:\n${taskCard(output, added)}`);
   },
 });
-
-const lastOf = (list: TaskList | null): Task => list?.tasks.at(-1) as Task;
-
-function addToList(ledger: Ledger, task: NewTask): Promise<Task> {
-  return changeList(ledger, (draft) => {
-    const needed = (task.dependsOn ?? []).map((id) => requireEntry(draft.entries, id).task);
-    draft.editList((list, idOf) => addTask(list, { ...task, dependsOn: needed.map(idOf) }).list);
-    return lastOf(draft.list);
-  });
-}
-
-/** What a planning agent adds is part of its draft, and stands or falls with that. */
-function addToDraft(ledger: Ledger, task: NewTask): Promise<Task> {
-  const { root } = ledger.workspace;
-  return ledger.exclusively(() => {
-    const { list } = addTask(readTaskList(root, sourceKey(ledger.source)), task);
-    writeAtomic(resolve(root, list.file), list.text);
-    return lastOf(list);
-  });
-}
 
 function describeTask(root: string, flags: Flags): NewTask {
   if (flags.var && flags.template === undefined) {

@@ -1,8 +1,8 @@
-import { markDone } from "@ralph/core/state/outcomes";
 import { oneLine } from "@ralph/core/system/text";
+import { finishByHand } from "@ralph/loop/by-hand/edit-tasks";
 import { defineCommand } from "../../command.ts";
-import { requireEntry, withListFlags } from "../../project/ledger.ts";
-import { changeList, listLedger, requireAtRest } from "../../project/list-access.ts";
+import { withListFlags } from "../../project/ledger.ts";
+import { listLedger } from "../../project/list-access.ts";
 import { refuseAgents } from "../../project/people-only.ts";
 import { wantsJson, withJsonFlags } from "../../usage/flags.ts";
 
@@ -15,14 +15,7 @@ export const command = defineCommand({
   async run(args, context) {
     const { output } = context;
     refuseAgents(context, "task done");
-    const ledger = listLedger(context, args);
-    const { task, verified, leftover } = await changeList(ledger, (draft) => {
-      const entry = requireEntry(draft.entries, args.task);
-      if (entry.task.status === "done") return { task: entry.task, verified: entry.record.verified === true };
-      const leftover = requireAtRest(ledger, entry);
-      markDone(draft, entry.record.key, { verified: false, commit: null });
-      return { task: entry.task, verified: false, leftover };
-    });
+    const { task, verified, leftover } = await finishByHand(listLedger(context, args), args.task);
     const changed = task.status !== "done";
     const name = `Task ${oneLine(task.id)} (${oneLine(task.title)})`;
     if (wantsJson(args)) output.json({ id: task.id, title: task.title, status: "done", verified, changed });

@@ -1,10 +1,10 @@
 import { statusOf } from "@ralph/core/state/status";
-import { oneLine } from "@ralph/core/system/text";
 import { defineCommand } from "../../command.ts";
 import { withListFlags } from "../../project/ledger.ts";
-import { listLedger } from "../../project/list-access.ts";
+import { hasList, listLedger } from "../../project/list-access.ts";
 import { wantsJson, withJsonFlags } from "../../usage/flags.ts";
-import { taskJson } from "../../views/task.ts";
+import { NO_STATUS, withoutTasks } from "../../views/status.ts";
+import { taskJson, taskStatusJson } from "../../views/task.ts";
 import { taskTable } from "../../views/task-table.ts";
 
 export const command = defineCommand({
@@ -17,15 +17,14 @@ export const command = defineCommand({
   run(args, context) {
     const { output } = context;
     const ledger = listLedger(context, args);
-    const { taskList, tasks } = statusOf(ledger);
-    const shown = tasks.filter(({ status }) => [args.status ?? status].flat().includes(status));
+    const status = args.prdFile || hasList(ledger) ? statusOf(ledger) : NO_STATUS;
+    const { tasks } = status;
+    const shown = tasks.filter((task) => [args.status ?? task.status].flat().includes(task.status));
     if (wantsJson(args)) {
-      const details = new Map(ledger.read().entries.map(({ task }) => [task.id, taskJson(task)]));
-      output.json(shown.map(({ costUsd, ...task }) => ({ ...details.get(task.id), ...task, cost_usd: costUsd })));
-    } else if (tasks.length === 0) {
-      output.line(
-        `${oneLine(taskList ?? "")} has no tasks yet. Add one with ralph task add, or have ralph plan write them.`,
-      );
-    } else output.line(shown.length > 0 ? taskTable(output, shown).join("\n") : `No task is ${args.status}.`);
+      const entries = tasks.length > 0 ? ledger.read().entries : [];
+      const details = new Map(entries.map(({ task }) => [task.id, taskJson(task)]));
+      output.json(shown.map((task) => ({ ...details.get(task.id), ...taskStatusJson(task) })));
+    } else if (tasks.length === 0) output.line(withoutTasks(status));
+    else output.line(shown.length > 0 ? taskTable(output, shown).join("\n") : `No task is ${args.status}.`);
   },
 });

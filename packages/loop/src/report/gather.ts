@@ -32,6 +32,12 @@ export interface ProjectReport {
   problems: Problem[];
 }
 
+/** A project that cannot be read is news too, so it stays in the report. */
+export interface Unreadable {
+  project: string;
+  error: string;
+}
+
 /** Reads one project, and changes nothing. `named` is the list that the user asked for. */
 export function gatherReport(
   workspace: Workspace,

@@ -1,0 +1,21 @@
+import { type ProjectReport, secondsIn, type Unreadable } from "@ralph/loop/report/gather";
+import { nextSteps } from "@ralph/loop/report/next-steps";
+import { loopJson } from "../views/loop-list.ts";
+import { NO_STATUS, statusJson } from "../views/status.ts";
+import { taskStatusJson } from "../views/task.ts";
+
+export function reportJson(report: ProjectReport | Unreadable, nowMs: number): object {
+  if ("error" in report) return report;
+  const { project, name, status, tasks, loops } = report;
+  return {
+    project,
+    name,
+    ...statusJson(status ?? NO_STATUS),
+    cost_usd: report.costUsd,
+    planning_cost_usd: report.planningCostUsd,
+    seconds: Math.round(secondsIn(report) * 10) / 10,
+    tasks: tasks.map((task) => ({ ...taskStatusJson(task), done_at: task.doneAt })),
+    loops: loops.map((loop) => loopJson(loop, nowMs)),
+    next_steps: nextSteps(report),
+  };
+}
