@@ -205,6 +205,25 @@ test("the iteration limit and the cost cap count all workers together", async ()
   expectNothingLeft(project);
 });
 
+test.for([
+  { costOfA: 1, built: ["A", "B"], code: 2 },
+  { costOfA: 0.9, built: ["A", "B", "C"], code: 0 },
+])("a call of $costOfA counts against the cap while its gates still run", async ({ costOfA, built, code }) => {
+  const project = createLoop({
+    tasks: ["A", "B", "C"],
+    format: "claude",
+    gates: ['[ "$RALPH_TASK_TITLE" != A ] || { touch "$HOME/gate"; until [ -e "$HOME/go" ]; do sleep 0.05; done; }'],
+    agent: `${meet(2)}; finish
+      if [ "$task" = A ]; then result Done ${costOfA}; else until [ -e "$HOME/gate" ]; do sleep 0.05; done; result Done; fi`,
+  });
+  const run = project.start(["run", "--max-workers", "2", "--max-cost", "1"]);
+  await until(() => run.output().includes("Done: B") && !project.exists(".ralph/worktrees/2"));
+  project.write({ [join(project.sandbox.home, "go")]: "" });
+
+  expect((await run.finished).code, run.output()).toBe(code);
+  expect(project.built().sort()).toEqual(built);
+});
+
 test("one worker's usage limit holds back all, and uses no iteration", async () => {
   const project = createLoop({
     tasks: ["A", "B", "C"],

@@ -3,15 +3,27 @@ import type { LoopEvent } from "@ralph/agents/loop-events";
 import { type Emit, inform, warn } from "../events.ts";
 import { halt, isEnding, type Run } from "../run/run.ts";
 import type { Agent } from "./resolve.ts";
+import { spentSoFar, type Tab } from "./spending.ts";
 
 const HOUR_MS = 3_600_000;
 
 type Wait = Omit<Extract<LoopEvent, { type: "waiting" }>, "type"> & { untilMs: number };
 
-/** Waits out usage limits, outages and the user's own rate limit. Null where the run ends first. */
-export async function awaitAgent(run: Run, emit: Emit, name?: string): Promise<Agent | null> {
+/**
+ * The agent for one more call, once usage limits, outages and the user's own rate limit are waited out.
+ * Null where a cap forbids the call, or the run ends first.
+ */
+export async function awaitAgent(
+  run: Run,
+  emit: Emit,
+  { name, tab }: { name?: string; tab?: Tab } = {},
+): Promise<Agent | null> {
   // A stop after the iteration still lets that iteration have its judge, but does not wait for one.
   while (!run.control.signal.aborted) {
+    // Other workers go on spending while this one waits or sets up.
+    const limit = run.limits.spendingLimit(spentSoFar(run, tab));
+    halt(run, limit);
+    if (limit) break;
     const next = run.agents.next(Date.now(), name);
     const wait = "argv" in next ? await takeCallSlot(run) : next;
     if (!wait) {

@@ -1,27 +1,20 @@
 import type { AgentOutcome } from "@ralph/agents/events";
 import type { AgentRole } from "@ralph/agents/loop-events";
-import type { Attempt } from "@ralph/core/state/journal";
-import { addCost, type RunState } from "@ralph/core/state/schema";
+import { addCost } from "@ralph/core/state/schema";
 import { warn } from "../events.ts";
 import type { Recorder } from "../iteration/recorder.ts";
-import { halt, type Run, type Site, saveLane } from "../run/run.ts";
+import { halt, type Site, saveLane } from "../run/run.ts";
 import { absorbFailure, awaitAgent } from "./availability.ts";
 import { type CallResult, callAgent } from "./call.ts";
 import type { Agent } from "./resolve.ts";
-
-export type Tab = Pick<Attempt, "costUsd" | "tokens">;
+import { spentSoFar, type Tab } from "./spending.ts";
 
 export interface Errand {
   role: AgentRole;
   prompt: string;
   env: NodeJS.ProcessEnv;
   recorder: Recorder;
-  /** Collects the cost until it is booked in the state. */
   tab: Tab;
-}
-
-export function withTab(spent: RunState["spent"], tab: Tab): RunState["spent"] {
-  return { cost_usd: addCost(spent.cost_usd, tab.costUsd), tokens: spent.tokens + tab.tokens };
 }
 
 /** One call, charged to the errand's tab. `absorbed` is true where it failed through no fault of the task. */
@@ -44,7 +37,7 @@ export async function chargeCall(
       // If the disk is full, the next write of state says so.
     }
   }
-  const budgetUsd = run.limits.moneyLeft(spentWith(run, tab));
+  const budgetUsd = run.limits.moneyLeft(spentSoFar(run, tab));
   const result = await callAgent(site, { ...errand, agent, budgetUsd, onSpending: charge });
   charge(result);
   run.costUsd = addCost(run.costUsd, result.costUsd);
@@ -52,7 +45,7 @@ export async function chargeCall(
 
   // Without a cap of Ralph's, a spent budget is one that the user gave the agent: its own way to fail.
   const capped = result.failure?.kind === "budget" && budgetUsd !== undefined;
-  if (capped) halt(run, run.limits.costCap(spentWith(run, tab)));
+  if (capped) halt(run, run.limits.costCap(spentSoFar(run, tab)));
   return { ...result, absorbed: capped || absorbFailure(run, emit, agent, result.failure) };
 }
 
@@ -72,15 +65,11 @@ function warnOfBlindCap({ run, emit }: Site, agent: Agent, result: CallResult): 
   warn(emit, `${agent.name} reports no ${cap} figures, so the ${cap} cap cannot be enforced for it.${instead}`);
 }
 
-const spentWith = (run: Run, tab: Tab): RunState["spent"] => withTab(run.ledger.read().state.spent, tab);
-
 /** Calls an agent until one has had its say, waiting out limits. Null where the run ends first. */
 export async function consult(site: Site, errand: Errand, agentName?: string): Promise<CallResult | null> {
   const { run } = site;
   for (;;) {
-    const limit = run.limits.spendingLimit(spentWith(run, errand.tab));
-    halt(run, limit);
-    const agent = limit ? null : await awaitAgent(run, site.emit, agentName);
+    const agent = await awaitAgent(run, site.emit, { name: agentName, tab: errand.tab });
     if (!agent) return null;
     const result = await chargeCall(site, agent, errand);
     if (result.cutShort || (result.absorbed && run.ending)) return null;

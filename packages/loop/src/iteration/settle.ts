@@ -4,7 +4,7 @@ import type { LedgerDraft } from "@ralph/core/state/ledger";
 import { markDone } from "@ralph/core/state/outcomes";
 import { addCost, type Failure, type TaskRecord } from "@ralph/core/state/schema";
 import { count } from "@ralph/core/system/text";
-import { withTab } from "../agent/consult.ts";
+import { withTab } from "../agent/spending.ts";
 import { guardList } from "../guard/list-guard.ts";
 import { proveOtherTicks } from "../guard/other-ticks.ts";
 import { findEntry, progressIn, type Site, saveLane } from "../run/run.ts";

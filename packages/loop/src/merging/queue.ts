@@ -1,11 +1,11 @@
 import { isOwned, lanes } from "@ralph/core/state/journal";
 import { vaultPath } from "@ralph/core/state/vault";
-import { withLock } from "@ralph/core/system/lock";
 import type { Emit } from "../events.ts";
 import { mayTouchHome } from "../run/checkout-lock.ts";
 import type { Run } from "../run/run.ts";
 import { openSite } from "../run/site.ts";
 import { hasWorktree, type WorktreeLane } from "../worktrees/lane.ts";
+import { withLockInTurn } from "../worktrees/lock-in-turn.ts";
 import { mergeLane } from "./merge.ts";
 
 /** A merge that the user's edits are in the way of is tried again this often. */
@@ -23,7 +23,7 @@ const lastTries = new WeakMap<Run, Map<string, number>>();
 /** One merge at a time, among all processes. A stop ends the wait, and `action` is then left undone. */
 export async function withMergeLock({ workspace, control }: Run, action: () => Promise<void>): Promise<void> {
   const { signal } = control;
-  await withLock(vaultPath(workspace, "merge"), action, { waitMs: Infinity, signal }).catch((error) => {
+  await withLockInTurn(vaultPath(workspace, "merge"), action, signal).catch((error) => {
     if (!signal.aborted || error?.name !== "AbortError") throw error;
   });
 }

@@ -1,8 +1,8 @@
 import type { EndReason } from "@ralph/agents/loop-events";
 import type { Config } from "@ralph/core/config/schema";
-import type { RunState } from "@ralph/core/state/schema";
 import { formatCost, formatDuration } from "@ralph/core/system/format";
 import { count } from "@ralph/core/system/text";
+import type { Spent } from "../agent/spending.ts";
 
 export interface Ending {
   reason: EndReason;
@@ -11,9 +11,9 @@ export interface Ending {
   hint?: string;
   /** Work is left, but only because the user asked to do the rest by hand. */
   asAsked?: boolean;
+  /** What was thrown, where that ended the run. */
+  error?: unknown;
 }
-
-type Spent = RunState["spent"];
 
 /** The run's own counters, and the limits that they are held to. */
 export class Limits {

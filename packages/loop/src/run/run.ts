@@ -3,6 +3,7 @@ import type { Presence } from "@ralph/core/loops/presence";
 import type { Entry } from "@ralph/core/state/entries";
 import { type Lane, lanes } from "@ralph/core/state/journal";
 import type { Ledger } from "@ralph/core/state/ledger";
+import { messageOf, remedyFor } from "@ralph/core/system/errno";
 import { progressOf } from "@ralph/core/task-list/select";
 import type { AgentPool } from "../agent/pool.ts";
 import type { Emit } from "../events.ts";
@@ -71,6 +72,12 @@ export interface Site extends Voice {
 
 export function halt(run: Run, ending: Ending | null): void {
   run.ending ??= ending;
+}
+
+/** An error outranks any other reason to end. */
+export function haltOnError(run: Run, error: unknown): void {
+  if (run.ending?.reason === "error") return;
+  run.ending = { reason: "error", message: messageOf(error), hint: remedyFor(error), error };
 }
 
 /** True once the run is to start nothing new. */

@@ -1,8 +1,5 @@
-import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Entry } from "@ralph/core/state/entries";
-import { type Lane, lanes } from "@ralph/core/state/journal";
-import { ownIdentity } from "@ralph/core/system/process-identity";
 import { awaitAgent } from "../agent/availability.ts";
 import type { Emit } from "../events.ts";
 import { park, releaseTask } from "../iteration/block.ts";
@@ -12,110 +9,113 @@ import { hasPassed } from "../iteration/verdict.ts";
 import { processQueue } from "../merging/queue.ts";
 import { submitForMerge } from "../merging/submit.ts";
 import { enterWorktree, leaveWorktree } from "../worktrees/enter-leave.ts";
-import { inWorktree, newTaskLane } from "../worktrees/lane.ts";
+import { inWorktree } from "../worktrees/lane.ts";
 import { refreshWorktree } from "../worktrees/refresh.ts";
-import { type Choice, chooseTask } from "./choose.ts";
+import { Crew } from "./crew.ts";
 import { tendHome } from "./home.ts";
-import { findEntry, halt, isEnding, type Run, type Site, saveLane } from "./run.ts";
+import { findEntry, haltOnError, isEnding, type Run, type Site, saveLane } from "./run.ts";
+import { type Taken, takeTask } from "./take.ts";
 
 const PAUSED_POLL_MS = 50;
-/** How soon an idle worker sees what another process has done. Its own run's workers wake it. */
-const IDLE_POLL_MS = 500;
 
-interface Worker {
-  /** 0 where the run has one worker only. */
-  number: number;
-  /** Where its tasks go unless they were begun elsewhere. Null gives each task a worktree. */
-  base: Site | null;
-  /** Stop once the base's unfinished task is settled. */
-  untilSettled?: boolean;
-  crew?: Crew;
+/** Works through the tasks one at a time, in `base` unless they were begun elsewhere. */
+export function workAlone(run: Run, base: Site): Promise<void> {
+  return new Worker(run, new Crew(), 0, base).work();
 }
-
-/** What a run's workers know of each other. */
-interface Crew {
-  /** How many have taken an iteration that has not ended. */
-  atWork: number;
-  /** Emits "change" when one has ended. */
-  news: EventEmitter;
-}
-
-const newCrew = (): Crew => ({ atWork: 0, news: new EventEmitter().setMaxListeners(0) });
 
 /** Works with a worktree for each task. A failing worker ends the run, but the others first finish their iteration. */
-export async function workInParallel(
-  run: Run,
-  base: Site,
-  workers: number,
-  fail: (error: unknown) => void,
-): Promise<void> {
-  await work(run, { number: 0, base, untilSettled: true });
-  const crew = newCrew();
-  const numbers = Array.from({ length: workers }, (_, index) => index + 1);
-  await Promise.all(numbers.map((number) => work(run, { number, base: null, crew }).catch(fail)));
+export async function workInParallel(run: Run, base: Site): Promise<void> {
+  const crew = new Crew();
+  await new Worker(run, crew, 0, base).work({ untilSettled: true });
+  const { max_workers } = run.config.parallel;
+  const workers = Array.from({ length: max_workers }, (_, index) => new Worker(run, crew, index + 1, null));
+  await Promise.all(workers.map((worker) => worker.work().catch((error) => haltOnError(run, error))));
 }
 
-/** Takes task after task until none is left for it, or the run ends. */
-export async function work(run: Run, { number, base, untilSettled = false, crew = newCrew() }: Worker): Promise<void> {
-  const emit = run.emitAs(number);
-  let site = base;
-  const returnToBase = async (): Promise<void> => {
-    const left = site;
-    site = base;
-    if (left && left !== base) await leaveWorktree(left);
-  };
-  let waiting = false;
-  try {
-    while (!isEnding(run) && !(untilSettled && !base?.lane.work)) {
-      if (run.control.paused) {
-        await run.limits.whileWaiting(() => sleep(PAUSED_POLL_MS));
-        continue;
-      }
-      if (await tendHome(run, emit)) base?.checkout.remember(null);
-      if (site?.lane.work) await dropOrphanedWork(site);
-      if (!site?.lane.work) await returnToBase();
+class Worker {
+  readonly #run: Run;
+  readonly #crew: Crew;
+  /** 0 where the run has one worker only. */
+  readonly #number: number;
+  /** Where its tasks go unless they were begun elsewhere. Null gives each task a worktree. */
+  readonly #base: Site | null;
+  readonly #emit: Emit;
+  #site: Site | null;
+  #toldOfWait = false;
+  /** The removal of merged worktrees, which the next task need not wait for. */
+  #tidying: Promise<void> = Promise.resolve();
 
-      let choice = await take(run, crew, site?.lane ?? null);
-      // A merge that had to wait may be able to land by now, and tasks may depend on it.
-      if (choice.kind === "none" && !isEnding(run) && (await processQueue(run, emit, { patient: false }))) {
-        base?.checkout.remember(null);
-        choice = await take(run, crew, site?.lane ?? null);
-      }
-      if (choice.kind === "none" || (choice.kind === "wait" && untilSettled)) return;
-      if (choice.kind === "wait") {
-        if (choice.otherLoop && !waiting && number <= 1) {
-          emit({
-            type: "waiting",
-            cause: "other_loop",
-            untilMs: null,
-            detail: "another loop holds the remaining tasks",
-          });
-          waiting = true;
-        }
-        await nextChange(crew.news);
-        continue;
-      }
-      if (waiting) emit({ type: "resumed" });
-      waiting = false;
-      if (!site || choice.lane !== site.lane) site = await enterWorktree(run, choice.lane, choice.entry.task, number);
-      await runIteration(site, choice.entry, site === base ? emit : site.emit);
-      crew.atWork--;
-      if (!site.lane.work) await returnToBase();
-      crew.news.emit("change");
-      await pauseBetweenIterations(run);
-    }
-  } finally {
-    await returnToBase();
-    crew.news.emit("change");
+  constructor(run: Run, crew: Crew, number: number, base: Site | null) {
+    this.#run = run;
+    this.#crew = crew;
+    this.#number = number;
+    this.#base = base;
+    this.#site = base;
+    this.#emit = run.emitAs(number);
   }
-}
 
-async function nextChange(news: EventEmitter): Promise<void> {
-  const timeout = new AbortController();
-  // Not `AbortSignal.timeout`, whose timer would let the process exit.
-  const timer = setTimeout(() => timeout.abort(), IDLE_POLL_MS);
-  await once(news, "change", timeout).catch(() => {});
-  clearTimeout(timer);
+  /** Takes task after task until none is left for it or the run ends; or only until the base's own is settled. */
+  async work({ untilSettled = false } = {}): Promise<void> {
+    const run = this.#run;
+    try {
+      while (!isEnding(run) && !(untilSettled && !this.#base?.lane.work)) {
+        if (run.control.paused) {
+          await run.limits.whileWaiting(() => sleep(PAUSED_POLL_MS));
+          continue;
+        }
+        const taken = await this.#take();
+        if (taken.kind === "task") await this.#workOn(taken);
+        else if (taken.kind === "wait" && !untilSettled) await this.#wait(taken);
+        else return;
+      }
+    } finally {
+      await this.#returnToBase().finally(() => this.#tidying);
+      this.#crew.wakeIdle();
+    }
+  }
+
+  async #take(): Promise<Taken> {
+    const run = this.#run;
+    if (await tendHome(run, this.#emit)) this.#base?.checkout.remember(null);
+    if (this.#site?.lane.work) await dropOrphanedWork(this.#site);
+    if (!this.#site?.lane.work) await this.#returnToBase();
+
+    const taken = await takeTask(run, this.#crew, this.#site?.lane ?? null);
+    if (taken.kind !== "none" || isEnding(run)) return taken;
+    // A merge that had to wait may be able to land by now, and tasks may depend on it.
+    if (!(await processQueue(run, this.#emit, { patient: false }))) return taken;
+    this.#base?.checkout.remember(null);
+    return takeTask(run, this.#crew, this.#site?.lane ?? null);
+  }
+
+  async #wait({ otherLoop }: Extract<Taken, { kind: "wait" }>): Promise<void> {
+    if (otherLoop && !this.#toldOfWait && this.#number <= 1) {
+      const detail = "another loop holds the remaining tasks";
+      this.#emit({ type: "waiting", cause: "other_loop", untilMs: null, detail });
+      this.#toldOfWait = true;
+    }
+    await this.#crew.idle();
+  }
+
+  async #workOn({ entry, lane }: Extract<Taken, { kind: "task" }>): Promise<void> {
+    if (this.#toldOfWait) this.#emit({ type: "resumed" });
+    this.#toldOfWait = false;
+    if (this.#site?.lane !== lane) this.#site = await enterWorktree(this.#run, lane, entry.task, this.#number);
+    const site = this.#site;
+    await runIteration(site, entry, site === this.#base ? this.#emit : site.emit);
+    this.#crew.atWork--;
+    if (!site.lane.work) await this.#returnToBase();
+    this.#crew.wakeIdle();
+    await pauseBetweenIterations(this.#run);
+  }
+
+  async #returnToBase(): Promise<void> {
+    const left = this.#site;
+    this.#site = this.#base;
+    if (!left || left === this.#base) return;
+    if (this.#base || !left.lane.worktree?.trial?.landed) return leaveWorktree(left);
+    this.#tidying = this.#tidying.then(() => leaveWorktree(left)).catch((error) => haltOnError(this.#run, error));
+  }
 }
 
 /** Work on a task that was blocked by hand, or that `--task-id` passes over, must not pass as another task's. */
@@ -124,37 +124,6 @@ async function dropOrphanedWork(site: Site): Promise<void> {
   const task = findEntry(ledger.read().entries, lane.work?.key)?.task;
   const passedOver = task?.status === "open" && (run.taskId ?? task.id) !== task.id;
   if (lane.work && (task?.status === "blocked" || passedOver)) await park(site, lane.work);
-}
-
-type Taken = Exclude<Choice, { kind: "task" }> | { kind: "task"; entry: Entry; lane: Lane };
-
-/** Chooses a task and writes down that this process holds it, as one step among all processes. */
-function take(run: Run, crew: Crew, own: Lane | null): Promise<Taken> {
-  const { workspace, ledger, limits } = run;
-  return ledger.exclusively((): Taken => {
-    const all = lanes.all(workspace);
-    const { entries, state } = ledger.read();
-    const choice = chooseTask(run, entries, all, own);
-    if (choice.kind === "none") return choice;
-    const limit = choice.kind === "task" ? limits.reached(state.spent) : limits.spendingLimit(state.spent);
-    // An iteration that another worker has begun is given back if a usage limit cuts it short.
-    if (limit?.reason === "max_iterations" && crew.atWork > 0 && !isEnding(run))
-      return { kind: "wait", otherLoop: false };
-    halt(run, limit);
-    if (isEnding(run)) return { kind: "none" };
-    if (choice.kind === "wait") return choice;
-
-    const lane = choice.lane ?? own ?? newTaskLane(run, choice.entry.task, all);
-    lane.owner = ownIdentity();
-    lane.source = run.source;
-    lane.holds = choice.entry.record.key;
-    lane.iteration = Math.max(state.iteration, lane.iteration, ...all.map((other) => other.iteration)) + 1;
-    lanes.put(workspace, lane);
-    run.busyLanes.add(lane.id);
-    limits.iterations++;
-    crew.atWork++;
-    return { ...choice, lane };
-  });
 }
 
 async function runIteration(site: Site, chosen: Entry, emit: Emit): Promise<void> {

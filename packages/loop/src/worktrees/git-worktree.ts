@@ -1,33 +1,31 @@
-import { existsSync, lstatSync, readdirSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { loopBranch } from "@ralph/core/loops/checkouts";
 import type { Lane } from "@ralph/core/state/journal";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { unlessMissing } from "@ralph/core/system/errno";
-import { readTextIfPresent } from "@ralph/core/system/files";
+import { namesIn, readTextIfPresent } from "@ralph/core/system/files";
 import { git } from "@ralph/core/system/git";
-import { withLock } from "@ralph/core/system/lock";
 import { commonDirOf } from "../git/repair.ts";
 import { insideRoot } from "../guard/own-files.ts";
+import { withLockInTurn } from "./lock-in-turn.ts";
 
 export const branchRef = (lane: Pick<Lane, "id">): string => `refs/heads/${loopBranch(lane.id)}`;
 
-const namesIn = (folder: string): string[] => unlessMissing(() => readdirSync(folder)) ?? [];
-
 /** Git reads every worktree's files while it adds one, and fails on one that is half made. */
-function oneAtATime<T>(root: string, action: () => T | Promise<T>): Promise<T> {
-  return withLock(join(commonDirOf(root), "ralph", "worktrees"), action, { waitMs: Infinity });
+function oneAtATime(root: string, action: () => Promise<void>): Promise<void> {
+  return withLockInTurn(join(commonDirOf(root), "ralph", "worktrees"), action);
 }
 
-/** Git's own folders for the worktree at `dir`, with one that a killed `git worktree add` left half made. */
-function gitDirsOf(root: string, dir: string): string[] {
+/** Git's own folder for each worktree, and the folder that it serves: null where it is half made or half removed. */
+function gitDirsOf(root: string): { gitDir: string; serves: string | null }[] {
   const folder = join(commonDirOf(root), "worktrees");
-  return namesIn(folder)
-    .map((name) => join(folder, name))
-    .filter((gitDir) => {
-      const link = readTextIfPresent(join(gitDir, "gitdir"))?.trim();
-      return link ? dirname(resolve(gitDir, link)) === realPathOf(dir) : basename(gitDir).startsWith(basename(dir));
-    });
+  return namesIn(folder).map((name) => {
+    const gitDir = join(folder, name);
+    const link = readTextIfPresent(join(gitDir, "gitdir"))?.trim();
+    return { gitDir, serves: link ? dirname(resolve(gitDir, link)) : null };
+  });
 }
 
 /** Git writes down real paths, and `dir` need not exist any more. */
@@ -35,13 +33,20 @@ function realPathOf(dir: string): string {
   return unlessMissing(() => realpathSync(dir)) ?? join(realPathOf(dirname(dir)), basename(dir));
 }
 
-/** `git worktree prune` would reach the user's worktrees too. */
-function deleteWorktree(root: string, dir: string): void {
-  for (const folder of [...gitDirsOf(root, dir), dir]) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+/** With its installed packages a worktree can take many seconds to delete, and the run must go on meanwhile. */
+const deleteFolder = (folder: string): Promise<void> => rm(folder, { recursive: true, force: true, maxRetries: 3 });
+
+/** Makes git forget the worktree at `dir`. `git worktree prune` would reach the user's worktrees too. */
+async function unregister(root: string, dir: string): Promise<void> {
+  const realDir = realPathOf(dir);
+  for (const { gitDir, serves } of gitDirsOf(root)) {
+    if (serves ? serves === realDir : basename(gitDir).startsWith(basename(dir))) await deleteFolder(gitDir);
+  }
 }
 
 /** Hides the worktrees from the checkout's `git status`, unless their folder holds other things as well. */
 function ignoreFolder(root: string, folder: string): void {
+  if (existsSync(join(folder, ".gitignore"))) return;
   const holdsOnlyWorktrees = namesIn(folder).every((name) => existsSync(join(folder, name, ".git")));
   if (insideRoot(root, folder) && holdsOnlyWorktrees) writeAtomic(join(folder, ".gitignore"), "*\n");
 }
@@ -49,7 +54,8 @@ function ignoreFolder(root: string, folder: string): void {
 /** Checks out the lane's branch, which is made at `start` if one is given. Whatever is in the folder goes. */
 export function addWorktree(root: string, lane: Lane, start: string | null): Promise<void> {
   return oneAtATime(root, async () => {
-    deleteWorktree(root, lane.dir);
+    await unregister(root, lane.dir);
+    await deleteFolder(lane.dir);
     ignoreFolder(root, dirname(lane.dir));
     const branch = loopBranch(lane.id);
     const place = start ? ["--no-track", "-b", branch, lane.dir, start] : [lane.dir, branch];
@@ -58,9 +64,10 @@ export function addWorktree(root: string, lane: Lane, start: string | null): Pro
 }
 
 /** The caller has made sure that the branch and the folder hold nothing that is not safe elsewhere. */
-export function removeWorktree(root: string, lane: Lane): Promise<void> {
-  return oneAtATime(root, async () => {
-    deleteWorktree(root, lane.dir);
+export async function removeWorktree(root: string, lane: Lane): Promise<void> {
+  await deleteFolder(lane.dir);
+  await oneAtATime(root, async () => {
+    await unregister(root, lane.dir);
     await git(root, ["update-ref", "-d", branchRef(lane)]);
   });
 }
@@ -70,7 +77,8 @@ export function removeWorktree(root: string, lane: Lane): Promise<void> {
  * that link, git commands in it would reach the checkout above. False where git has no such worktree.
  */
 export function relinkWorktree(root: string, dir: string, formerDir = dir): boolean {
-  const [gitDir] = gitDirsOf(root, formerDir);
+  const realDir = realPathOf(formerDir);
+  const gitDir = gitDirsOf(root).find(({ serves }) => serves === realDir)?.gitDir;
   if (!gitDir || !existsSync(dir)) return false;
   const link = join(dir, ".git");
   const stats = unlessMissing(() => lstatSync(link));

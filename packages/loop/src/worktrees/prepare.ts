@@ -1,4 +1,5 @@
-import { cpSync, existsSync, realpathSync, renameSync } from "node:fs";
+import { existsSync, realpathSync, renameSync } from "node:fs";
+import { cp } from "node:fs/promises";
 import { join } from "node:path";
 import { RalphError } from "@ralph/core/errors";
 import { fileStamp } from "@ralph/core/system/files";
@@ -85,7 +86,7 @@ export async function setUp(site: WorktreeSite): Promise<CheckResult | null> {
 
   const changedPaths = async (): Promise<string[]> => (await readStatus(lane.dir)).entries.map(({ path }) => path);
   const before = new Set((await changedPaths()).filter((path) => !isSetupFile(site, path)));
-  for (const file of files) copyIn(site, file);
+  for (const file of files) await copyIn(site, file);
   const result = command
     ? await onErrand(site, `setup-${lane.id}`, (bench) => runCheck(bench, "setup", command))
     : null;
@@ -102,7 +103,7 @@ export function isSetupFile({ lane }: WorktreeSite, path: string): boolean {
   return Object.hasOwn(setupFiles, path) && setupFiles[path] === fileStamp(join(lane.dir, path));
 }
 
-function copyIn({ run, lane, emit }: WorktreeSite, file: string): void {
+async function copyIn({ run, lane, emit }: WorktreeSite, file: string): Promise<void> {
   const { root } = run.workspace;
   const path = insideRoot(root, file);
   if (!path || insideRoot(join(root, path), lane.dir) !== null) {
@@ -119,5 +120,5 @@ function copyIn({ run, lane, emit }: WorktreeSite, file: string): void {
     return;
   }
   // A relative link would lead nowhere from the worktree, so what it points at is copied.
-  cpSync(realpathSync(source), join(lane.dir, path), { recursive: true, force: false, verbatimSymlinks: true });
+  await cp(realpathSync(source), join(lane.dir, path), { recursive: true, force: false, verbatimSymlinks: true });
 }
