@@ -103,6 +103,17 @@ test.for(["committed", "untracked", "ignored"])("carries notes and new tasks hom
   expectNothingLeft(project);
 });
 
+test("notes that many workers write at the same moment are all kept", async () => {
+  const tasks = [..."ABCDEF"];
+  const agent = `echo "Learnt by $task" >> .ralph/AGENTS.md; finish; touch "$RECORDS/ready-$task"
+    until [ -e "$RECORDS/ready-A" -a -e "$RECORDS/ready-F" ]; do sleep 0.01; done`;
+  const project = createLoop({ tasks, agent: `${meet(6)}; ${agent}`, files: { ".ralph/AGENTS.md": "" } });
+
+  await ralphExits(0, project, ["run", "--max-workers", "6"]);
+
+  expect(linesOf(project.read(".ralph/AGENTS.md")).sort()).toEqual(tasks.map((task) => `Learnt by ${task}`));
+});
+
 test("a worker may split its task, but not tick or remove another's", async () => {
   const project = createLoop({
     tasks: ["Big", "Other"],

@@ -61,7 +61,7 @@ export function absorbFailure(run: Run, emit: Emit, agent: Agent, failure: Agent
     case undefined:
     case "crash":
     case "budget":
-      run.agents.noteSuccess(agent);
+      run.agents.noteSuccess(agent, Date.now());
       return false;
     case "usage_limit":
     case "outage":

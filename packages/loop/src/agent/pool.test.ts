@@ -21,8 +21,17 @@ test("the back-off doubles up to 15 minutes, and starts again after a success", 
   }
 
   expect(Array.from({ length: 7 }, fail)).toEqual([0.5, 1, 2, 4, 8, 15, 15]);
-  pool.noteSuccess(pool.main);
+  pool.noteSuccess(pool.main, now);
   expect(fail()).toBe(0.5);
+});
+
+test("another worker's success does not lift a limit before its reset", () => {
+  const pool = createPool();
+  pool.rest(pool.main, "usage_limit", { kind: "usage_limit", message: "limit", resetAtMs: 60 * MINUTE_MS }, 0);
+
+  pool.noteSuccess(pool.main, MINUTE_MS);
+
+  expect(pool.next(MINUTE_MS).cause).toBe("usage_limit");
 });
 
 test.each([

@@ -51,8 +51,9 @@ export class AgentPool {
     return free ?? rests.reduce((a, b) => (a.untilMs <= b.untilMs ? a : b));
   }
 
-  noteSuccess(agent: Agent): void {
-    this.#rests.delete(agent);
+  /** A rest that is not over stands: the call that succeeded had begun before it, in another worker. */
+  noteSuccess(agent: Agent, nowMs: number): void {
+    if ((this.#rests.get(agent)?.untilMs ?? 0) <= nowMs) this.#rests.delete(agent);
   }
 
   /** Rests the agent. False where it has failed for so long that waiting is no use. */

@@ -13,6 +13,7 @@ import {
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { RalphError } from "@ralph/core/errors";
+import { vaultPath } from "@ralph/core/state/vault";
 import { handOutFolder } from "@ralph/core/state/worktree-lanes";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { unlessMissing } from "@ralph/core/system/errno";
@@ -24,6 +25,7 @@ import { keepCopy, type Marks, readIfPresent } from "../guard/list-guard.ts";
 import { insideRoot } from "../guard/own-files.ts";
 import { findEntry, type Site } from "../run/run.ts";
 import { carryListHome } from "./list-copy.ts";
+import { withLockInTurn } from "./lock-in-turn.ts";
 
 /** One file, by its path in the worktree and by its three places. */
 interface HandOut {
@@ -153,11 +155,23 @@ function carryProgressHome({ home, copy, base }: HandOut): void {
   writeAtomic(base, now, { durable: false });
 }
 
+async function carryNoteHome(site: Site, note: HandOut): Promise<void> {
+  const [before, now] = [bytesOf(note.base), isFile(note.copy) ? bytesOf(note.copy) : null];
+  if (!now || before?.equals(now) || (await isAsCommitted(site, note.path, now.toString()))) return;
+  // Two workers that both read the note at home would each write back only their own lines.
+  await withLockInTurn(vaultPath(site.run.workspace, "notes"), () => mergeNote(site, note, before, now));
+  writeAtomic(note.base, now, { durable: false });
+}
+
 /** Where the note was changed at home too, the lines of both stay. */
-async function carryNoteHome(site: Site, { path, home, copy, base }: HandOut): Promise<void> {
+async function mergeNote(
+  site: Site,
+  { path, home, copy, base }: HandOut,
+  before: Buffer | null,
+  now: Buffer,
+): Promise<void> {
   const { ledger, lane, emit } = site;
-  const [before, now, atHome] = [bytesOf(base), isFile(copy) ? bytesOf(copy) : null, bytesOf(home)];
-  if (!now || before?.equals(now) || (await isAsCommitted(site, path, now.toString()))) return;
+  const atHome = bytesOf(home);
   if (!atHome || before?.equals(atHome)) {
     // Git may not hold the version that this replaces.
     if (atHome && !now.includes(atHome)) keepCopy(ledger, path, atHome);
@@ -169,7 +183,6 @@ async function carryNoteHome(site: Site, { path, home, copy, base }: HandOut): P
     else
       warn(emit, `${path} was also changed in the checkout. The worktree's is kept as ${keepCopy(ledger, path, now)}.`);
   }
-  writeAtomic(base, now, { durable: false });
 }
 
 /** Carries the last edits home, and leaves these files in the worktree as its branch has them. */
