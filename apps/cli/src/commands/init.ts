@@ -28,8 +28,9 @@ export const command = defineCommand({
       });
     }
     const newYaml = args.format === "yaml" && !findTaskList(root) ? "tasks.yaml" : undefined;
-    const taskList = args.prdFile === undefined ? newYaml : resolve(context.cwd, args.prdFile);
-    const result = await initProject(root, { force: args.force, taskList });
+    const listFile = args.prdFile === undefined ? newYaml : resolve(context.cwd, args.prdFile);
+    const result = await initProject(root, { force: args.force, taskList: listFile });
+    const { taskList } = result;
     for (const warning of result.warnings) context.output.warn(warning);
     if (!wantsJson(args)) return print(result, context);
     context.output.json({
@@ -37,7 +38,8 @@ export const command = defineCommand({
       created: result.created,
       added_keys: result.addedKeys,
       archive: result.archive,
-      task_list: result.taskList,
+      task_list: taskList?.file ?? null,
+      progress: taskList?.total == null ? null : { done: taskList.done, total: taskList.total },
       gates: result.config.gates.commands,
       setup_command: result.config.parallel.setup_command ?? null,
       copy_files: result.config.parallel.copy_files,

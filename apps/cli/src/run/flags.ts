@@ -17,7 +17,7 @@ const ITERATION_FLAGS = {
   "prompt-file": { ...textFlag("Make this file the one task"), alias: "P", conflicts: ["prd-file", "task-id"] },
   "completion-promise": textFlag("The last line with which an agent claims a prompt"),
   "task-id": textFlag("Work on this task alone"),
-  "max-tokens": countFlag("max-tokens", "The same in tokens, for agents that report no cost"),
+  "max-tokens": countFlag("max-tokens", "Stop at this many tokens, for agents that report no cost"),
   "max-runtime": { ...amountFlag("max-runtime", "Stop after this many seconds"), alias: "max-runtime-seconds" },
   "idle-timeout": amountFlag("idle-timeout", "End an agent that is silent for this many seconds"),
   fresh: switchFlag("Count cost and tokens from zero"),

@@ -24,7 +24,11 @@ export async function explainMistake(route: Route, parserSaid: string): Promise<
   }
 
   const stranger = words.find((typed, index) => isUnknownFlag(typed, flags) && !awaitsValue(flags, words[index - 1]));
-  if (stranger === undefined) return new RalphError(inOurWords(parserSaid, route), { hint: seeHelp });
+  if (stranger === undefined) {
+    const [, workers] = /--parallel (\d+)/.exec(words.join(" ")) ?? [];
+    const hint = workers && findFlag(flags, "--max-workers") ? `Did you mean --max-workers ${workers}?` : seeHelp;
+    return new RalphError(inOurWords(parserSaid, route), { hint });
+  }
   const typed = oneLine(stranger.replace(/=.*/s, ""), 80);
   const known = flags
     .filter(({ hidden }) => !hidden)

@@ -1,5 +1,5 @@
 import { count, oneLine } from "@ralph/core/system/text";
-import type { RollbackPlan } from "@ralph/loop/snapshots/plan-rollback";
+import type { CommitLine, RollbackPlan } from "@ralph/loop/snapshots/plan-rollback";
 import type { Snapshot } from "@ralph/loop/snapshots/store";
 import { formatTime, showPath } from "../output/layout.ts";
 import type { Output, Style } from "../output/output.ts";
@@ -18,7 +18,8 @@ export function describeRollback(output: Output, plan: RollbackPlan, snapshot: S
     return lines.length > 0 ? [`  ${title}`, ...[...lines.slice(0, most), ...more].map((line) => `    ${line}`)] : [];
   };
   const when = (condition: boolean, text: string): string[] => (condition ? [`  ${text}`] : []);
-  const commits = (lines: string[]): string[] => lines.map((line) => oneLine(line, 100));
+  const commits = (lines: CommitLine[]): string[] =>
+    lines.map(({ commit, subject }) => `${commit.slice(0, 7)} ${oneLine(subject, 92)}`);
   const tips = new Map(present.tips);
   const otherBranches = target.tips.filter(([name, tip]) => name !== target.branch && tips.get(name) !== tip);
   const note = snapshot.description && ` · ${oneLine(snapshot.description)}`;

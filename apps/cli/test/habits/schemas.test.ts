@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseToml } from "@ralph/core/source-text/toml";
-import { loadYaml } from "@ralph/core/source-text/tree";
+import { loadYaml } from "@ralph/core/source-text/yaml";
 import { REPO_ROOT } from "@ralph/testkit/paths";
 import { createProject } from "@ralph/testkit/project";
 import { Ajv } from "ajv";

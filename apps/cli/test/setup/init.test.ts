@@ -127,14 +127,18 @@ test("names a list that it cannot read, and one with no checkboxes", async () =>
   expect(broken.stdout).toContain("Mend prd.json");
 
   const emoji = await createProject({ "PRD.md": "✅ A" }).json(["init"]);
-  expect(emoji).toMatchObject({ task_list: { file: ".ralph/PRD.md" }, warnings: [expect.stringContaining("Emoji")] });
+  expect(emoji).toMatchObject({ task_list: ".ralph/PRD.md", warnings: [expect.stringContaining("Emoji")] });
 });
 
 test.for([
   [["--format", "yaml"], "tasks.yaml"],
   [["--prd-file", "docs/plan.json"], "docs/plan.json"],
 ] as const)("%j starts the list %s", async ([flags, file]) => {
-  expect(await createProject().json(["init", ...flags])).toMatchObject({ task_list: { file, total: 0 }, warnings: [] });
+  expect(await createProject().json(["init", ...flags])).toMatchObject({
+    task_list: file,
+    progress: { total: 0 },
+    warnings: [],
+  });
 });
 
 test("a project that runs a prompt keeps its limits, and gets no list", async () => {
@@ -194,7 +198,8 @@ test("a broken config stops init, and --force archives it and keeps the rest", a
 test("--force keeps the list, and names the gates that it drops", async () => {
   const config = '[files]\nprd = "docs/todo.md"\n[gates]\ncommands = ["./check"]\n';
   expect(await createProject({ [TOML]: config, "docs/todo.md": "- [ ] A" }).json(["init", "--force"])).toMatchObject({
-    task_list: { file: "docs/todo.md", total: 1 },
+    task_list: "docs/todo.md",
+    progress: { total: 1 },
     warnings: [expect.stringContaining("ralph.toml: ./check")],
   });
 });
@@ -214,7 +219,7 @@ test("a folder left by ralph-gold keeps its settings and tasks", async (context)
   const before = project.read(TOML).split("\n");
 
   expect(await project.json(["init"])).toMatchObject({
-    task_list: { done: 3, total: 5 },
+    progress: { done: 3, total: 5 },
     gates: ["! grep -rq BROKEN src"],
   });
   expect(project.read(TOML).split("\n")).toEqual(expect.arrayContaining(before));

@@ -13,13 +13,18 @@ export interface FileChange {
   action: "restore" | "change" | "delete";
 }
 
+export interface CommitLine {
+  commit: string;
+  subject: string;
+}
+
 export interface RollbackPlan {
   present: Moment;
   target: Moment;
   files: FileChange[];
   /** Commits, newest first, that leave the snapshot's branch, and that come back to it. */
-  leaving: string[];
-  returning: string[];
+  leaving: CommitLine[];
+  returning: CommitLine[];
   /** How many of those leaving a remote has. */
   pushed: number;
   /** Something is staged now, or was then, and the two differ. */
@@ -56,8 +61,11 @@ export async function planRollback(workspace: Workspace, rawGit: RawGit, target:
 
   const tips = new Map(present.tips);
   const from = target.branch ? (tips.get(target.branch) ?? target.head) : present.branch ? target.head : present.head;
-  const log = async (...range: string[]): Promise<string[]> =>
-    splitNul(await git(root, ["log", "-z", "--no-show-signature", "--format=%h %s", ...range, "--"]));
+  const log = async (...range: string[]): Promise<CommitLine[]> =>
+    splitNul(await git(root, ["log", "-z", "--no-show-signature", "--format=%H %s", ...range, "--"])).map((line) => {
+      const gap = line.indexOf(" ");
+      return { commit: line.slice(0, gap), subject: line.slice(gap + 1) };
+    });
   const [leaving, returning, unpushed] = await Promise.all([
     log(`${target.head}..${from}`),
     log(`${from}..${target.head}`),
