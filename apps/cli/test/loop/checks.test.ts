@@ -212,19 +212,29 @@ describe("permissions", () => {
     JSON.stringify({
       enabled: true,
       enforcement_mode: mode,
-      permissions: ["secrets/*", ".env", ".ralph/ralph.toml"].map((pattern) => ({
+      permissions: ["secrets/*", ".env", ".ralph/ralph.toml", ".ralph/specs/**"].map((pattern) => ({
         pattern,
         allow_write: false,
         reason: "off limits",
       })),
     });
-  const files = (mode) => ({ ".ralph/permissions.json": rules(mode), "secrets/key": "k", ".gitignore": ".env\n" });
+  const files = (mode) => ({
+    ".ralph/permissions.json": rules(mode),
+    "secrets/key": "k",
+    ".ralph/specs/api.md": "spec",
+    ".gitignore": ".env\n",
+  });
 
   test.each([
     ["an edit", "echo x > secrets/key"],
     ["a new file", "echo x > secrets/new"],
     ["a deletion", "git rm -q secrets/key"],
     ["a rename in the agent's own commit", "git mv secrets/key moved; git commit -qm Move"],
+    [
+      "a file that only passes through the history",
+      "echo x > secrets/new; git add secrets; git commit -qm In; git rm -q secrets/new; git commit -qm Out",
+    ],
+    ["an edit to a spec", "echo weaker > .ralph/specs/api.md"],
     ["an edit to an ignored file", "echo x > .env"],
     ["an edit to Ralph's config", "echo '# x' >> .ralph/ralph.toml"],
   ])("%s is undone, and explained in the next prompt", async (_, offence) => {
@@ -236,7 +246,7 @@ describe("permissions", () => {
     expect(run).toMatchObject({ code: 0, stdout: expect.stringMatching(/Undid changes.*They are kept in/) });
     expect(project.calls()[1]?.prompt).toMatch(/What went wrong[^#]*off limits/);
     expect(project.git("log", "--format=%s", "--", "secrets")).toBe("Start");
-    expect(project.git("status", "--porcelain", "--", "secrets", ".ralph/ralph.toml")).toBe("");
+    expect(project.git("status", "--porcelain", "--", "secrets", ".ralph/ralph.toml", ".ralph/specs")).toBe("");
     expect([project.read("secrets/key"), project.read(".env")]).toEqual(["k", "mine"]);
   });
 

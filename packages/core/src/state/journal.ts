@@ -30,6 +30,13 @@ export interface FileNote {
   mode?: number;
 }
 
+/** What lies in a repository inside the checkout, where no commit of the checkout's can hold it. */
+export interface Nested {
+  path: string;
+  /** A submodule's uncommitted `edits` or `new files`, or a whole `repository` that is no submodule. */
+  holds: "edits" | "new files" | "repository";
+}
+
 /** A checkout as it was before some work began. */
 export interface Baseline {
   head: string;
@@ -39,6 +46,7 @@ export interface Baseline {
   untracked: Record<string, FileNote>;
   /** Ignored files, and ignored folders ending in "/". */
   ignored: string[];
+  nested: Nested[];
   takenMs: number;
 }
 
@@ -67,6 +75,8 @@ export interface Attempt {
 export interface Work {
   key: string;
   title: string;
+  /** The task in words, as it was first handed out. */
+  asked: string | null;
   baseline: Baseline;
   /** Where the last iteration left HEAD. Anything newer is not the task's. */
   lastHead: string;
@@ -142,10 +152,20 @@ export interface Trial {
   landed: string | null;
 }
 
+/** Tracked files that the gates have rewritten in a lane, and that are not committed yet. */
+export interface GateWrites {
+  id: string;
+  /** The fingerprint of each as the gates left it. */
+  files: Record<string, string>;
+  /** Set while the first round runs. `cutOffMs` is added after a crash. */
+  round?: { startedMs: number; cutOffMs?: number };
+}
+
 export const IN_PLACE = "in-place";
 
 export const runNotes: Shelf<RunNote> = defineShelf("runs");
 export const lanes: Shelf<Lane> = defineShelf("lanes");
+export const gateWrites: Shelf<GateWrites> = defineShelf("gate-writes");
 
 export const isOwned = (lane: Lane): boolean => lane.owner !== null && isAlive(lane.owner);
 

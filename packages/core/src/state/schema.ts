@@ -30,6 +30,8 @@ const taskRecordSchema = z.looseObject({
   completed_at: z.optional(z.string()),
   last_attempt: z.optional(z.string()),
   failure: z.optional(failureSchema),
+  /** Verify commands that came with an edit to the list during a run. */
+  added_verify: z.optional(z.array(z.string())),
   blocked: z.optional(z.object({ reason: z.string(), branch: maybeText })),
 });
 

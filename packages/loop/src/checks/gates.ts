@@ -2,8 +2,10 @@ import { RalphError } from "@ralph/core/errors";
 import type { Failure } from "@ralph/core/state/schema";
 import { oneLine } from "@ralph/core/system/text";
 import { warn } from "../events.ts";
+import { readStatus } from "../git/status.ts";
 import type { Run } from "../run/run.ts";
 import { type Bench, type CheckResult, runCheck } from "./command.ts";
+import { watchGateWrites } from "./gate-writes.ts";
 
 export interface Checks {
   results: CheckResult[];
@@ -79,12 +81,21 @@ export async function acceptGateResults(run: Run, results: readonly CheckResult[
 
 /** Runs every gate on the branch as it stands. With `unfinished` work in the tree, a result is that work's. */
 export async function surveyGates(bench: Bench, { unfinished }: { unfinished: boolean }): Promise<void> {
+  const { run } = bench.site;
+  if (run.config.gates.commands.length === 0) return;
+  const noteWrites = watchGateWrites(bench.site, await readStatus(bench.site.lane.dir), { crashProof: true });
+  const results = await runEveryGate(bench, unfinished).finally(noteWrites);
+  if (results) await acceptGateResults(run, unfinished ? results.filter((result) => !result.passed) : results);
+}
+
+/** Null where a stop ended them. */
+async function runEveryGate(bench: Bench, unfinished: boolean): Promise<CheckResult[] | null> {
   const { run, emit } = bench.site;
   const results: CheckResult[] = [];
   for (const command of run.config.gates.commands) {
     const binding = run.ledger.read().state.gates_passed_once.includes(command);
     const result = await runCheck(bench, "gate", command, binding);
-    if (result.cutShort) return;
+    if (result.cutShort) return null;
     if (result.unstartable && !unfinished) {
       throw new RalphError(`The gate \`${command}\` cannot start: ${oneLine(gistOf(result.output))}`, {
         hint: "Install what it needs, or change [gates] commands in .ralph/ralph.toml.",
@@ -98,5 +109,5 @@ export async function surveyGates(bench: Bench, { unfinished }: { unfinished: bo
     }
     results.push(result);
   }
-  await acceptGateResults(run, unfinished ? results.filter((result) => !result.passed) : results);
+  return results;
 }

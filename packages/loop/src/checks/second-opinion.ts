@@ -13,6 +13,8 @@ import type { Bench, CheckResult } from "./command.ts";
 
 export interface Case {
   task: Task;
+  /** The task in words, as it was first handed out. */
+  asked: string | null;
   baseline: Baseline;
   changes: string[];
   results: CheckResult[];

@@ -1,6 +1,6 @@
 import { dirname, join, relative, resolve } from "node:path";
 import { lastScanPath } from "@ralph/core/guidance/scan-record";
-import { lanes, type RunNote, runNotes } from "@ralph/core/state/journal";
+import { gateWrites, lanes, type RunNote, runNotes } from "@ralph/core/state/journal";
 import { vaultPath } from "@ralph/core/state/vault";
 import { withLock } from "@ralph/core/system/lock";
 import { isAlive } from "@ralph/core/system/process-identity";
@@ -40,13 +40,17 @@ export async function clearUpAfterCrashes(workspace: Workspace, mayFreeLocks: bo
 async function endSurvivors(workspace: Workspace, note: RunNote, emit: Emit): Promise<void> {
   const survivors = await trackProcessTree(note).end();
   if (survivors > 0) warn(emit, `Ended ${count(survivors, "process", "processes")} that it had left running.`);
+  const cutOffMs = survivors > 0 || note.quietMs > Date.now() ? Date.now() : note.quietMs;
   // Kept with the iteration, which may outlast this note if the run that recovers it crashes too.
   await withNotesLock(workspace, () => {
+    for (const { round, ...writes } of gateWrites.all(workspace)) {
+      if (round) gateWrites.put(workspace, { ...writes, round: { cutOffMs, ...round } });
+    }
     for (const lane of lanes.all(workspace)) {
       const attempt = lane.work?.attempt;
       if (!attempt || lane.owner?.pid !== note.owner.pid || isAlive(lane.owner)) continue;
       if (attempt.cutOffMs !== undefined) continue;
-      attempt.cutOffMs = survivors > 0 || note.quietMs > Date.now() ? Date.now() : note.quietMs;
+      attempt.cutOffMs = cutOffMs;
       lanes.put(workspace, lane);
     }
   });

@@ -44,7 +44,7 @@ export class Checkout {
   }
 
   /** `name` keeps apart the baselines that are in use at once. */
-  async takeBaseline(name: string, { head, branch, entries, ignored }: Status): Promise<Baseline> {
+  async takeBaseline(name: string, { head, branch, entries, ignored, nested }: Status): Promise<Baseline> {
     if (!head || !branch) {
       throw new RalphError(`${this.dir} is not on a branch.`, {
         hint: "Switch to one with git switch, then run again.",
@@ -66,6 +66,7 @@ export class Checkout {
       content,
       untracked: Object.fromEntries(untracked),
       ignored: ignored.filter((path) => !this.own.has(path)),
+      nested,
       takenMs: Date.now(),
     };
   }
@@ -84,6 +85,7 @@ export class Checkout {
   isUntouched(baseline: Baseline, path: string): boolean {
     const note = Object.hasOwn(baseline.untracked, path) ? baseline.untracked[path] : undefined;
     if (note) return compareFile(join(this.dir, path), note) !== "changed";
+    if (baseline.nested.some((inner) => inner.path === path && inner.holds === "repository")) return true;
     // An edit to .gitignore can bring an old file, such as .env, into view.
     return isIgnored(baseline.ignored, path) && (this.#statsOf(path)?.ctimeMs ?? Infinity) < baseline.takenMs;
   }

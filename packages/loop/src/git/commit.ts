@@ -1,9 +1,11 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import type { Baseline } from "@ralph/core/state/journal";
 import { type GitOptions, git, gitFailure, tryGitInTurn } from "@ralph/core/system/git";
 import { joinNul, STAGE, stagePaths } from "@ralph/core/system/git-snapshot";
 import type { Checkout, Survey } from "./checkout.ts";
-import { dropFromCommits, lastPushed, resetPaths } from "./history.ts";
-import { differingPaths, isIgnored, parseStatus, pathsIn, readStatus, STATUS, type Status } from "./status.ts";
+import { dropFromCommits, lastPushed, pathsTouchedBy, resetPaths } from "./history.ts";
+import { isIgnored, parseStatus, pathsIn, readStatus, STATUS, type Status } from "./status.ts";
 
 export interface CommitRequest extends GitOptions {
   baseline: Baseline;
@@ -30,7 +32,7 @@ export async function commitTask(checkout: Checkout, request: CommitRequest): Pr
   const { dir, own } = checkout;
   const { baseline, survey, subject, trailers, env, signal, timeoutMs } = request;
   const agentCommitted = survey.head !== baseline.head;
-  if (agentCommitted) await dropStrays(checkout, request);
+  if (agentCommitted) await dropStrays(checkout, baseline, request.isWanted);
   const { entries, ignored } = agentCommitted ? await readStatus(dir) : survey;
 
   const changes = new Set(survey.changes);
@@ -57,13 +59,22 @@ export async function commitTask(checkout: Checkout, request: CommitRequest): Pr
   return { ok: false, hookOutput: result.stderr };
 }
 
-async function dropStrays(checkout: Checkout, { baseline, isWanted }: CommitRequest): Promise<void> {
-  const committed = await differingPaths(checkout.dir, baseline.head, "HEAD");
+/** Takes the user's untouched files, and those of Ralph's that are not wanted, out of the agent's commits. */
+export async function dropStrays(
+  checkout: Checkout,
+  baseline: Baseline,
+  isWanted: (ownPath: string) => boolean,
+): Promise<void> {
+  const committed = await pathsTouchedBy(checkout.dir, ["--first-parent", "--no-merges", `${baseline.head}..HEAD`]);
   const before = committed.some(checkout.own.has) ? await pathsIn(checkout.dir, baseline.head) : new Set();
   const strays = committed.filter((path) =>
     checkout.own.has(path) ? !(before.has(path) && isWanted(path)) : checkout.isUntouched(baseline, path),
   );
   await dropFromCommits(checkout.dir, baseline.head, strays);
+}
+
+export async function hasHook(dir: string, name: string): Promise<boolean> {
+  return existsSync(resolve(dir, await git(dir, ["rev-parse", "--git-path", `hooks/${name}`])));
 }
 
 async function canAmend(dir: string, base: string): Promise<boolean> {

@@ -70,11 +70,20 @@ export class FileCopies {
     return note;
   }
 
-  /** False where there is no copy. */
-  putBack(path: string, { hash, mode = 0o644 }: FileNote): boolean {
-    const content = hash ? unlessMissing(() => fs.readFileSync(join(this.#folder, hash))) : null;
+  read({ hash }: FileNote): Buffer | null {
+    return hash ? unlessMissing(() => fs.readFileSync(join(this.#folder, hash))) : null;
+  }
+
+  /** False where there is no copy, or something else stands in its way. */
+  putBack(path: string, note: FileNote): boolean {
+    const [content, mode] = [this.read(note), note.mode ?? 0o644];
     if (!content || statsOf(path)?.isDirectory()) return false;
-    fs.mkdirSync(dirname(path), { recursive: true });
+    try {
+      fs.mkdirSync(dirname(path), { recursive: true });
+    } catch (error) {
+      if (hasCode(error, "EEXIST", "ENOTDIR")) return false;
+      throw error;
+    }
     fs.rmSync(path, { force: true });
     if ((mode & fs.constants.S_IFMT) === fs.constants.S_IFLNK) fs.symlinkSync(content, path);
     else fs.writeFileSync(path, content, { mode });

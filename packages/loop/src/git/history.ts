@@ -1,4 +1,4 @@
-import { git } from "@ralph/core/system/git";
+import { git, splitNul } from "@ralph/core/system/git";
 import { editTree, joinNul } from "@ralph/core/system/git-snapshot";
 import { keepCommit } from "./refs.ts";
 
@@ -9,6 +9,29 @@ export async function lastPushed(dir: string, base: string): Promise<string> {
   const all = linesOf(await git(dir, ["rev-list", "--first-parent", `${base}..HEAD`]));
   const unpushed = new Set(linesOf(await git(dir, ["rev-list", `${base}..HEAD`, "--not", "--remotes"])));
   return all.find((commit) => !unpushed.has(commit)) ?? base;
+}
+
+/** Every path that one of these commits changed, even where a later one changed it back. */
+export async function pathsTouchedBy(dir: string, revisions: readonly string[]): Promise<string[]> {
+  const log = ["log", "--format=", "--name-only", "-z", "--no-renames", "--no-relative", "--no-show-signature"];
+  return [...new Set(splitNul(await git(dir, [...log, ...revisions, "--"])))];
+}
+
+const MADE_HERE =
+  /^(?:commit|cherry-pick|revert|am|ralph)\b|\((?:pick|reword|edit|squash|fixup|continue)\)|: Merge made by/;
+
+/** The commits since `base` that a pull brought: a remote has them, and the reflog shows them made elsewhere. */
+export async function fetchedCommits(dir: string, base: string): Promise<Set<string>> {
+  const pushed = await lastPushed(dir, base);
+  if (pushed === base) return new Set();
+  const reflog = linesOf(
+    await git(dir, ["log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "HEAD", "--"]),
+  );
+  if (reflog.length === 0) return new Set();
+  const madeHere = new Set(
+    reflog.filter((line) => MADE_HERE.test(line.replace(/^\w+ /, ""))).map((line) => line.split(" ")[0]),
+  );
+  return new Set(linesOf(await git(dir, ["rev-list", `${base}..${pushed}`])).filter((commit) => !madeHere.has(commit)));
 }
 
 /** Sets these paths in the index to what `commit` has. With no paths, `git reset` would take them all. */

@@ -22,8 +22,12 @@ export function safeName(text: string): string {
 
 /** `wanted`, or the first of `wanted-2`, `wanted-3`… that is no branch yet. */
 export async function freeBranchName(dir: string, wanted: string): Promise<string> {
-  let name = wanted;
-  for (let number = 2; await commitOf(dir, `refs/heads/${name}`); number++) name = `${wanted}-${number}`;
+  const branches = (await git(dir, ["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"])).split("\n");
+  // Git cannot have both `ralph` and `ralph/x`.
+  const stem = branches.some((branch) => wanted.startsWith(`${branch}/`)) ? wanted.replaceAll("/", "-") : wanted;
+  const isTaken = (name: string): boolean => branches.some((branch) => `${branch}/`.startsWith(`${name}/`));
+  let name = stem;
+  for (let number = 2; isTaken(name); number++) name = `${stem}-${number}`;
   return name;
 }
 

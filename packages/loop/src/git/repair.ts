@@ -5,6 +5,7 @@ import { readTextIfPresent } from "@ralph/core/system/files";
 import { git, tryGit } from "@ralph/core/system/git";
 import { resolveWorkspace } from "@ralph/core/workspace";
 import { type Checkout, untrackedIn } from "./checkout.ts";
+import { fetchedCommits } from "./history.ts";
 import { commitOf, isAncestor, keepCommit, saveWork } from "./refs.ts";
 import { differingPaths, readStatus, type Status } from "./status.ts";
 
@@ -43,7 +44,7 @@ export interface Repair {
 /** Brings git back to where the loop can go on: its own branch, the history it started from, nothing half done. */
 export async function repairGit(checkout: Checkout, baseline: Baseline): Promise<Repair> {
   const repair: Repair = { status: await readStatus(checkout.dir), notes: [], undone: null, rewound: false };
-  for (const mend of [abortOperation, returnToBranch, restoreHistory]) {
+  for (const mend of [abortOperation, returnToBranch, restoreHistory, buildOnFetched]) {
     const mended = await mend({ checkout, baseline, status: repair.status });
     if (!mended) continue;
     if (mended.undone) repair.undone = mended.note;
@@ -115,4 +116,17 @@ async function restoreHistory({ checkout, baseline, status }: Scene): Mended {
     rolledBack.filter((path) => !touched.has(path) && !checkout.own.isBookkeeping(path)),
   );
   return { undone: false, note: `The agent rewrote commits from before its task. Ralph put them back.${saved}` };
+}
+
+/** Other people's commits, pulled in below the agent's own, are no part of the task: the baseline moves past them. */
+async function buildOnFetched({ checkout: { dir }, baseline, status }: Scene): Mended {
+  if (status.head === baseline.head || baseline.content !== baseline.head) return null;
+  const fetched = await fetchedCommits(dir, baseline.head);
+  if (fetched.size === 0) return null;
+  const line = (await git(dir, ["rev-list", "--first-parent", "--reverse", `${baseline.head}..HEAD`])).split("\n");
+  const firstOwn = line.findIndex((commit) => !fetched.has(commit));
+  const head = line.slice(0, firstOwn < 0 ? undefined : firstOwn).at(-1);
+  if (!head || !(await isAncestor(dir, baseline.head, head))) return null;
+  Object.assign(baseline, { head, content: head });
+  return { undone: false, note: "The agent pulled other people's commits. They stay, and are no part of the task." };
 }

@@ -1,3 +1,4 @@
+import type { Nested } from "@ralph/core/state/journal";
 import { git, splitNul } from "@ralph/core/system/git";
 
 export interface StatusEntry {
@@ -14,6 +15,7 @@ export interface Status {
   branch: string | null;
   entries: StatusEntry[];
   ignored: string[];
+  nested: Nested[];
   readAtMs: number;
 }
 
@@ -28,7 +30,7 @@ export const STATUS = [
   "--no-renames",
   "--untracked-files=all",
   "--ignored=matching",
-  "--ignore-submodules=dirty",
+  "--ignore-submodules=none",
 ];
 
 /** One call tells where HEAD is and what differs from it. */
@@ -37,7 +39,14 @@ export async function readStatus(dir: string): Promise<Status> {
 }
 
 export function parseStatus(output: string): Status {
-  const status: Status = { head: null, branch: null, entries: [], ignored: [], readAtMs: performance.now() };
+  const status: Status = {
+    head: null,
+    branch: null,
+    entries: [],
+    ignored: [],
+    nested: [],
+    readAtMs: performance.now(),
+  };
   for (const line of splitNul(output)) {
     const fields = line.split(" ");
     const [type, second = "", third = "", headMode] = fields;
@@ -45,13 +54,18 @@ export function parseStatus(output: string): Status {
     if (type === "#" && second === "branch.oid" && third !== "(initial)") status.head = third;
     else if (type === "#" && second === "branch.head" && third !== "(detached)") status.branch = third;
     else if (type === "!") status.ignored.push(pathFrom(1));
-    // A trailing "/" marks a repository inside this one, which is never ours to commit or remove.
-    else if (type === "?" && !line.endsWith("/"))
-      status.entries.push({ path: pathFrom(1), kind: "untracked", staged: false });
+    else if (type === "?" && line.endsWith("/"))
+      status.nested.push({ path: pathFrom(1).slice(0, -1), holds: "repository" });
+    else if (type === "?") status.entries.push({ path: pathFrom(1), kind: "untracked", staged: false });
     else if (type === "u") status.entries.push({ path: pathFrom(10), kind: "unmerged", staged: true });
     else if (type === "1") {
+      const path = pathFrom(8);
+      // A submodule's field is S, then C for another commit, M for edits and U for new files.
+      if (third[2] === "M") status.nested.push({ path, holds: "edits" });
+      if (third[3] === "U") status.nested.push({ path, holds: "new files" });
+      if (second === ".M" && third.startsWith("S.")) continue;
       const kind = headMode === "000000" ? "added" : "tracked";
-      status.entries.push({ path: pathFrom(8), kind, staged: second[0] !== "." || kind === "added" });
+      status.entries.push({ path, kind, staged: second[0] !== "." || kind === "added" });
     }
   }
   return status;

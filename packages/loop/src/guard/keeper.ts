@@ -47,14 +47,14 @@ export class Keeper {
   readonly #files: KeptFiles;
   readonly #stamps = new Map<string, string>();
   readonly #touched = new Set<string>();
-  readonly #settingsAtStart = new Map<string, string>();
+  readonly #atStart = new Map<string, string>();
   /** Settings that were edited in the last moments of a run that crashed. */
   readonly editedBeforeCrash: string[];
 
   constructor(workspace: Workspace, files: KeptFiles, { afterCrash }: { afterCrash: boolean }) {
     this.#workspace = workspace;
     this.#files = files;
-    for (const path of files.settings) this.#settingsAtStart.set(path, String(bytesOf(path)));
+    for (const path of [...files.settings, ...files.living]) this.#atStart.set(path, String(bytesOf(path)));
     this.editedBeforeCrash = this.#edited((path) => (afterCrash ? String(bytesOf(this.#copyOf(path))) : undefined));
     if (runNotes.all(workspace).length > 0) return;
     // Between runs the files are the user's: what they deleted or shortened stays so.
@@ -69,9 +69,21 @@ export class Keeper {
     return restored.map((path) => relative(this.#workspace.root, path));
   }
 
+  /** Files that have been rewritten since the last `tend`, each with what it held until then. */
+  rewritten(): { path: string; before: Buffer; now: Buffer }[] {
+    return [...this.#stamps].flatMap(([path, stamp]) => {
+      const [before, now] = fileStamp(path) === stamp ? [] : [bytesOf(this.#copyOf(path)), bytesOf(path)];
+      return before && now && !now.equals(before) && path !== this.#files.log ? { path, before, now } : [];
+    });
+  }
+
+  heldAtStart(path: string, content: Buffer): boolean {
+    return this.#atStart.get(path) === String(content);
+  }
+
   /** Settings that differ from what this run read. Up to date as of the last `tend`. */
   editedSettings(): string[] {
-    return this.#edited((path) => (this.#touched.has(path) ? this.#settingsAtStart.get(path) : undefined));
+    return this.#edited((path) => (this.#touched.has(path) ? this.#atStart.get(path) : undefined));
   }
 
   #edited(earlier: (path: string) => string | undefined): string[] {
@@ -91,7 +103,7 @@ export class Keeper {
     const bytes = fileStamp(from) && bytesOf(from);
     if (!bytes) return false;
     writeAtomic(to, bytes, { durable: false });
-    if (this.#stamps.has(path) || this.#settingsAtStart.get(path) === "null") this.#touched.add(path);
+    if (this.#stamps.has(path) || this.#atStart.get(path) === "null") this.#touched.add(path);
     if (stamp) this.#stamps.set(path, stamp);
     return !stamp;
   }

@@ -51,6 +51,7 @@ export function judgeListEdits(
 
   const pairs = matchTasks(good.tasks, edited.tasks, good.format);
   const unfinished = good.tasks.filter((task) => task.status !== "done");
+  preferUnfinished(unfinished, pairs);
   if (good.format === "markdown" && pairs.size < good.tasks.length) {
     // A done task that is gone was pruned; whatever stands in its place is new.
     matchByPlace(
@@ -93,6 +94,18 @@ export function judgeListEdits(
   return { list, moved, added, ownMark, ticked, kept: describeEdits(good, moved, added), undone };
 }
 
+/** Where one of two tasks with the same title is gone and the other is not ticked, the done one was pruned. */
+function preferUnfinished(unfinished: readonly Task[], pairs: Map<Task, Task>): void {
+  for (const task of unfinished.filter((candidate) => !pairs.has(candidate))) {
+    const twin = [...pairs].find(
+      ([old, now]) => old.title === task.title && old.status === "done" && now.status !== "done",
+    );
+    if (!twin) continue;
+    pairs.delete(twin[0]);
+    pairs.set(task, twin[1]);
+  }
+}
+
 /** The edited list, or why it cannot be one. */
 function read(good: TaskList, text: string | null): TaskList | string {
   if (text === null) return "the file was deleted";
@@ -112,14 +125,13 @@ function findBreach(
 ): string | null {
   const removed = unfinished.filter((task) => !pairs.has(task));
   if (removed.length > added.length) return `open tasks were removed (${quoteTitles(removed)})`;
-  // Splitting may hand a Verify line to one of the new tasks.
+  // Only splitting may bring a new Verify line, or hand an old one to one of the new tasks.
   const handedOn = new Set(added.flatMap((task) => task.verify));
   const weakened = unfinished.filter((old) => {
     const now = pairs.get(old);
-    const lost = old.verify.some((command) => !now?.verify.includes(command) && !handedOn.has(command));
-    // A new command would let the agent write its own proof, so only a split may bring one.
-    const split = added.length > 0 && now?.title !== old.title && now?.status !== "done";
-    const planted = !split && now?.verify.some((command) => !old.verify.includes(command));
+    const split = added.length > 0 && now?.title !== old.title;
+    const lost = old.verify.some((command) => !now?.verify.includes(command) && !(split && handedOn.has(command)));
+    const planted = (!split || now?.status === "done") && now?.verify.some((command) => !old.verify.includes(command));
     return lost || planted;
   });
   if (weakened.length > 0) return `Verify lines were changed (${quoteTitles(weakened)})`;
@@ -152,6 +164,7 @@ function describeEdits(good: TaskList, moved: ReadonlyMap<string, Task>, added: 
     good.tasks.flatMap((old) => [moved.get(old.id) ?? old].filter((now) => differs(old, now)));
   const wording = ({ title, description, criteria, verify }: Task): string =>
     [title, description, ...criteria, ...verify].join("\n");
+  const dependencies = (task: Task): string => String(task.dependsOn.flatMap((id) => moved.get(id)?.id ?? []));
   const lines = good.tasks.flatMap((task) => moved.get(task.id)?.line ?? []);
   return [
     ...describe("added", added),
@@ -162,6 +175,14 @@ function describeEdits(good: TaskList, moved: ReadonlyMap<string, Task>, added: 
     ...describe(
       "reworded",
       where((old, now) => wording(old) !== wording(now)),
+    ),
+    ...describe(
+      "changed the dependencies of",
+      where((old, now) => old !== now && dependencies(old) !== String(now.dependsOn)),
+    ),
+    ...describe(
+      "changed the priority or group of",
+      where((old, now) => old.priority !== now.priority || old.group !== now.group),
     ),
     ...describe(
       "reopened",

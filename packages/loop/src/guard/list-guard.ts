@@ -13,6 +13,7 @@ import type { Task, TaskList } from "@ralph/core/task-list/task";
 import { type Emit, inform, warn } from "../events.ts";
 import { timeStamp } from "../iteration/recorder.ts";
 import { findEntry } from "../run/run.ts";
+import { notingAddedVerify } from "./added-verify.ts";
 import { judgeListEdits, type ListVerdict } from "./list-edits.ts";
 
 export interface Marks {
@@ -56,7 +57,7 @@ export async function guardList(ledger: Ledger, emit: Emit, { own, leave, rewoun
     const ownTask = findEntry(draft.entries, own)?.task;
     const verdict = judgeListEdits(good, found, ownTask?.status === "open" ? ownTask : null, keepsMark);
     const copy = reportEdits(ledger, emit, verdict, found);
-    if (verdict.list.text !== good.text) draft.trustList(verdict.list, verdict.moved);
+    if (verdict.list.text !== good.text) notingAddedVerify(draft, () => draft.trustList(verdict.list, verdict.moved));
 
     const ticks = leave === "claim" ? (verdict.ownMark === "done" ? [own] : []) : leave;
     const wanted = ticks.flatMap((key) => findEntry(draft.entries, key)?.task.id ?? []).reduce(tick, verdict.list);

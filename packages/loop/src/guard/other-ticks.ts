@@ -1,6 +1,7 @@
 import type { Entry } from "@ralph/core/state/entries";
 import { type Bench, runCheck } from "../checks/command.ts";
 import { warn } from "../events.ts";
+import { hasOwnProof } from "./added-verify.ts";
 import { quoteTitles } from "./list-edits.ts";
 import type { Marks } from "./list-guard.ts";
 
@@ -11,7 +12,7 @@ import type { Marks } from "./list-guard.ts";
 export async function proveOtherTicks(bench: Bench, { others, copy }: Marks, provable: boolean): Promise<Entry[]> {
   const proven: Entry[] = [];
   for (const entry of provable ? others : []) {
-    let passed = entry.task.verify.length > 0 && entry.task.status === "open";
+    let passed = hasOwnProof(entry) && entry.task.status === "open";
     for (const command of entry.task.verify) passed &&= (await runCheck(bench, "verify", command)).passed;
     if (passed) proven.push(entry);
   }

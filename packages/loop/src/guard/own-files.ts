@@ -1,7 +1,9 @@
-import { isAbsolute, relative, resolve } from "node:path";
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import type { Config } from "@ralph/core/config/schema";
 import { isGuidanceArtifact } from "@ralph/core/guidance/own-files";
 import type { Source } from "@ralph/core/state/journal";
+import { unlessMissing } from "@ralph/core/system/errno";
 import { isScratch } from "@ralph/core/system/scratch";
 
 export const LOOP_WORKTREES = ".worktrees";
@@ -13,6 +15,8 @@ export interface OwnFiles {
   isBookkeeping(path: string): boolean;
   /** What agents write down for those after them. Committed with a task, where git tracks it. */
   isNotes(path: string): boolean;
+  /** Whether the task list or the progress log is in this folder. */
+  liesIn(folder: string): boolean;
 }
 
 /** `file` from `root`, or null where it lies outside. */
@@ -21,9 +25,24 @@ export function insideRoot(root: string, file: string): string | null {
   return path === ".." || path.startsWith("../") || isAbsolute(path) ? null : path;
 }
 
+/** Where a file's content really is, by its path from `root`: links followed. Null where that is outside. */
+const realPlaceOf = (root: string, file: string): string | null =>
+  insideRoot(root, unlessMissing(() => realpathSync.native(resolve(root, file))) ?? file);
+
+/** The path by which the checkout's git could track a file's content. Null also in a repository inside it. */
+export function trackablePath(root: string, file: string): string | null {
+  const path = realPlaceOf(root, file);
+  for (let folder = dirname(path ?? "."); folder !== "."; folder = dirname(folder)) {
+    if (existsSync(join(root, folder, ".git"))) return null;
+  }
+  return path;
+}
+
 export function ownFilesOf(root: string, config: Config, source: Source, settings: readonly string[]): OwnFiles {
   const paths = (...files: (string | null)[]): string[] =>
-    files.flatMap((file) => (file && insideRoot(root, file)) || []);
+    files
+      .flatMap((file) => (file ? [insideRoot(root, file), realPlaceOf(root, file)] : []))
+      .flatMap((path) => path || []);
   const under = (folders: string[], path: string): boolean => folders.some((folder) => path.startsWith(`${folder}/`));
   const { files } = config;
   const bookkeeping = new Set(paths(source.kind === "list" ? source.file : null, files.progress));
@@ -35,5 +54,6 @@ export function ownFilesOf(root: string, config: Config, source: Source, setting
     has: (path) => named.has(path) || under(folders, path) || isGuidanceArtifact(path) || isScratch(path),
     isBookkeeping: (path) => bookkeeping.has(path),
     isNotes: (path) => notes.has(path) || under(specs, path),
+    liesIn: (folder) => [...bookkeeping].some((path) => under([folder], path)),
   };
 }

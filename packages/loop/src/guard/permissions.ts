@@ -8,7 +8,7 @@ import { listSome } from "@ralph/core/system/text";
 import { warn } from "../events.ts";
 import type { Survey } from "../git/checkout.ts";
 import { compareFile } from "../git/file-copies.ts";
-import { dropFromCommits, resetPaths } from "../git/history.ts";
+import { dropFromCommits, pathsTouchedBy, resetPaths } from "../git/history.ts";
 import { saveWork } from "../git/refs.ts";
 import type { Site } from "../run/run.ts";
 import { keepCopy } from "./list-guard.ts";
@@ -16,12 +16,17 @@ import { insideRoot } from "./own-files.ts";
 
 type Denial = ReturnType<typeof deniedPaths>[number];
 
-/** Denied files that a survey does not see: ignored ones such as .env, and Ralph's own settings. */
+/** Denied files that a survey does not see: ignored ones such as .env, and Ralph's own settings, notes and specs. */
 async function hiddenDenials({ run, checkout }: Site): Promise<Denial[]> {
   if (!run.settings.permissions) return [];
-  const ignored = splitNul(await git(checkout.dir, ["ls-files", "-z", "--others", "--ignored", "--exclude-standard"]));
+  const listed = async (...args: string[]): Promise<string[]> =>
+    splitNul(await git(checkout.dir, ["ls-files", "-z", "--others", ...args]));
+  const ignored = await listed("--ignored", "--exclude-standard");
+  const { agents, specs_dir } = run.config.files;
+  const notes = [agents, specs_dir, ".ralph/templates"].flatMap((file) => insideRoot(run.workspace.root, file) || []);
   const paths = [
     ...ignored.filter((path) => !checkout.own.has(path) && !/(?:^|\/)node_modules\/|\/$/.test(path)),
+    ...(await listed("--cached", "--", ...notes)).filter(checkout.own.has),
     ...run.settings.files.settings.flatMap((file) => insideRoot(run.workspace.root, file) ?? []),
   ];
   // A rule that denies everything is about the project's sources, not about what a build leaves.
@@ -49,7 +54,13 @@ export async function enforcePermissions(
     const note = notes.get(path) ?? { stamp: "missing" };
     return compareFile(join(checkout.dir, path), note) !== (note.stamp === "missing" ? "missing" : "same");
   });
-  const denials = deniedPaths(permissions, [...new Set([...survey.changes, ...hidden])]);
+  // A file that one commit adds and the next removes is in the history all the same.
+  const committed =
+    survey.head === baseline.head
+      ? []
+      : await pathsTouchedBy(checkout.dir, [`${baseline.head}..HEAD`, "--not", "--remotes"]);
+  const passing = committed.filter((path) => !checkout.own.has(path) && !checkout.isUntouched(baseline, path));
+  const denials = deniedPaths(permissions, [...new Set([...survey.changes, ...passing, ...hidden])]);
   if (denials.length === 0) return null;
 
   const what = listSome(denials.map(({ path, pattern, reason }) => `${path} (${reason || `rule ${pattern}`})`));

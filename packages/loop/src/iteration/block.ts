@@ -2,7 +2,7 @@ import { lanes, type Work } from "@ralph/core/state/journal";
 import { markBlocked } from "@ralph/core/state/outcomes";
 import type { Failure } from "@ralph/core/state/schema";
 import { listSome } from "@ralph/core/system/text";
-import { inform } from "../events.ts";
+import { inform, warn } from "../events.ts";
 import { commitOf, freeBranchName, safeName } from "../git/refs.ts";
 import { setAside } from "../git/set-aside.ts";
 import { readStatus } from "../git/status.ts";
@@ -37,7 +37,7 @@ export async function park(site: Site, work: Work): Promise<void> {
 
 async function planSettingAside(site: Site, work: Work, failure: Failure | null): Promise<void> {
   const { checkout, ledger } = site;
-  catchUp(site, work, await readStatus(checkout.dir));
+  await catchUp(site, work, await readStatus(checkout.dir));
   const id = findEntry(ledger.read().entries, work.key)?.task.id ?? work.key;
   work.blocking = { failure, branch: await freeBranchName(checkout.dir, `ralph/blocked/${safeName(id)}`) };
   saveLane(site);
@@ -47,7 +47,8 @@ export async function finishSettingAside(site: Site, work: Work): Promise<void> 
   const { run, checkout, ledger, emit } = site;
   if (!work.blocking) return;
   const { failure, branch: name } = work.blocking;
-  const files = await setAside(checkout, work.baseline, name, work.title);
+  const { files, notes } = await setAside(checkout, work.baseline, name, work.title);
+  for (const note of notes) warn(emit, note);
   const branch = (await commitOf(checkout.dir, `refs/heads/${name}`)) && name;
   run.keeper.tend();
   const entry = findEntry(ledger.read().entries, work.key);

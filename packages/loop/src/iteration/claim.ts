@@ -6,17 +6,21 @@ import type { Failure } from "@ralph/core/state/schema";
 import { oneLine } from "@ralph/core/system/text";
 import type { Task } from "@ralph/core/task-list/task";
 import type { Bench } from "../checks/command.ts";
+import { watchGateWrites } from "../checks/gate-writes.ts";
 import { acceptGateResults, gistOf, runChecks } from "../checks/gates.ts";
 import { askOpinion } from "../checks/second-opinion.ts";
 import { type Survey, untrackedIn } from "../git/checkout.ts";
-import { commitTask } from "../git/commit.ts";
+import { commitTask, dropStrays, hasHook } from "../git/commit.ts";
+import { hasOwnProof } from "../guard/added-verify.ts";
 import { guardList, type Marks } from "../guard/list-guard.ts";
 import { proveOtherTicks } from "../guard/other-ticks.ts";
-import { insideRoot } from "../guard/own-files.ts";
+import { trackablePath } from "../guard/own-files.ts";
+import { keepOverwritten } from "../guard/users-files.ts";
 import { findEntry, progressIn, type Site, saveLane } from "../run/run.ts";
 import { excusedGates } from "../worktrees/excused-gates.ts";
 import { appendProgress } from "./artifacts.ts";
-import type { Verdict } from "./verdict.ts";
+import { hasChanged, whyUncommittable } from "./substance.ts";
+import { hasPassed, type Verdict } from "./verdict.ts";
 
 interface Claim {
   entry: Entry;
@@ -43,27 +47,36 @@ export async function checkClaim(bench: Bench, claim: Claim): Promise<Ruling> {
   saveLane(site);
 
   // Rewording cannot shed a Verify line within the iteration that makes the claim.
-  const task = findEntry(site.ledger.read().entries, work.key)?.task ?? entry.task;
-  const ruling = await examine(bench, claim, { ...task, verify: [...new Set([...entry.task.verify, ...task.verify])] });
+  const { task, record } = findEntry(site.ledger.read().entries, work.key) ?? entry;
+  const verify = [...new Set([...entry.task.verify, ...task.verify])];
+  const noteGateWrites = watchGateWrites(site, survey);
+  const ruling = await examine(bench, claim, { task: { ...task, verify }, record });
   if (ruling) {
+    await noteGateWrites();
     await settleOtherTicks(bench, marks, survey, work);
     return ruling;
   }
   const others = await proveOtherTicks(bench, marks, true);
   attempt.alsoDone = others.map(({ record }) => record.key);
   if (others.length > 0) saveLane(site);
-  return commit(bench, claim, [task, ...others.map((other) => other.task)]);
+  const result = await commit(bench, claim, [task, ...others.map((other) => other.task)]);
+  if (hasPassed(result)) keepOverwritten(site, work.baseline, survey.changes);
+  else await noteGateWrites();
+  return result;
 }
 
 /** Null where the claim holds. */
-async function examine(bench: Bench, { work, attempt, survey, report }: Claim, task: Task): Promise<Ruling | null> {
+async function examine(bench: Bench, { work, attempt, survey, report }: Claim, entry: Entry): Promise<Ruling | null> {
   const { run, lane } = bench.site;
+  const { task } = entry;
+  const obstacle = whyUncommittable(bench.site, work, survey);
+  if (obstacle) return refuse({ reason: obstacle, output: "" });
+  const unproven = !hasOwnProof(entry) && !(await hasChanged(bench.site, work, survey));
   const excused = await excusedGates(bench.site);
   const checks = await runChecks(bench, task.verify, { last: isLastOpen(bench.site, [work.key]), excused });
   if (checks.cutShort) return CUT_SHORT;
   if (checks.failure) return refuse(checks.failure);
 
-  const unproven = survey.changes.length === 0 && !work.committedEarlier && task.verify.length === 0;
   const { llm_judge, review } = run.config.gates;
   const roles = [
     ...(llm_judge.enabled || unproven ? ["judge" as const] : []),
@@ -72,6 +85,7 @@ async function examine(bench: Bench, { work, attempt, survey, report }: Claim, t
   for (const role of roles) {
     const matter = {
       task,
+      asked: work.asked,
       baseline: work.baseline,
       changes: survey.changes,
       results: checks.results,
@@ -110,7 +124,12 @@ async function commit(
   if (inPlace) {
     await guardList(ledger, emit, { own: work.key, leave: [work.key, ...(attempt.alsoDone ?? [])] });
     appendProgress(run, attempt.iteration, task, attempt.verified ? "done" : "done, unverified");
-    if (!config.git.auto_commit) return { outcome: "done", commit: null };
+  }
+  const isWanted = (path: string): boolean =>
+    inPlace && (checkout.own.isBookkeeping(path) || checkout.own.isNotes(path));
+  if (inPlace && !config.git.auto_commit) {
+    if (survey.head !== work.baseline.head) await dropStrays(checkout, work.baseline, isWanted);
+    return { outcome: "done", commit: null };
   }
   const written = inPlace ? [config.files.progress, ledger.read().list?.file] : [];
   const result = await commitTask(checkout, {
@@ -123,16 +142,19 @@ async function commit(
       `Ralph-Verified: ${attempt.verified}`,
     ],
     seal: sealTrailer(attempt),
-    isWanted: (path) => inPlace && (checkout.own.isBookkeeping(path) || checkout.own.isNotes(path)),
+    isWanted,
     amend: config.git.amend_if_needed,
-    writtenSince: written.flatMap((file) => (file && insideRoot(workspace.root, file)) || []),
+    writtenSince: written.flatMap((file) => (file && trackablePath(workspace.root, file)) || []),
     env,
     signal: control.signal,
     timeoutMs: config.gates.timeout_seconds * 1000,
   });
   if (!result.ok) {
     if (control.signal.aborted) return CUT_SHORT;
-    const reason = `a commit hook refused the commit: ${oneLine(gistOf(result.hookOutput), 160)}`;
+    const aside = (await hasHook(checkout.dir, "commit-msg"))
+      ? " (the message comes from [git] commit_message_template)"
+      : "";
+    const reason = `a commit hook refused the commit: ${oneLine(gistOf(result.hookOutput), 160)}${aside}`;
     return refuse({ reason, output: result.hookOutput, check: "the commit hook" });
   }
   checkout.remember(result.status);

@@ -6,6 +6,8 @@ import type { Survey } from "../git/checkout.ts";
 import { repairGit } from "../git/repair.ts";
 import { clearStaleLocks, hasIndexLock } from "../git/stale-locks.ts";
 import { enforcePermissions } from "../guard/permissions.ts";
+import { rescueUncommittedEdits } from "../guard/uncommitted-edits.ts";
+import { disownMovedFiles, restoreUsersFiles } from "../guard/users-files.ts";
 import type { Run, Site } from "../run/run.ts";
 import { relinkWorktree } from "../worktrees/git-worktree.ts";
 
@@ -42,12 +44,11 @@ export async function inspect(site: Site, { baseline, attempt }: Work): Promise<
   if (hasIndexLock(checkout.dir)) await clearStaleLocks(checkout.dir, checkout.dir, { ownOnly: true });
   const repair = await repairGit(checkout, baseline);
   for (const note of [...repair.notes, repair.undone]) if (note) warn(emit, note);
+  if (!site.lane.worktree) await rescueUncommittedEdits(site, baseline);
   await tendOwnFiles(run, emit);
-  const restored = checkout.restoreVanished(baseline, (path) => !site.lane.worktree && run.usersFiles.has(path));
-  if (restored.length > 0)
-    warn(emit, `Restored ${listSome(restored)}: untracked before the run, and deleted during it.`);
+  const restored = restoreUsersFiles(site, baseline);
 
-  const survey = await checkout.survey(baseline, repair.status);
+  const survey = disownMovedFiles(site, baseline, restored, await checkout.survey(baseline, repair.status));
   const denied = await enforcePermissions(site, baseline, survey, attempt?.hidden);
   return {
     survey: denied ? await checkout.survey(baseline) : survey,

@@ -33,7 +33,6 @@ export async function iterate(site: Site, entry: Entry, agent: Agent): Promise<V
   const startedMs = Date.now();
   const id = `${timeStamp(startedMs)}-iter${String(iteration).padStart(4, "0")}`;
   const attempt: Attempt = { id, iteration, agent: agent.name, startedMs, costUsd: null, tokens: 0, returnCode: null };
-  if (run.settings.permissions) attempt.hidden = await noteHiddenFiles(site);
   work.attempt = attempt;
   saveLane(site);
 
@@ -73,6 +72,10 @@ async function attemptTask(bench: Bench, setting: Setting): Promise<Verdict> {
   const { entry, work, attempt, before } = setting;
   const fingerprint = checkout.fingerprint(before);
   const taskInCopy = lane.worktree && (await handOutCopies(site));
+  if (site.run.settings.permissions) {
+    attempt.hidden = await noteHiddenFiles(site);
+    saveLane(site);
+  }
   // A claim that a stop or a crash left unchecked needs no second call to the agent.
   const turn = work.claimed ? null : await takeTurn(bench, setting);
 

@@ -17,6 +17,7 @@ import { inspect } from "./inspect.ts";
 import { logFileOf } from "./recorder.ts";
 import { settle } from "./settle.ts";
 import type { Verdict } from "./verdict.ts";
+import { moveBaseline } from "./work.ts";
 
 /** Closes the iteration that a crash or an error left open in this lane, from the journal and from git. */
 export async function recoverLane(site: Site): Promise<void> {
@@ -76,8 +77,8 @@ async function sortOutLeftovers(site: Site, work: Work, attempt: Attempt): Promi
     const committedMs = Number(await git(dir, ["log", "-1", "--no-show-signature", "--format=%ct"])) * 1000;
     const movedAway = status.branch !== baseline.branch && !(await isAncestor(dir, baseline.head, status.head));
     if (movedAway || (status.head !== work.lastHead && committedMs > (attempt.cutOffMs ?? Infinity))) {
-      Object.assign(baseline, { head: status.head, content: status.head });
-      work.committedEarlier = !movedAway;
+      await moveBaseline(dir, work, status.head);
+      work.committedEarlier &&= !movedAway;
     }
     baseline.branch = status.branch;
   }

@@ -3,8 +3,11 @@ import type { Attempt, Work } from "@ralph/core/state/journal";
 import type { LedgerDraft } from "@ralph/core/state/ledger";
 import { markDone } from "@ralph/core/state/outcomes";
 import { addCost, type Failure, type TaskRecord } from "@ralph/core/state/schema";
+import { git } from "@ralph/core/system/git";
 import { count } from "@ralph/core/system/text";
 import { withTab } from "../agent/spending.ts";
+import { dropStrays } from "../git/commit.ts";
+import { readStatus } from "../git/status.ts";
 import { guardList } from "../guard/list-guard.ts";
 import { proveOtherTicks } from "../guard/other-ticks.ts";
 import { findEntry, progressIn, type Site, saveLane } from "../run/run.ts";
@@ -23,6 +26,7 @@ export async function settle(site: Site, work: Work, attempt: Attempt, verdict: 
     const marks = await guardList(ledger, emit, { own: work.key, leave: [] });
     if (marks.others.length > 0) await onErrand(site, "ticks", (bench) => proveOtherTicks(bench, marks, false));
   }
+  if (!hasPassed(verdict) && work.lastHead !== work.baseline.head) await tidyCommits(site, work);
   await ledger.update((draft) => book(draft, work, attempt, verdict));
 
   const { entries, state } = ledger.read();
@@ -72,6 +76,15 @@ export async function settle(site: Site, work: Work, attempt: Attempt, verdict: 
     exhaustion(entry.record, run.config);
   if (exhausted) await block(site, work, exhausted);
   else saveLane(site);
+}
+
+/** The agent's commits stay for now, but not with the user's files in them, nor with a tick that was refused. */
+async function tidyCommits({ lane, checkout }: Site, work: Work): Promise<void> {
+  const { dir, own } = checkout;
+  const differs = new Set((await readStatus(dir)).entries.map(({ path }) => path));
+  const isWanted = (path: string): boolean => own.isNotes(path) || (own.isBookkeeping(path) && !differs.has(path));
+  await dropStrays(checkout, work.baseline, (path) => !lane.worktree && isWanted(path));
+  work.lastHead = await git(dir, ["rev-parse", "HEAD"]);
 }
 
 function book(draft: LedgerDraft, work: Work, attempt: Attempt, verdict: Verdict): void {

@@ -16,4 +16,4 @@ export interface Verdict {
 
 export const usesAttempt = ({ outcome }: Verdict): boolean => outcome !== "progress" && outcome !== "cut_short";
 
-export const hasPassed = ({ outcome }: Verdict): boolean => outcome === "done" || outcome === "passed";
+export const hasPassed = ({ outcome }: Pick<Verdict, "outcome">): boolean => outcome === "done" || outcome === "passed";

@@ -2,18 +2,20 @@ import type { Entry } from "@ralph/core/state/entries";
 import type { Work } from "@ralph/core/state/journal";
 import { inform } from "../events.ts";
 import type { Survey } from "../git/checkout.ts";
-import type { Status } from "../git/status.ts";
+import { differingPaths, type Status } from "../git/status.ts";
 import { quoteTitles } from "../guard/list-edits.ts";
+import { wordingOf } from "../prompt/sections.ts";
 import type { Site } from "../run/run.ts";
 
 /** Starts work on a task in this lane, or takes up the work that is there. */
 export async function openWork(site: Site, { task, record }: Entry): Promise<{ work: Work; before: Survey }> {
   const { lane, checkout } = site;
   const status = await checkout.status();
-  if (lane.work) catchUp(site, lane.work, status);
+  if (lane.work) await catchUp(site, lane.work, status);
   const work: Work = lane.work ?? {
     key: record.key,
     title: task.title,
+    asked: null,
     baseline: await checkout.takeBaseline(lane.id, status),
     lastHead: status.head ?? "",
     lastChanges: [],
@@ -27,20 +29,20 @@ export async function openWork(site: Site, { task, record }: Entry): Promise<{ w
   if (work.key !== record.key) {
     if (before.changes.length > 0)
       inform(site.emit, `The unfinished work on ${quoteTitles([work])} stays in the tree, as part of this task.`);
-    Object.assign(work, { key: record.key, claimed: false, committedEarlier: false });
+    Object.assign(work, { key: record.key, asked: null, claimed: false, committedEarlier: false });
   }
   work.title = task.title;
+  work.asked ??= wordingOf(task);
   lane.work = work;
   return { work, before };
 }
 
 /** Whatever has happened in the checkout since the task's last iteration is not the task's. */
-export function catchUp({ checkout }: Site, work: Work, status: Status): void {
+export async function catchUp({ checkout }: Site, work: Work, status: Status): Promise<void> {
   const { baseline } = work;
   const { head, branch } = status;
   if (head && head !== work.lastHead) {
-    work.committedEarlier ||= work.lastHead !== baseline.head || work.lastChanges.length > 0;
-    Object.assign(baseline, { head, content: head });
+    await moveBaseline(checkout.dir, work, head);
     work.lastHead = head;
     const stillUntracked = new Set(
       status.entries.filter((entry) => entry.kind === "untracked").map((entry) => entry.path),
@@ -51,4 +53,11 @@ export function catchUp({ checkout }: Site, work: Work, status: Status): void {
   }
   if (branch) baseline.branch = branch;
   checkout.disownOtherFiles(baseline, work.lastChanges, status);
+}
+
+/** Puts the baseline on top of commits that the user has made, which may or may not hold the task's changes. */
+export async function moveBaseline(dir: string, work: Work, head: string): Promise<void> {
+  const committed = new Set(await differingPaths(dir, work.baseline.head, head));
+  work.committedEarlier ||= work.lastChanges.some((path) => committed.has(path));
+  Object.assign(work.baseline, { head, content: head });
 }

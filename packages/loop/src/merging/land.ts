@@ -151,7 +151,15 @@ async function takeBack(
   const isEmpty = (path: string): boolean => !unlessMissing(() => lstatSync(join(root, path)))?.size;
   const written = changed.filter((path) => !unlikeMerge.has(path) || isEmpty(path));
   if (written.length > 0) await keepCommit(root, onDisk, "landing");
-  const head = { head: "HEAD", content: "HEAD", branch: lane.worktree.target, untracked: {}, ignored: [], takenMs: 0 };
+  const head = {
+    head: "HEAD",
+    content: "HEAD",
+    branch: lane.worktree.target,
+    untracked: {},
+    ignored: [],
+    nested: [],
+    takenMs: 0,
+  };
   await new Checkout(root, checkout.own, run.copies).restoreFiles(head, written);
   await resetPaths(root, "HEAD", written);
 }

@@ -52,3 +52,7 @@ export function describeTask(task: Task): string {
     ),
   ]);
 }
+
+/** What a task asks for, less what may change with its place in the list. */
+export const wordingOf = ({ title, description, criteria }: Task): string =>
+  joinParts([title, description, bullets(criteria)]);

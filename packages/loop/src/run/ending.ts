@@ -1,6 +1,6 @@
 import type { EndReason } from "@ralph/agents/loop-events";
 import { type Lane, lanes, sourceKey } from "@ralph/core/state/journal";
-import { count, listSome, oneLine } from "@ralph/core/system/text";
+import { count, listSome, oneLine, shellQuote } from "@ralph/core/system/text";
 import { readyTasks } from "@ralph/core/task-list/select";
 import type { Ending } from "./limits.ts";
 import type { Run } from "./run.ts";
@@ -26,6 +26,26 @@ export function isFinished(run: Run): boolean {
 
 /** Why the run is over, from the facts first: one that finishes on its last allowed iteration has succeeded. */
 export function concludeRun(run: Run): Ending {
+  const ending = endingOf(run);
+  return ending.hint || ending.reason === "completed"
+    ? ending
+    : { ...ending, hint: `Carry on with: ${commandAgain(run)}` };
+}
+
+const listFlag = ({ listFile }: Run): string => (listFile ? ` --prd-file ${shellQuote(listFile)}` : "");
+
+/** The command that takes up the same job. */
+function commandAgain(run: Run): string {
+  const { promptText, promptFile, taskId } = run;
+  if (promptFile) return `ralph run -P ${shellQuote(promptFile)}`;
+  if (promptText !== undefined)
+    return promptText === oneLine(promptText)
+      ? `ralph run -p ${shellQuote(promptText)}`
+      : "ralph run -p, and the same prompt";
+  return `ralph run${listFlag(run)}${taskId ? ` --task-id ${shellQuote(taskId)}` : ""}`;
+}
+
+function endingOf(run: Run): Ending {
   const { ending, control, ledger } = run;
   if (ending?.reason === "error") return ending;
   const red = run.step ? [] : [...run.redGates.keys()];
@@ -56,7 +76,7 @@ export function concludeRun(run: Run): Ending {
     return {
       reason: "checkpoint",
       message: `Waiting for you at "${oneLine(checkpoint.title)}"`,
-      hint: `When it is settled: ralph task done ${checkpoint.id} && ralph run`,
+      hint: `When it is settled: ralph task done ${shellQuote(checkpoint.id)}${listFlag(run)} && ${commandAgain(run)}`,
     };
   }
   const blocked = tasks.filter((task) => task.status === "blocked");
@@ -64,7 +84,7 @@ export function concludeRun(run: Run): Ending {
     return {
       reason: "blocked",
       message: `${count(blocked.length, "task is", "tasks are")} blocked`,
-      hint: `Reopen it with: ralph unblock ${blocked[0]?.id}`,
+      hint: `Reopen it with: ralph unblock ${shellQuote(blocked[0]?.id ?? "")}${listFlag(run)}`,
     };
   return {
     reason: "blocked",

@@ -2,13 +2,13 @@ import { RalphError } from "@ralph/core/errors";
 import type { Entry } from "@ralph/core/state/entries";
 import { git, tryGit } from "@ralph/core/system/git";
 import { requireRecentGit } from "@ralph/core/system/git-version";
-import { listSome } from "@ralph/core/system/text";
+import { listSome, shellQuote } from "@ralph/core/system/text";
 import { waitingOn } from "@ralph/core/task-list/select";
 import type { Workspace } from "@ralph/core/workspace";
 import { commitOf, safeName } from "../git/refs.ts";
 import { unfinishedOperation } from "../git/repair.ts";
-import type { Status } from "../git/status.ts";
-import type { OwnFiles } from "../guard/own-files.ts";
+import { readStatus, type Status } from "../git/status.ts";
+import { type OwnFiles, ownFilesOf } from "../guard/own-files.ts";
 import type { Surroundings } from "./request.ts";
 
 export function requireGit({ gitDir, root }: Workspace): void {
@@ -57,6 +57,13 @@ export function requireCleanTree({ entries }: Status, own: OwnFiles, unfinished:
   });
 }
 
+export async function requireRoomForBranches(root: string): Promise<void> {
+  if (!(await commitOf(root, "refs/heads/ralph"))) return;
+  throw new RalphError("Worktrees need branches named ralph/…, which git cannot make beside the branch ralph.", {
+    hint: "Rename it: git branch -m ralph ralph-work",
+  });
+}
+
 /** Refuses a `--task-id` that cannot be worked on. */
 export function requireWorkable(entries: readonly Entry[], id: string): void {
   const tasks = entries.map((entry) => entry.task);
@@ -69,7 +76,7 @@ export function requireWorkable(entries: readonly Entry[], id: string): void {
       )}`,
     });
   if (task.status === "blocked")
-    throw new RalphError(`Task ${id} is blocked.`, { hint: `Reopen it with: ralph unblock ${id}` });
+    throw new RalphError(`Task ${id} is blocked.`, { hint: `Reopen it with: ralph unblock ${shellQuote(id)}` });
   const awaited = task.status === "open" ? waitingOn(task, tasks).map((other) => other.id) : [];
   if (awaited.length > 0)
     throw new RalphError(`Task ${id} depends on ${listSome(awaited)}, not done yet.`, {
@@ -79,7 +86,7 @@ export function requireWorkable(entries: readonly Entry[], id: string): void {
 
 /** For `branch_strategy = "per_prd"`: moves the checkout to the list's own branch. */
 export async function switchToListBranch(
-  { workspace, config }: Surroundings,
+  { workspace, config, configFiles }: Surroundings,
   list: { file: string; branch: string | null },
 ): Promise<void> {
   const { root } = workspace;
@@ -88,6 +95,10 @@ export async function switchToListBranch(
   if (!(await tryGit(root, ["check-ref-format", `refs/heads/${branch}`])).ok || branch.startsWith("-")) {
     throw new RalphError(`"${branch}" is no name for a branch.`, { hint: `Change it in ${list.file}.` });
   }
+  const status = await readStatus(root);
+  if (status.branch === branch) return;
+  if (config.git.auto_commit)
+    requireCleanTree(status, ownFilesOf(root, config, { kind: "list", file: list.file }, configFiles), []);
   const exists = await commitOf(root, `refs/heads/${branch}`);
   await git(root, [
     "switch",

@@ -3,9 +3,10 @@ import { registerProject } from "@ralph/core/projects";
 import { lanes, sourceKey } from "@ralph/core/state/journal";
 import { markOpen } from "@ralph/core/state/outcomes";
 import { messageOf } from "@ralph/core/system/errno";
+import { writtenByGates } from "../checks/gate-writes.ts";
 import { warn } from "../events.ts";
 import { untrackedIn } from "../git/checkout.ts";
-import { readStatus } from "../git/status.ts";
+import { differingPaths, readStatus } from "../git/status.ts";
 import { LOOP_WORKTREES } from "../guard/own-files.ts";
 import { releaseTask } from "../iteration/block.ts";
 import { recoverLane } from "../iteration/recover.ts";
@@ -14,7 +15,7 @@ import { withMergeLock } from "../merging/queue.ts";
 import { newLane } from "../worktrees/lane.ts";
 import { sortOutWorktrees } from "../worktrees/sort-out.ts";
 import { mayTouchHome } from "./checkout-lock.ts";
-import { requireCleanTree, requireCommittable, requireWorkable } from "./preflight.ts";
+import { requireCleanTree, requireCommittable, requireRoomForBranches, requireWorkable } from "./preflight.ts";
 import type { Run, Site } from "./run.ts";
 import { inPlaceLane, openSite } from "./site.ts";
 
@@ -51,6 +52,7 @@ export async function startRun(run: Run): Promise<Site> {
   }
   await recoverProject(run);
   if (run.taskId) requireWorkable(ledger.read().entries, run.taskId);
+  if (run.placement !== "in-place") await requireRoomForBranches(run.workspace.root);
   const site = run.primary ? await startInCheckout(run) : startInWorktree(run);
 
   await ledger.update(({ state }) => {
@@ -80,13 +82,17 @@ async function startInCheckout(run: Run): Promise<Site> {
   if (lane.work && lane.holds === null) lane.work.key = "";
   const site = openSite(run, lane);
   const status = await readStatus(lane.dir);
-  if (lane.work) catchUp(site, lane.work, status);
-  const unfinished = lane.work?.lastChanges ?? [];
-  if (run.config.git.auto_commit && (run.placement === "in-place" || lane.work)) {
-    const dirtyBefore = lane.work && lane.work.baseline.content !== lane.work.baseline.head;
-    if (!dirtyBefore && !lane.work?.claimed) requireCleanTree(status, site.checkout.own, unfinished);
-    run.usersFiles = new Set(untrackedIn(status).filter((path) => !unfinished.includes(path)));
+  const { work } = lane;
+  if (!work && run.placement !== "in-place") return site;
+  if (work) await catchUp(site, work, status);
+  // Between runs, a new wording is the user's.
+  if (work && !run.crashed) work.asked = null;
+  const unfinished = work?.lastChanges ?? [];
+  if (run.config.git.auto_commit) {
+    const dirtyBefore = work ? await differingPaths(lane.dir, work.baseline.head, work.baseline.content) : [];
+    requireCleanTree(status, site.checkout.own, [...unfinished, ...dirtyBefore, ...writtenByGates(site, status)]);
   }
+  run.usersFiles = new Set(untrackedIn(status).filter((path) => !unfinished.includes(path)));
   return site;
 }
 

@@ -106,6 +106,7 @@ async function restoreWork(request: UnblockRequest, branch: string): Promise<str
     lastHead: baseline.head,
     lastChanges: paths,
     committedEarlier: false,
+    asked: null,
     claimed: false,
     attempt: null,
     blocking: null,

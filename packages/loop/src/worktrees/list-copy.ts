@@ -7,6 +7,7 @@ import { addTask, setTaskStatus } from "@ralph/core/task-list/edit";
 import { parseTaskList } from "@ralph/core/task-list/parse";
 import type { Task, TaskList } from "@ralph/core/task-list/task";
 import { warn } from "../events.ts";
+import { notingAddedVerify } from "../guard/added-verify.ts";
 import { judgeListEdits, type ListVerdict, quoteTitles } from "../guard/list-edits.ts";
 import { keepCopy, type Marks, readIfPresent, reportEdits } from "../guard/list-guard.ts";
 import type { Site } from "../run/run.ts";
@@ -39,7 +40,7 @@ export async function carryListHome(
 
   const path = resolve(run.workspace.root, file);
   const takeOver = (draft: LedgerDraft): boolean =>
-    replaceList(draft, original, verdict, path) || takeNewTasks(draft, verdict);
+    notingAddedVerify(draft, () => replaceList(draft, original, verdict, path) || takeNewTasks(draft, verdict));
   if (verdict.kept.length > 0 && !(await ledger.update(takeOver))) {
     const kept = keepCopy(ledger, file, verdict.list.text);
     warn(

@@ -1,0 +1,35 @@
+import type { Baseline } from "@ralph/core/state/journal";
+import { writeAtomic } from "@ralph/core/system/atomic-write";
+import { tryGit } from "@ralph/core/system/git";
+import { inform, warn } from "../events.ts";
+import type { Site } from "../run/run.ts";
+import { keepCopy } from "./list-guard.ts";
+import { insideRoot } from "./own-files.ts";
+
+/**
+ * Ralph's files may hold edits that are not committed. An agent's `git checkout .` or `git stash` wipes
+ * those without meaning to, so they are put back. Where it is unclear who meant what, a copy is kept.
+ */
+export async function rescueUncommittedEdits({ run, checkout, ledger, emit }: Site, baseline: Baseline): Promise<void> {
+  for (const { path, before, now } of run.keeper.rewritten()) {
+    const file = insideRoot(checkout.dir, path);
+    if (!file) continue;
+    const { ok, stdout } = await tryGit(checkout.dir, ["cat-file", "--filters", `${baseline.head}:${file}`]);
+    const isCommitted = (content: Buffer): boolean => ok && stdout === content.toString();
+    const isWiped = isCommitted(now);
+    // The user too may take an edit back. Only a write by git leaves the index in step with the file.
+    if (isWiped && run.keeper.heldAtStart(path, before) && (await isAsIndexed(checkout.dir, file))) {
+      writeAtomic(path, before);
+      warn(emit, `Restored your uncommitted edits in ${file}, which the agent had undone with git.`);
+    } else if (
+      isWiped ||
+      (run.settings.files.settings.includes(path) && !isCommitted(before) && !now.includes(before))
+    ) {
+      inform(emit, `${file} lost edits that were not committed. They are kept in ${keepCopy(ledger, file, before)}.`);
+    }
+  }
+}
+
+async function isAsIndexed(dir: string, file: string): Promise<boolean> {
+  return (await tryGit(dir, ["diff-files", "--quiet", "--", file])).ok;
+}

@@ -1,0 +1,42 @@
+// Whether a claim has changes behind it, and whether a commit can hold them.
+import { existsSync, lstatSync } from "node:fs";
+import { join } from "node:path";
+import type { Work } from "@ralph/core/state/journal";
+import { unlessMissing } from "@ralph/core/system/errno";
+import { readBytes } from "@ralph/core/system/files";
+import { listSome } from "@ralph/core/system/text";
+import { writtenByGates } from "../checks/gate-writes.ts";
+import type { Survey } from "../git/checkout.ts";
+import { newlyNested } from "../git/nested.ts";
+import { differingPaths } from "../git/status.ts";
+import type { Site } from "../run/run.ts";
+
+/** What a gate wrote does not count, nor a change that git would not store, such as other line ends. */
+export async function hasChanged(site: Site, { baseline, committedEarlier }: Work, survey: Survey): Promise<boolean> {
+  if (committedEarlier) return true;
+  const { dir } = site.checkout;
+  const byGates = writtenByGates(site, survey);
+  const changes = survey.changes.filter((path) => !byGates.has(path));
+  const entries = new Map(survey.entries.map((entry) => [entry.path, entry]));
+  // Status goes by size where it can. Only these need the slower question.
+  const isDoubtful = (path: string): boolean => {
+    const entry = entries.get(path);
+    return entry?.kind === "tracked" && (entry.staged || hasCarriageReturn(join(dir, path)));
+  };
+  if (changes.length === 0 || !changes.every(isDoubtful)) return changes.length > 0;
+  return (await differingPaths(dir, baseline.content)).some((path) => changes.includes(path));
+}
+
+function hasCarriageReturn(path: string): boolean {
+  return (unlessMissing(() => lstatSync(path).isFile()) ?? false) && readBytes(path, 0, 4096).includes("\r");
+}
+
+/** Why the gates would pass on work that the commit then lacks; null where it can hold it all. */
+export function whyUncommittable({ checkout }: Site, { baseline }: Work, survey: Survey): string | null {
+  const [inner] = newlyNested(checkout, baseline, survey);
+  if (inner?.holds === "repository")
+    return `${inner.path} is a git repository of its own, which no commit can hold. Delete its .git, make it a submodule, or ignore it`;
+  if (inner) return `the submodule ${inner.path} has ${inner.holds} that are not committed in it`;
+  const misnamed = survey.changes.filter((path) => path.includes("\ufffd") && !existsSync(join(checkout.dir, path)));
+  return misnamed.length > 0 ? `the name of ${listSome(misnamed)} is not UTF-8. Rename it` : null;
+}
