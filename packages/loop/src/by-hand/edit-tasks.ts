@@ -14,7 +14,7 @@ import { addTask, removeTask } from "@ralph/core/task-list/edit";
 import { readTaskList } from "@ralph/core/task-list/locate";
 import { formatOf } from "@ralph/core/task-list/problems";
 import type { NewTask, Task, TaskList } from "@ralph/core/task-list/task";
-import { keepCopy } from "../guard/list-guard.ts";
+import { keepCopy } from "../guard/undone.ts";
 import { requireEntry } from "./require-entry.ts";
 
 interface Edited {

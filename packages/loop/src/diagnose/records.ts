@@ -11,7 +11,7 @@ import { count, listSome, oneLine, shellQuote } from "@ralph/core/system/text";
 import { noTasksError } from "@ralph/core/task-list/parse";
 import { progressOf } from "@ralph/core/task-list/select";
 import { commitOf } from "../git/refs.ts";
-import { quoteTitles } from "../guard/list-edits.ts";
+import { quoteTitles } from "../guard/edits-in-words.ts";
 import { crashedPlans, undoCrashedPlans } from "../plan/undo.ts";
 import type { Surroundings } from "../run/request.ts";
 import { error, type Finding, fixable, ok, warning } from "./finding.ts";

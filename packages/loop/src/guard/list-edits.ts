@@ -1,9 +1,10 @@
 import { RalphError } from "@ralph/core/errors";
 import { matchByPlace, matchTasks } from "@ralph/core/state/match-tasks";
-import { listSome, oneLine } from "@ralph/core/system/text";
+import { oneLine } from "@ralph/core/system/text";
 import { addTask, setDependencies, setTaskStatus } from "@ralph/core/task-list/edit";
 import { parseTaskList } from "@ralph/core/task-list/parse";
 import type { Task, TaskList } from "@ralph/core/task-list/task";
+import { describe, describeEdits, quoteTitles } from "./edits-in-words.ts";
 
 export interface ListVerdict {
   /** The edits that stand. No new tick is in it, since a tick is only a claim. */
@@ -19,12 +20,6 @@ export interface ListVerdict {
   kept: string[];
   undone: string[];
 }
-
-export const quoteTitles = (tasks: readonly { title: string }[]): string =>
-  listSome(
-    tasks.map((task) => `"${oneLine(task.title, 60)}"`),
-    3,
-  );
 
 /**
  * Decides which edits to the list stand. `text` is null where the file is gone; `own` is the agent's
@@ -154,44 +149,4 @@ function keepDependencies(good: TaskList, edited: TaskList, pairs: ReadonlyMap<T
     }
   }
   return list;
-}
-
-const describe = (verb: string, tasks: readonly Task[]): string[] =>
-  tasks.length > 0 ? [`${verb} ${quoteTitles(tasks)}`] : [];
-
-function describeEdits(good: TaskList, moved: ReadonlyMap<string, Task>, added: readonly Task[]): string[] {
-  const where = (differs: (old: Task, now: Task) => boolean): Task[] =>
-    good.tasks.flatMap((old) => [moved.get(old.id) ?? old].filter((now) => differs(old, now)));
-  const wording = ({ title, description, criteria, verify }: Task): string =>
-    [title, description, ...criteria, ...verify].join("\n");
-  const dependencies = (task: Task): string => String(task.dependsOn.flatMap((id) => moved.get(id)?.id ?? []));
-  const lines = good.tasks.flatMap((task) => moved.get(task.id)?.line ?? []);
-  return [
-    ...describe("added", added),
-    ...describe(
-      "removed",
-      good.tasks.filter((task) => !moved.has(task.id)),
-    ),
-    ...describe(
-      "reworded",
-      where((old, now) => wording(old) !== wording(now)),
-    ),
-    ...describe(
-      "changed the dependencies of",
-      where((old, now) => old !== now && dependencies(old) !== String(now.dependsOn)),
-    ),
-    ...describe(
-      "changed the priority or group of",
-      where((old, now) => old.priority !== now.priority || old.group !== now.group),
-    ),
-    ...describe(
-      "reopened",
-      where((old, now) => old.status !== "open" && now.status === "open"),
-    ),
-    ...describe(
-      "blocked",
-      where((old, now) => old.status !== "blocked" && now.status === "blocked"),
-    ),
-    ...(lines.some((line, index) => line < (lines[index - 1] ?? 0)) ? ["reordered"] : []),
-  ];
 }

@@ -1,20 +1,19 @@
 import { readFileSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { RalphError } from "@ralph/core/errors";
 import type { Entry } from "@ralph/core/state/entries";
 import type { Ledger } from "@ralph/core/state/ledger";
 import { tick } from "@ralph/core/state/outcomes";
-import { vaultPath } from "@ralph/core/state/vault";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { unlessMissing } from "@ralph/core/system/errno";
 import { tryGit } from "@ralph/core/system/git";
 import { parseTaskList } from "@ralph/core/task-list/parse";
 import type { Task, TaskList } from "@ralph/core/task-list/task";
 import { type Emit, inform, warn } from "../events.ts";
-import { timeStamp } from "../iteration/recorder.ts";
 import { findEntry } from "../run/run.ts";
 import { notingAddedVerify } from "./added-verify.ts";
 import { judgeListEdits, type ListVerdict } from "./list-edits.ts";
+import { keepCopy } from "./undone.ts";
 
 export interface Marks {
   /** How the agent marked its own task. */
@@ -89,17 +88,4 @@ export function reportEdits(ledger: Ledger, emit: Emit, verdict: ListVerdict, te
     warn(emit, `Restored ${file}, because ${reason}.${copy ? ` The edited list is kept as ${copy}.` : ""}`);
   }
   return copy;
-}
-
-let copiesKept = 0;
-
-/** In the vault, where neither an agent's tidying nor `ralph clean` reaches it. Gives a path to show. */
-export function keepCopy({ workspace }: Ledger, file: string, text: string | Buffer): string {
-  const path = vaultPath(
-    workspace,
-    "undone",
-    `${timeStamp(Date.now())}-${process.pid}-${++copiesKept}-${basename(file)}`,
-  );
-  writeAtomic(path, text, { durable: false });
-  return path.startsWith(join(workspace.root, "/")) ? path.slice(workspace.root.length + 1) : path;
 }

@@ -1,8 +1,12 @@
 import type { Entry } from "@ralph/core/state/entries";
+import { lanes, type Work } from "@ralph/core/state/journal";
+import { markDone } from "@ralph/core/state/outcomes";
 import { type Bench, runCheck } from "../checks/command.ts";
 import { warn } from "../events.ts";
+import type { Survey } from "../git/checkout.ts";
+import { announceDone } from "../run/run.ts";
 import { hasOwnProof } from "./added-verify.ts";
-import { quoteTitles } from "./list-edits.ts";
+import { quoteTitles } from "./edits-in-words.ts";
 import type { Marks } from "./list-guard.ts";
 
 /**
@@ -24,4 +28,19 @@ export async function proveOtherTicks(bench: Bench, { others, copy }: Marks, pro
     );
   }
   return proven;
+}
+
+/** Ticks on other tasks, where no commit follows: they can stand only on a tree with no unfinished work. */
+export async function settleOtherTicks(bench: Bench, marks: Marks, survey: Survey, work: Work | null): Promise<void> {
+  const { ledger, run } = bench.site;
+  if (marks.others.length === 0) return;
+  const held = new Set(
+    lanes.all(run.workspace).flatMap((lane) => [lane.holds, ...(lane.worktree?.passed ?? []).map(({ key }) => key)]),
+  );
+  const clean = survey.changes.length === 0 && (!work || survey.head === work.baseline.head);
+  const provable = clean && !marks.others.some(({ record }) => held.has(record.key));
+  for (const { task, record } of await proveOtherTicks(bench, marks, provable)) {
+    await ledger.update((draft) => markDone(draft, record.key, { verified: true, commit: null }));
+    announceDone(bench.site, task, true, null);
+  }
 }

@@ -11,8 +11,8 @@ import { compareFile } from "../git/file-copies.ts";
 import { dropFromCommits, pathsTouchedBy, resetPaths } from "../git/history.ts";
 import { saveWork } from "../git/refs.ts";
 import type { Site } from "../run/run.ts";
-import { keepCopy } from "./list-guard.ts";
 import { insideRoot } from "./own-files.ts";
+import { keepCopy } from "./undone.ts";
 
 type Denial = ReturnType<typeof deniedPaths>[number];
 

@@ -3,8 +3,8 @@ import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { tryGit } from "@ralph/core/system/git";
 import { inform, warn } from "../events.ts";
 import type { Site } from "../run/run.ts";
-import { keepCopy } from "./list-guard.ts";
 import { insideRoot } from "./own-files.ts";
+import { keepCopy } from "./undone.ts";
 
 /**
  * Ralph's files may hold edits that are not committed. An agent's `git checkout .` or `git stash` wipes

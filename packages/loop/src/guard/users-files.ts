@@ -7,7 +7,7 @@ import { inform, warn } from "../events.ts";
 import type { Survey } from "../git/checkout.ts";
 import { compareFile } from "../git/file-copies.ts";
 import type { Site } from "../run/run.ts";
-import { keepCopy } from "./list-guard.ts";
+import { keepCopy } from "./undone.ts";
 
 const isUsers = ({ run, lane }: Site, path: string): boolean => !lane.worktree && run.usersFiles.has(path);
 

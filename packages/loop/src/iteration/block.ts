@@ -6,7 +6,7 @@ import { inform, warn } from "../events.ts";
 import { commitOf, freeBranchName, safeName } from "../git/refs.ts";
 import { setAside } from "../git/set-aside.ts";
 import { readStatus } from "../git/status.ts";
-import { quoteTitles } from "../guard/list-edits.ts";
+import { quoteTitles } from "../guard/edits-in-words.ts";
 import { findEntry, halt, progressIn, type Site, saveLane } from "../run/run.ts";
 import { appendProgress } from "./artifacts.ts";
 import { catchUp } from "./work.ts";

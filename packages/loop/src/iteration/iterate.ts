@@ -1,28 +1,23 @@
 import type { Entry } from "@ralph/core/state/entries";
 import type { Attempt, Work } from "@ralph/core/state/journal";
 import { oneLine } from "@ralph/core/system/text";
-import { chargeCall } from "../agent/consult.ts";
 import type { Agent } from "../agent/resolve.ts";
 import type { Bench } from "../checks/command.ts";
-import { warn } from "../events.ts";
-import type { Survey } from "../git/checkout.ts";
 import { guardList, type Marks } from "../guard/list-guard.ts";
+import { settleOtherTicks } from "../guard/other-ticks.ts";
 import { noteHiddenFiles } from "../guard/permissions.ts";
-import { buildPrompt } from "../prompt/build-prompt.ts";
-import { endsWithPromise } from "../prompt/signals.ts";
 import { progressIn, type Site, saveLane } from "../run/run.ts";
 import { envOf } from "../run/site.ts";
 import { collectCopies, handOutCopies } from "../worktrees/hand-outs.ts";
 import { anchorText } from "./artifacts.ts";
-import { checkClaim, settleOtherTicks } from "./claim.ts";
+import { checkClaim } from "./claim.ts";
 import { saveEvidence } from "./evidence.ts";
 import { inspect } from "./inspect.ts";
 import { Recorder, timeStamp } from "./recorder.ts";
 import { settle } from "./settle.ts";
+import { type Assignment, setbackOf, takeTurn } from "./turn.ts";
 import type { Verdict } from "./verdict.ts";
 import { openWork } from "./work.ts";
-
-type Turn = Awaited<ReturnType<typeof chargeCall>> & { promised: boolean };
 
 /** One iteration: record the intent, run the agent, see what it did, and book the result. */
 export async function iterate(site: Site, entry: Entry, agent: Agent): Promise<Verdict> {
@@ -50,7 +45,7 @@ export async function iterate(site: Site, entry: Entry, agent: Agent): Promise<V
   try {
     recorder.context("ANCHOR.md", anchorText(task, attempt, before));
     const bench = { site, recorder, env: envOf(site, task, iteration) };
-    const verdict = await attemptTask(bench, { entry, work, attempt, before, agent });
+    const verdict = await attemptTask(bench, work, { entry, attempt, before, agent });
     await settle(site, work, attempt, verdict);
     return verdict;
   } finally {
@@ -58,18 +53,10 @@ export async function iterate(site: Site, entry: Entry, agent: Agent): Promise<V
   }
 }
 
-interface Setting {
-  entry: Entry;
-  work: Work;
-  attempt: Attempt;
-  before: Survey;
-  agent: Agent;
-}
-
-async function attemptTask(bench: Bench, setting: Setting): Promise<Verdict> {
+async function attemptTask(bench: Bench, work: Work, assignment: Assignment): Promise<Verdict> {
   const { site } = bench;
   const { lane, checkout, ledger, emit } = site;
-  const { entry, work, attempt, before } = setting;
+  const { entry, attempt, before } = assignment;
   const fingerprint = checkout.fingerprint(before);
   const taskInCopy = lane.worktree && (await handOutCopies(site));
   if (site.run.settings.permissions) {
@@ -77,7 +64,7 @@ async function attemptTask(bench: Bench, setting: Setting): Promise<Verdict> {
     saveLane(site);
   }
   // A claim that a stop or a crash left unchecked needs no second call to the agent.
-  const turn = work.claimed ? null : await takeTurn(bench, setting);
+  const turn = work.claimed ? null : await takeTurn(bench, assignment);
 
   const { survey, undone, rewound } = await inspect(site, work);
   const marks: Marks = lane.worktree
@@ -107,40 +94,4 @@ async function attemptTask(bench: Bench, setting: Setting): Promise<Verdict> {
       ? `the agent gave up${said}`
       : `the agent made no change and no claim${said && `, and said${said}`}`;
   return { outcome: progressed ? "refused" : "no_change", progressed, failure: { reason, output: "" } };
-}
-
-async function takeTurn({ site, env, recorder }: Bench, { entry, attempt, before, agent }: Setting): Promise<Turn> {
-  const { run, presence, emit } = site;
-  for (const file of new Set([run.presence.eventsFile, presence.eventsFile])) run.steering.read(file);
-  const directions = run.steering.directions();
-  if (directions.problem) warn(emit, `${directions.problem} The last good guidance stays in force.`);
-  const { list } = site.ledger.read();
-  const file = site.lane.worktree && list?.file.startsWith("/") ? env.RALPH_TASK_FILE : list?.file;
-  const prompt = buildPrompt(run, {
-    task: entry.task,
-    list: list && { format: list.format, file: file ?? list.file },
-    directions,
-    failure: entry.record.failure,
-    changes: before.changes,
-  });
-
-  const result = await chargeCall(site, agent, { role: "build", prompt, env, recorder, tab: attempt });
-  attempt.returnCode = result.code;
-  const promise = run.config.loop.completion_promise;
-  const emitted = run.steering.read(presence.eventsFile).includes(promise);
-  return { ...result, promised: emitted || endsWithPromise(result.finalText, promise) };
-}
-
-/** An agent that did not finish its turn has made no claim, whatever it ticked on the way. */
-function setbackOf({ cutShort, absorbed, timedOut, failure }: Turn): Omit<Verdict, "progressed"> | null {
-  // A failure with a remedy is told once, with that remedy.
-  if (absorbed) return { outcome: "cut_short", note: failure?.hint ? "the agent cannot work" : failure?.message };
-  if (cutShort) return { outcome: "cut_short" };
-  if (timedOut) return { outcome: "timed_out", failure: { reason: `timeout: ${timedOut}`, output: "" } };
-  return (
-    failure && {
-      outcome: "crashed",
-      failure: { reason: oneLine(failure.message, 300), output: failure.message.length > 300 ? failure.message : "" },
-    }
-  );
 }

@@ -1,24 +1,20 @@
 import type { Config } from "@ralph/core/config/schema";
 import type { Attempt, Work } from "@ralph/core/state/journal";
-import type { LedgerDraft } from "@ralph/core/state/ledger";
-import { markDone } from "@ralph/core/state/outcomes";
-import { addCost, type Failure, type TaskRecord } from "@ralph/core/state/schema";
+import type { Failure, TaskRecord } from "@ralph/core/state/schema";
 import { git } from "@ralph/core/system/git";
 import { count } from "@ralph/core/system/text";
-import { withTab } from "../agent/spending.ts";
 import { dropStrays } from "../git/commit.ts";
 import { readStatus } from "../git/status.ts";
 import { guardList } from "../guard/list-guard.ts";
 import { proveOtherTicks } from "../guard/other-ticks.ts";
-import { findEntry, progressIn, type Site, saveLane } from "../run/run.ts";
+import { announceDone, findEntry, type Site, saveLane } from "../run/run.ts";
 import { onErrand } from "../run/site.ts";
 import { appendProgress, saveAttempt } from "./artifacts.ts";
 import { block, releaseTask } from "./block.ts";
-import { hasPassed, usesAttempt, type Verdict } from "./verdict.ts";
+import { book } from "./book.ts";
+import { hasPassed, type Verdict } from "./verdict.ts";
 
-const HISTORY_LENGTH = 200;
-
-/** Books an iteration's result. Every step may be repeated, since a crash can fall between any two. */
+/** Acts on an iteration's verdict. Every step may be repeated, since a crash can fall between any two. */
 export async function settle(site: Site, work: Work, attempt: Attempt, verdict: Verdict): Promise<void> {
   const { run, lane, ledger, emit } = site;
   const { outcome, failure, commit = null } = verdict;
@@ -55,16 +51,9 @@ export async function settle(site: Site, work: Work, attempt: Attempt, verdict: 
     releaseTask(site);
     run.limits.noteTaskEnd();
     if (outcome === "passed") return;
-    emit({ type: "task_done", task, verified, commit, progress: progressIn(ledger) });
-    for (const other of (attempt.alsoDone ?? []).flatMap((key) => findEntry(entries, key)?.task ?? [])) {
-      emit({
-        type: "task_done",
-        task: { id: other.id, title: other.title },
-        verified: true,
-        commit,
-        progress: progressIn(ledger),
-      });
-    }
+    announceDone(site, task, verified, commit);
+    for (const other of (attempt.alsoDone ?? []).flatMap((key) => findEntry(entries, key)?.task ?? []))
+      announceDone(site, other, true, commit);
     return;
   }
   work.attempt = null;
@@ -85,51 +74,6 @@ async function tidyCommits({ lane, checkout }: Site, work: Work): Promise<void> 
   const isWanted = (path: string): boolean => own.isNotes(path) || (own.isBookkeeping(path) && !differs.has(path));
   await dropStrays(checkout, work.baseline, (path) => !lane.worktree && isWanted(path));
   work.lastHead = await git(dir, ["rev-parse", "HEAD"]);
-}
-
-function book(draft: LedgerDraft, work: Work, attempt: Attempt, verdict: Verdict): void {
-  const { state } = draft;
-  const entry = findEntry(draft.entries, work.key);
-  if (verdict.outcome === "done") {
-    const commit = verdict.commit ?? null;
-    markDone(draft, work.key, { verified: attempt.verified ?? false, commit });
-    for (const key of attempt.alsoDone ?? []) markDone(draft, key, { verified: true, commit });
-  }
-  if (state.history.some((past) => past.attempt_id === attempt.id)) return;
-
-  state.spent = withTab(state.spent, attempt);
-  state.iteration = Math.max(state.iteration, attempt.iteration);
-  state.task_id = entry?.task.id ?? null;
-  state.task_title = entry?.task.title ?? work.title;
-  state.history = state.history.slice(1 - HISTORY_LENGTH);
-  state.history.push({
-    iteration: attempt.iteration,
-    timestamp: new Date(attempt.startedMs).toISOString(),
-    task_id: state.task_id,
-    progress_made: verdict.progressed || hasPassed(verdict),
-    return_code: attempt.returnCode,
-    outcome: verdict.outcome,
-    attempt_id: attempt.id,
-  });
-  if (!entry) return;
-  const { record } = entry;
-  record.cost_usd = addCost(record.cost_usd, attempt.costUsd);
-  record.seconds = Math.round(record.seconds * 10 + ((attempt.endedMs ?? Date.now()) - attempt.startedMs) / 100) / 10;
-  if (verdict.outcome !== "cut_short") record.iterations++;
-  if (usesAttempt(verdict)) record.attempts++;
-  if (hasPassed(verdict)) record.failure = undefined;
-  else if (verdict.failure) record.failure = nextFailure(record.failure, verdict);
-}
-
-const KEPT_OUTPUT_LENGTH = 16_000;
-
-/** An iteration that did nothing about a failed check must not hide that check from the next one. */
-function nextFailure(earlier: Failure | undefined, { outcome, failure }: Verdict): Failure | undefined {
-  if (!failure) return earlier;
-  const stillStands = earlier?.output && !failure.output && outcome !== "refused";
-  if (!stillStands) return { ...failure, output: failure.output.slice(-KEPT_OUTPUT_LENGTH) };
-  const [original = ""] = earlier.reason.split("; before that, ").slice(-1);
-  return { ...earlier, reason: `${failure.reason}; before that, ${original}` };
 }
 
 /** Why the task gets no further try, if it does not. */

@@ -14,6 +14,13 @@ export interface Verdict {
   commit?: string | null;
 }
 
+/** A verdict, before it is known whether the iteration changed anything. */
+export type Ruling = Omit<Verdict, "progressed">;
+
+export const refuse = (failure: Failure): Ruling => ({ outcome: "refused", failure });
+
+export const CUT_SHORT: Ruling = { outcome: "cut_short" };
+
 export const usesAttempt = ({ outcome }: Verdict): boolean => outcome !== "progress" && outcome !== "cut_short";
 
 export const hasPassed = ({ outcome }: Pick<Verdict, "outcome">): boolean => outcome === "done" || outcome === "passed";

@@ -3,7 +3,7 @@ import type { Work } from "@ralph/core/state/journal";
 import { inform } from "../events.ts";
 import type { Survey } from "../git/checkout.ts";
 import { differingPaths, type Status } from "../git/status.ts";
-import { quoteTitles } from "../guard/list-edits.ts";
+import { quoteTitles } from "../guard/edits-in-words.ts";
 import { wordingOf } from "../prompt/sections.ts";
 import type { Site } from "../run/run.ts";
 

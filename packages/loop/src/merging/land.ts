@@ -15,7 +15,7 @@ import { resetPaths } from "../git/history.ts";
 import { isAncestor, keepCommit } from "../git/refs.ts";
 import { clearStaleLocks, letGitFinish } from "../git/stale-locks.ts";
 import { differingPaths, readStatus } from "../git/status.ts";
-import { findEntry, progressIn } from "../run/run.ts";
+import { announceDone, findEntry } from "../run/run.ts";
 import { saveKeepingOwner, type WorktreeSite } from "../worktrees/lane.ts";
 import { removeIfUnused } from "../worktrees/remove.ts";
 import { bookkeepingPaths, makeMergeCommit } from "./merge-commit.ts";
@@ -106,14 +106,7 @@ export function tellMerged({ lane, ledger, emit }: WorktreeSite, commit: string,
   emit({ type: "merge", id: lane.id, state: "merged", detail: commit.slice(0, 7) });
   const { entries } = ledger.read();
   for (const { task, record } of passed.flatMap(({ key }) => findEntry(entries, key) ?? [])) {
-    const verified = record.verified ?? false;
-    emit({
-      type: "task_done",
-      task: { id: task.id, title: task.title },
-      verified,
-      commit,
-      progress: progressIn(ledger),
-    });
+    announceDone({ emit, ledger }, task, record.verified ?? false, commit);
   }
 }
 

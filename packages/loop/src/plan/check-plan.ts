@@ -3,7 +3,7 @@ import { setTaskStatus } from "@ralph/core/task-list/edit";
 import { readTaskList } from "@ralph/core/task-list/locate";
 import { noTasksError } from "@ralph/core/task-list/parse";
 import type { Task, TaskList } from "@ralph/core/task-list/task";
-import { quoteTitles } from "../guard/list-edits.ts";
+import { quoteTitles } from "../guard/edits-in-words.ts";
 
 export interface Plan {
   list: TaskList;

@@ -7,7 +7,7 @@ import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { unlessMissing } from "@ralph/core/system/errno";
 import { isAlive, type ProcessIdentity } from "@ralph/core/system/process-identity";
 import type { Workspace } from "@ralph/core/workspace";
-import { keepCopy } from "../guard/list-guard.ts";
+import { keepCopy } from "../guard/undone.ts";
 
 /** A task list that a planning agent may be writing. */
 export interface PlanNote {

@@ -1,7 +1,7 @@
 import type { Emit } from "../events.ts";
 import { readStatus } from "../git/status.ts";
 import { guardList } from "../guard/list-guard.ts";
-import { settleOtherTicks } from "../iteration/claim.ts";
+import { settleOtherTicks } from "../guard/other-ticks.ts";
 import { tendOwnFiles } from "../iteration/inspect.ts";
 import { processQueue } from "../merging/queue.ts";
 import { mayTouchHome } from "./checkout-lock.ts";

@@ -92,3 +92,12 @@ export const findEntry = (entries: readonly Entry[], key: string | null | undefi
   entries.find((entry) => entry.record.key === key);
 
 export const progressIn = (ledger: Ledger): Progress => progressOf(ledger.read().entries.map((entry) => entry.task));
+
+export function announceDone(
+  { emit, ledger }: Pick<Site, "emit" | "ledger">,
+  { id, title }: { id: string; title: string },
+  verified: boolean,
+  commit: string | null,
+): void {
+  emit({ type: "task_done", task: { id, title }, verified, commit, progress: progressIn(ledger) });
+}

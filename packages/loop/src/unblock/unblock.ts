@@ -15,7 +15,7 @@ import { Checkout } from "../git/checkout.ts";
 import { FileCopies } from "../git/file-copies.ts";
 import { PATHS_ON_STDIN } from "../git/history.ts";
 import { differingPaths, pathsIn, readStatus, type Status } from "../git/status.ts";
-import { quoteTitles } from "../guard/list-edits.ts";
+import { quoteTitles } from "../guard/edits-in-words.ts";
 import { ownFilesOf } from "../guard/own-files.ts";
 import { appendProgress } from "../iteration/artifacts.ts";
 import { requireCommittable } from "../run/preflight.ts";

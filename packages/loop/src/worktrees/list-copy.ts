@@ -8,8 +8,10 @@ import { parseTaskList } from "@ralph/core/task-list/parse";
 import type { Task, TaskList } from "@ralph/core/task-list/task";
 import { warn } from "../events.ts";
 import { notingAddedVerify } from "../guard/added-verify.ts";
-import { judgeListEdits, type ListVerdict, quoteTitles } from "../guard/list-edits.ts";
-import { keepCopy, type Marks, readIfPresent, reportEdits } from "../guard/list-guard.ts";
+import { quoteTitles } from "../guard/edits-in-words.ts";
+import { judgeListEdits, type ListVerdict } from "../guard/list-edits.ts";
+import { type Marks, readIfPresent, reportEdits } from "../guard/list-guard.ts";
+import { keepCopy } from "../guard/undone.ts";
 import type { Site } from "../run/run.ts";
 
 interface ListCopy {

@@ -1,0 +1,18 @@
+import { basename, join } from "node:path";
+import type { Ledger } from "@ralph/core/state/ledger";
+import { vaultPath } from "@ralph/core/state/vault";
+import { writeAtomic } from "@ralph/core/system/atomic-write";
+import { timeStamp } from "../iteration/recorder.ts";
+
+let copiesKept = 0;
+
+/** In the vault, where neither an agent's tidying nor `ralph clean` reaches it. Gives a path to show. */
+export function keepCopy({ workspace }: Ledger, file: string, text: string | Buffer): string {
+  const path = vaultPath(
+    workspace,
+    "undone",
+    `${timeStamp(Date.now())}-${process.pid}-${++copiesKept}-${basename(file)}`,
+  );
+  writeAtomic(path, text, { durable: false });
+  return path.startsWith(join(workspace.root, "/")) ? path.slice(workspace.root.length + 1) : path;
+}
