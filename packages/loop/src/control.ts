@@ -36,10 +36,11 @@ export class RunControl {
     this.#reason ??= "stopped";
   }
 
-  /** Sleeps until a time on the wall clock, or until `giveUp` holds. */
-  async sleepUntil(untilMs: number, giveUp: () => boolean): Promise<void> {
-    while (Date.now() < untilMs && !this.signal.aborted && !giveUp()) {
-      await sleep(Math.min(untilMs - Date.now(), LONGEST_NAP_MS), undefined, { signal: this.signal }).catch(() => {});
+  /** Sleeps until a time on the wall clock. `giveUp` is asked about once a second. */
+  async sleepUntil(untilMs: number, giveUp: () => boolean | Promise<boolean> = () => false): Promise<void> {
+    while (!this.signal.aborted && Date.now() < untilMs && !(await giveUp())) {
+      const napMs = Math.max(0, Math.min(untilMs - Date.now(), LONGEST_NAP_MS));
+      await sleep(napMs, undefined, { signal: this.signal }).catch(() => {});
     }
   }
 }

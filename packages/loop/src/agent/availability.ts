@@ -9,17 +9,21 @@ const HOUR_MS = 3_600_000;
 
 type Wait = Omit<Extract<LoopEvent, { type: "waiting" }>, "type"> & { untilMs: number };
 
+interface Need {
+  /** Default: the main agent, or a stand-in for it. */
+  name?: string;
+  tab?: Tab;
+  /** Called now and then during a wait. True where it had something to tell, so that the wait is told again. */
+  meanwhile?(): Promise<boolean>;
+}
+
 /**
  * The agent for one more call, once usage limits, outages and the user's own rate limit are waited out.
  * Null where a cap forbids the call, or the run ends first.
  */
-export async function awaitAgent(
-  run: Run,
-  emit: Emit,
-  { name, tab }: { name?: string; tab?: Tab } = {},
-): Promise<Agent | null> {
+export async function awaitAgent(run: Run, emit: Emit, { name, tab, meanwhile }: Need = {}): Promise<Agent | null> {
   // A stop after the iteration still lets that iteration have its judge, but does not wait for one.
-  while (!run.control.signal.aborted) {
+  for (let waited = false; !run.control.signal.aborted; waited = true) {
     // Other workers go on spending while this one waits or sets up.
     const limit = run.limits.spendingLimit(spentSoFar(run, tab));
     halt(run, limit);
@@ -28,16 +32,28 @@ export async function awaitAgent(
     const wait = "argv" in next ? await takeCallSlot(run) : next;
     if (!wait) {
       const agent = next as Agent;
+      if (waited) emit({ type: "resumed" });
       if (agent !== run.agents.named(name)) inform(emit, `${agent.name} stands in for ${run.agents.main.name}.`);
       return agent;
     }
+    if (!isEnding(run)) await run.limits.whileWaiting(() => sitOut(run, emit, wait, meanwhile));
     if (isEnding(run)) break;
-    emit({ type: "waiting", cause: wait.cause, untilMs: wait.untilMs, detail: wait.detail });
-    await run.limits.whileWaiting(() => run.control.sleepUntil(wait.untilMs, () => isEnding(run)));
-    if (isEnding(run)) break;
-    emit({ type: "resumed" });
   }
   return null;
+}
+
+async function sitOut(
+  run: Run,
+  emit: Emit,
+  { cause, untilMs, detail }: Wait,
+  meanwhile: Need["meanwhile"],
+): Promise<void> {
+  const tell = (): void => emit({ type: "waiting", cause, untilMs, detail });
+  tell();
+  await run.control.sleepUntil(untilMs, async () => {
+    if (await meanwhile?.()) tell();
+    return isEnding(run);
+  });
 }
 
 /** Counts one call against `rate_limit_per_hour`, or says how long to wait. It holds across restarts and loops. */

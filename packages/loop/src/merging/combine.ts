@@ -6,6 +6,7 @@ import { stagePaths } from "@ralph/core/system/git-snapshot";
 import { listSome } from "@ralph/core/system/text";
 import type { CheckResult } from "../checks/command.ts";
 import { runChecks } from "../checks/gates.ts";
+import { inform } from "../events.ts";
 import { differingPaths } from "../git/status.ts";
 import { isLastOpen } from "../iteration/claim.ts";
 import { passedEntries, type WorktreeSite } from "../worktrees/lane.ts";
@@ -30,12 +31,14 @@ export async function combine(bench: MergeBench, trial: Trial, target: string): 
   const { run } = bench.site;
   const { conflicts, changesManifest } = await startMerge(bench.site, target);
   const attempt: Attempt = { target, tip: trial.tip, trial, conflicts, needsSetup: changesManifest, mended: false };
+  const mostTries = run.config.parallel.max_mend_attempts;
   for (let tries = 0; ; tries++) {
     const verdict = await examine(bench, attempt);
     if ("kind" in verdict) return verdict;
-    if (tries >= run.config.parallel.max_mend_attempts) return { kind: "failed", reason: verdict.reason };
+    if (tries >= mostTries) return { kind: "failed", reason: verdict.reason };
     attempt.mended = true;
     trial.checked = null;
+    inform(bench.site.emit, `The agent is to mend this (try ${tries + 1} of ${mostTries}): ${verdict.reason}`);
     const outcome = await mend(bench, attempt, verdict);
     if (run.control.signal.aborted) return { kind: "cut_short" };
     if (outcome !== "tried") return { kind: "failed", reason: `${verdict.reason} (not mended: ${outcome.setback})` };

@@ -6,7 +6,6 @@ import { listSome } from "@ralph/core/system/text";
 import { consult } from "../agent/consult.ts";
 import { type Tab, withTab } from "../agent/spending.ts";
 import type { Bench } from "../checks/command.ts";
-import { inform } from "../events.ts";
 import { untrackedIn } from "../git/checkout.ts";
 import { resetPaths } from "../git/history.ts";
 import { commitOf, isAncestor } from "../git/refs.ts";
@@ -33,7 +32,6 @@ export async function mend(bench: MergeBench, sides: Sides, failure: Failure): P
   const { dir } = lane;
   const missing = missingAgent(run);
   if (missing) return { setback: missing };
-  inform(site.emit, `The agent is to mend this: ${failure.reason}`);
   const litter = untrackedIn(await readStatus(dir));
   if (!(await callMender(bench, failure))) return { setback: run.ending?.message || "the run was stopped" };
   relinkWorktree(run.workspace.root, dir);

@@ -12,8 +12,8 @@ import { mergeLane } from "./merge.ts";
 const RETRY_WAITING_MS = 5000;
 
 interface QueueOptions {
-  /** False tries a waiting merge again however recently that was done. */
-  patient?: boolean;
+  /** When a merge that something was in the way of is tried again. */
+  retry?: "now" | "when-due" | "never";
   /** A worker merges its own lane, so that the others can go on with theirs. */
   ownLane?: string;
 }
@@ -48,10 +48,12 @@ export async function processQueue(run: Run, emit: Emit, options: QueueOptions =
   return tried.size > 0;
 }
 
-function dueLanes(run: Run, { patient = true, ownLane }: QueueOptions): WorktreeLane[] {
+function dueLanes(run: Run, { retry = "when-due", ownLane }: QueueOptions): WorktreeLane[] {
   const isDue = (lane: WorktreeLane): boolean => {
-    const { merge, passed } = lane.worktree;
-    if (merge === "waiting") return !patient || Date.now() - (lastTries.get(run)?.get(lane.id) ?? 0) > RETRY_WAITING_MS;
+    const { merge, mergeDetail, passed } = lane.worktree;
+    if (mergeDetail !== null && retry === "never") return false;
+    if (merge === "waiting")
+      return retry === "now" || Date.now() - (lastTries.get(run)?.get(lane.id) ?? 0) > RETRY_WAITING_MS;
     if (merge) return merge === "queued";
     // Its loop was killed between passing a task and queueing it.
     return passed.length > 0 && !isOwned(lane) && run.config.parallel.merge_policy !== "manual";

@@ -32,7 +32,7 @@ export async function takeCheckout(request: RunRequest): Promise<Release | null>
       return null;
     }
     if (!told) inform(tell, `${busy} Waiting for it to end.`);
-    await control.sleepUntil(Date.now() + 200, () => false);
+    await control.sleepUntil(Date.now() + 200);
     if (control.stopReason)
       throw new RalphError("Stopped while waiting for the checkout.", { hint: "Nothing was changed." });
   }

@@ -99,7 +99,7 @@ async function workThrough(run: Run, base: Site): Promise<void> {
   await checkGates("start");
   if (run.placement === "parallel") await workInParallel(run, base);
   else await workAlone(run, base);
-  await processQueue(run, run.emit, { patient: false });
+  await processQueue(run, run.emit, { retry: "now" });
   // The task that turned a gate green may have been another loop's, or the last one may have been ticked by hand.
   if (isFinished(run) && !run.step && run.redGates.size > 0 && run.limits.iterations > 0) await checkGates("end");
 }

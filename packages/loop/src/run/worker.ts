@@ -83,7 +83,7 @@ class Worker {
     const taken = await takeTask(run, this.#crew, this.#site?.lane ?? null);
     if (taken.kind !== "none" || isEnding(run)) return taken;
     // A merge that had to wait may be able to land by now, and tasks may depend on it.
-    if (!(await processQueue(run, this.#emit, { patient: false }))) return taken;
+    if (!(await processQueue(run, this.#emit, { retry: "now" }))) return taken;
     this.#base?.checkout.remember(null);
     return takeTask(run, this.#crew, this.#site?.lane ?? null);
   }
@@ -135,8 +135,15 @@ async function runIteration(site: Site, chosen: Entry, emit: Emit): Promise<void
   const isWanted = (): boolean =>
     lane.holds === key && findEntry(run.ledger.read().entries, key)?.task.status === "open";
 
+  // A wait for a usage limit can last all night, and other loops' merges need not share it.
+  const meanwhile = async (): Promise<boolean> => {
+    const tried = await processQueue(run, emit, { retry: "never" });
+    if (tried) site.checkout.remember(null);
+    return tried;
+  };
+
   const goesAhead = isWanted() && !isEnding(run);
-  const agent = goesAhead && (lane.work?.claimed ? run.agents.main : await awaitAgent(run, emit));
+  const agent = goesAhead && (lane.work?.claimed ? run.agents.main : await awaitAgent(run, emit, { meanwhile }));
   const entry = findEntry(run.ledger.read().entries, key);
   if (agent && entry && isWanted()) {
     const verdict = await iterate(site, entry, agent).catch(async (error: unknown) => {
