@@ -50,11 +50,11 @@ test.each(['{"projects": [', '{"projects": [{"name": "no path"}]}', "[]"])("%s i
 test("a chosen name and other tools' keys outlast a run, and their lock file is no obstacle", async () => {
   const home = homeWith({ [`${FILE}.lock`]: "" });
   home.write({
-    [FILE]: `\ufeff${JSON.stringify({ version: 2, projects: [{ path: home.root, name: "mine", pin: 1 }] })}`,
+    [FILE]: `\ufeff${JSON.stringify({ colour: 2, projects: [{ path: home.root, name: "mine", pin: 1 }] })}`,
   });
   await registerProject(home.root, home.root);
   expect(JSON.parse(home.read(FILE))).toEqual({
-    version: 2,
+    colour: 2,
     projects: [{ path: home.root, name: "mine", pin: 1, last_seen: expect.stringMatching(/Z$/) }],
   });
 });

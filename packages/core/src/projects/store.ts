@@ -69,7 +69,7 @@ function withStore(home: string, change: (entries: Entry[]) => Entry[], readOnly
     }
     return { projects: projects.map(toProject), vanished: vanished.map(toProject), problems };
   }
-  return withLock(file, update, { lockPath });
+  return withLock(file, update, { lockPath, shared: true });
 }
 
 /** A tool that locks with flock leaves an ordinary file where the lock's folder has to go. */

@@ -13,6 +13,8 @@ export type Release = () => Promise<void>;
 interface LockOptions {
   /** Default: `<file>.lockdir`, because the Rust tool keeps ordinary files named `<file>.lock`. */
   lockPath?: string;
+  /** Other programs may take it with plain proper-lockfile, whose lock is an empty folder that goes stale with age. */
+  shared?: boolean;
   /** How long to wait for one living holder. Default: 30 seconds. */
   waitMs?: number;
   /** Aborting ends the wait by throwing. */
@@ -54,7 +56,7 @@ export async function tryLock(file: string, options: LockOptions = {}): Promise<
   fs.mkdirSync(dirname(lockfilePath), { recursive: true });
   // Loaded here, so that commands which only read do not pay for it.
   const { default: lockfile } = await import("proper-lockfile");
-  const lockFs = ownerCheckingFs();
+  const lockFs = ownerCheckingFs(options);
   try {
     const release = await lockfile.lock(file, {
       lockfilePath,
@@ -94,12 +96,14 @@ function ownerOf(name: string): ProcessIdentity {
  * proper-lockfile judges a holder by the lock's age, so it robs a paused one and makes everyone wait
  * for a dead one. Here the lock folder holds a file that names its owner, and only death frees it.
  */
-function ownerCheckingFs(): { rmdirSync(lockDir: string): void } {
+function ownerCheckingFs({ shared }: LockOptions): { rmdirSync(lockDir: string): void } {
   const { pid, start } = ownIdentity();
   const ownName = `${pid}-${start}-${randomUUID()}`;
 
   function mkdirSync(lockDir: string): void {
-    for (const name of namesIn(lockDir)) {
+    const owners = namesIn(lockDir);
+    if (shared && owners.length === 0) fs.mkdirSync(lockDir);
+    for (const name of owners) {
       if (isAlive(ownerOf(name))) throw Object.assign(new Error("held"), { code: "EEXIST" });
       fs.rmSync(join(lockDir, name), { force: true });
     }
