@@ -8,7 +8,7 @@ import { plainKey } from "../source-text/keys.ts";
 import { readSource } from "../source-text/read.ts";
 import { splitBom } from "../source-text/splice.ts";
 import { writeAtomic } from "../system/atomic-write.ts";
-import { type Fields, isFields, nestsTooDeep, parseJson } from "../system/fields.ts";
+import { type Fields, isFields, nestsTooDeep, parseJson, textOf } from "../system/fields.ts";
 import { withLock } from "../system/lock.ts";
 import { GUIDANCE_FILE } from "./own-files.ts";
 
@@ -123,6 +123,6 @@ function misspeltKey(stored: Fields): { path: string[]; meant: string } | undefi
 
 function isOurs(value: unknown): value is Fields {
   if (!isFields(value)) return false;
-  if ("version" in value) return /^[23]\.\d+\.\d+$/.test(String(value.version));
+  if ("version" in value) return /^[23]\.\d+\.\d+$/.test(textOf(value.version) ?? "");
   return Object.keys(value).length === 0 || Object.keys(value).some((key) => TELLING_KEYS.includes(key.toLowerCase()));
 }

@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { unlessMissing } from "../system/errno.ts";
 import { readTextIfPresent } from "../system/files.ts";
+import { branchAt } from "../system/git-dirs.ts";
 import { resolveWorkspace } from "../workspace.ts";
 
 export interface Worktree {
@@ -23,8 +24,7 @@ export function listWorktrees(projectRoot: string): Worktree[] {
     const link = readTextIfPresent(join(folder, name, "gitdir"))?.trim();
     if (!link) return [];
     const path = dirname(resolve(folder, name, link));
-    // With reftable, HEAD names the impossible branch ".invalid".
-    const branch = readTextIfPresent(join(folder, name, "HEAD"))?.match(/^ref: refs\/heads\/([^.].*)/)?.[1] ?? null;
+    const branch = branchAt(join(folder, name));
     const folderId = dirname(path) === join(projectRoot, ".worktrees") ? basename(path) : null;
     const loopId = branch === null ? folderId : (branch.match(/^ralph\/(?!blocked\/)(.+)/)?.[1] ?? null);
     return [{ path, branch, loopId }];

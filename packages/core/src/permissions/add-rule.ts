@@ -37,7 +37,12 @@ export function addDenyRule(root: string, config: Config, glob: string, reason?:
     const { enabled, mode, rules } = parsePermissions(text, config);
     const firstAllow = rules.findIndex((rule) => rule.allowWrite);
     const added = !rules.slice(0, firstAllow < 0 ? undefined : firstAllow).some((rule) => rule.pattern === glob);
-    if (added) writeAtomic(path, bom + withRuleFirst(file, text, { pattern: glob, allow_write: false, reason }));
+    if (added) {
+      const longer = withRuleFirst(file, text, { pattern: glob, allow_write: false, reason });
+      // A rule that could not be read back would stop every run.
+      parsePermissions(longer, config);
+      writeAtomic(path, bom + longer);
+    }
     return { file, added, enabled, mode };
   });
 }

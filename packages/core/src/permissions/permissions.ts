@@ -24,8 +24,10 @@ export interface DeniedPath {
   reason: string;
 }
 
+const LONGEST_PATTERN = 1000;
+
 const ruleSchema = z.object({
-  pattern: z.string().check(z.minLength(1)),
+  pattern: z.string().check(z.minLength(1), z.maxLength(LONGEST_PATTERN)),
   allow_write: z._default(z.boolean(), true),
   reason: z._default(z.string(), ""),
 });

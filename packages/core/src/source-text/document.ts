@@ -87,7 +87,7 @@ function expectation(issue: z.core.$ZodIssue): string {
       if (issue.origin === "string" || issue.origin === "array") return "filled in";
       return issue.inclusive ? `${issue.minimum} or more` : `above ${issue.minimum}`;
     case "too_big":
-      return `${issue.maximum} or less`;
+      return issue.origin === "string" ? `at most ${issue.maximum} characters long` : `${issue.maximum} or less`;
     case "invalid_format":
       return issue.format === "url" ? "an http or https URL" : `a valid ${issue.format}`;
     case "custom":

@@ -1,12 +1,13 @@
 import { createRequire } from "node:module";
 import type * as Yaml from "yaml";
-import type { RalphError } from "../errors.ts";
+import { RalphError } from "../errors.ts";
 import { DEEPEST_NESTING } from "../system/fields.ts";
 import { lineAt } from "./splice.ts";
 import { syntaxError } from "./syntax-error.ts";
 import { type Entry, type SourceNode, scalar, tooDeep } from "./tree.ts";
 
-const MOST_ALIASES = 1000;
+/** In characters, were every alias written out. A few lines can stand for gigabytes. */
+const LARGEST_EXPANSION = 10_000_000;
 
 /** Loading the library takes longer than the rest of `ralph status`. A bundler follows only a bare `require`. */
 export function loadYaml(): typeof Yaml {
@@ -16,8 +17,8 @@ export function loadYaml(): typeof Yaml {
 /** Null for a text that holds no value. */
 export function parseYamlTree(file: string, text: string): SourceNode | null {
   const yaml = loadYaml();
-  const anchors = new Map<string, SourceNode>();
-  let aliases = 0;
+  const anchors = new Map<string, { target: SourceNode; length: number }>();
+  let expansion = 0;
   const invalid = (offset: number, problem: string): RalphError =>
     syntaxError({ file, text, language: "YAML" }, lineAt(text, offset), problem);
 
@@ -26,11 +27,18 @@ export function parseYamlTree(file: string, text: string): SourceNode | null {
     if (!node) return scalar(null, text, at, at);
     const [start, end] = node.range;
     if (yaml.isAlias(node)) {
-      const target = anchors.get(node.source);
-      if (!target) throw invalid(start, `no anchor is named ${node.source}; put a value that starts with * in quotes`);
-      if (++aliases > MOST_ALIASES) throw invalid(start, `more than ${MOST_ALIASES} aliases`);
-      return { ...target, start, end };
+      const anchor = anchors.get(node.source);
+      if (!anchor) throw invalid(start, `no anchor is named ${node.source}; put a value that starts with * in quotes`);
+      expansion += anchor.length;
+      if (expansion <= LARGEST_EXPANSION) return { ...anchor.target, start, end };
+      throw new RalphError(
+        `${file}:${lineAt(text, start)}: the aliases stand for more than ${LARGEST_EXPANSION / 1e6} MB.`,
+        {
+          hint: "Use fewer aliases, or smaller anchors.",
+        },
+      );
     }
+    const expansionBefore = expansion;
     let result: SourceNode;
     if (yaml.isScalar(node)) {
       // A block scalar's range takes in the line ends after it.
@@ -50,7 +58,7 @@ export function parseYamlTree(file: string, text: string): SourceNode | null {
         entries,
       };
     }
-    if (node.anchor) anchors.set(node.anchor, result);
+    if (node.anchor) anchors.set(node.anchor, { target: result, length: end - start + expansion - expansionBefore });
     return result;
   }
 

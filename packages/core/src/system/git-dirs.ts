@@ -29,3 +29,13 @@ export function mainCheckout(gitDir: string): string | null {
   if (checkout) return resolve(commonDir, checkout);
   return basename(commonDir) === ".git" ? dirname(commonDir) : null;
 }
+
+/** The branch that is checked out; null where HEAD is detached. */
+export function branchAt(gitDir: string): string | null {
+  const branch = readTextIfPresent(join(gitDir, "HEAD"))?.match(/^ref: refs\/heads\/(.+)/)?.[1] ?? null;
+  if (branch !== ".invalid") return branch;
+  // A repository in the reftable format has this in the file, and the truth in tables that only git reads.
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
+  const { stdout } = spawnSync("git", ["--git-dir", gitDir, "symbolic-ref", "--quiet", "HEAD"], { encoding: "utf8" });
+  return stdout?.match(/^refs\/heads\/(.+)/)?.[1] ?? null;
+}

@@ -35,14 +35,13 @@ export function removeTask(list: TaskList, id: string): TaskList {
       hint: `Remove those tasks first, or take the dependency out in ${list.file}:${waiting[0]?.line}.`,
     });
   }
-  let base = list;
+  const trial = edit(list, (editor) => editor.remove(index));
+  const stillNaming = new Set(trial.tasks.filter((task) => task.dependsOn.includes(id)).map((task) => task.id));
   // A reference by title would mean nothing once the task is gone, so it becomes one by id.
-  for (const dependent of list.tasks.filter((task) => task.id !== id && task.dependsOn.includes(id))) {
-    const trial = edit(base, (editor) => editor.remove(index));
-    const kept = trial.tasks.find((task) => task.id === dependent.id)?.dependsOn.includes(id);
-    if (!kept) base = setDependencies(base, dependent.id, dependent.dependsOn);
-  }
-  const next = edit(base, (editor) => editor.remove(index));
+  const base = list.tasks
+    .filter((task) => task.id !== id && task.dependsOn.includes(id) && !stillNaming.has(task.id))
+    .reduce((sofar, task) => setDependencies(sofar, task.id, task.dependsOn), list);
+  const next = base === list ? trial : edit(base, (editor) => editor.remove(index));
   return checked(list, next, id, next.tasks.length === list.tasks.length - 1);
 }
 

@@ -245,6 +245,13 @@ describe("damaged and hostile files", () => {
     );
     expect(() => parseTaskList("PRD.md", `- [ ] ${"x".repeat(10_001)}`)).toThrow("a title may hold");
     expect(() => parseTaskList("tasks.yaml", `${"[".repeat(20_000)}${"]".repeat(20_000)}`)).toThrow("nested more than");
-    expect(() => parseTaskList("tasks.yaml", `a: &a 1\nb: [${"*a,".repeat(1001)}]`)).toThrow("more than 1000 aliases");
+    const merges = Array.from({ length: 999 }, (_, n) => `m${n + 1}: &m${n + 1} {<<: *m${n}}`).join("\n");
+    const keys = Array.from({ length: 5000 }, (_, n) => `k${n}: 1`).join(",");
+    expect(() => parseTaskList("tasks.yaml", `m0: &m0 {${keys}}\n${merges}`)).toThrow("stand for more than 10 MB");
+  });
+
+  test("a task that thousands of finished ones depended on is removed in one pass", () => {
+    const list = parseTaskList("PRD.md", `- [x] A\n${"- [x] B\n  - Depends on: 1\n".repeat(9999)}`);
+    expect(removeTask(list, "1").tasks).toHaveLength(9999);
   });
 });

@@ -6,22 +6,24 @@ import { readSource } from "../source-text/read.ts";
 import { namesIn } from "../system/files.ts";
 import { oneLine, shellQuote } from "../system/text.ts";
 import { addCriterion, DEFAULT_PRIORITY, draftTask, parsePriority } from "../task-list/directives.ts";
+import { LIMITS } from "../task-list/problems.ts";
 import type { NewTask } from "../task-list/task.ts";
 import { BUILT_IN_TEMPLATES } from "./built-in.ts";
 import type { Template } from "./template.ts";
 
 export const TEMPLATES_FOLDER = ".ralph/templates";
 
-const filled = z.string().check(z.minLength(1));
+const bounded = z.string().check(z.maxLength(LIMITS.titleLength));
+const filled = bounded.check(z.minLength(1));
 
 const schema = z.object({
   name: filled,
   description: z._default(z.string(), ""),
   title_template: filled,
-  acceptance_criteria: z.array(z.string()),
+  acceptance_criteria: z.array(bounded),
   priority: z.optional(
     z.pipe(
-      z.transform(String),
+      z.transform((value) => (typeof value === "number" ? String(value) : value)),
       z.string().check(z.refine((text) => parsePriority(text) !== null, 'a number, "high", "medium" or "low"')),
     ),
   ),
