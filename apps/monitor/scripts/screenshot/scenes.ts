@@ -1,4 +1,4 @@
-import { calls, finishes, says, session, uses } from "../../test/page/log-lines.ts";
+import { calls, init, result, says, uses } from "@ralph/testkit/log-lines";
 
 /** What the scripted agent does in one iteration. */
 interface Turn {
@@ -42,7 +42,7 @@ function work(name: string, size: number, lastWords: string): string {
     edit(source, 4 + 5 * round, 1 + round),
     run(`npm test -- ${name}`, round === 1 && size > 7 ? "1 failing" : undefined),
   ]);
-  return [session("app"), ...rounds.flat(), says(lastWords), finishes(0.17 * size + 0.013 * name.length)].join("");
+  return [init(), ...rounds.flat(), says(lastWords), result(0.17 * size + 0.013 * name.length)].join("");
 }
 
 const done = (name: string, size: number, lastWords = "The tests pass."): Turn => ({
@@ -55,7 +55,7 @@ const refused = (name: string, size: number, lastWords: string, failure: string)
   failure,
 });
 const atWork = (steps: string[], command: string): Turn => ({
-  output: [session("app"), ...steps, calls("at-work", "Bash", { command })].join(""),
+  output: [init(), ...steps, calls("at-work", "Bash", { command })].join(""),
   file: "src/index.ts",
   ending: "hang",
 });
@@ -72,7 +72,7 @@ function hitsLimit(): Turn {
       result: "You've hit your 5-hour limit",
     },
   ];
-  const steps = [session("app"), read("src/search.ts"), edit("src/search.ts", 21, 6)];
+  const steps = [init(), read("src/search.ts"), edit("src/search.ts", 21, 6)];
   return {
     output: steps.join("") + records.map((record) => `${JSON.stringify(record)}\n`).join(""),
     file: "src/search.ts",

@@ -1,6 +1,7 @@
+import { calls, returns, says, uses } from "@ralph/testkit/log-lines";
 import { expect, test } from "vitest";
 import { eventually, useDashboard } from "./dashboard.ts";
-import { answers, calls, endsRun, says, startsRun, steps, uses } from "./log-lines.ts";
+import { endsRun, startsRun, steps } from "./run-lines.ts";
 
 const work = [
   startsRun("shop"),
@@ -35,7 +36,7 @@ test("a row opens to its command and output, or to a coloured diff, and an open 
   expect(await colourOf(added)).not.toBe(await colourOf(removed));
 
   await row("make").getByRole("button").click();
-  append("one", answers("slow", "Built in the end"));
+  append("one", returns("slow", "Built in the end"));
   await eventually(() => row("make").innerText()).toContain("Built in the end");
 });
 

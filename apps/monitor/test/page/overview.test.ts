@@ -1,6 +1,7 @@
+import { calls, init, ralph, says, uses } from "@ralph/testkit/log-lines";
 import { expect, test } from "vitest";
 import { eventually, useDashboard } from "./dashboard.ts";
-import { calls, endsRun, finishesIteration, ralph, says, session, startsRun, steps, uses } from "./log-lines.ts";
+import { endsRun, finishesIteration, startsRun, steps } from "./run-lines.ts";
 
 const redGate = ralph({
   type: "check_finished",
@@ -18,7 +19,7 @@ test("a card says what the loop is on, how far along, what it does, what it cost
     uses("Bash", { command: "false" }, "Exit code 1", true) +
     finishesIteration(1.25);
   const { page, panel, append } = await useDashboard(context, { one: log + redGate });
-  append("one", session("shop") + calls("slow", "Bash", { command: "npm run build" }));
+  append("one", init("s1", "shop") + calls("slow", "Bash", { command: "npm run build" }));
 
   const card = panel("one").getByRole("article");
   await eventually(() => card.innerText()).toContain("npm run build");
@@ -71,7 +72,7 @@ test("a VM with no loop says how to start one", async (context) => {
   await eventually(() => panel("one").innerText()).toMatch(/No loops yet.*ralph run.*logs\/one/s);
   expect(await page.getByText("errors/hr").count()).toBe(0);
 
-  append("one", session("shop") + says("Hello"));
+  append("one", init("s1", "shop") + says("Hello"));
   await eventually(() => rows("one")).toContain("Hello");
   expect(await page.getByText("No loops yet").count()).toBe(0);
 });

@@ -1,16 +1,17 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
+import { calls, init, returns } from "@ralph/testkit/log-lines";
 import { useSandbox } from "@ralph/testkit/project";
 import { useVm } from "@ralph/testkit/sshd-vm";
 import { expect, test } from "vitest";
 import { eventually, useDashboard } from "./dashboard.ts";
-import { answers, calls, session, startsRun, steps } from "./log-lines.ts";
+import { startsRun, steps } from "./run-lines.ts";
 
 const stepNames = (from, to) => Array.from({ length: to - from + 1 }, (_, index) => `Step ${from + index}`);
 const EVENTS = "/api/loops/one:build.jsonl/events";
 
 test("a page that is cut off says so, and then goes on with no hole and no repeat", async (context) => {
-  const log = session("shop") + calls("slow", "Bash", { command: "make" }) + steps(1, 5);
+  const log = init("s1", "shop") + calls("slow", "Bash", { command: "make" }) + steps(1, 5);
   const { page, panel, relay, append, rows, served } = await useDashboard(context, { one: log });
   await eventually(() => rows("one")).toContain("Step 5");
 
@@ -18,7 +19,7 @@ test("a page that is cut off says so, and then goes on with no hole and no repea
   await eventually(() => page.title()).toBe("(!) Disconnected · Ralph");
   expect(await page.getByRole("alert").innerText()).toContain("No contact with the monitor");
   expect(await panel("one").getByRole("article").innerText()).toMatch(/Disconnected.*may still be running/s);
-  append("one", answers("slow", "Exit code 2", true) + steps(6, 10));
+  append("one", returns("slow", "Exit code 2", true) + steps(6, 10));
   await eventually(() => served(EVENTS)).toContain("Step 10");
   relay.restore();
 
@@ -29,7 +30,7 @@ test("a page that is cut off says so, and then goes on with no hole and no repea
 
 test("where more was missed than the monitor keeps, the feed shows the gap", async (context) => {
   const { page, feed, relay, append, rows, served } = await useDashboard(context, {
-    one: session("shop") + steps(1, 5),
+    one: init("s1", "shop") + steps(1, 5),
   });
   await eventually(() => rows("one")).toContain("Step 5");
   await feed("one").press("Home");
@@ -51,7 +52,7 @@ test("where more was missed than the monitor keeps, the feed shows the gap", asy
 });
 
 test("a link that dies in silence is noticed", async (context) => {
-  const { page, relay, append, rows } = await useDashboard(context, { one: session("shop") + steps(1, 2) });
+  const { page, relay, append, rows } = await useDashboard(context, { one: init("s1", "shop") + steps(1, 2) });
   await page.clock.install();
   await page.reload();
   await eventually(() => rows("one")).toContain("Step 2");
@@ -64,7 +65,7 @@ test("a link that dies in silence is noticed", async (context) => {
 });
 
 test("after the monitor restarts, the feed is rebuilt and repeats nothing", async (context) => {
-  const { append, rows, restartMonitor } = await useDashboard(context, { one: session("shop") + steps(1, 3) });
+  const { append, rows, restartMonitor } = await useDashboard(context, { one: init("s1", "shop") + steps(1, 3) });
   await eventually(() => rows("one")).toContain("Step 3");
   await restartMonitor();
   append("one", steps(4, 6));

@@ -1,5 +1,6 @@
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
+import { says } from "@ralph/testkit/log-lines";
 import { RALPH_BIN, REPO_ROOT } from "@ralph/testkit/paths";
 import { createProject, until } from "@ralph/testkit/project";
 import { requireProgram } from "@ralph/testkit/requirements";
@@ -7,7 +8,6 @@ import type { Running } from "@ralph/testkit/sandbox";
 import { useVm } from "@ralph/testkit/sshd-vm";
 import { expect, test } from "vitest";
 import { askAt } from "./harness.ts";
-import { says } from "./log-lines.ts";
 
 async function serving(running: Running) {
   const url = await until(() => {

@@ -1,11 +1,11 @@
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
+import { init, numbered, result, says, saysEach } from "@ralph/testkit/log-lines";
 import { until, useSandbox } from "@ralph/testkit/project";
 import { useVm } from "@ralph/testkit/sshd-vm";
 import { expect, test } from "vitest";
 import { useMonitor } from "./harness.ts";
-import { init, numbered, result, says, saysEach } from "./log-lines.ts";
 
 const commandsNaming = (text: string) =>
   execFileSync("/bin/ps", ["-axww", "-o", "args="], { encoding: "utf8", env: {}, maxBuffer: 2 ** 28 })

@@ -1,13 +1,13 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { WITH_INSTALL, withMockModel } from "@ralph/testkit/agent-clis";
+import { init, ralph, result } from "@ralph/testkit/log-lines";
 import { REPO_ROOT } from "@ralph/testkit/paths";
 import { createProject, until } from "@ralph/testkit/project";
 import { requireProgram } from "@ralph/testkit/requirements";
 import { freePort } from "@ralph/testkit/sshd-relay";
 import { describe, expect, test } from "vitest";
 import { useLocalFolder, useMonitor } from "./harness.ts";
-import { init, ralph, result } from "./log-lines.ts";
 
 const shipped = (path: string) => join(REPO_ROOT, "apps/monitor", path);
 const LOOP_SH = shipped("examples/loop.sh");

@@ -1,10 +1,10 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
+import { calls, init, ralph, result, returns, says } from "@ralph/testkit/log-lines";
 import { REPO_ROOT } from "@ralph/testkit/paths";
 import { until } from "@ralph/testkit/project";
 import { describe, expect, test } from "vitest";
 import { backdate, useLocalFolder } from "./harness.ts";
-import { calls, init, ralph, result, returns, says } from "./log-lines.ts";
 
 const MINUTE = 60_000;
 
@@ -50,7 +50,7 @@ describe("events", () => {
         resultContent: expect.stringMatching(/\n?2 failed$/),
         timestamp: Date.parse("2026-01-01T09:00:00Z"),
         durationMs: 120 * MINUTE,
-        model: "claude-test",
+        model: "opus",
         sessionId: "s1",
       },
       { type: "tool_paired", failed: false, resultSummary: "2 files found", durationMs: null },

@@ -1,11 +1,11 @@
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
+import { numbered, says, saysEach } from "@ralph/testkit/log-lines";
 import { until, useSandbox } from "@ralph/testkit/project";
 import { useVm } from "@ralph/testkit/sshd-vm";
 import { describe, expect, type TestContext, test } from "vitest";
 import { backdate, useLocalFolder, useMonitor } from "./harness.ts";
-import { numbered, says, saysEach } from "./log-lines.ts";
 
 const DAY_MS = 86_400_000;
 

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
+import { says } from "@ralph/testkit/log-lines";
 import { until, useSandbox } from "@ralph/testkit/project";
 import { requireProgram, skipOrFailInCi } from "@ralph/testkit/requirements";
 import type { Sandbox } from "@ralph/testkit/sandbox";
@@ -8,7 +9,6 @@ import { generateKey } from "@ralph/testkit/sshd";
 import { useVm } from "@ralph/testkit/sshd-vm";
 import { describe, expect, type TestContext, test } from "vitest";
 import { check, useMonitor } from "./harness.ts";
-import { says } from "./log-lines.ts";
 
 const PASSWORD = "correct horse";
 /** SHA-512 crypt of PASSWORD. */

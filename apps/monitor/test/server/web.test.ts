@@ -1,12 +1,12 @@
 import { once } from "node:events";
 import * as fs from "node:fs";
 import { get, type IncomingMessage } from "node:http";
+import { calls, numbered, returns, says, saysEach } from "@ralph/testkit/log-lines";
 import { until } from "@ralph/testkit/project";
 import { describe, expect, test } from "vitest";
 import { WebSocket } from "ws";
 import { refusalOf } from "../../src/server/web/guard.ts";
 import { useLocalFolder, useMonitor, writeConfig } from "./harness.ts";
-import { calls, numbered, returns, says, saysEach } from "./log-lines.ts";
 
 async function useFeed() {
   const { log, start } = useLocalFolder();

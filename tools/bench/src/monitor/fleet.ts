@@ -6,7 +6,7 @@ import { SYSTEM_ENV } from "@ralph/testkit/sshd";
 import type { WebSocket } from "ws";
 import { type Figure, median } from "../figure.ts";
 import { sessionLines } from "./log-lines.ts";
-import { isEvent, type Rig, waitFor } from "./rig.ts";
+import { haveCaughtUp, isEvent, type Rig, waitFor } from "./rig.ts";
 
 const VMS = 50;
 const READING = 16;
@@ -37,11 +37,7 @@ export async function* fleet(rig: Rig): AsyncIterable<Figure> {
     peakMb = Math.max(peakMb, mb);
     return mb;
   };
-  const caughtUp = `"counts":{"toolCalls":${(HISTORY_LINES * 3) / 7},`;
-  await waitFor(
-    async () => sample() && (await (await fetch(`${url}/api/status`)).text()).split(caughtUp).length > VMS,
-    200,
-  );
+  await waitFor(() => sample() && haveCaughtUp(url, VMS, HISTORY_LINES), 200);
 
   let events = 0;
   for (let n = 0; n < READING; n++) {

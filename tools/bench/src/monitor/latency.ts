@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Figure } from "../figure.ts";
 import { sessionLines, textLine } from "./log-lines.ts";
-import { type Rig, tailCommand, waitFor } from "./rig.ts";
+import { haveCaughtUp, type Rig, tailCommand, waitFor } from "./rig.ts";
 
 const WARM_UP = 300;
 const PAUSE_MS = 4;
@@ -70,10 +70,12 @@ export async function* newFile(rig: Rig): AsyncIterable<Figure> {
   const folder = rig.folder("logs");
   for (let n = 0; n < 300; n++) appendFileSync(join(folder, `old${n}.jsonl`), sessionLines(0, 7));
   const [ours, floor] = [createProbe(), createProbe()];
-  await rig.browser((await rig.monitor([folder])).url, ours.hear);
+  const { url } = await rig.monitor([folder]);
+  await waitFor(() => haveCaughtUp(url, 300, 7), 200);
+  await rig.browser(url, ours.hear);
   const fresh = rig.folder("fresh");
 
-  for (let n = 0; n <= 20; n++) {
+  for (let n = 0; n < 20; n++) {
     ours.send(join(folder, `new${n}.jsonl`));
     await waitFor(() => ours.delays.length > n);
     floor.send(join(fresh, `${n}`));
@@ -82,12 +84,11 @@ export async function* newFile(rig: Rig): AsyncIterable<Figure> {
     await sleep((n * 37) % 250);
   }
 
-  // The first waits for the monitor to start.
   yield {
     name: "a new log among 300 is seen, slowest of 20",
-    value: Math.max(...ours.delays.slice(1)),
+    value: Math.max(...ours.delays),
     unit: "ms",
-    baseline: { name: "ssh host cat", value: Math.max(...floor.delays.slice(1)) },
+    baseline: { name: "ssh host cat", value: Math.max(...floor.delays) },
     target: { max: 500 },
   };
 }

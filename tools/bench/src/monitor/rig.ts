@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { createSandbox } from "@ralph/testkit/sandbox";
+import { createSandbox, type Project } from "@ralph/testkit/sandbox";
 import { SYSTEM_ENV, startSshd } from "@ralph/testkit/sshd";
 import { WebSocket } from "ws";
 
@@ -34,6 +34,16 @@ export async function waitFor(condition: () => unknown, everyMs = 2): Promise<vo
   }
 }
 
+/** The built `ralph monitor`, once it listens. */
+export async function startMonitor(project: Project, vms: object[]): Promise<RunningMonitor> {
+  project.write({ "ralph-monitor.yaml": JSON.stringify({ vms }) });
+  const { child, pid, output, finished } = project.start(["monitor", "--port", "0"]);
+  const url = (): string | undefined => output().match(/http:\/\/[\d.:]+/)?.[0];
+  await waitFor(() => url() ?? child.exitCode !== null);
+  if (!url()) throw new Error(output());
+  return { url: url() ?? "", pid, stop: () => Promise.all([child.kill(), finished]) };
+}
+
 async function createRig({ busybox = false } = {}): Promise<Rig> {
   const sandbox = createSandbox();
   const project = sandbox.project({}, { git: false });
@@ -51,7 +61,7 @@ async function createRig({ busybox = false } = {}): Promise<Rig> {
 
   return {
     folder,
-    async monitor(folders) {
+    monitor(folders) {
       const vms = folders.map((watchDir, n) => ({
         name: `vm${n}`,
         host: "127.0.0.1",
@@ -60,12 +70,7 @@ async function createRig({ busybox = false } = {}): Promise<Rig> {
         key: keyFile,
         watchDir,
       }));
-      project.write({ "ralph-monitor.yaml": JSON.stringify({ vms }) });
-      const { child, pid, output, finished } = project.start(["monitor", "--port", "0"]);
-      const url = (): string | undefined => output().match(/http:\/\/[\d.:]+/)?.[0];
-      await waitFor(() => url() ?? child.exitCode !== null);
-      if (!url()) throw new Error(output());
-      return { url: url() ?? "", pid, stop: () => Promise.all([child.kill(), finished]) };
+      return startMonitor(project, vms);
     },
     ssh(command) {
       // The same key exchange and cipher as the monitor's: ssh's own defaults are slower.
@@ -103,6 +108,12 @@ export async function* withRig<Item>(measure: (rig: Rig) => AsyncIterable<Item>,
   } finally {
     await rig.dispose();
   }
+}
+
+/** Whether so many loops have each read the first `lines` of `sessionLines`, in which three of seven are calls. */
+export async function haveCaughtUp(url: string, loops: number, lines: number): Promise<boolean> {
+  const status = await (await fetch(`${url}/api/status`)).text();
+  return status.split(`"counts":{"toolCalls":${(lines * 3) / 7},`).length > loops;
 }
 
 const EVENT_START = Buffer.from('{"type":"event"');

@@ -1,8 +1,10 @@
 import { appendFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { launchBrowser } from "@ralph/testkit/browser";
+import { calls, returns, says } from "@ralph/testkit/log-lines";
 import { createSandbox, type Project } from "@ralph/testkit/sandbox";
 import type { Figure, Suite } from "../figure.ts";
+import { startMonitor } from "../monitor/rig.ts";
 
 const EVENTS_A_SECOND = 5000;
 const BURST_SECONDS = 5;
@@ -30,10 +32,10 @@ async function measure(vmCount: number): Promise<Figure[]> {
     const project = sandbox.project(Object.fromEntries(names.map((name) => [`${name}/build.jsonl`, ""])), {
       git: false,
     });
-    project.write({
-      "ralph-monitor.yaml": JSON.stringify({ vms: names.map((name) => ({ name, local: true, watchDir: name })) }),
-    });
-    const url = await startMonitor(project);
+    const { url } = await startMonitor(
+      project,
+      names.map((name) => ({ name, local: true, watchDir: name })),
+    );
 
     const [page, bare] = await Promise.all([browser.newPage({ viewport: VIEWPORT }), browser.newPage()]);
     await page.goto(url);
@@ -56,7 +58,7 @@ async function measure(vmCount: number): Promise<Figure[]> {
     const burst = async (): Promise<void> => {
       const mark = `The end of burst ${++bursts}.`;
       await writeBurst(project, names, bursts);
-      appendFileSync(project.path("vm0/build.jsonl"), assistant({ type: "text", text: mark }));
+      appendFileSync(project.path("vm0/build.jsonl"), says(mark));
       await page.locator("section").first().getByText(mark).first().waitFor({ timeout: 120_000 });
     };
 
@@ -94,20 +96,6 @@ async function measure(vmCount: number): Promise<Figure[]> {
   }
 }
 
-async function startMonitor(project: Project): Promise<string> {
-  const monitor = project.start(["monitor", "--config", "ralph-monitor.yaml", "--port", "0"]);
-  while (monitor.child.exitCode === null) {
-    const url = /http:\/\/127\.0\.0\.1:\d+(?=\D)/.exec(monitor.output())?.[0];
-    if (url) return url;
-    await sleep(50);
-  }
-  throw new Error(`The monitor did not start:\n${monitor.output()}`);
-}
-
-function assistant(block: object): string {
-  return `${JSON.stringify({ type: "assistant", message: { content: [block] } })}\n`;
-}
-
 /** Tool calls with half a kilobyte of output, shared evenly between the VMs. */
 async function writeBurst(project: Project, names: string[], burst: number): Promise<void> {
   const callsPerWrite = EVENTS_A_SECOND / WRITES_A_SECOND / 2;
@@ -115,10 +103,9 @@ async function writeBurst(project: Project, names: string[], burst: number): Pro
   for (let write = 0; write < BURST_SECONDS * WRITES_A_SECOND; write++) {
     for (let call = write * callsPerWrite; call < (write + 1) * callsPerWrite; call++) {
       const id = `${burst}-${call}`;
-      const result = { type: "tool_result", tool_use_id: id, content: `${id} passed\n`.repeat(36) };
       appendFileSync(
         project.path(`${names[call % names.length]}/build.jsonl`),
-        `${assistant({ type: "tool_use", id, name: "Bash", input: { command: `npm test -- ${id}` } })}${JSON.stringify({ type: "user", message: { content: [result] } })}\n`,
+        calls(id, "Bash", { command: `npm test -- ${id}` }) + returns(id, `${id} passed\n`.repeat(36)),
       );
     }
     await sleep(Math.max(0, startMs + ((write + 1) * 1000) / WRITES_A_SECOND - performance.now()));

@@ -7,7 +7,7 @@ import type { MonitorConfig, VmEntry } from "./schema.ts";
 
 export const CONFIG_NAME = "ralph-monitor.yaml";
 
-const DEFAULT_WATCH_DIR = "/tmp/ralph";
+export const DEFAULT_WATCH_DIR = "/tmp/ralph";
 const DEFAULT_PORT = 4020;
 const DAY_MS = 86_400_000;
 

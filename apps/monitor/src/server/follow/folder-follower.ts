@@ -23,6 +23,21 @@ const DEFERRED_MS = 50;
 const MISSING_GRACE_MS = 2000;
 /** Logs that are read at once, besides those that a bell wakes. */
 const READS_AT_ONCE = 16;
+/** So many of the newest logs are caught up with one after the other. */
+const READ_IN_ORDER = 8;
+
+/**
+ * Reads what was written unseen, oldest log first. The newest fill the feed, so they keep the order of writing.
+ * The rest are read together: one by one, hundreds of logs on a distant VM would take a minute.
+ */
+async function catchUp(logs: readonly FollowedLog[], link: Link): Promise<void> {
+  const readAll = async (queue: Iterable<FollowedLog>): Promise<void> => {
+    for (const log of queue) if (!link.ended.aborted) await log.refresh(link, true);
+  };
+  const older = logs.slice(0, -READ_IN_ORDER).values();
+  await Promise.all(Array.from({ length: READS_AT_ONCE }, () => readAll(older)));
+  await readAll(logs.slice(-READ_IN_ORDER));
+}
 
 /** Follows every log in a VM's folders. It keeps its place in each of them from one connection to the next. */
 export class FolderFollower {
@@ -73,11 +88,8 @@ export class FolderFollower {
         const logProblem = [...this.#logs.values()].find((log) => log.problem)?.problem;
         this.#listener.listed(listing.unreadable[0]?.problem ?? logProblem ?? null);
 
-        for (const log of changed) {
-          // One after the other, oldest first, so that a feed which catches up is in the order of writing.
-          if (isFirst) await log.refresh(link, true);
-          else due.add(log);
-        }
+        if (isFirst) await catchUp(changed, link);
+        else for (const log of changed) due.add(log);
         for (const log of this.#logs.values()) if (log.needsOpening) due.add(log);
         while (due.size > 0 && readers < READS_AT_ONCE) void readDue();
         waker.listen();

@@ -1,5 +1,6 @@
 import { RalphError } from "@ralph/core/errors";
 import { hasCode, messageOf } from "@ralph/core/system/errno";
+import { DEFAULT_WATCH_DIR } from "../config/settings.ts";
 import type { Files } from "./link.ts";
 
 export interface ListedLog {
@@ -57,7 +58,9 @@ export function explainUnreadable(path: string, cause: unknown): RalphError {
   const say = (reason: string, hint: string): RalphError =>
     new RalphError(`${path} cannot be read: ${reason}.`, { hint, cause });
   if (hasCode(cause, "EACCES", "EPERM")) {
-    return say("permission denied", "Logs are private to the user who runs the loop: follow them as that user.");
+    const hint = "Logs are private to the user who runs the loop: follow them as that user.";
+    const elsewhere = ` A second user's loops write to ${path}-<uid>: set "watchDir" to that.`;
+    return say("permission denied", path === DEFAULT_WATCH_DIR ? hint + elsewhere : hint);
   }
   if (hasCode(cause, "ENOTDIR")) return say("it is not a folder", '"watchDir" names the folder that holds the logs.');
   if (path.includes("\ufffd")) return say("its name is not UTF-8", "Rename it.");
