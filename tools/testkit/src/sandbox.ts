@@ -174,5 +174,6 @@ function startProcess([command = "", ...args]: string[], cwd: string, env: NodeJ
   const finished = new Promise<Finished>((done, fail) => {
     child.on("error", fail).on("close", (code, signal) => done({ code, signal, ...text }));
   });
-  return { child, pid: child.pid ?? 0, output: () => text.all, finished };
+  // Never 0 for a program that did not start: a signal to 0 reaches the whole process group.
+  return { child, pid: child.pid ?? Number.NaN, output: () => text.all, finished };
 }
