@@ -3,7 +3,10 @@ import { join, resolve } from "node:path";
 import type { TestContext } from "vitest";
 import { REPO_ROOT } from "./paths.ts";
 
-const SYSTEM_FOLDERS = ["/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin", "/opt/homebrew/bin"];
+const SYSTEM_FOLDERS = [
+  ...["/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin", "/opt/homebrew/bin"],
+  ...["/usr/lib/openssh", "/usr/libexec"],
+];
 
 function skip(context: TestContext, reason: string): never {
   console.warn(`Skipped "${context.task.name}": ${reason}`);

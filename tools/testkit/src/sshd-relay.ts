@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
+import { Transform } from "node:stream";
 
 /** A TCP relay on loopback that misbehaves as a network does. */
 export interface Relay {
@@ -13,6 +14,8 @@ export interface Relay {
   /** Keeps connections open and passes nothing on, until `restore`. */
   stall(): void;
   restore(): void;
+  /** Passes no more than this in each direction, on connections that are made from now on. */
+  throttle(bytesPerSecond: number): void;
   close(): Promise<void>;
 }
 
@@ -20,10 +23,13 @@ export async function startRelay(targetPort: () => number): Promise<Relay> {
   const sockets = new Set<Socket>();
   let mode: "pass" | "block" | "stall" = "pass";
   let connections = 0;
+  let rate = Infinity;
 
   function forward(from: Socket, to: Socket): void {
     sockets.add(from);
-    from.on("data", (chunk) => to.write(chunk)).on("error", () => {});
+    const source = rate === Infinity ? from : from.pipe(slowedTo(rate));
+    source.on("data", (chunk) => to.write(chunk));
+    from.on("error", () => {});
     from.on("close", () => {
       sockets.delete(from);
       to.destroySoon();
@@ -60,11 +66,21 @@ export async function startRelay(targetPort: () => number): Promise<Relay> {
       mode = "pass";
       for (const socket of sockets) socket.resume();
     },
+    throttle(bytesPerSecond) {
+      rate = bytesPerSecond;
+    },
     async close() {
       cut();
       await once(server.close(), "close");
     },
   };
+}
+
+function slowedTo(bytesPerSecond: number): Transform {
+  return new Transform({
+    transform: (chunk: Buffer, _encoding, done) =>
+      void setTimeout(done, (1000 * chunk.length) / bytesPerSecond, null, chunk),
+  });
 }
 
 /** A loopback port that was free a moment ago. */

@@ -3,6 +3,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { init, numbered, result, says, saysEach } from "@ralph/testkit/log-lines";
 import { until, useSandbox } from "@ralph/testkit/project";
+import { requireProgram } from "@ralph/testkit/requirements";
 import { useVm } from "@ralph/testkit/sshd-vm";
 import { expect, test } from "vitest";
 import { useMonitor } from "./harness.ts";
@@ -116,6 +117,52 @@ test("a link that goes silent is noticed, and delays no other VM", async (contex
   frozen.relay.restore();
   await browser.hears("written in the dark");
   expect(browser.texts()).toEqual(["not held up", "written in the dark"]);
+});
+
+test("a slow link that is busy with a long log is not taken for a dead one", async (context) => {
+  const sandbox = useSandbox();
+  const vm = await useVm(context, sandbox);
+  vm.relay.throttle(300_000);
+  fs.writeFileSync(join(vm.watchDir, "a.jsonl"), says("x".repeat(1000)).repeat(2200) + result(0.1));
+  const monitor = await useMonitor(sandbox, [vm.entry], { keepaliveMs: 500 });
+
+  await monitor.loop((loop) => loop.health === "completed");
+  expect(vm.relay.connections()).toBe(1);
+});
+
+/** Passes requests on to the real server, with each read cut to 64 KB as older OpenSSH does. */
+const SHORT_READS = `
+const server = require("node:child_process").spawn(process.argv[2], { stdio: ["pipe", 1, 2] });
+let rest = Buffer.alloc(0);
+process.stdin.on("end", () => server.stdin.end()).on("data", (chunk) => {
+  rest = Buffer.concat([rest, chunk]);
+  for (let end; rest.length >= 4 && rest.length >= (end = 4 + rest.readUInt32BE(0)); rest = rest.subarray(end)) {
+    if (rest[4] === 5) rest.writeUInt32BE(Math.min(rest.readUInt32BE(end - 4), 65536), end - 4);
+    server.stdin.write(rest.subarray(0, end));
+  }
+});`;
+
+test("a server that cuts its reads short loses no line of a rotated log", async (context) => {
+  const sandbox = useSandbox();
+  const script = join(sandbox.dir, "short-reads.cjs");
+  fs.writeFileSync(script, SHORT_READS);
+  const subsystem = `Subsystem sftp ${process.execPath} ${script} ${requireProgram(context, "sftp-server")}`;
+  const vm = await useVm(context, sandbox, { config: [subsystem] });
+  const log = join(vm.watchDir, "a.jsonl");
+  const monitor = await useMonitor(sandbox, [vm.entry]);
+  const browser = await monitor.browser();
+  fs.writeFileSync(log, says("n0"));
+  await browser.hears("n0");
+
+  vm.relay.block();
+  await monitor.vm(({ connection }) => connection === "disconnected");
+  fs.appendFileSync(log, saysEach(numbered(1, 3000)));
+  fs.renameSync(log, `${log}.1`);
+  fs.writeFileSync(log, says("n3000"));
+  vm.relay.restore();
+
+  await browser.hears("n3000");
+  expect(browser.texts()).toEqual(numbered(0, 3001));
 });
 
 test("no process stays on the VM after a cut, or after the monitor has closed", async (context) => {

@@ -13,12 +13,13 @@ import { tailBell } from "./tail-bell.ts";
 
 const ANSWER_TIMEOUT_MS = 15_000;
 const KEEPALIVE_MS = 5000;
-/** A dead link shows after one interval more than this. */
-const MISSED_KEEPALIVES = 2;
+/** A link that is silent for so many keepalive intervals is dead. */
+const SILENT_INTERVALS = 3;
 
 /** Connects to a VM through its jump hosts and starts SFTP. Every failure is a `RalphError` with a remedy. */
 export async function openSshLink(vm: VmSettings, options: LinkOptions): Promise<Link> {
   const route = planRoute(vm, options);
+  const { keepaliveMs = KEEPALIVE_MS } = options;
   const clients: Client[] = [];
   // Ours, because ssh2's destroy() does nothing after its end(), and a dead peer never closes its half.
   let socket: Duplex | undefined;
@@ -48,6 +49,14 @@ export async function openSshLink(vm: VmSettings, options: LinkOptions): Promise
     });
   }
 
+  /** ssh2 counts only the answers to its keepalives, and on a slow link those wait behind a long log. */
+  function watchForSilence(stream: Duplex, hop: Hop): void {
+    const onSilence = (): void => ending.abort(explainConnection(new Error("Keepalive timeout"), hop));
+    const timer = setTimeout(onSilence, SILENT_INTERVALS * keepaliveMs);
+    stream.on("data", () => timer.refresh());
+    ended.addEventListener("abort", () => clearTimeout(timer));
+  }
+
   async function logIn(hop: Hop, via: Client | undefined): Promise<Client> {
     const credentials = gatherCredentials(hop);
     const tunnel = via && (await step<Duplex>(hop, (done) => via.forwardOut("127.0.0.1", 0, hop.host, hop.port, done)));
@@ -64,16 +73,20 @@ export async function openSshLink(vm: VmSettings, options: LinkOptions): Promise
     const onClosed = (): void => ending.abort(explainConnection(new Error("closed by the other side"), hop));
     client.on("end", onClosed).on("close", onClosed);
     return step<Client>(hop, (done) => {
-      client.once("ready", () => done(undefined, client));
       const serverHostKey = hostKeyAlgorithms(hop);
       socket ??= connect({ host: hop.host, port: hop.port, noDelay: true });
+      const sock = tunnel ?? socket;
+      client.once("ready", () => {
+        if (!ended.aborted) watchForSilence(sock, hop);
+        done(undefined, client);
+      });
       client.connect({
-        sock: tunnel ?? socket,
+        sock,
         username: hop.user,
         authHandler: credentials.nextMethod,
         readyTimeout: 0,
-        keepaliveInterval: options.keepaliveMs ?? KEEPALIVE_MS,
-        keepaliveCountMax: MISSED_KEEPALIVES,
+        keepaliveInterval: keepaliveMs,
+        keepaliveCountMax: Infinity,
         algorithms: { serverHostKey },
         // Never async: ssh2 would take the promise for a yes.
         hostVerifier(key: Buffer): boolean {

@@ -4,6 +4,9 @@ import type { Files } from "../follow/link.ts";
 /** SFTP's status codes, by the names that Node gives the same faults. */
 const ERRNO: Record<number, string> = { 2: "ENOENT", 3: "EACCES" };
 
+/** A server may cut a read short, to no less than this. Older OpenSSH gives 64 KB at most. */
+const SURE_READ_BYTES = 32 * 1024;
+
 /** SFTP starts in the home folder, and knows no "~". */
 export const fromHome = (path: string): string => path.replace(/^~(?=\/|$)/, ".");
 
@@ -41,7 +44,15 @@ export function sftpFiles(sftp: SFTPWrapper, ended: AbortSignal): Files {
     async open(path) {
       const handle = await call<Buffer>((done) => sftp.open(fromHome(path), "r", done));
       return {
-        read: (buffer, length, position) => call((done) => sftp.read(handle, buffer, 0, length, position, done)),
+        async read(buffer, length, position) {
+          for (let filled = 0; ; ) {
+            const size = await call<number>((done) =>
+              sftp.read(handle, buffer, filled, length - filled, position + filled, done),
+            );
+            filled += size;
+            if (filled === length || size < SURE_READ_BYTES) return filled;
+          }
+        },
         close() {
           if (!ended.aborted) sftp.close(handle, () => {});
         },
