@@ -248,6 +248,9 @@ importers:
         specifier: ~4.6.7
         version: 4.6.7
     devDependencies:
+      '@ralph/testkit':
+        specifier: workspace:*
+        version: link:../../tools/testkit
       '@types/bytes':
         specifier: ^3.1.7
         version: 3.1.7

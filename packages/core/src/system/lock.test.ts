@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { REPO_ROOT } from "@ralph/testkit/paths";
 import { createProject, until } from "@ralph/testkit/project";
-import lockfile from "proper-lockfile";
+import * as lockfile from "proper-lockfile";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { lockHolder, tryLock, withLock } from "./lock.ts";
 import { ownIdentity } from "./process-identity.ts";
