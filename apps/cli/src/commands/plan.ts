@@ -2,7 +2,8 @@ import { RalphError } from "@ralph/core/errors";
 import { readSource } from "@ralph/core/source-text/read";
 import { sourceKey } from "@ralph/core/state/journal";
 import { formatCost } from "@ralph/core/system/format";
-import { count, listSome, oneLine, shellQuote } from "@ralph/core/system/text";
+import { count, listSome, oneLine } from "@ralph/core/system/text";
+import { listFlagFor } from "@ralph/loop/by-hand/list-flag";
 import { type PlanResult, plan } from "@ralph/loop/plan/plan";
 import { defineCommand } from "../command.ts";
 import type { Context } from "../context.ts";
@@ -38,7 +39,8 @@ export const command = defineCommand({
     const inputs = engineInputs(context, args, {
       loop: { agent: args.agent, model: args.model, max_cost_usd: args.maxCost },
     });
-    const file = sourceKey(listLedger(context, args).source);
+    const ledger = listLedger(context, args);
+    const file = sourceKey(ledger.source);
 
     const result = await inTerminal(context, inputs, { ...args, quiet: json || args.quiet }, (surroundings) =>
       plan({ ...surroundings, goal, file }).catch((error: unknown) => {
@@ -58,7 +60,7 @@ export const command = defineCommand({
     }
     if (json)
       output.json({ task_list: file, added: added.map(taskJson), extended: extended.map(taskJson), cost_usd: costUsd });
-    else printPlan(output, result, args.prdFile ? `ralph run --prd-file ${shellQuote(file)}` : "ralph run");
+    else printPlan(output, result, `ralph run${listFlagFor(ledger, inputs.config)}`);
     return 0;
   },
 });

@@ -3,7 +3,7 @@ import { runningLoops } from "@ralph/core/loops/registry";
 import { NoTaskListError, type ProjectStatus, statusOf } from "@ralph/core/state/status";
 import { defineCommand } from "../command.ts";
 import type { Context } from "../context.ts";
-import { type ListArgs, projectLedger, withListFlags } from "../project/ledger.ts";
+import { type ListArgs, listFlagOf, projectLedger, withListFlags } from "../project/ledger.ts";
 import { chosenProject, refuseGlobal, withScopeFlags } from "../project/scope.ts";
 import { wantsJson, withJsonFlags } from "../usage/flags.ts";
 import { liveJson } from "../views/loop.ts";
@@ -26,21 +26,26 @@ export const command = defineCommand({
     const { output } = context;
     if (args.task !== undefined) {
       const { tellStory } = await import("../views/task-story.ts");
-      return tellStory(context, projectLedger(context, args), args.task, wantsJson(args));
+      const ledger = projectLedger(context, args);
+      return tellStory(context, ledger, args.task, {
+        json: wantsJson(args),
+        listFlag: listFlagOf(context, args, ledger),
+      });
     }
-    const status = statusOrEmpty(context, args);
+    const { status, listFlag } = statusOrEmpty(context, args);
     const { projectRoot } = context.workspace();
     const running = runningLoops(projectRoot).map(({ id }) => ({ id, live: readLiveStatus(projectRoot, id) }));
-    if (!wantsJson(args)) return printStatus(output, status, running, args.all === true);
+    if (!wantsJson(args)) return printStatus(output, status, running, { all: args.all === true, listFlag });
     output.json({ ...statusJson(status), running: running.map(({ id, live }) => ({ id, ...liveJson(live) })) });
   },
 });
 
-function statusOrEmpty(context: Context, args: ListArgs): ProjectStatus {
+function statusOrEmpty(context: Context, args: ListArgs): { status: ProjectStatus; listFlag: string } {
   try {
-    return statusOf(projectLedger(context, args));
+    const ledger = projectLedger(context, args);
+    return { status: statusOf(ledger), listFlag: listFlagOf(context, args, ledger) };
   } catch (error) {
-    if (error instanceof NoTaskListError) return NO_STATUS;
+    if (error instanceof NoTaskListError) return { status: NO_STATUS, listFlag: "" };
     throw error;
   }
 }

@@ -1,5 +1,6 @@
 import { count, listSome, oneLine, shellQuote } from "@ralph/core/system/text";
 import { busyProcess } from "@ralph/loop/by-hand/idle-checkout";
+import { listFlagFor } from "@ralph/loop/by-hand/list-flag";
 import { requireEntry } from "@ralph/loop/by-hand/require-entry";
 import { RunControl } from "@ralph/loop/control";
 import { unblock } from "@ralph/loop/unblock/unblock";
@@ -30,13 +31,14 @@ export const command = defineCommand({
     const { id, title } = entry.task;
     if (wantsJson(args)) return output.json({ id, title, status: "open", branch, restored });
 
+    const listFlag = listFlagFor(ledger, inputs.config);
     const say = (text: string): void => output.line(oneLine(text, 2000));
     say(`Task ${id} (${oneLine(title)}) is open again, with all of its attempts.`);
     if (restored.length > 0)
       say(`Restored ${count(restored.length, "file")} from ${branch}: ${listSome(restored, 10)}`);
     else if (restore) say(`The tree already holds everything that is on ${branch}.`);
     else if (branch)
-      say(`It starts afresh. To go on from ${branch} instead: ralph unblock ${shellQuote(id)} --restore`);
-    say(busyProcess(inputs.workspace) ? "The running loop will take it up." : "Carry on with: ralph run");
+      say(`It starts afresh. To go on from ${branch} instead: ralph unblock ${shellQuote(id)} --restore${listFlag}`);
+    say(busyProcess(inputs.workspace) ? "The running loop will take it up." : `Carry on with: ralph run${listFlag}`);
   },
 });

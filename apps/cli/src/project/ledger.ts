@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { Ledger } from "@ralph/core/state/ledger";
 import { findSource } from "@ralph/core/state/status";
+import { listFlagFor } from "@ralph/loop/by-hand/list-flag";
 import type { Argv } from "yargs";
 import type { Context } from "../context.ts";
 import { textFlag } from "../usage/flags.ts";
@@ -34,4 +35,9 @@ export function projectLedger(context: Context, args: ListArgs): Ledger {
   const workspace = context.workspace();
   const configured = projectConfig(context, args).config.files.prd;
   return new Ledger(workspace, findSource(workspace, { listFile: namedList(context, args), configured }));
+}
+
+/** What a suggested command must end in to act on `ledger`'s list. */
+export function listFlagOf(context: Context, args: ListArgs, ledger: Ledger): string {
+  return listFlagFor(ledger, projectConfig(context, args).config);
 }

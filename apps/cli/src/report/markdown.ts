@@ -50,7 +50,7 @@ function sectionTable(section: Section): string {
     id,
     title,
     ...columns.map((name) => facts[name] ?? ""),
-    ...(hasNotes ? [notes.join("; ")] : []),
+    ...(hasNotes ? [notes.map((note) => note.replace(/\.$/, "")).join("; ")] : []),
   ]);
   return rows.length > 0 ? table(["Id", "Title", ...columns, ...(hasNotes ? ["Notes"] : [])], cells) : "";
 }

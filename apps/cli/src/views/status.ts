@@ -45,13 +45,13 @@ export function printStatus(
   output: Output,
   status: ProjectStatus,
   running: Pick<Loop, "id" | "live">[],
-  all: boolean,
+  { all, listFlag }: { all: boolean; listFlag: string },
 ): void {
   const { progress, next, lastRun, tasks } = status;
   const { total } = progress;
   const row = (label: string, text: string): void =>
     output.line(`${output.style("dim", label.padEnd(9))}${oneLine(text, 600)}`);
-  output.line(total === 0 ? withoutTasks(status) : headline(output, status));
+  output.line(total === 0 ? withoutTasks(status, listFlag) : headline(output, status));
   for (const { id, live } of running) {
     const waiting = waitingUntil(live, Date.now());
     const doing = waiting ? waiting + (live?.activity.replace(/^.*?(?=: )/, "") ?? "") : live?.activity;
@@ -62,15 +62,16 @@ export function printStatus(
       "Last run",
       lastRun.ended
         ? `${lastRun.message} (${formatClock(Date.parse(lastRun.ended), Date.now())})`
-        : "It was cut off. ralph run carries on from there.",
+        : `It was cut off. ralph run${listFlag} carries on from there.`,
     );
   }
   if (next) row("Next", `${next.id}: ${next.title}`);
   if (total > 0) output.line();
   const upcoming = new Set(tasks.filter((task) => task.status === "open").slice(0, 10));
   const rows = pickRows(tasks, all ? Infinity : MOST_ROWS, (task) => task.attempts > 0 || upcoming.has(task));
-  for (const line of taskTable(output, rows)) output.line(line);
-  if (rows.length < total) output.line(output.style("dim", `  … and ${total - rows.length} more: ralph status --all`));
+  for (const line of taskTable(output, rows, listFlag)) output.line(line);
+  if (rows.length < total)
+    output.line(output.style("dim", `  … and ${total - rows.length} more: ralph status --all${listFlag}`));
 }
 
 function headline(output: Output, { taskList, progress, iteration, costUsd }: ProjectStatus): string {
@@ -81,7 +82,7 @@ function headline(output: Output, { taskList, progress, iteration, costUsd }: Pr
   return `${output.style("bold", oneLine(taskList ?? "Prompt"))}  ${bar}  ${facts.filter(Boolean).join(" · ")}`;
 }
 
-export function withoutTasks({ taskList }: ProjectStatus): string {
+export function withoutTasks({ taskList }: ProjectStatus, listFlag: string): string {
   if (!taskList) return "There is no task list here. ralph init starts one.";
-  return `${oneLine(taskList)} has no tasks yet. Add one with ralph task add, or have ralph plan write them.`;
+  return `${oneLine(taskList)} has no tasks yet. Add one with ralph task add${listFlag}, or have ralph plan${listFlag} write them.`;
 }

@@ -5,10 +5,16 @@ import { formatClock, formatCost, formatDuration } from "@ralph/core/system/form
 import { oneLine } from "@ralph/core/system/text";
 import { requireEntry } from "@ralph/loop/by-hand/require-entry";
 import type { Context } from "../context.ts";
+import { hanging } from "../output/hanging.ts";
 import { taskJson, taskStatusJson } from "./task.ts";
 import { taskTable } from "./task-table.ts";
 
-export function tellStory({ output, workspace }: Context, ledger: Ledger, id: string, json: boolean): void {
+export function tellStory(
+  { output, workspace }: Context,
+  ledger: Ledger,
+  id: string,
+  { json, listFlag }: { json: boolean; listFlag: string },
+): void {
   const { task, record } = requireEntry(ledger.read().entries, id);
   const reports = statusOf(ledger).tasks.filter((report) => report.id === task.id);
   const attempts = readStory(workspace().root, record.key);
@@ -17,7 +23,7 @@ export function tellStory({ output, workspace }: Context, ledger: Ledger, id: st
     return;
   }
 
-  for (const line of taskTable(output, reports)) output.line(line.slice(2));
+  for (const line of taskTable(output, reports, listFlag)) output.line(line.replace(/^ {2}/gm, ""));
   for (const criterion of [...task.criteria, ...task.verify.map((command) => `Verify: ${command}`)])
     output.line(`  - ${oneLine(criterion)}`);
   if (attempts.length === 0) output.line("\nNo attempt is on record.");
@@ -33,9 +39,11 @@ export function tellStory({ output, workspace }: Context, ledger: Ledger, id: st
     output.line(
       `\n${output.style("bold", `Iteration ${attempt.iteration}: ${attempt.result.replace("_", " ")}`)} ${output.style("dim", facts.join(" · "))}`,
     );
-    if (attempt.reason) output.line(`  ${oneLine(attempt.reason, 600)}`);
+    if (attempt.reason) output.line(`  ${hanging(output, 2, oneLine(attempt.reason, 600))}`);
     for (const { name, command, returncode, file } of attempt.receipts) {
-      output.line(`  ${mark(returncode === 0)} ${oneLine(`${name}: ${command}`, 100)} ${output.style("dim", file)}`);
+      const what = oneLine(`${name}: ${command}`, 100);
+      const fits = what.length + file.length + 6 <= (output.columns ?? Infinity);
+      output.line(`  ${mark(returncode === 0)} ${what}${fits ? "  " : "\n    "}${output.style("dim", file)}`);
     }
     for (const { type, reference, valid, problem } of attempt.evidence) {
       output.line(

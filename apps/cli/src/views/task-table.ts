@@ -1,6 +1,7 @@
 import type { TaskReport } from "@ralph/core/state/status";
 import { formatCost, formatDuration } from "@ralph/core/system/format";
 import { count, oneLine, shellQuote } from "@ralph/core/system/text";
+import { hanging } from "../output/hanging.ts";
 import type { Output, Style } from "../output/output.ts";
 import { formatTable } from "../output/table.ts";
 
@@ -11,7 +12,7 @@ export function stateOf({ status, verified }: TaskReport): string {
 const STYLES: Record<string, Style> = { done: "green", unverified: "yellow", blocked: "red" };
 
 /** One row for each task, with its reason and the way back to its work beneath. */
-export function taskTable(output: Output, tasks: readonly TaskReport[]): string[] {
+export function taskTable(output: Output, tasks: readonly TaskReport[], listFlag = ""): string[] {
   const showsCost = tasks.some((task) => task.costUsd !== null);
   const rows = tasks.map((task) => [
     stateOf(task),
@@ -35,13 +36,16 @@ export function taskTable(output: Output, tasks: readonly TaskReport[]): string[
     },
   });
   return tasks.flatMap((task, index) => {
+    const reason = task.reason && hanging(output, 6, oneLine(task.reason, 600));
+    // Never wrapped, so that the command can be copied.
     const wayBack =
       task.status === "blocked" &&
       task.branch &&
-      `its work is on ${task.branch}; take it back with: ralph unblock ${shellQuote(task.id)} --restore`;
-    const notes = [task.reason, wayBack].flatMap((note) =>
-      note ? `    ${output.style("dim", `↳ ${oneLine(note, 600)}`)}` : [],
-    );
+      oneLine(
+        `its work is on ${task.branch}; take it back with: ralph unblock ${shellQuote(task.id)} --restore${listFlag}`,
+        2000,
+      );
+    const notes = [reason, wayBack].flatMap((note) => (note ? `    ${output.style("dim", `↳ ${note}`)}` : []));
     return [`  ${lines[index]}`, ...notes];
   });
 }

@@ -119,3 +119,30 @@ test("a task that ralph-gold or the user blocked is reopened in the list and in 
   expect(JSON.parse(project.read(".ralph/state.json")).blocked_tasks).toEqual({});
   expect((await project.json(["status"])).tasks).toMatchObject([{ status: "open", attempts: 0 }]);
 });
+
+test("for a list that is not the project's usual one, every suggested command names it, and works", async () => {
+  const project = createLoop({
+    files: { "my night.md": "## Tasks\n- [ ] Night\n  - Verify: `test -f ok`\n" },
+    loop: { max_attempts_per_task: 1 },
+    agent: "[ $call = 1 ] || touch ok; finish",
+  });
+  const list = ["--prd-file", "my night.md"];
+  const named = "--prd-file 'my night.md'";
+  const said = async (...args: string[]) => (await project.ralph([...args, ...list])).all;
+  await said("run");
+
+  for (const command of [["status"], ["status", "1"], ["task", "list"], ["report"]]) {
+    expect(await said(...command)).toContain(`ralph unblock 1 --restore ${named}`);
+  }
+  expect(await said("diagnose")).toContain(`ralph status 1 ${named}, then: ralph unblock 1 ${named}`);
+  // The report is about the last run, whichever list that had.
+  expect((await project.json(["report", "-g"]))[0]).toMatchObject({
+    task_list: "my night.md",
+    next_steps: [{ command: `ralph unblock 1 --restore ${named}` }, { command: `ralph run ${named}` }],
+  });
+  expect(await said("unblock", "1")).toContain(`ralph unblock 1 --restore ${named}\nCarry on with: ralph run ${named}`);
+  expect(await said("unblock", "1")).toContain(`ralph unblock 1 --restore ${named}`);
+  await said("unblock", "1", "--restore");
+  expect((await project.ralph(["run", ...list])).code).toBe(0);
+  expect(project.built()).toEqual(["Night", "Night"]);
+});

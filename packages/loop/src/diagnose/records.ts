@@ -10,6 +10,7 @@ import { isAlive } from "@ralph/core/system/process-identity";
 import { count, listSome, oneLine, shellQuote } from "@ralph/core/system/text";
 import { noTasksError } from "@ralph/core/task-list/parse";
 import { progressOf } from "@ralph/core/task-list/select";
+import { listFlagFor } from "../by-hand/list-flag.ts";
 import { commitOf } from "../git/refs.ts";
 import { quoteTitles } from "../guard/edits-in-words.ts";
 import { crashedPlans, undoCrashedPlans } from "../plan/undo.ts";
@@ -24,10 +25,10 @@ export function checkList({ workspace, config }: Surroundings, ledger: Ledger): 
   }
   const { list, entries } = ledger.read();
   if (!list) return [ok("no list; the last run worked on a prompt")];
+  const listFlag = listFlagFor(ledger, config);
   if (list.tasks.length === 0) {
-    return [
-      warning(noTasksError(list).message, 'Add one with ralph task add, or have ralph plan "<goal>" write them.'),
-    ];
+    const hint = `Add one with ralph task add${listFlag}, or have ralph plan "<goal>"${listFlag} write them.`;
+    return [warning(noTasksError(list).message, hint)];
   }
   const { done, total } = progressOf(list.tasks);
   const blocked = entries.filter(({ task }) => task.status === "blocked").slice(0, MOST_BLOCKED);
@@ -45,14 +46,14 @@ export function checkList({ workspace, config }: Surroundings, ledger: Ledger): 
     ...blocked.map(({ task, record }) =>
       warning(
         `Task ${task.id} is blocked: ${oneLine(record.blocked?.reason ?? task.blockedReason ?? "it is marked so in the list")}`,
-        `See ralph status ${shellQuote(task.id)}, then: ralph unblock ${shellQuote(task.id)}`,
+        `See ralph status ${shellQuote(task.id)}${listFlag}, then: ralph unblock ${shellQuote(task.id)}${listFlag}`,
       ),
     ),
   ];
 }
 
 /** `ledger` is null where there is no list that can be read. */
-export async function checkState({ workspace }: Surroundings, ledger: Ledger | null): Promise<Finding[]> {
+export async function checkState({ workspace, config }: Surroundings, ledger: Ledger | null): Promise<Finding[]> {
   const visible = readStateFile(stateFileOf(workspace.root));
   const rewrite = (): unknown => ledger?.update(() => {});
   const findings: Finding[] = [];
@@ -104,14 +105,14 @@ export async function checkState({ workspace }: Surroundings, ledger: Ledger | n
       findings.push(fixable(`state.json is behind the list, in which task ${ids} was removed or reopened.`, rewrite));
     }
   }
-  if (ledger && workspace.gitDir) findings.push(...(await checkAgainstGit(ledger)));
+  if (ledger && workspace.gitDir) findings.push(...(await checkAgainstGit(ledger, listFlagFor(ledger, config))));
   if (findings.length > 0) return findings;
   return [
     ok(visible === "missing" ? "none yet; the first run makes it" : "state.json agrees with the list and with git"),
   ];
 }
 
-async function checkAgainstGit(ledger: Ledger): Promise<Finding[]> {
+async function checkAgainstGit(ledger: Ledger, listFlag: string): Promise<Finding[]> {
   const { root } = ledger.workspace;
   const { entries } = ledger.read();
   const findings: Finding[] = [];
@@ -130,7 +131,7 @@ async function checkAgainstGit(ledger: Ledger): Promise<Finding[]> {
     findings.push(
       warning(
         `${branch}, which held the work on task ${task.id}, is gone.`,
-        `Start it afresh: ralph unblock ${shellQuote(task.id)}`,
+        `Start it afresh: ralph unblock ${shellQuote(task.id)}${listFlag}`,
       ),
     );
   }

@@ -1,4 +1,5 @@
-import { basename } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, resolve } from "node:path";
 import { loadConfig } from "@ralph/core/config/load";
 import type { Config } from "@ralph/core/config/schema";
 import type { Problem } from "@ralph/core/errors";
@@ -9,6 +10,7 @@ import { findSource, type ProjectStatus, statusOf, type TaskReport } from "@ralp
 import { findTaskList } from "@ralph/core/task-list/locate";
 import { readyTasks } from "@ralph/core/task-list/select";
 import type { Workspace } from "@ralph/core/workspace";
+import { listFlagFor } from "../by-hand/list-flag.ts";
 
 export interface ReportTask extends TaskReport {
   /** Null unless it was finished through Ralph. */
@@ -22,6 +24,8 @@ export interface ProjectReport {
   name: string;
   /** Null where the project has neither a list nor a run. */
   status: ProjectStatus | null;
+  /** See `listFlagFor`. */
+  listFlag: string;
   tasks: ReportTask[];
   /** Running, waiting to be merged, or merged since the last run began. */
   loops: Loop[];
@@ -38,7 +42,7 @@ export interface Unreadable {
   error: string;
 }
 
-/** Reads one project, and changes nothing. `named` is the list that the user asked for. */
+/** Reads one project, and changes nothing. `named` is the list that the user asked for, in place of the last run's. */
 export function gatherReport(
   workspace: Workspace,
   config: Config = loadConfig(workspace.root).config,
@@ -48,7 +52,8 @@ export function gatherReport(
   const state = loadState(workspace);
   const configured = config.files.prd;
   const hasWork = state.source !== null || findTaskList(root, configured) !== null;
-  const ledger = named ?? (hasWork ? new Ledger(workspace, findSource(workspace, { configured })) : null);
+  const listFile = state.source && existsSync(resolve(root, state.source)) ? state.source : undefined;
+  const ledger = named ?? (hasWork ? new Ledger(workspace, findSource(workspace, { listFile, configured })) : null);
   const status = ledger && statusOf(ledger);
   const entries = ledger?.read().entries ?? [];
   const doneAt = new Map(entries.map(({ task, record }) => [task.id, record.completed_at]));
@@ -63,6 +68,7 @@ export function gatherReport(
     project: root,
     name: config.core.project_name ?? basename(root),
     status,
+    listFlag: ledger ? listFlagFor(ledger, config) : "",
     tasks: (status?.tasks ?? []).map((task) => ({
       ...task,
       doneAt: (task.status === "done" && doneAt.get(task.id)) || null,

@@ -19,9 +19,10 @@ const AFTER_ENDING: Record<string, [command: string, why: string]> = {
 
 /** What to do now, most pressing first. */
 export function nextSteps(report: ProjectReport): Step[] {
-  const { status, tasks, loops, editedSettings } = report;
+  const { status, tasks, loops, editedSettings, listFlag } = report;
   const steps: Step[] = [];
   const add = (command: string, why: string, urgent = true): void => void steps.push({ command, why, urgent });
+  const addOnList: typeof add = (command, ...rest) => add(command + listFlag, ...rest);
   const running = runningIn(report).length > 0;
 
   for (const { id } of loops.filter((loop) => loop.status === "needs-review")) {
@@ -30,12 +31,12 @@ export function nextSteps(report: ProjectReport): Step[] {
   if (!running && loops.some((loop) => loop.status === "queued"))
     add("ralph loops process", "merge the work that waits");
   for (const { id, title } of tasks.filter((task) => task.awaitsPerson)) {
-    add(`ralph task done ${shellQuote(id)}`, `once you have seen to "${oneLine(title, 60)}"`);
+    addOnList(`ralph task done ${shellQuote(id)}`, `once you have seen to "${oneLine(title, 60)}"`);
   }
   for (const { id, branch } of tasks.filter((task) => task.status === "blocked").slice(0, MOST_BLOCKED)) {
     // The tree takes one task's saved work at a time, and none beside a running loop.
-    const restore = branch && !running && !steps.some(({ command }) => command.endsWith("--restore"));
-    add(
+    const restore = branch && !running && !steps.some(({ command }) => command.includes(" --restore"));
+    addOnList(
       `ralph unblock ${shellQuote(id)}${restore ? " --restore" : ""}`,
       `try task ${id} again, ${restore ? "from its saved work" : "afresh"}`,
     );
@@ -56,11 +57,11 @@ export function nextSteps(report: ProjectReport): Step[] {
   const { lastRun, taskList } = status ?? {};
   const cure = AFTER_ENDING[lastRun?.reason ?? ""];
   if (running) add("ralph loops logs --follow", "watch it work", false);
-  else if (tasks.length === 0) add('ralph plan "<goal>"', "have the agent write the tasks", false);
-  else if (cure && (left > 0 || lastRun?.reason === "red_gate")) add(...cure);
+  else if (tasks.length === 0) addOnList('ralph plan "<goal>"', "have the agent write the tasks", false);
+  else if (cure && (left > 0 || lastRun?.reason === "red_gate")) addOnList(...cure);
   else if (left > 0 && taskList === null) add("ralph run", "with the same prompt, to carry on");
   else if (left > 0)
-    add(
+    addOnList(
       "ralph run",
       lastRun || status?.iteration ? `carry on with the ${count(left, "task")} left` : "start the loop",
       Boolean(lastRun && !lastRun.reason?.match(/stopped|interrupted|completed/)),

@@ -10,6 +10,7 @@ import { joinNul } from "@ralph/core/system/git-snapshot";
 import { listSome, shellQuote } from "@ralph/core/system/text";
 import { waitingOn } from "@ralph/core/task-list/select";
 import { withIdleCheckout } from "../by-hand/idle-checkout.ts";
+import { listFlagFor } from "../by-hand/list-flag.ts";
 import { obstaclesTo } from "../by-hand/obstacles.ts";
 import { Checkout } from "../git/checkout.ts";
 import { FileCopies } from "../git/file-copies.ts";
@@ -41,18 +42,19 @@ export interface Unblocked {
 export async function unblock(request: UnblockRequest): Promise<Unblocked> {
   const { workspace, entry, restore } = request;
   const { id, status } = entry.task;
+  const listFlag = listFlagFor(request.ledger, request.config);
   const branch = workspace.gitDir && status !== "done" ? await findSavedBranch(workspace.root, entry) : null;
   if (status !== "blocked" && !(restore && branch)) {
     throw new RalphError(`Task ${id} is not blocked: it is ${status}.`, {
       hint: branch
-        ? `To take back its work from ${branch}: ralph unblock ${shellQuote(id)} --restore`
-        : "See which tasks are with: ralph task list --status blocked",
+        ? `To take back its work from ${branch}: ralph unblock ${shellQuote(id)} --restore${listFlag}`
+        : `To list the blocked tasks: ralph task list --status blocked${listFlag}`,
     });
   }
   if (!restore) return reopen(request, { branch, restored: [] });
   if (!branch) {
     throw new RalphError(`Task ${id} has no saved work to restore.`, {
-      hint: `Reopen it as it is: ralph unblock ${shellQuote(id)}`,
+      hint: `Reopen it as it is: ralph unblock ${shellQuote(id)}${listFlag}`,
     });
   }
   return withIdleCheckout(

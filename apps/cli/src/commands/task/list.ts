@@ -1,6 +1,6 @@
 import { statusOf } from "@ralph/core/state/status";
 import { defineCommand } from "../../command.ts";
-import { withListFlags } from "../../project/ledger.ts";
+import { listFlagOf, withListFlags } from "../../project/ledger.ts";
 import { hasList, listLedger } from "../../project/list-access.ts";
 import { wantsJson, withJsonFlags } from "../../usage/flags.ts";
 import { NO_STATUS, withoutTasks } from "../../views/status.ts";
@@ -19,12 +19,13 @@ export const command = defineCommand({
     const ledger = listLedger(context, args);
     const status = args.prdFile || hasList(ledger) ? statusOf(ledger) : NO_STATUS;
     const { tasks } = status;
+    const listFlag = listFlagOf(context, args, ledger);
     const shown = tasks.filter((task) => [args.status ?? task.status].flat().includes(task.status));
     if (wantsJson(args)) {
       const entries = tasks.length > 0 ? ledger.read().entries : [];
       const details = new Map(entries.map(({ task }) => [task.id, taskJson(task)]));
       output.json(shown.map((task) => ({ ...details.get(task.id), ...taskStatusJson(task) })));
-    } else if (tasks.length === 0) output.line(withoutTasks(status));
-    else output.line(shown.length > 0 ? taskTable(output, shown).join("\n") : `No task is ${args.status}.`);
+    } else if (tasks.length === 0) output.line(withoutTasks(status, listFlag));
+    else output.line(shown.length > 0 ? taskTable(output, shown, listFlag).join("\n") : `No task is ${args.status}.`);
   },
 });
