@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { dirname } from "node:path";
-import { gitDirAt, mainCheckout } from "./system/git-dirs.ts";
+import { commonGitDir, gitDirAt, isBare, mainCheckout } from "./system/git-dirs.ts";
 
 /** Where a project's work happens, and where its shared state lives. */
 export interface Workspace {
@@ -17,7 +17,18 @@ export function resolveWorkspace(startDir: string): Workspace {
   const start = realpathSync(startDir);
   for (let dir = start; ; dir = dirname(dir)) {
     const gitDir = gitDirAt(dir);
-    if (gitDir) return { root: dir, projectRoot: mainCheckout(gitDir) ?? dir, gitDir };
+    if (gitDir) return { root: dir, projectRoot: projectRootOf(dir, gitDir), gitDir };
     if (dir === dirname(dir)) return { root: start, projectRoot: start, gitDir: null };
   }
+}
+
+function projectRootOf(root: string, gitDir: string): string {
+  const commonDir = commonGitDir(gitDir);
+  if (commonDir === gitDir) return root;
+  const main = mainCheckout(commonDir);
+  if (main) return main;
+  // Git names no main checkout. A worktree inside another, as a loop's is, belongs to that one.
+  const around = root === dirname(root) ? null : resolveWorkspace(dirname(root));
+  if (!around?.gitDir || commonGitDir(around.gitDir) !== commonDir) return root;
+  return around.gitDir === commonDir && isBare(commonDir) ? root : around.projectRoot;
 }

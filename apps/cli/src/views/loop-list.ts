@@ -18,6 +18,8 @@ const STATUS_STYLES: Record<LoopStatus, Style> = {
   discarded: "dim",
 };
 
+const HEADING = ["ID", "STATUS", "AGE", "LOCATION", "PROMPT"];
+
 export function loopJson(loop: Loop, nowMs: number): object {
   return {
     id: labelOf(loop),
@@ -36,18 +38,27 @@ export function loopJson(loop: Loop, nowMs: number): object {
 }
 
 export function drawLocal(output: Output, loops: readonly Loop[], nowMs: number): string {
-  const rows = loops.map((loop) => [...firstCells(loop, nowMs), showPath(locationOf(loop)), oneLine(loop.prompt, 100)]);
-  const [heading = "", ...lines] = headedTable(output, ["ID", "STATUS", "AGE", "LOCATION", "PROMPT"], rows, {
-    shrink: [4, 3],
-    paint: statusPainter(output, loops),
-  });
+  const rows = loops.map((loop) => [...firstCells(loop, nowMs), showPath(locationOf(loop)), subjectOf(loop)]);
+  const draw = (heading: string[], shrink: number[], cells: string[][]): string[] =>
+    headedTable(output, heading, cells, { shrink, paint: statusPainter(output, loops) });
+  let table = draw(HEADING, [4], rows);
+  // A path is there to be typed, so on a narrow terminal the prompt gives way, and moves below its row.
+  const tooWide = table.some((line) => stringWidth(plainText(line)) > (output.columns ?? Infinity));
+  if (tooWide) {
+    const cells = rows.map((row) => row.slice(0, -1));
+    table = draw(HEADING.slice(0, -1), [3], cells);
+  }
+  const [heading = "", ...lines] = table;
   const widest = Math.max(...[heading, ...lines].map((line) => stringWidth(plainText(line))));
-  const body = loops.map((loop, row) => lines[row] + noteOn(output, loop, INDENT, nowMs));
+  const body = loops.map(
+    (loop, row) =>
+      lines[row] + below(output, INDENT, tooWide ? subjectOf(loop) : "") + noteOn(output, loop, INDENT, nowMs),
+  );
   return [heading, output.style("dim", "─".repeat(Math.min(widest, output.columns ?? widest))), ...body].join("\n");
 }
 
 export function drawGlobal(output: Output, loops: readonly Loop[], nowMs: number): string {
-  const rows = loops.map((loop) => [...firstCells(loop, nowMs), oneLine(loop.prompt, 100)]);
+  const rows = loops.map((loop) => [...firstCells(loop, nowMs), subjectOf(loop)]);
   const lines = indentedTable(output, rows, { shrink: [3, 0], paint: statusPainter(output, loops) });
   const body = loops.map((loop, row) => ({
     title: loop.project,
@@ -65,16 +76,25 @@ function firstCells(loop: Loop, nowMs: number): string[] {
   return [oneLine(labelOf(loop)), loop.status, formatAge(loop.since, nowMs) ?? "-"];
 }
 
+/** Of a loop on a task list, the task in hand says more than the list's name. */
+function subjectOf({ prompt, live }: Loop): string {
+  const task = live?.task;
+  return oneLine(task && task.id !== "prompt" ? `Task ${task.id}: ${task.title}` : prompt, 100);
+}
+
 function statusPainter(output: Output, loops: readonly Loop[]): (text: string, row: number, column: number) => string {
   return (text, row, column) =>
     column === 1 ? output.style(STATUS_STYLES[loops[row]?.status ?? "stale"], text) : text;
 }
 
-/** A further line, with its line break, for a loop that needs review or waits. */
+/** For a loop that needs review or waits. */
 function noteOn(output: Output, { failureReason, live }: Loop, indent: string, nowMs: number): string {
   const failure = failureReason && `Merge failed: ${failureReason.replace(/^merge failed:\s*/i, "")}`;
   const note = failure || waitingUntil(live, nowMs);
-  if (!note) return "";
-  const lead = `${indent}↳ `;
-  return `\n${output.style("dim", lead + fit(oneLine(note, 500), (output.columns ?? Infinity) - lead.length))}`;
+  return below(output, `${indent}↳ `, note ?? "");
+}
+
+/** A further line, with its line break; "" where there is nothing to say. */
+function below(output: Output, lead: string, text: string): string {
+  return text && `\n${output.style("dim", lead + fit(oneLine(text, 500), (output.columns ?? Infinity) - lead.length))}`;
 }

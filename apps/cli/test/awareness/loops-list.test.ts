@@ -114,6 +114,27 @@ test("on a terminal, wide characters line up and fit, and escape sequences are d
   expect(Math.max(...stdout.split("\r\n").map((row) => stringWidth(row)))).toBe(60);
 });
 
+test("on a narrow terminal a worktree's path stays whole, and the prompt moves below it", async (context) => {
+  const project = createProject(queueFile(["loop-def456", { type: "queued", prompt: "Fix login bug" }]));
+  addWorktree(project, "loop-def456");
+
+  const { stdout } = await onTerminal(project, requireTerminal(context), "loops").finished;
+
+  expect(stdout.trimEnd().split("\r\n").slice(2)).toEqual([
+    "loop-def456  queued  2h   .worktrees/loop-def456",
+    "  Fix login bug",
+  ]);
+});
+
+test("a loop on a task list is shown with the task in hand", async () => {
+  const project = createProject();
+  const task = { id: "3", title: "Add login" };
+  await announceLoop(resolveWorkspace(project.root), { id: "one", prompt: "Tasks in PRD.md" });
+  writeLiveStatus(project.root, "one", { task, iteration: 2, activity: "", waitingUntil: null, logFile: null });
+
+  expect((await project.ralph(["loops"])).stdout).toContain("(in-place)  Task 3: Add login\n");
+});
+
 test("a loop that waits for a usage limit says until when, and still counts as running", async () => {
   const project = createProject();
   const waitingUntil = minutesAgo(-30);

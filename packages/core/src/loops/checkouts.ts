@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { unlessMissing } from "../system/errno.ts";
 import { readTextIfPresent } from "../system/files.ts";
-import { branchAt } from "../system/git-dirs.ts";
+import { branchAt, commonGitDir } from "../system/git-dirs.ts";
 import { resolveWorkspace } from "../workspace.ts";
 
 export interface Worktree {
@@ -18,12 +18,16 @@ export const loopBranch = (loopId: string): string => `ralph/${loopId}`;
 /** Git's own list of linked worktrees, read from its files: a process for each project would slow global views. */
 export function listWorktrees(projectRoot: string): Worktree[] {
   const { gitDir } = resolveWorkspace(projectRoot);
-  const folder = join(gitDir ?? projectRoot, "worktrees");
-  if (!gitDir || !existsSync(folder)) return [];
+  if (!gitDir) return [];
+  const commonDir = commonGitDir(gitDir);
+  const folder = join(commonDir, "worktrees");
+  if (!existsSync(folder)) return [];
   return readdirSync(folder).flatMap((name) => {
     const link = readTextIfPresent(join(folder, name, "gitdir"))?.trim();
     if (!link) return [];
     const path = dirname(resolve(folder, name, link));
+    // The worktrees of a bare repository are projects of their own, each with those that lie in it.
+    if (commonDir !== gitDir && !isInside(projectRoot, path)) return [];
     const branch = branchAt(join(folder, name));
     const folderId = dirname(path) === join(projectRoot, ".worktrees") ? basename(path) : null;
     const loopId = branch === null ? folderId : (branch.match(/^ralph\/(?!blocked\/)(.+)/)?.[1] ?? null);

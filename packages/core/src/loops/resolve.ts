@@ -66,9 +66,11 @@ function endedLoop(project: string, id: string, primary = false): ResolvedLoop {
 }
 
 function ambiguous(typed: string, matches: readonly ResolvedLoop[]): RalphError {
-  const lines = matches
-    .slice(0, MOST_CANDIDATES)
-    .map((loop) => `  ${oneLine(loop.id)}  ${loop.status}  ${loop.project}`);
+  const shown = matches.slice(0, MOST_CANDIDATES).map((loop) => ({ ...loop, id: oneLine(loop.id) }));
+  const widest = (key: "id" | "status"): number => Math.max(...shown.map((loop) => loop[key].length));
+  const lines = shown.map(
+    ({ id, status, project }) => `  ${id.padEnd(widest("id"))}  ${status.padEnd(widest("status"))}  ${project}`,
+  );
   if (matches.length > lines.length) lines.push(`  and ${matches.length - lines.length} more`);
   return new RalphError(`"${typed}" is ambiguous: it fits ${count(matches.length, "loop")}.`, {
     hint: `Give more of the id, or choose a project with --project:\n${lines.join("\n")}`,

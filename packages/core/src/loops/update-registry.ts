@@ -1,6 +1,7 @@
 import { renameSync } from "node:fs";
 import type { Problem } from "../errors.ts";
 import { writeJsonAtomic } from "../system/atomic-write.ts";
+import { corruptCopyPath } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
 import { readRegistry, registryFile, toRecord } from "./registry.ts";
 
@@ -20,7 +21,7 @@ export function updateRegistry(projectRoot: string, { remove, add }: RegistryCha
       registry = readRegistry(projectRoot);
     } catch (error) {
       if (!(error instanceof SyntaxError)) throw error;
-      const copy = `${path}.corrupt-${Date.now()}`;
+      const copy = corruptCopyPath(path);
       renameSync(path, copy);
       problems.push({ path, message: `${path} was corrupt, and was set aside as ${copy}.` });
     }

@@ -38,6 +38,8 @@ interface Entry extends Omit<Memory, "content" | "created"> {
   created: string | null;
   /** The indexes of the lines that belong to it. */
   lines: number[];
+  /** Those of text that lies inside it and is not quoted. */
+  unquoted: number[];
 }
 
 /** Each line keeps its line end. */
@@ -63,10 +65,17 @@ function parseEntries(lines: readonly string[]): Entry[] {
       type = section;
       entry = null;
     } else if (id) {
-      entry = { id, type, quoted: [], tags: [], created: null, lines: [index] };
+      entry = { id, type, quoted: [], tags: [], created: null, lines: [index], unquoted: [] };
       entries.push(entry);
     } else if (entry && readInto(entry, line.replace(/\r?\n$|\r$/, ""))) {
       entry.lines.push(index);
+      if (entry.quoted.length === 0 || QUOTE.test(line)) continue;
+      // This is its closing comment. A quote further down is the user's own.
+      const [first = 0] = entry.lines;
+      const own = new Set(entry.lines);
+      for (let inner = first; inner < index; inner++)
+        if (!own.has(inner) && lines[inner]?.trim()) entry.unquoted.push(inner);
+      entry = null;
     }
   }
   return entries;
@@ -93,16 +102,16 @@ export function splitTags(text: string): string[] {
     .filter(Boolean);
 }
 
-/** The entries in file order, and the line numbers of those that have no content. */
-export function parseMemories(text: string, today: string): { memories: Memory[]; emptyAt: number[] } {
+/** The entries in file order, and the numbers of the lines where text is lost for want of a ">". */
+export function parseMemories(text: string, today: string): { memories: Memory[]; skippedAt: number[] } {
   const memories: Memory[] = [];
-  const emptyAt: number[] = [];
-  for (const { id, type, quoted, tags, created, lines } of parseEntries(splitLines(text))) {
+  const skippedAt: number[] = [];
+  for (const { id, type, quoted, tags, created, lines, unquoted } of parseEntries(splitLines(text))) {
     const content = trimBlankLines(quoted.join("\n"));
     if (content) memories.push({ id, type, content, tags, created: created ?? today });
-    else emptyAt.push((lines[0] ?? 0) + 1);
+    for (const index of content ? unquoted : lines.slice(0, 1)) skippedAt.push(index + 1);
   }
-  return { memories, emptyAt };
+  return { memories, skippedAt };
 }
 
 /** Keeps the first line's indentation, which matters in code. */
@@ -151,9 +160,7 @@ export function removeEntries(file: Buffer, id: string): Buffer {
   for (const entry of parseEntries(lines).filter((candidate) => candidate.id === id)) {
     const [first = 0] = entry.lines;
     if (lines[first - 1]?.trim() === "") doomed.add(first - 1);
-    // A quote further down, after the entry's closing comment, is the user's own.
-    const closing = entry.lines.findIndex((index) => !QUOTE.test(lines[index] ?? "") && index !== first);
-    for (const index of entry.lines.slice(0, closing > 1 ? closing + 1 : undefined)) doomed.add(index);
+    for (const index of entry.lines) doomed.add(index);
   }
   return Buffer.concat(bytes.filter((_, index) => !doomed.has(index)));
 }

@@ -73,6 +73,26 @@ test("an entry whose text is not quoted is reported with its line", () => {
   expect(readMemories(project.root)).toMatchObject({ memories: [], problems: [{ lines: [2] }] });
 });
 
+test("a wrapped line that lacks its quote mark is reported, and the rest is read", () => {
+  const project = plainFolder({
+    [FILE]: "### mem-100-aaaa\n> Start the\ndatabase first\n\n<!-- tags: db -->\nMine.\n",
+  });
+  expect(readMemories(project.root)).toMatchObject({
+    memories: [{ content: "Start the" }],
+    problems: [{ lines: [3] }],
+  });
+});
+
+test("a quote below an entry joins no memory, also once that entry is deleted", () => {
+  const entries = [memory(1, "one"), memory(2, "two")];
+  const file = Buffer.from(`${entries.map(formatMemory).join("\n")}> A motto\n`);
+  const left = removeEntries(file, entries[1].id).toString();
+
+  expect(parse(file.toString()).map(({ content }) => content)).toEqual(["one", "two"]);
+  expect(parse(left).map(({ content }) => content)).toEqual(["one"]);
+  expect(left).toContain("> A motto");
+});
+
 test("a write keeps a BOM and bytes that are not UTF-8, and puts the new memory first", async () => {
   const project = plainFolder({ [FILE]: "" });
   const original = Buffer.from("\xef\xbb\xbf## Fixes\n\n### mem-100-aaaa\n> old\n\ncaf\xe9\n", "latin1");

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { type Problem, RalphError } from "../errors.ts";
 import { readSourceBytes } from "../source-text/read.ts";
-import { count, listSome } from "../system/text.ts";
+import { listSome } from "../system/text.ts";
 import { type Memory, type MemoryType, parseMemories } from "./format.ts";
 
 export interface MemoryFilter {
@@ -34,12 +34,12 @@ export function readMemories(
   filter: MemoryFilter = {},
 ): { memories: Memory[]; problems: Problem[] } {
   const path = memoriesFile(projectRoot);
-  const { memories, emptyAt: lines } = parseMemories(
+  const { memories, skippedAt: lines } = parseMemories(
     new TextDecoder().decode(readMemoriesFile(path)),
     dayOf(Date.now()),
   );
   const where = `${path}:${listSome(lines.map(String))}`;
-  const message = `Skipped ${count(lines.length, "memory", "memories")} at ${where}: content lines must start with "> ".`;
+  const message = `Skipped text at ${where}: each line of a memory must start with "> ".`;
   return {
     memories: memories.filter((memory) => matches(memory, filter)),
     problems: lines.length > 0 ? [{ path, lines, message }] : [],

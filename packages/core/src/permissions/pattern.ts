@@ -4,8 +4,9 @@
  * and a name with no wildcard covers the folder of that name.
  */
 export function compilePattern(pattern: string): (path: string) => boolean {
-  const tied = pattern.normalize().replace(/^\.\//, "/").replace(/\/$/, "");
-  const coversFolder = pattern.endsWith("/") || !/[*?]/.test(tied.slice(tied.lastIndexOf("/") + 1));
+  const typed = pattern.trim();
+  const tied = typed.normalize().replace(/^\.\//, "/").replace(/\/$/, "");
+  const coversFolder = typed.endsWith("/") || !/[*?]/.test(tied.slice(tied.lastIndexOf("/") + 1));
   // `a/**/b` also means `a/b`. A star takes in slashes anyway, so only that case needs a spelling of its own.
   const spellings = [...new Set([tied, tied.replace(/\/\*\*(?=\/)/g, "")])];
   const matchers = spellings.map((spelling) => {

@@ -19,6 +19,7 @@ test.for<[string, string[], string[]]>([
   ["src/**/*.ts", ["src/a.ts", "src/a/b.ts"], ["lib/a.ts"]],
   ["/config/*", ["config/a"], ["app/config/a"]],
   ["./Makefile", ["Makefile"], ["app/Makefile", "Makefile.old"]],
+  [" secrets/\u00a0", ["secrets/a"], ["my-secrets/a"]],
   ["vendor", ["vendor", "vendor/a", "a/vendor/b"], ["vendors/a"]],
   ["v?/[a-c][!x].js", ["v1/ab.js"], ["v1/ax.js", "v1/db.js", "v12/ab.js"]],
   ["app/(shop)/[id]/*", ["app/(shop)/[id]/page.tsx"], ["app/shop/[id]/page.tsx"]],

@@ -26,10 +26,7 @@ export function findProject(projects: readonly KnownProject[], nameOrPath: strin
     const isKnown = projects.some((project) => project.path === projectRoot);
     if (meantAsPath && (gitDir || isKnown || isFolder(resolve(projectRoot, ".ralph")))) return projectRoot;
   }
-  const names = listSome(
-    projects.map(({ name }) => name),
-    10,
-  );
+  const names = listSome([...new Set(projects.map(({ name }) => name))], 10);
   throw new RalphError(`No project is named "${nameOrPath}", and none is at ${path}.`, {
     hint: names ? `Known projects: ${names}.` : "A project becomes known with `ralph run` or `ralph projects add`.",
   });

@@ -4,7 +4,7 @@ import { basename, isAbsolute, join } from "node:path";
 import type { Problem } from "../errors.ts";
 import { hasCode } from "../system/errno.ts";
 import { type Fields, isFields, nestsTooDeep, parseJson, textOf } from "../system/fields.ts";
-import { readTextIfPresent } from "../system/files.ts";
+import { corruptCopyPath, readTextIfPresent } from "../system/files.ts";
 import { refuseLaterFormat } from "../system/format-version.ts";
 import { withLock } from "../system/lock.ts";
 
@@ -94,7 +94,7 @@ function readStore(file: string): Store | null {
 }
 
 function setAside(file: string, problems: Problem[], readOnly: boolean): Store {
-  const copy = `${file}.corrupt-${Date.now()}`;
+  const copy = corruptCopyPath(file);
   if (!readOnly) renameSync(file, copy);
   const outcome = readOnly ? "" : ` It was set aside as ${copy}; each project comes back with its next run.`;
   problems.push({ path: file, message: `${file} is corrupt: it is not a JSON list of projects.${outcome}` });

@@ -3,9 +3,10 @@ import { resolve } from "node:path";
 import { RalphError } from "../errors.ts";
 import { writeAtomic } from "../system/atomic-write.ts";
 import { unlessMissing } from "../system/errno.ts";
-import { fileStamp } from "../system/files.ts";
+import { corruptCopyPath, fileStamp } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
 import { orRalphError } from "../system/problems.ts";
+import { draftTask } from "../task-list/directives.ts";
 import { readTaskList } from "../task-list/locate.ts";
 import { parseTaskList } from "../task-list/parse.ts";
 import type { Task, TaskList } from "../task-list/task.ts";
@@ -172,7 +173,7 @@ export class Ledger {
   #setAsideCorruptState(): string | null {
     const path = stateFileOf(this.workspace.root);
     if (readStateFile(path) !== "corrupt") return null;
-    const copy = `${path}.corrupt-${Date.now()}`;
+    const copy = corruptCopyPath(path);
     copyFileSync(path, copy);
     return copy;
   }
@@ -208,18 +209,5 @@ function makeCurrent(state: RunState, key: string): void {
 }
 
 function promptTask(title: string, record: TaskRecord | undefined): Task {
-  return {
-    id: "prompt",
-    title,
-    status: record?.completed ? "done" : "open",
-    description: "",
-    criteria: [],
-    verify: [],
-    dependsOn: [],
-    priority: null,
-    group: null,
-    checkpoint: false,
-    blockedReason: null,
-    line: 1,
-  };
+  return { ...draftTask("prompt", title, 1), status: record?.completed ? "done" : "open", checkpoint: false };
 }

@@ -28,7 +28,6 @@ const taskRecordSchema = z.looseObject({
   verified: z.optional(z.boolean()),
   commit: z.optional(z.string()),
   completed_at: z.optional(z.string()),
-  last_attempt: z.optional(z.string()),
   failure: z.optional(failureSchema),
   /** Verify commands that came with an edit to the list during a run. */
   added_verify: z.optional(z.array(z.string())),

@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { RalphError } from "../errors.ts";
 import { findTaskList } from "../task-list/locate.ts";
-import { readyTasks, waitingOn } from "../task-list/select.ts";
-import type { Task, TaskStatus } from "../task-list/task.ts";
+import { progressOf, readyTasks, waitingOn } from "../task-list/select.ts";
+import type { Task } from "../task-list/task.ts";
 import type { Workspace } from "../workspace.ts";
 import type { Entry } from "./entries.ts";
 import { type Lane, lanes, listIsGuarded, type Source, sourceKey } from "./journal.ts";
@@ -77,11 +77,10 @@ export function statusOf(ledger: Ledger): ProjectStatus {
   const keyOf = new Map(entries.map(({ task, record }) => [task, record.key]));
   const ready = readyTasks(tasks).filter((task) => !unmerged.has(keyOf.get(task) ?? ""));
   const next = ready.find((task) => ownLanes.some((lane) => lane.holds === keyOf.get(task))) ?? ready[0];
-  const countOf = (status: TaskStatus): number => tasks.filter((task) => task.status === status).length;
   const run = state.last_run;
   return {
     taskList: list?.file ?? null,
-    progress: { done: countOf("done"), total: tasks.length, blocked: countOf("blocked") },
+    progress: progressOf(tasks),
     next: next ? { id: next.id, title: next.title } : null,
     costUsd: reports.reduce<number | null>((sum, task) => addCost(sum, task.costUsd), null),
     tasks: reports,

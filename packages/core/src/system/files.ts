@@ -31,3 +31,6 @@ export function fileStamp(path: string): string | null {
   const stats = unlessMissing(() => statSync(path, { bigint: true, throwIfNoEntry: false }));
   return stats ? `${stats.ino}:${stats.size}:${stats.ctimeNs}` : null;
 }
+
+/** Where a file that cannot be understood is set aside. */
+export const corruptCopyPath = (path: string): string => `${path}.corrupt-${Date.now()}`;

@@ -18,12 +18,19 @@ export function commonGitDir(gitDir: string): string {
   return resolve(gitDir, readTextIfPresent(join(gitDir, "commondir"))?.trim() ?? ".");
 }
 
-/** Null unless `gitDir` is a linked worktree's, and its repository has a main checkout. */
-export function mainCheckout(gitDir: string): string | null {
-  const commonDir = commonGitDir(gitDir);
-  if (commonDir === gitDir) return null;
-  const config = readTextIfPresent(join(commonDir, "config")) ?? "";
-  if (/^\s*bare\s*=\s*true/im.test(config)) return null;
+/** Git moves `core.bare` and `core.worktree` to the second file once a worktree has settings of its own. */
+function sharedConfig(commonDir: string): string {
+  return ["config", "config.worktree"].map((name) => readTextIfPresent(join(commonDir, name)) ?? "").join("\n");
+}
+
+const BARE = /^\s*bare\s*=\s*(?:true|yes|on|1)\b/im;
+
+export const isBare = (commonDir: string): boolean => BARE.test(sharedConfig(commonDir));
+
+/** Null where the repository is bare, or was made with `--separate-git-dir`, which records no way back. */
+export function mainCheckout(commonDir: string): string | null {
+  const config = sharedConfig(commonDir);
+  if (BARE.test(config)) return null;
   // A submodule keeps its git directory in the superproject, and names its checkout here.
   const checkout = config.match(/^\s*worktree\s*=\s*"?(.+?)"?\s*$/im)?.[1];
   if (checkout) return resolve(commonDir, checkout);

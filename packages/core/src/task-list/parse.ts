@@ -13,7 +13,12 @@ export function parseTaskList(file: string, text: string): TaskList {
       hint: "Move finished tasks and long notes to another file.",
     });
   }
-  if (text.includes("\0")) throw new RalphError(`${file}:1: not UTF-8 text.`, { hint: "Save the file as UTF-8." });
+  const zero = text.indexOf("\0");
+  if (zero !== -1) {
+    throw new RalphError(`${file}:${lineAt(text, zero)}: not UTF-8 text (it holds a zero byte).`, {
+      hint: "Take the byte out, or save the file as UTF-8 if it is UTF-16.",
+    });
+  }
   const format = formatOf(file);
   const { items, branch } = (format === "markdown" ? readMarkdown : readStructured)(file, splitBom(text)[1]);
   const tasks = items.map(({ task }) => task);

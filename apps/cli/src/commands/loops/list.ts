@@ -4,6 +4,8 @@ import { isGlobal, readInScope, withScopeFlags } from "../../project/scope.ts";
 import { wantsJson, withJsonFlags } from "../../usage/flags.ts";
 import { drawGlobal, drawLocal, loopJson } from "../../views/loop-list.ts";
 
+const NONE_HERE = "No loops found. `ralph loops -g` looks in every project.";
+
 export const command = defineCommand({
   options: (parser) =>
     withScopeFlags(withJsonFlags(parser), "List the loops of every known project")
@@ -17,7 +19,7 @@ export const command = defineCommand({
     const loops = projects.flatMap((project) => project.loops);
     const nowMs = Date.now();
     if (wantsJson(args)) output.json(loops.map((loop) => loopJson(loop, nowMs)));
-    else if (loops.length === 0) output.line("No loops found.");
+    else if (loops.length === 0) output.line(isGlobal(args) ? "No loops found." : NONE_HERE);
     else output.line(isGlobal(args) ? drawGlobal(output, loops, nowMs) : drawLocal(output, loops, nowMs));
   },
 });
