@@ -22,13 +22,13 @@ function planFor(task: string | undefined, prompt: string): Plan {
     const code = "exports.total = (items) => items.reduce((sum, item) => sum + item.cents * item.quantity, 0);";
     return {
       edits: add(code, 'check("total", cart.total([{ cents: 250, quantity: 2 }]), 500);'),
-      says: "Added total(). **Evidence**: cart.js:3",
+      says: "Added total().\nEvidence: cart.js:3",
     };
   }
   if (task === "2" && prompt.includes("expected 849, got 849.15")) {
     return {
       edits: [["cart.js", UNROUNDED, `Math.floor(${UNROUNDED})`]],
-      says: "The gate was right: I had not rounded. **Evidence**: cart.js:5",
+      says: "The gate was right: I had not rounded.\nEvidence: cart.js:5",
     };
   }
   if (task === "2") {
@@ -41,7 +41,7 @@ function planFor(task: string | undefined, prompt: string): Plan {
   const code = 'exports.format = (cents) => "$" + (cents / 100).toFixed(2);';
   return {
     edits: add(code, 'check("format", cart.format(1250), "$12.50");'),
-    says: "Added format(). **Evidence**: cart.js:7",
+    says: "Added format().\nEvidence: cart.js:7",
   };
 }
 

@@ -73,6 +73,16 @@ describe("events", () => {
     expect(events.filter((event) => ["tool_call", "tool_result", "raw"].includes(event.type))).toEqual([]);
   });
 
+  test("a message's line drops Markdown's bold marks, and its full text keeps them", async () => {
+    const { log, start } = useLocalFolder();
+    const browser = await (await start()).browser();
+    const text = "**Evidence**: src/**/*.ts and test/**";
+    fs.writeFileSync(log, says(text));
+
+    await browser.hears("Evidence: src/**/*.ts and test/**");
+    expect(browser.events).toMatchObject([{ fullText: text }]);
+  });
+
   test("bad and unknown lines stop nothing", async () => {
     const junk = ["null", "[1]", '{"type":"new_kind"}', '{"type":"assistant","message":7}', "\0\xff", "{", "", "━━━━━"];
     const { events, loop } = await read(

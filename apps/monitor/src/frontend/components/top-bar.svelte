@@ -61,12 +61,15 @@ h1 {
 
 nav {
   display: flex;
-  flex: 1 1 14rem;
+  flex: 1 1 0;
+  overflow: hidden;
   gap: 0.25rem;
   min-width: 0;
 }
 
 button {
+  min-width: 5rem;
+  outline-offset: -2px;
   padding: 0.1875rem 0.5rem;
   border-radius: 6px;
   background: color-mix(in srgb, var(--tone) 9%, transparent);

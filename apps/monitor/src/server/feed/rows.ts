@@ -35,6 +35,9 @@ const NAME_LENGTH = 100;
 /** A line that is only a rule, as scripts draw around their headers. */
 const DECORATION = /^[\s=\-_*#~\u2500-\u257f]*$/;
 
+/** Markdown's bold, in which agents set their labels. A word must follow, so that no glob is taken for it. */
+const BOLD = /\*\*(\p{L}[^*`]*)\*\*/gu;
+
 export function noticeRow(summary: string, tone: Narration["tone"], failed = false): Row & { type: "notice" } {
   return { type: "notice", summary, tone, failed };
 }
@@ -95,7 +98,7 @@ export function unmatchedRow(result: ToolResult): Row {
 }
 
 export function speechRow(text: string, reasoning: boolean): Row {
-  const summary = oneLine(text, 300);
+  const summary = oneLine(text, 300).replace(BOLD, "$1");
   const fullText = shortenText(text, 2 * TEXT_LENGTH);
   return { type: "thinking", summary, tone: "plain", failed: false, excerpt: clip(summary, 120), fullText, reasoning };
 }
