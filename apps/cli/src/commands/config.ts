@@ -5,6 +5,7 @@ import { defineCommand } from "../command.ts";
 import { formatTable } from "../output/table.ts";
 import { projectConfig, withConfigFlags } from "../project/config.ts";
 import { wantsJson, withJsonFlags } from "../usage/flags.ts";
+import { didYouMean, nearest } from "../usage/nearest.ts";
 
 export const command = defineCommand({
   options: (parser) =>
@@ -20,8 +21,11 @@ export const command = defineCommand({
     const settings = all.filter(({ key }) => key.toLowerCase().includes(args.key?.toLowerCase() ?? ""));
     if (settings.length === 0) {
       const sections = [...new Set(all.map(({ key }) => key.split(".")[0] ?? ""))];
+      const known = all.flatMap(({ key }) =>
+        [key, key.replace(/.*\./, "")].map((name): [string, string] => [name.replaceAll("_", "-"), key]),
+      );
       throw new RalphError(`No setting has "${args.key}" in its name.`, {
-        hint: `The sections are ${listSome(sections, 20)}.`,
+        hint: didYouMean(nearest(args.key ?? "", known)) ?? `The sections are ${listSome(sections, 20)}.`,
       });
     }
     for (const warning of loaded.warnings) output.warn(warning);

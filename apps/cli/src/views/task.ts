@@ -1,5 +1,6 @@
 import type { TaskReport } from "@ralph/core/state/status";
 import { oneLine } from "@ralph/core/system/text";
+import { spellPriority } from "@ralph/core/task-list/directives";
 import type { Task } from "@ralph/core/task-list/task";
 import type { Output } from "../output/output.ts";
 
@@ -18,15 +19,17 @@ export function taskStatusJson(task: TaskReport): object {
 /** A task in full, as Ralph has understood it. Commands are never cut, since they will be run. */
 export function taskCard(output: Output, task: Task): string {
   const id = oneLine(task.id, 24);
+  const fact = (label: string, value: string): string[] =>
+    value ? [`${output.style("dim", `${label}:`)} ${oneLine(value)}`] : [];
   const details = [
     ...(task.description ? [output.style("dim", oneLine(task.description, 400))] : []),
     ...task.criteria.map((criterion) => `- ${oneLine(criterion, 400)}`),
     ...task.verify.map(
       (command) => `${output.style("dim", "Verify:")} ${output.style("cyan", oneLine(command, Infinity))}`,
     ),
-    ...(task.dependsOn.length > 0
-      ? [`${output.style("dim", "Depends on:")} ${oneLine(task.dependsOn.join(", "))}`]
-      : []),
+    ...fact("Depends on", task.dependsOn.join(", ")),
+    ...fact("Priority", task.priority === null ? "" : `${spellPriority(task.priority)}`),
+    ...fact("Group", task.group ?? ""),
   ];
   const indent = " ".repeat(id.length + 4);
   return [`  ${id}  ${output.style("bold", oneLine(task.title))}`, ...details.map((line) => indent + line)].join("\n");

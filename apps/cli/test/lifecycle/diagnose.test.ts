@@ -31,6 +31,7 @@ test("one fault hides no other", async () => {
   const project = createProject(
     {
       ".ralph/ralph.toml": "[loop]\nmax_iteratons = 5\n",
+      ".ralph/permissions.json": "{",
       "PRD.md": "- [ ] A\n  - Depends on: 1\n",
       ".ralph/state.json": '{"iteration": ',
     },
@@ -41,6 +42,7 @@ test("one fault hides no other", async () => {
     matching(
       /^git error.*git init/,
       /^config error.*ralph.toml:2.*Did you mean.*max_iterations/s,
+      /^config error.*permissions.json/,
       /^tasks error: PRD.md:/,
       /^state error.*corrupt/,
     ),

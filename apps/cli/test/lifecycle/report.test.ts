@@ -76,3 +76,8 @@ test("the global report puts those that need you first, and a broken project hid
   });
   expect(await broken.json(["report", "--project", "fine"])).toMatchObject({ progress: { done: 1, total: 1 } });
 });
+
+test("outside any project, it points to the report on all of them", async () => {
+  const { next_steps } = await useSandbox().project({}, { git: false }).json(["report"]);
+  expect(next_steps).toMatchObject([{ command: "ralph report -g" }, { command: "ralph init" }]);
+});

@@ -33,3 +33,10 @@ test("a broken file is an error with its line", async () => {
   expect({ code, stdout }).toEqual({ code: 1, stdout: "" });
   expect(stderr).toContain('ralph.yml:2: max_iterations must be a number, not "two".');
 });
+
+test("a misspelt key is answered with the nearest one", async () => {
+  const project = createProject();
+  for (const typed of ["max_itertions", "loop.max-iterations"]) {
+    expect((await project.ralph(["config", typed])).stderr).toContain("Did you mean loop.max_iterations?");
+  }
+});

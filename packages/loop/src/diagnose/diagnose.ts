@@ -81,7 +81,7 @@ function checksFor(request: DiagnoseRequest): Record<string, Check> {
         surroundings,
         orProblem(root, [], () => openLedger().source),
       ),
-    config: () => checkConfig(surroundings, loaded ?? readConfig()),
+    config: () => checkConfig(surroundings, readConfig),
     // With a broken config, the defaults would name the wrong agent and no gates.
     ...(loaded && {
       agents: () => checkAgents(surroundings),

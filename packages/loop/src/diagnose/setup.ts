@@ -67,9 +67,18 @@ export async function checkGit(surroundings: Surroundings, source: Source | null
   return findings;
 }
 
-export async function checkConfig(surroundings: Surroundings, { warnings }: LoadedConfig): Promise<Finding[]> {
-  const { workspace, configFiles } = surroundings;
-  const names = configFiles.map((file) => file.replace(`${workspace.root}/`, ""));
+export async function checkConfig(surroundings: Surroundings, readConfig: () => LoadedConfig): Promise<Finding[]> {
+  const { workspace } = surroundings;
+  const checkKeys = (): Finding[] => {
+    const { files, warnings } = readConfig();
+    const names = files.map((file) => file.replace(`${workspace.root}/`, ""));
+    return [
+      ok(names.length > 0 ? `${listSome(names)} can be read` : "no file, so the defaults apply"),
+      ...warnings.map((text) =>
+        warning(text, "Correct or remove it. ralph config lists every key that has an effect."),
+      ),
+    ];
+  };
   const readable = (read: () => unknown): Promise<Finding[]> =>
     attempt(() => {
       try {
@@ -81,8 +90,7 @@ export async function checkConfig(surroundings: Surroundings, { warnings }: Load
       }
     });
   return [
-    ok(names.length > 0 ? `${listSome(names)} can be read` : "no file, so the defaults apply"),
-    ...warnings.map((text) => warning(text, "Correct or remove it. ralph config lists every key that has an effect.")),
+    ...(await attempt(checkKeys)),
     ...(await readable(() => readSettings(surroundings))),
     ...(await readable(() => listTemplates(workspace.root))),
     ...(await readable(() => readGuidance(workspace.projectRoot))),

@@ -57,7 +57,10 @@ export function nextSteps(report: ProjectReport): Step[] {
   const { lastRun, taskList } = status ?? {};
   const cure = AFTER_ENDING[lastRun?.reason ?? ""];
   if (running) add("ralph loops logs --follow", "watch it work", false);
-  else if (tasks.length === 0) addOnList('ralph plan "<goal>"', "have the agent write the tasks", false);
+  else if (!status) {
+    add("ralph report -g", "see every known project", false);
+    add("ralph init", "set this folder up as one", false);
+  } else if (tasks.length === 0) addOnList('ralph plan "<goal>"', "have the agent write the tasks", false);
   else if (cure && (left > 0 || lastRun?.reason === "red_gate")) addOnList(...cure);
   else if (left > 0 && taskList === null) add("ralph run", "with the same prompt, to carry on");
   else if (left > 0)
