@@ -81,7 +81,7 @@ export type LoopEvent =
       /** False for a gate that has been red from the start, and does not count against this task. */
       binding: boolean;
       durationMs: number;
-      /** The end of its output, where it failed. */
+      /** Where it failed, the part of its output that seems to say why. */
       output: string;
     }
   | {

@@ -1,6 +1,7 @@
 import type { Narration } from "@ralph/agents/narrate-loop";
 import { formatCost } from "@ralph/core/system/format";
 import { count, oneLine } from "@ralph/core/system/text";
+import { excerptOf } from "@ralph/loop/checks/gist";
 import type { RunEvent } from "@ralph/loop/events";
 import { narrate } from "@ralph/loop/narrate";
 import type { Output, Style } from "../output/output.ts";
@@ -120,11 +121,10 @@ export class RunView {
       this.#say(worker, { ...narration, text: narration.text + cost }, event.type === "check_started");
     }
     if (event.type === "check_finished" && event.binding) {
-      const lines = event.output.split("\n").filter((line) => line.trim());
-      for (const line of lines.slice(-FAILURE_LINES))
+      for (const line of excerptOf(event.output, FAILURE_LINES))
         this.#say(worker, { text: `│ ${oneLine(line)}`, tone: "plain" }, true);
     }
-    if (number > 0 && endsTask(event)) worker.doing = "";
+    if (number > 0 && endsTask(event)) Object.assign(worker, { task: "", label: "", doing: "" });
   }
 
   #say({ label }: WorkerState, { text, tone }: Narration, minor = false): void {

@@ -29,6 +29,6 @@ export function printSummary(output: Output, summary: RunSummary): void {
       `\n${output.style("yellow", `! ${listSome(editedSettings)} changed during the run, and had no effect on it. Check it before the next.`)}`,
     );
   }
-  const next = summary.hint ?? (done === total ? "Read what was done: ralph report" : "Carry on with: ralph run");
+  const next = summary.hint ?? (done === total ? "ralph report" : "ralph run");
   output.line(`\n${output.style("bold", "Next:")} ${plainText(next).replaceAll("\n", "\n      ")}`);
 }

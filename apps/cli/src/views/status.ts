@@ -65,7 +65,7 @@ export function printStatus(
         : `It was cut off. ralph run${listFlag} carries on from there.`,
     );
   }
-  if (next) row("Next", `${next.id}: ${next.title}`);
+  if (next && !running.some(({ live }) => live?.task?.id === next.id)) row("Next", `${next.id}: ${next.title}`);
   if (total > 0) output.line();
   const upcoming = new Set(tasks.filter((task) => task.status === "open").slice(0, 10));
   const rows = pickRows(tasks, all ? Infinity : MOST_ROWS, (task) => task.attempts > 0 || upcoming.has(task));

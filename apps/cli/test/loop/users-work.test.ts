@@ -193,5 +193,5 @@ test("the way to carry on names the same job", async () => {
 
   const run = await project.ralph(["run", "-p", "Tidy up", "--max-iterations", "1"]);
 
-  expect(run.stdout).toContain("Carry on with: ralph run -p 'Tidy up'");
+  expect(run.stdout).toContain("Next: ralph run -p 'Tidy up'");
 });

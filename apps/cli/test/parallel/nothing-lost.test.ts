@@ -113,10 +113,15 @@ test("what a person adds to a stopped worktree outlives it", async () => {
   expect(await statuses(project)).toEqual({ A: "done", B: "done" });
 });
 
-test("a worktree that holds a repository of its own stays", async () => {
-  const project = createLoop({ agent: "git init -q vendor; touch vendor/work; finish" });
+const MAKE_REPOSITORY = "git init -q vendor; touch vendor/work";
 
-  expect(await ralphExits(0, project, PARALLEL)).toContain("a repository of its own");
+test.for([
+  ["a gate", 0, { gates: [`if [ -e A.txt ]; then ${MAKE_REPOSITORY}; fi`] }],
+  ["the agent", 1, { agent: `${MAKE_REPOSITORY}; finish` }],
+] as const)("a worktree in which %s has made a repository stays", async ([, status, options]) => {
+  const project = createLoop(options);
+
+  expect(await ralphExits(status, project, PARALLEL)).toContain("a repository of its own");
 
   expect(project.exists(".ralph/worktrees/1/vendor/work")).toBe(true);
 });

@@ -260,6 +260,26 @@ test("one worker's usage limit holds back all, and uses no iteration", async () 
   expect(Number(project.read("C.time"))).toBeGreaterThanOrEqual(reset);
 });
 
+test("while a loop waits for its agent, it lands what another loop has finished", async () => {
+  const project = createLoop({
+    tasks: ["A", "B"],
+    format: "claude",
+    agent: `if [ "$task" = A ]; then
+        echo '{"type":"rate_limit_event","rate_limit_info":{"status":"rejected","resetsAt":'$(($(date +%s) + 3600))'}}'
+        echo '{"type":"result","subtype":"success","is_error":true,"api_error_status":429,"result":"Usage limit reached"}'
+        exit 1
+      fi
+      finish; result Done`,
+  });
+  const waiting = project.start(["run"]);
+  await until(() => waiting.output().includes("Waiting until"));
+
+  await ralphExits(0, project, ["run", "--task-id", "2"]);
+
+  expect(project.git("show", "main:B.txt")).toBe("B");
+  await until(() => waiting.output().match(/Waiting until/g)?.length === 2);
+});
+
 test("stopping one worker stops the run, and the next run takes up each worktree", async () => {
   const project = createLoop({
     tasks: ["A", "B"],
@@ -294,6 +314,9 @@ test("each worker has a live line in the terminal, and a stream file for the mon
   const terminal = openTerminal(context, project, PARALLEL);
   await untilCalls(project, 2);
   await until(() => terminal.screen().match(/worker \d · task \d of 2 · thinking about/g)?.length === 2);
+  const status = async () => (await project.ralph(["status"])).stdout;
+  await until(async () => (await status()).match(/tasks at once|thinking about/g)?.length === 3);
+  expect(await status()).not.toContain("Next");
   project.release("all");
   expect(await terminal.status()).toBe(0);
   expect(terminal.screen()).not.toContain("worker 1 ·");

@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
 import { formatDuration } from "@ralph/core/system/format";
 import { runProcess } from "@ralph/core/system/run-process";
+import { clip } from "@ralph/core/system/text";
 import type { Recorder } from "../iteration/recorder.ts";
 import { OutputTail } from "../output-tail.ts";
 import type { Site } from "../run/run.ts";
+import { excerptOf } from "./gist.ts";
 
 /** Where checks run and are recorded. */
 export interface Bench {
@@ -25,6 +27,9 @@ export interface CheckResult {
 
 /** Gates written for ralph-gold may use bash. Not a login shell, which would reset PATH. */
 export const SHELL = existsSync("/bin/bash") ? ["/bin/bash", "-c"] : ["/bin/sh", "-c"];
+
+const EXCERPT_LINES = 40;
+const EXCERPT_LENGTH = 4000;
 
 export async function runCheck(
   { site, env, recorder }: Bench,
@@ -61,7 +66,8 @@ export async function runCheck(
     ? ""
     : tail.text().trim() || `It printed nothing, and ended with ${code === null ? result.signal : `status ${code}`}.`;
   recorder.receipt(kind, argv, result, { cmd: command, passed, binding, output_tail: tail.text(2000) });
+  const excerpt = clip(excerptOf(output, EXCERPT_LINES).join("\n"), EXCERPT_LENGTH);
   if (ending !== "abort")
-    site.emit({ type: "check_finished", kind, command, passed, binding, durationMs, output: output.slice(-2000) });
+    site.emit({ type: "check_finished", kind, command, passed, binding, durationMs, output: excerpt });
   return { kind, command, passed, cutShort: ending === "abort", unstartable: code === 126 || code === 127, output };
 }

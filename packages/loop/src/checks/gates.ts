@@ -6,6 +6,7 @@ import { readStatus } from "../git/status.ts";
 import type { Run } from "../run/run.ts";
 import { type Bench, type CheckResult, runCheck } from "./command.ts";
 import { watchGateWrites } from "./gate-writes.ts";
+import { gistOf } from "./gist.ts";
 
 export interface Checks {
   results: CheckResult[];
@@ -52,15 +53,6 @@ function failureOf(failed: readonly CheckResult[]): Failure | null {
     output: failed.map(({ command, output }) => `$ ${command}\n${output}`).join("\n\n"),
     check: first.kind === "gate" ? first.command : undefined,
   };
-}
-
-/** The line most likely to say what went wrong. It is only shown, never acted on. */
-export function gistOf(output: string): string {
-  const lines = output.split("\n").filter((line) => line.trim());
-  const last = lines.at(-1) ?? "";
-  return last.startsWith("Timed out")
-    ? last
-    : (lines.find((line) => /\w*error\b[^:]{0,30}:|expected|^\W*(?:FAIL|not ok)/i.test(line)) ?? last);
 }
 
 /**

@@ -14,7 +14,7 @@ import { listTemplates } from "@ralph/core/templates/templates";
 import { resolveAgent, resolveMainAgent } from "../agent/resolve.ts";
 import { busyProcess } from "../by-hand/idle-checkout.ts";
 import { SHELL } from "../checks/command.ts";
-import { gistOf } from "../checks/gates.ts";
+import { gistOf } from "../checks/gist.ts";
 import { readStatus } from "../git/status.ts";
 import { ownFilesOf } from "../guard/own-files.ts";
 import { OutputTail } from "../output-tail.ts";

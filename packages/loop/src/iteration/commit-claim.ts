@@ -2,7 +2,7 @@ import type { Attempt, Work } from "@ralph/core/state/journal";
 import { oneLine } from "@ralph/core/system/text";
 import type { Task } from "@ralph/core/task-list/task";
 import type { Bench } from "../checks/command.ts";
-import { gistOf } from "../checks/gates.ts";
+import { gistOf } from "../checks/gist.ts";
 import { type Survey, untrackedIn } from "../git/checkout.ts";
 import { commitTask, dropStrays, hasHook } from "../git/commit.ts";
 import { guardList } from "../guard/list-guard.ts";

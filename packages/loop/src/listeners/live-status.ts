@@ -12,10 +12,14 @@ export function createLiveStatus(projectRoot: string, loopId: string): { take: E
   let latest: RunEvent | null = null;
   let timer: NodeJS.Timeout | null = null;
   let stopped = false;
+  let workers = 1;
 
   function write(): void {
     timer = null;
-    status.activity = (latest && narrate(latest, Date.now()).at(-1)?.text) || status.activity;
+    // Each worker is a loop of its own, so the last thing that the run itself did may be hours old.
+    const leads = workers > 1 && (latest?.type === "check_finished" || latest?.type === "resumed");
+    const said = leads ? `Running up to ${workers} tasks at once` : latest && narrate(latest, Date.now()).at(-1)?.text;
+    status.activity = said || status.activity;
     try {
       writeLiveStatus(projectRoot, loopId, status);
     } catch {
@@ -26,6 +30,7 @@ export function createLiveStatus(projectRoot: string, loopId: string): { take: E
   return {
     take(event) {
       if (stopped || event.type === "notice") return;
+      if (event.type === "run_started") workers = event.workers;
       if (event.type === "log_opened") status.logFile = event.logFile;
       if (event.type === "iteration_started") Object.assign(status, { task: event.task, iteration: event.iteration });
       status.waitingUntil =

@@ -27,9 +27,7 @@ export function isFinished(run: Run): boolean {
 /** Why the run is over, from the facts first: one that finishes on its last allowed iteration has succeeded. */
 export function concludeRun(run: Run): Ending {
   const ending = endingOf(run);
-  return ending.hint || ending.reason === "completed"
-    ? ending
-    : { ...ending, hint: `Carry on with: ${commandAgain(run)}` };
+  return ending.hint || ending.reason === "completed" ? ending : { ...ending, hint: commandAgain(run) };
 }
 
 const listFlag = ({ listFile }: Run): string => (listFile ? ` --prd-file ${shellQuote(listFile)}` : "");
@@ -84,7 +82,7 @@ function endingOf(run: Run): Ending {
     return {
       reason: "blocked",
       message: `${count(blocked.length, "task is", "tasks are")} blocked`,
-      hint: `Reopen it with: ralph unblock ${shellQuote(blocked[0]?.id ?? "")}${listFlag(run)}`,
+      hint: `ralph unblock ${shellQuote(blocked[0]?.id ?? "")}${listFlag(run)}`,
     };
   return {
     reason: "blocked",
@@ -118,7 +116,7 @@ function mergeEnding(run: Run, unmerged: readonly Lane[]): Ending | null {
   return {
     reason: "awaiting_merge",
     message: `${count(unmerged.length, "branch waits", "branches wait")} to be merged${mergeDetail ? `: ${mergeDetail}` : ""}`,
-    hint: "Merge with: ralph loops process",
+    hint: "ralph loops process",
     asAsked: scopeOf(run).every(({ task, record }) => task.status === "done" || passed.has(record.key)),
   };
 }

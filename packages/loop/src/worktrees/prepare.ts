@@ -5,7 +5,7 @@ import { RalphError } from "@ralph/core/errors";
 import { fileStamp } from "@ralph/core/system/files";
 import { oneLine } from "@ralph/core/system/text";
 import { type CheckResult, runCheck } from "../checks/command.ts";
-import { gistOf } from "../checks/gates.ts";
+import { gistOf } from "../checks/gist.ts";
 import { warn } from "../events.ts";
 import { commitOf } from "../git/refs.ts";
 import { clearStaleLocks, hasIndexLock } from "../git/stale-locks.ts";
