@@ -1,20 +1,24 @@
 import { plainText } from "@ralph/core/system/text";
 
-const KEPT_BYTES = 32 * 1024;
-
 /** The end of an output of any length. */
 export class OutputTail {
   #chunks: Buffer[] = [];
   #bytes = 0;
+  readonly #keptBytes: number;
+
+  constructor(keptBytes = 32 * 1024) {
+    this.#keptBytes = keptBytes;
+  }
 
   push(chunk: Buffer): void {
     this.#chunks.push(chunk);
     this.#bytes += chunk.length;
-    while (this.#bytes - (this.#chunks[0]?.length ?? 0) >= KEPT_BYTES) this.#bytes -= this.#chunks.shift()?.length ?? 0;
+    while (this.#bytes - (this.#chunks[0]?.length ?? 0) >= this.#keptBytes)
+      this.#bytes -= this.#chunks.shift()?.length ?? 0;
   }
 
   /** Plain text, from the last `bytes` bytes at most. */
-  text(bytes = KEPT_BYTES): string {
+  text(bytes = this.#keptBytes): string {
     return plainText(lastBytes(Buffer.concat(this.#chunks), bytes));
   }
 }

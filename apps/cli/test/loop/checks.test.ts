@@ -34,6 +34,18 @@ describe("a gate that is red at the start", () => {
   });
 });
 
+test("a fault far from the end of a gate's output reaches the terminal and the next prompt", async () => {
+  const passes = "seq -f 'ok %g - another test' 5000";
+  const project = createLoop({
+    gates: [`[ ! -e broken ] || { ${passes}; printf 'not ok - dates\\n  got 41\\n'; ${passes}; exit 1; }`],
+    agent: "finish; if [ $call = 1 ]; then touch broken; else rm broken; fi",
+  });
+
+  expect((await project.ralph(["run"])).stdout).toMatch(/│ not ok - dates\n.*│ got 41\n/);
+  expect(project.calls()[1]?.prompt).toMatch(/\nnot ok - dates\n {2}got 41\n.*ok 5000 - another test\n/s);
+  expect(project.calls()[1]?.prompt.length).toBeLessThan(12_000);
+});
+
 test("a gate that cannot start refuses the run", async () => {
   const project = createLoop({ gates: ["no-such-tool --check"] });
 

@@ -28,6 +28,8 @@ export interface CheckResult {
 /** Gates written for ralph-gold may use bash. Not a login shell, which would reset PATH. */
 export const SHELL = existsSync("/bin/bash") ? ["/bin/bash", "-c"] : ["/bin/sh", "-c"];
 
+/** A test runner can print a great deal about what passed, after the one test that failed. */
+const SEARCHED_BYTES = 2 ** 20;
 const EXCERPT_LINES = 40;
 const EXCERPT_LENGTH = 4000;
 
@@ -39,7 +41,7 @@ export async function runCheck(
 ): Promise<CheckResult> {
   const { timeout_seconds, idle_timeout_seconds } = site.run.config.gates;
   const argv = [...SHELL, command];
-  const tail = new OutputTail();
+  const tail = new OutputTail(SEARCHED_BYTES);
   const take = (chunk: Buffer): void => {
     tail.push(chunk);
     recorder.log(chunk);

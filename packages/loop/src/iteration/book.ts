@@ -3,6 +3,7 @@ import type { LedgerDraft } from "@ralph/core/state/ledger";
 import { markDone } from "@ralph/core/state/outcomes";
 import { addCost, type Failure } from "@ralph/core/state/schema";
 import { withTab } from "../agent/spending.ts";
+import { faultWithin } from "../prompt/sections.ts";
 import { findEntry } from "../run/run.ts";
 import { hasPassed, usesAttempt, type Verdict } from "./verdict.ts";
 
@@ -43,13 +44,13 @@ export function book(draft: LedgerDraft, work: Work, attempt: Attempt, verdict: 
   else if (verdict.failure) record.failure = nextFailure(record.failure, verdict);
 }
 
-const KEPT_OUTPUT_LENGTH = 16_000;
+const KEPT_OUTPUT_BYTES = 16_000;
 
 /** An iteration that did nothing about a failed check must not hide that check from the next one. */
 function nextFailure(earlier: Failure | undefined, { outcome, failure }: Verdict): Failure | undefined {
   if (!failure) return earlier;
   const stillStands = earlier?.output && !failure.output && outcome !== "refused";
-  if (!stillStands) return { ...failure, output: failure.output.slice(-KEPT_OUTPUT_LENGTH) };
+  if (!stillStands) return { ...failure, output: faultWithin(failure.output, KEPT_OUTPUT_BYTES) };
   const [original = ""] = earlier.reason.split("; before that, ").slice(-1);
   return { ...earlier, reason: `${failure.reason}; before that, ${original}` };
 }

@@ -3,7 +3,7 @@ import { listSome } from "@ralph/core/system/text";
 import type { Task, TaskList } from "@ralph/core/task-list/task";
 import type { Run } from "../run/run.ts";
 import * as context from "./project-context.ts";
-import { bullets, describeTask, fenced, joinParts, section, within } from "./sections.ts";
+import { bullets, describeTask, faultWithin, fenced, joinParts, section, within } from "./sections.ts";
 import type { Directions } from "./steering.ts";
 
 type PromptRun = Pick<Run, "workspace" | "config" | "settings" | "prompt" | "promptNotes" | "redGates">;
@@ -23,7 +23,7 @@ export function buildPrompt(run: PromptRun, { task, list, directions, failure, c
   const { max_task_chars, max_failure_chars } = run.config.prompt;
   const otherRedGates = [...run.redGates].filter(([command]) => command !== failure?.check);
   const outputBudget = Math.floor(max_failure_chars / (otherRedGates.length + (failure ? 1 : 0) || 1));
-  const output = (text: string): string => fenced(within(text, outputBudget, "end"));
+  const output = (text: string): string => fenced(faultWithin(text, outputBudget));
   const parts = [
     run.settings.prompts.build.trim(),
     section("How this loop works", rules(run, list)),

@@ -2,7 +2,7 @@ import type { Failure } from "@ralph/core/state/schema";
 import type { Task } from "@ralph/core/task-list/task";
 import type { Run } from "../run/run.ts";
 import { projectNotes } from "./project-context.ts";
-import { describeTask, fenced, joinParts, section, within } from "./sections.ts";
+import { describeTask, faultWithin, fenced, joinParts, section, within } from "./sections.ts";
 
 const ROLE = `# Mend a merge
 
@@ -27,7 +27,7 @@ export function mendPrompt(run: Run, { tasks, request, target, failure }: Merge)
       `The work that is being merged into ${target}`,
       within(request ?? tasks.map(describeTask).join("\n\n"), max_task_chars, "start"),
     ),
-    section("What is wrong", joinParts([failure.reason, fenced(within(failure.output, max_failure_chars, "end"))])),
+    section("What is wrong", joinParts([failure.reason, fenced(faultWithin(failure.output, max_failure_chars))])),
   ];
   return `${joinParts(parts)}\n`;
 }

@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { unlessMissing } from "@ralph/core/system/errno";
 import { readBytes } from "@ralph/core/system/files";
 import type { Task } from "@ralph/core/task-list/task";
+import { fromGist } from "../checks/gist.ts";
 import { firstBytes, lastBytes } from "../output-tail.ts";
 
 type End = "start" | "end";
@@ -32,7 +33,15 @@ export function within(text: string, budget: number, keep: End, rest = ""): stri
   return cut(bytes, bytes.length, budget, keep, rest);
 }
 
-/** The same for a file, of which only what fits is read. "" where there is none. */
+/** A failed check's output within `budget` bytes: its end, and its fault too where that came earlier. */
+export function faultWithin(output: string, budget: number): string {
+  const fault = Buffer.from(fromGist(output));
+  if (fault.length <= budget) return within(output, budget, "end");
+  const half = Math.floor(budget / 2);
+  return `[Cut: this starts at the first fault.]\n${firstBytes(fault, half)}\n${within(output, half, "end")}`;
+}
+
+/** The same as `within` for a file, of which only what fits is read. "" where there is none. */
 export function fileWithin(path: string, name: string, budget: number, keep: End): string {
   const stats = unlessMissing(() => statSync(path, { throwIfNoEntry: false }));
   if (!stats?.isFile() || stats.size === 0) return "";
