@@ -14,8 +14,8 @@ const CHECK_NAMES: Record<CheckKind, string> = {
   gate: "Gate",
   verify: "Verify",
   setup: "Set-up",
-  judge: "Judge",
-  review: "Review",
+  judge: "The judge",
+  review: "The reviewer",
 };
 
 const OUTCOMES: Record<IterationOutcome, [string, Narration["tone"]] | null> = {
@@ -94,6 +94,9 @@ export function narrateLoopEvent(event: LoopEvent, nowMs: number): Narration | n
 
 function narrateCheck({ kind, command, passed, binding, durationMs }: EventOf<"check_finished">): Narration {
   const name = CHECK_NAMES[kind];
+  if (kind === "judge" || kind === "review") {
+    return passed ? say(`${name} (${command}) agrees`, "good") : say(`${name} (${command}) objects`, "bad");
+  }
   if (passed) return say(`${name} passed: ${command} (${formatDuration(durationMs)})`, "good");
   return binding
     ? say(`${name} failed: ${command}`, "bad")

@@ -2,8 +2,8 @@ import { spawn } from "node:child_process";
 import { closeSync, mkdirSync, openSync, readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { ensureRalphGitignore } from "@ralph/core/scaffold/gitignore";
+import { formatStamp } from "@ralph/core/system/format";
 import type { Listener, RunEvent } from "@ralph/loop/events";
-import { timeStamp } from "@ralph/loop/iteration/recorder";
 import type { Context } from "../context.ts";
 
 const MARK = "RALPH_DETACHED";
@@ -51,7 +51,7 @@ export function reportToLauncher(listener: Listener): Listener {
 /** Starts this same command in a session of its own, and stays until it is under way or has refused. */
 export async function detach({ ralphArgv, cwd, env, output, workspace }: Context, json: boolean): Promise<number> {
   const { root } = workspace();
-  const logFile = join(root, ".ralph", "logs", `run-${timeStamp(Date.now())}-detached-${process.pid}.log`);
+  const logFile = join(root, ".ralph", "logs", `run-${formatStamp(Date.now())}-detached-${process.pid}.log`);
   ensureRalphGitignore(root);
   mkdirSync(dirname(logFile), { recursive: true });
   const log = openSync(logFile, "a");

@@ -2,7 +2,7 @@ import { basename, join } from "node:path";
 import type { Ledger } from "@ralph/core/state/ledger";
 import { vaultPath } from "@ralph/core/state/vault";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
-import { timeStamp } from "../iteration/recorder.ts";
+import { formatStamp } from "@ralph/core/system/format";
 
 let copiesKept = 0;
 
@@ -11,7 +11,7 @@ export function keepCopy({ workspace }: Ledger, file: string, text: string | Buf
   const path = vaultPath(
     workspace,
     "undone",
-    `${timeStamp(Date.now())}-${process.pid}-${++copiesKept}-${basename(file)}`,
+    `${formatStamp(Date.now())}-${process.pid}-${++copiesKept}-${basename(file)}`,
   );
   writeAtomic(path, text, { durable: false });
   return path.startsWith(join(workspace.root, "/")) ? path.slice(workspace.root.length + 1) : path;

@@ -1,5 +1,6 @@
 import type { Entry } from "@ralph/core/state/entries";
 import type { Attempt, Work } from "@ralph/core/state/journal";
+import { formatStamp } from "@ralph/core/system/format";
 import { oneLine } from "@ralph/core/system/text";
 import type { Agent } from "../agent/resolve.ts";
 import type { Bench } from "../checks/command.ts";
@@ -13,7 +14,7 @@ import { anchorText } from "./artifacts.ts";
 import { checkClaim } from "./claim.ts";
 import { saveEvidence } from "./evidence.ts";
 import { inspect } from "./inspect.ts";
-import { Recorder, timeStamp } from "./recorder.ts";
+import { Recorder } from "./recorder.ts";
 import { settle } from "./settle.ts";
 import { type Assignment, setbackOf, takeTurn } from "./turn.ts";
 import type { Verdict } from "./verdict.ts";
@@ -26,7 +27,7 @@ export async function iterate(site: Site, entry: Entry, agent: Agent): Promise<V
   const { iteration } = lane;
   const { work, before } = await openWork(site, entry);
   const startedMs = Date.now();
-  const id = `${timeStamp(startedMs)}-iter${String(iteration).padStart(4, "0")}`;
+  const id = `${formatStamp(startedMs)}-iter${String(iteration).padStart(4, "0")}`;
   const attempt: Attempt = { id, iteration, agent: agent.name, startedMs, costUsd: null, tokens: 0, returnCode: null };
   work.attempt = attempt;
   saveLane(site);

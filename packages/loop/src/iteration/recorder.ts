@@ -5,10 +5,6 @@ import type { ProcessResult } from "@ralph/core/system/run-process";
 /** A runaway printer must not fill the disk. */
 const LARGEST_LOG_BYTES = 256 * 2 ** 20;
 
-/** "20260120-120000", in UTC. */
-export const timeStamp = (ms: number): string =>
-  new Date(ms).toISOString().slice(0, 19).replace(/[-:]/g, "").replace("T", "-");
-
 export const logFileOf = (root: string, id: string): string =>
   join(root, ".ralph", "logs", `${/-iter\d+$/.test(id) ? "iteration" : "run"}-${id}.log`);
 

@@ -9,7 +9,8 @@ import type { Directions } from "./steering.ts";
 
 type Project = Pick<Surroundings, "workspace" | "config">;
 
-const GUIDANCE_BYTES = 1500;
+const FORBIDDEN_BYTES = 3000;
+const ENCOURAGED_BYTES = 1500;
 const MESSAGES_BYTES = 3000;
 
 export function projectNotes({ workspace, config }: Project): string {
@@ -55,11 +56,14 @@ export function memories({ workspace, config }: Project): string {
 }
 
 export function guidance({ forbidden, encouraged }: Directions): string {
-  const list = (title: string, items: string[]): string =>
-    items.length > 0 ? `${title}\n${within(bullets(items), GUIDANCE_BYTES, "start", ".claude/ralph-config.json")}` : "";
+  const list = (title: string, items: string[], budget: number): string =>
+    items.length > 0 ? `${title}\n${within(bullets(items), budget, "start", ".claude/ralph-config.json")}` : "";
   return section(
     "Guidance from the user",
-    joinParts([list("Forbidden, whatever else is said:", forbidden), list("Encouraged:", encouraged)]),
+    joinParts([
+      list("Forbidden, whatever else is said:", forbidden, FORBIDDEN_BYTES),
+      list("Encouraged:", encouraged, ENCOURAGED_BYTES),
+    ]),
   );
 }
 

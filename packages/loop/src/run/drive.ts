@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { lanes, sourceKey } from "@ralph/core/state/journal";
 import { type ProjectStatus, statusOf } from "@ralph/core/state/status";
+import { listFlagFor } from "../by-hand/list-flag.ts";
 import { surveyGates } from "../checks/gates.ts";
 import { processQueue } from "../merging/queue.ts";
 import { leaveWorktree } from "../worktrees/enter-leave.ts";
@@ -23,6 +24,8 @@ export interface RunSummary extends Ending {
   iterations: number;
   /** Config, prompt and permission files that were edited during the run. */
   editedSettings: string[];
+  /** What a suggested command must end in to act on this run's list. */
+  listFlag: string;
 }
 
 /** Takes an open run from its first gate to its summary. */
@@ -78,6 +81,7 @@ export async function driveRun(run: Run): Promise<RunSummary> {
     durationMs,
     iterations: limits.iterations,
     editedSettings,
+    listFlag: listFlagFor(ledger, config),
   };
 }
 

@@ -2,6 +2,7 @@ import type { EndReason } from "@ralph/agents/loop-events";
 import { type Lane, lanes, sourceKey } from "@ralph/core/state/journal";
 import { count, listSome, oneLine, shellQuote } from "@ralph/core/system/text";
 import { readyTasks } from "@ralph/core/task-list/select";
+import { listFlagFor } from "../by-hand/list-flag.ts";
 import type { Ending } from "./limits.ts";
 import type { Run } from "./run.ts";
 
@@ -30,7 +31,7 @@ export function concludeRun(run: Run): Ending {
   return ending.hint || ending.reason === "completed" ? ending : { ...ending, hint: commandAgain(run) };
 }
 
-const listFlag = ({ listFile }: Run): string => (listFile ? ` --prd-file ${shellQuote(listFile)}` : "");
+const listFlag = ({ ledger, config }: Run): string => listFlagFor(ledger, config);
 
 /** The command that takes up the same job. */
 function commandAgain(run: Run): string {

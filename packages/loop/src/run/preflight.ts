@@ -14,7 +14,7 @@ import type { Surroundings } from "./request.ts";
 export function requireGit({ gitDir, root }: Workspace): void {
   if (gitDir) return;
   throw new RalphError(`${root} is not in a git repository, and Ralph needs one to check and keep the agent's work.`, {
-    hint: 'Run: git init && git add -A && git commit -m "Start"',
+    hint: `Go to your project's folder. If this is it: git init && git add -A && git commit -m "Start"`,
   });
 }
 

@@ -1,10 +1,11 @@
 import { IN_PLACE, type Lane, lanes, sourceKey } from "@ralph/core/state/journal";
 import { Ledger } from "@ralph/core/state/ledger";
+import { formatStamp } from "@ralph/core/system/format";
 import type { Task } from "@ralph/core/task-list/task";
 import type { Bench } from "../checks/command.ts";
 import { Checkout } from "../git/checkout.ts";
 import { ownFilesOf } from "../guard/own-files.ts";
-import { Recorder, timeStamp } from "../iteration/recorder.ts";
+import { Recorder } from "../iteration/recorder.ts";
 import { listPathIn } from "../worktrees/hand-outs.ts";
 import type { Run, Site, Voice } from "./run.ts";
 
@@ -50,7 +51,7 @@ export function envOf(site: Site, task: Pick<Task, "id" | "title"> | null, itera
 
 /** Runs something that is no iteration, such as the first round of gates, with a log and receipts of its own. */
 export async function onErrand<T>(site: Site, name: string, errand: (bench: Bench) => Promise<T>): Promise<T> {
-  const recorder = new Recorder(site.run.workspace.root, `${timeStamp(Date.now())}-${name}`);
+  const recorder = new Recorder(site.run.workspace.root, `${formatStamp(Date.now())}-${name}`);
   try {
     return await errand({ site, recorder, env: envOf(site, null, site.run.ledger.read().state.iteration) });
   } finally {

@@ -4,6 +4,7 @@ import { RalphError } from "@ralph/core/errors";
 import { IN_PLACE, lanes, runNotes } from "@ralph/core/state/journal";
 import { vaultPath } from "@ralph/core/state/vault";
 import { messageOf, unlessMissing } from "@ralph/core/system/errno";
+import { formatStamp } from "@ralph/core/system/format";
 import { git } from "@ralph/core/system/git";
 import { editTree, joinNul } from "@ralph/core/system/git-snapshot";
 import { withLock } from "@ralph/core/system/lock";
@@ -12,7 +13,6 @@ import { withIdleCheckout } from "../by-hand/idle-checkout.ts";
 import { isFileAt } from "../by-hand/obstacles.ts";
 import { clearUpAfterCrashes, withNotesLock } from "../crashes/after-crash.ts";
 import { restoreKeptFiles } from "../guard/keeper.ts";
-import { timeStamp } from "../iteration/recorder.ts";
 import { IN_PLACE_FILE, type Moment } from "./moment.ts";
 import { planRollback, type RollbackPlan } from "./plan-rollback.ts";
 import { type RawGit, withRawGit } from "./raw-git.ts";
@@ -70,7 +70,7 @@ export function rollBack(workspace: Workspace, name: string, approve: Approve): 
 
 async function freeName(workspace: Workspace): Promise<string> {
   const taken = new Set((await listSnapshots(workspace)).map(({ name }) => name));
-  const wanted = `before-rollback-${timeStamp(Date.now())}`;
+  const wanted = `before-rollback-${formatStamp(Date.now())}`;
   let name = wanted;
   for (let number = 2; taken.has(name); number++) name = `${wanted}-${number}`;
   return name;
