@@ -5,7 +5,7 @@ import type { Figure, Suite } from "./figure.ts";
 
 function judge({ value, unit, baseline, target }: Figure): { goal: string; met: boolean } {
   const ratio = value / baseline.value;
-  if ("maxRatio" in target) return { goal: `at most ${target.maxRatio}x`, met: ratio <= target.maxRatio };
+  if ("maxRatio" in target) return { goal: `at most ${round(target.maxRatio)}x`, met: ratio <= target.maxRatio };
   if ("minRatio" in target) return { goal: `at least ${target.minRatio}x`, met: ratio >= target.minRatio };
   if ("maxAbove" in target) {
     return { goal: `within ${target.maxAbove} ${unit}`, met: value - baseline.value <= target.maxAbove };

@@ -41,6 +41,26 @@ test("after a crash the loop is stale, the next run carries on, and a stranger w
   expect(isRunning(stranger.pid)).toBe(true);
 });
 
+test.for(["refs/ralph/saved/", "refs/heads/main"])(
+  "a crash while the user's file is taken out of the agent's commit, once %s has moved",
+  async (ref) => {
+    const project = createLoop({ agent: "finish; git add -A; git commit -qm Mine; touch .git/armed" });
+    project.write({
+      "notes.txt": "mine",
+      ".git/hooks/reference-transaction": `#!/bin/sh
+        [ "$1" = committed ] && grep -q ${ref} && rm .git/armed 2>/dev/null || exit 0
+        touch "${project.records}/up"; exec sleep 600`,
+    });
+    await crash(project);
+
+    const next = await project.ralph(["run"]);
+
+    expect(next.code, next.all).toBe(0);
+    expect(project.git("log", "--format=", "--name-only")).not.toContain("notes.txt");
+    expect(project.git("status", "--porcelain", "notes.txt")).toBe("?? notes.txt");
+  },
+);
+
 test("what the user does after a crash is not taken for the task's work", async () => {
   const project = createLoop({ files: { "mine.txt": "one" }, agent: hangIn(1, "echo draft > draft.txt") });
   const run = await startUntilHang(project);

@@ -70,9 +70,9 @@ export async function dropFromCommits(dir: string, base: string, paths: readonly
     tip = await git(dir, ["commit-tree", tree, ...parentFlags], { stdin: message.join("\n"), env });
     oldTip = commit;
   }
-  if (tip !== oldTip) {
-    await keepCommit(dir, oldTip, "rewritten");
-    await git(dir, ["update-ref", "-m", "ralph: leave out files that are not the task's", "HEAD", tip, oldTip]);
-  }
+  // The index comes first: after a crash in between, the commits still show what is left to do.
   await resetPaths(dir, base, paths);
+  if (tip === oldTip) return;
+  await keepCommit(dir, oldTip, "rewritten");
+  await git(dir, ["update-ref", "-m", "ralph: leave out files that are not the task's", "HEAD", tip, oldTip]);
 }

@@ -90,7 +90,10 @@ async function startInCheckout(run: Run): Promise<Site> {
   const unfinished = work?.lastChanges ?? [];
   if (run.config.git.auto_commit) {
     const dirtyBefore = work ? await differingPaths(lane.dir, work.baseline.head, work.baseline.content) : [];
-    requireCleanTree(status, site.checkout.own, [...unfinished, ...dirtyBefore, ...writtenByGates(site, status)]);
+    // Where the agent has pushed one of these, the index holds its removal until the task's commit.
+    const usersOwn = Object.keys(work?.baseline.untracked ?? {});
+    const expected = [...unfinished, ...dirtyBefore, ...usersOwn, ...writtenByGates(site, status)];
+    requireCleanTree(status, site.checkout.own, expected);
   }
   run.usersFiles = new Set(untrackedIn(status).filter((path) => !unfinished.includes(path)));
   return site;
