@@ -5,6 +5,8 @@ import { RalphError } from "@ralph/core/errors";
 import {
   addGuidance,
   clearGuidance,
+  fitsPrompt,
+  GUIDANCE_BYTES,
   type GuidanceList,
   readStoredGuidance,
   removeGuidance,
@@ -80,6 +82,11 @@ async function add(list: GuidanceList, root: string, text: string, output: Outpu
   const { forbidden, encouraged } = readStoredGuidance(root);
   if ([forbidden, encouraged].every((items) => items.some((item) => sameItem(item, text)))) {
     output.warn("That is on both lists, so it counts as forbidden.");
+  }
+  if (!fitsPrompt(list, { forbidden, encouraged }[list])) {
+    output.warn(
+      `A prompt holds only the first ${GUIDANCE_BYTES[list]} bytes of this list, so its end is cut. Make room with \`ralph ${VERBS[list]} remove\`.`,
+    );
   }
   return `${added ? LABELS[list] : `Already ${list}`}: ${oneLine(text, LONGEST_SHOWN)}`;
 }

@@ -47,6 +47,22 @@ test("without a terminal a high finding is printed and reaches the prompt, and J
   expect(project.git("ls-files", ".claude")).toBe("");
 });
 
+test.for([
+  ["forbid", [1000, 1000, 992]],
+  ["encourage", [1000, 495]],
+])("%s warns at the first item that the prompt has no room for", async ([verb, lengths]) => {
+  const project = createLoop({ tasks: ["A", "B"] });
+  for (const [index, length] of lengths.entries()) {
+    expect((await project.ralph([verb, "abc"[index].repeat(length)])).stderr).toBe("");
+  }
+  await project.ralph(["step"]);
+
+  expect((await project.ralph([verb, "last"])).stderr).toContain("its end is cut");
+  await project.ralph(["step"]);
+
+  expect(project.calls().map(({ prompt }) => prompt.includes("[Cut:"))).toEqual([false, true]);
+});
+
 test("on a terminal the answers reach the prompt, and are asked for once", async (context) => {
   const project = withCritical(createLoop({ tasks: ["A", "B"], files: HIGH }));
 

@@ -14,6 +14,12 @@ export type GuidanceList = keyof Guidance;
 /** Every item is in every prompt, so each is paid for again and again. */
 const LONGEST_ITEM = 1000;
 
+/** A prompt holds this much of each list, as bullets. */
+export const GUIDANCE_BYTES: Record<GuidanceList, number> = { forbidden: 3000, encouraged: 1500 };
+
+export const fitsPrompt = (list: GuidanceList, items: readonly string[]): boolean =>
+  Buffer.byteLength(items.map((item) => `- ${item}`).join("\n")) <= GUIDANCE_BYTES[list];
+
 const keyOf = (item: string): string => item.trim().replace(/\s+/g, " ").toLowerCase();
 
 export const sameItem = (a: string, b: string): boolean => keyOf(a) === keyOf(b);

@@ -1,10 +1,12 @@
 import { lineBefore } from "./rules/rule.ts";
 
 const QUOTED = String.raw`\\.|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?`;
-const SLASHES = String.raw`(?<![:/])//.*|/\*[^]*?(?:\*/|$(?![^]))`;
 const HASH = String.raw`(?<!\S)#(?!!).*`;
-const MARKUP = `<!--[^]*?(?:-->|$(?![^]))`;
-const tripleQuoted = (quote: string): string => `${quote}{3}[^]*?(?:${quote}{3}|$(?![^]))`;
+/** To the first `closer`, or to the end of a piece that was cut before it. */
+const until = (closer: string): string => `[^]*?(?:${closer}|$(?![^]))`;
+const MARKUP = `<!--${until("-->")}`;
+const SLASHES = String.raw`(?<![:/])//.*|/\*${until(String.raw`\*/`)}`;
+const tripleQuoted = (quote: string): string => `${quote}{3}${until(`${quote}{3}`)}`;
 const TRIPLE_QUOTED = `${tripleQuoted('"')}|${tripleQuoted("'")}`;
 
 /** A comment of a script that is held in a string or an element of another language. */
@@ -18,10 +20,19 @@ const SYNTAXES: { files: RegExp; comment: string; string?: string }[] = [
     string: String.raw`${QUOTED}|\x60(?:[^\x60\\]|\\[^])*\x60?`,
   },
   {
+    // Only a notebook's code cells run. A later piece of a large one is likely to start among outputs.
+    files: /\.ipynb$/i,
+    comment: String.raw`(?:(?<![^])|"outputs": \[)${until('"source":|(?="cell_type":)')}|"cell_type": "(?:markdown|raw)"${until('(?="cell_type":)')}|^[ \t]*"[ \t]*#.*`,
+  },
+  // Rust keeps its tests, and their made-up people, at the end of each file.
+  { files: /\.rs$/i, comment: String.raw`${SLASHES}|^#\[cfg\(test\)\]\s*mod \w+ \{[^]*`, string: QUOTED },
+  // MATLAB and Objective-C share an ending.
+  { files: /\.m$/i, comment: String.raw`${SLASHES}|^[ \t]*%.*|;[ \t]*%.*`, string: QUOTED },
+  {
     files:
-      /\.(?:[ch](?:pp|xx|\+\+)?|cc|hh|mm?|cs|java|kts?|scala|groovy|gradle|rs|swift|dart|zig|proto|s?css|less|json[c5]?|mod|work|[ly]|xs)(?:\.in)?$/i,
-    // Generators note their sources in line directives.
-    comment: String.raw`${SLASHES}|^#\s?(?:line )?\d+ .*`,
+      /(?:^|\/)Jenkinsfile$|\.(?:[ch](?:pp|xx|\+\+)?|cc|cu|hh|mm|cs|java|kts?|scala|sbt|groovy|gradle|swift|dart|zig|[dv]|sol|prisma|proto|pbxproj|xcconfig|s?css|less|json[c5]?|mod|work|[ly]|xs)(?:\.in)?$/i,
+    // Generators note their sources in line directives, and `#if 0` switches code off.
+    comment: String.raw`${SLASHES}|^#\s?(?:line )?\d+ .*|^#\s*if 0\b${until(String.raw`^#\s*e(?:ndif|lse|lif)`)}`,
     string: QUOTED,
   },
   { files: /\.(?:php|tf|hcl|nix)$/i, comment: `${SLASHES}|${HASH}`, string: QUOTED },
@@ -32,19 +43,23 @@ const SYNTAXES: { files: RegExp; comment: string; string?: string }[] = [
   },
   {
     files: /\.(?:p[lm]|t|rb)$/i,
-    comment: `${HASH}|^=[a-z][^]*?(?:^=(?:cut|end)|$(?![^]))|^__END__[^]*`,
+    comment: `${HASH}|^=[a-z]${until("^=(?:cut|end)")}|^__END__[^]*`,
     string: QUOTED,
   },
   // The text of a page is prose; its attributes and scripts are not.
-  { files: /\.x?html?$/i, comment: `${MARKUP}|(?<=>)[^<]+`, string: "<script[^]*?(?:</script>|$(?![^]))" },
+  { files: /\.x?html?$/i, comment: `${MARKUP}|(?<=>)[^<]+`, string: `<script${until("</script>")}` },
   { files: /\.(?:xml|xslt?|plist|\w+proj|props)$/i, comment: MARKUP },
   {
     files: /\.(?:sql|lua|hs|elm)$/i,
-    comment: String.raw`--\[\[[^]*?(?:\]\]|$(?![^]))|--.*|${SLASHES}`,
+    comment: String.raw`--\[\[${until("]]")}|\{-${until("-}")}|--.*|${SLASHES}`,
     string: QUOTED,
   },
   { files: /\.(?:el|lisp|clj[sc]?|scm|rkt|ini|cfg|asm)$/i, comment: String.raw`(?<!\S);.*|${HASH}`, string: QUOTED },
   { files: /\.(?:bat|cmd)$/i, comment: String.raw`^[ \t]*(?:@?(?:rem|REM)\b|::).*` },
+  { files: /\.(?:ml|fs|pas)$/i, comment: String.raw`\(\*${until(String.raw`\*\)`)}|${SLASHES}`, string: QUOTED },
+  { files: /\.f(?:90)?$/i, comment: String.raw`!.*|^[Cc*]\s.*`, string: QUOTED },
+  { files: /\.vb$/i, comment: "'.*", string: String.raw`"[^"\n]*"?` },
+  { files: /\.psm?1$/i, comment: `<#${until("#>")}|${HASH}`, string: QUOTED },
   { files: /\.[eh]rl$/i, comment: "%.*", string: QUOTED },
   { files: /(?:\.vim|vimrc)$/i, comment: String.raw`^[ \t]*".*` },
   { files: /(?:)/, comment: String.raw`${HASH}|^[ \t]*(?://|;|dnl\b).*`, string: QUOTED },

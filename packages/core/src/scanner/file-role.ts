@@ -41,7 +41,13 @@ const ROLES: [FileRole, RegExp][] = [
     "sample",
     /\.(?:snap|map|log|out|csv|tsv|jsonl|ndjson|har|svg|patch|diff|lcov|tsbuildinfo|example|sample|lock)$|(?:^|[/._-])(?:example|sample|lock)\.(?:json|ya?ml|toml|ini|cfg?|conf)$/i,
   ],
-  ["test", /(?:^|\/)(?:_*(?:tests?|specs?|testsuite|regress|testing|e2e|t)_*|vendor|third[-_]?party|node_modules)\//i],
+  // What editors and build tools note for themselves, and write again.
+  [
+    "sample",
+    /(?:^|\/)(?:xcuserdata|\.vs|\.gradle|\.cxx|\.Rproj\.user|nbproject\/private|CMakeFiles|DerivedData|\.ipynb_checkpoints)\/|(?:^|\/)(?:\.idea\/workspace\.xml|\.\w*history|config\.status|project\.assets\.json)$/,
+  ],
+  ["test", /(?:^|\/)_*(?:(?:[\w.-]+[-_]|unit)?tests?(?:[-_]\w+|suite|ing)?|specs?|regress|e2e|t)_*\//i],
+  ["test", /(?:^|\/)(?:vendor|(?:third|3rd)[-_]?party|node_modules|bower_components|Pods)\//i],
   ["test", /[._-](?:tests?|spec|stories)\.\w+$|(?:^|\/)(?:t(?:est)?[_-][^/]*|tests?\.\w+)$|[a-z]Tests?\.\w+$/],
   ["config", CONFIG],
   ["code", CODE],
@@ -55,4 +61,13 @@ export function roleOf(file: string, text = ""): FileRole {
 /** As `roleOf(file) === "config"`, but quick to say no. */
 export function isConfig(file: string): boolean {
   return CONFIG.test(file) && roleOf(file) === "config";
+}
+
+const BUNDLED = /(?:^|[/-])(?:dist|build|bundles?)\/.*\.(?:[cm]?[jt]s|json)$|\.(?:min|bundle)\.js$/;
+const GENERATED =
+  /@generated\b|\b(?:auto(?:matically)?[- ]?|code )generated\b|\bgenerated (?:automatically|by|file)\b/i;
+
+/** A bundler's or a generator's output keeps the paths of its sources, which nothing follows again. */
+export function isGenerated(file: string, text: string): boolean {
+  return BUNDLED.test(file) || GENERATED.test(text.slice(0, 300));
 }

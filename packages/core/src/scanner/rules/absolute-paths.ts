@@ -1,10 +1,10 @@
 import { basename } from "node:path";
-import { isProse } from "./prose.ts";
+import { isMention, isProse } from "./prose.ts";
 import { type Finder, lineBefore, type Match, offsetsOf, pathAt, type Surroundings } from "./rule.ts";
 
 const words = (list: string): Set<string> => new Set(list.trim().split(/\s+/));
 
-/** Accounts of container images, CI runners, cloud images and the system itself: the same on every machine. */
+/** Accounts of container images, CI runners, cloud images, hosting and the system itself: the same on every machine. */
 const STANDARD_ACCOUNTS = words(`
   root node app appuser nonroot nobody docker vscode codespace codespaces gitpod coder jovyan linuxbrew web_user
   runner runneradmin circleci travis jenkins hudson teamcity bamboo gitlab-runner gitlabrunner kubernetes buildkite buildkite-agent appveyor vsts vssadministrator
@@ -12,12 +12,13 @@ const STANDARD_ACCOUNTS = words(`
   ubuntu debian ec2-user centos fedora azureuser cloud-user vagrant core pi admin administrator deploy git www www-data
   svn cvs cvsroot hg postgres mysql oracle ftp httpd nginx airflow hadoop spark sbx_user1051 site containeradministrator containeruser
   db2inst1 mnt data share software packages local tmp backup storage users projects
+  project-web project-websites frs groups web webapp webapps sites vhosts wwwroot dokku vcap tomcat
   mingw32 mingw64 shared public default guest all
 `);
 
 /** Names that stand for anyone. */
 const PLACEHOLDER =
-  /^(?:(?:my|your|some|the|test|example)?[-_]?(?:user|login|home|account)?[-_]?(?:name|dir)?\d?|me|you|foo|bar|baz|example|x+|j(?:ohn|ane)?[._-]?doe)$/i;
+  /^(?:(?:my|your|some|the|test|example)?[-_]?(?:user|login|home|account)?[-_]?(?:name|dir)?\d?|me|you|foo|bar|baz|t?here|(?:some|no|any)where|dummy|fake|non-?existent|path|folder|directory|example|x+|j(?:ohn|ane)?[._-]?doe)$/i;
 
 /** A page or an API route below /home or /Users. */
 const PAGE_NAMES = words(`
@@ -37,12 +38,17 @@ const HOME =
 /** What may stand in front of /home or /Users and still be part of the home's path. */
 const HOME_PREFIX = /(?:\b[A-Za-z]:|\/mnt\/[a-z]|\/cygdrive\/[a-z]|\/c|\/(?:var|usr|export))$/;
 
-/** False where the slash at `index` continues a URL, a relative path or a variable. */
+/** The target of a mount, or a container's working folder, in a command or a manifest. */
+const CONTAINER_SIDE =
+  /(?:(?:^|[\s"'])(?:-v|--volume)[ =]["']?[^\s:]{2,}:|--mount[ =]\S*\b(?:target|dst|destination)=|\b(?:docker|podman) .* (?:-w|--workdir)[ =]["']?|\bmountPath"?: ?["']?)$/;
+
+/** False where the slash at `index` continues a URL, a relative path or a variable, or the path is another machine's. */
 function startsPath(text: string, index: number): boolean {
   const before = lineBefore(text, index);
   if (/(?:\b(?:file|sqlite3?|unix):\/{0,3}|(?:^|[\s"'=])-[A-Za-z]|\\[nt]|:-)$/.test(before)) return true;
   if (/[\w\u00c0-\u1fff\u3040-\ud7ff.~/\\})\]*%@#$-]$|\$\{?\w+\}?["']$|[\w)\]]\s*\+\s*["'`]$/.test(before))
     return false;
+  if (CONTAINER_SIDE.test(before)) return false;
   // A URL's query, or a folder on another machine.
   return !/\bhttps?:\/\/[^\s"'`]*$|@[\w.${}-]+:$|\bssh .*@/.test(before);
 }
@@ -54,7 +60,7 @@ const endsName = (text: string, end: number): boolean =>
 function pathsUnder(folder: string, text: string): Match[] {
   return offsetsOf(folder, text)
     .filter((index) => endsName(text, index + folder.length) && startsPath(text, index))
-    .map((index) => ({ index, value: pathAt(text, index, folder.length) }));
+    .map((index) => ({ index, value: pathAt(text, index, folder.length), inProse: isMention(text, index) }));
 }
 
 function isPersonal(home: string): boolean {

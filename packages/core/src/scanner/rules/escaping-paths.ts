@@ -1,14 +1,13 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
-import { isConfig, LARGEST_CONFIG } from "../file-role.ts";
+import { isConfig, isGenerated, LARGEST_CONFIG } from "../file-role.ts";
 import { type Finder, lineBefore, type Match, type Piece, pathAt, type Surroundings } from "./rule.ts";
 
 /** The tools that read these take their paths from the checkout's top. */
 const READ_FROM_TOP = /^\.(?:claude|vscode|ralph|husky|cursor|cargo)\/[^/]+$/;
 /** A CI service lays out folders of its own, and never works in a worktree. */
-const CI_FILE = /^\.?(?:github\/|circleci\/|(?:travis|cirrus|appveyor|gitlab-ci|azure-pipelines)\.ya?ml$)/;
-/** A bundler's output keeps the paths of its sources, which nothing follows again. */
-const BUNDLED = /(?:^|[/-])(?:dist|build|bundles?)\/.*\.(?:[cm]?[jt]s|json)$|\.(?:min|bundle)\.js$/;
+const CI_FILE =
+  /^\.(?:github|gitlab|circleci|travis|buildkite|woodpecker|semaphore|azure-pipelines|ci)\/|^\.?(?:travis|circle|cirrus|drone|appveyor|gitlab-ci|(?:azure|bitbucket)-pipelines|buildspec|cloudbuild|bitrise|codemagic|woodpecker)\.ya?ml$|(?:^|\/)Jenkinsfile[^/]*$/;
 const CLIMB = /(?:\.\.\/)+/g;
 const DELIMITER = /(?:^|[\s"'`=(>[,]|\b(?:file|link|portal):|\s-[A-Za-z])$/;
 /** Variables that mean the checkout's top, or the folder of the file itself. */
@@ -37,10 +36,10 @@ const CHANGES_FOLDER =
 export function escapeFinder(surroundings: Surroundings): Finder {
   return (piece) => {
     const { file, text } = piece;
-    if (!text.includes("../") || CI_FILE.test(file) || BUNDLED.test(file)) return [];
+    if (!text.includes("../") || CI_FILE.test(file)) return [];
     const base = READ_FROM_TOP.test(file) && !piece.isLink ? "." : posix.dirname(file);
     const depth = base === "." ? 0 : base.split("/").length;
-    if (!text.includes("../".repeat(depth + 1))) return [];
+    if (!text.includes("../".repeat(depth + 1)) || isGenerated(file, text)) return [];
     const movesAt = text.search(CHANGES_FOLDER);
     const matches: Match[] = [];
     for (const { 0: climb, index } of text.matchAll(CLIMB)) {
