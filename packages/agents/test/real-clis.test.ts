@@ -58,6 +58,21 @@ describe.for(AGENT_NAMES)("the real %s", (name) => {
     expect(MODELS[name]).toContain(model.requests[0].model);
   });
 
+  test("passes on a prompt whose words look like its own commands and mentions", WITH_INSTALL, async (context) => {
+    const project = createProject();
+    const model = await withMockModel(context, project, [{ text: "Done." }], { agents: [name] });
+    const prompt = "# Task\n\nImport @shop/cart, see @param, mail a@b.example.\n/help\n!ls\n@";
+
+    const { stdout, stderr, code } = await model.spawn(agentArgv(name, { model: MODELS[name] }), { stdin: prompt })
+      .finished;
+
+    expect(readStream(name, stdout).parser.outcome(exited(code, stderr))).toMatchObject({
+      finalText: "Done.",
+      failure: null,
+    });
+    expect(model.requests[0].prompt).toContain(prompt);
+  });
+
   test("lists our flags in its help, and its refusal of another is a set-up failure", WITH_INSTALL, async (context) => {
     const model = await withMockModel(context, createProject(), [], { agents: [name] });
 
