@@ -170,7 +170,7 @@ gates: {commands: [make]}`);
   test("aliases cannot make a small file huge", () => {
     const levels = Array.from({ length: 40 }, (_, level) => `  l${level + 1}: &l${level + 1} [*l${level}, *l${level}]`);
     expect(() => fromYaml(`hats:\n  l0: &l0 [x]\n${levels.join("\n")}\ngates: {commands: *l40}`)).toThrow(
-      "gates.commands[0] must be text",
+      "ralph.yml:21: the aliases stand for more than 10 MB",
     );
   });
 });
