@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { GUIDANCE_BYTES } from "@ralph/core/guidance/guidance";
 import { memoriesForPrompt } from "@ralph/core/memories/prompt";
 import { unlessMissing } from "@ralph/core/system/errno";
 import { listSome } from "@ralph/core/system/text";
@@ -9,8 +10,6 @@ import type { Directions } from "./steering.ts";
 
 type Project = Pick<Surroundings, "workspace" | "config">;
 
-const FORBIDDEN_BYTES = 3000;
-const ENCOURAGED_BYTES = 1500;
 const MESSAGES_BYTES = 3000;
 
 export function projectNotes({ workspace, config }: Project): string {
@@ -61,8 +60,8 @@ export function guidance({ forbidden, encouraged }: Directions): string {
   return section(
     "Guidance from the user",
     joinParts([
-      list("Forbidden, whatever else is said:", forbidden, FORBIDDEN_BYTES),
-      list("Encouraged:", encouraged, ENCOURAGED_BYTES),
+      list("Forbidden, whatever else is said:", forbidden, GUIDANCE_BYTES.forbidden),
+      list("Encouraged:", encouraged, GUIDANCE_BYTES.encouraged),
     ]),
   );
 }
