@@ -27,7 +27,11 @@ const SYNTAXES: { files: RegExp; comment: string; string?: string }[] = [
   // Rust keeps its tests, and their made-up people, at the end of each file.
   { files: /\.rs$/i, comment: String.raw`${SLASHES}|^#\[cfg\(test\)\]\s*mod \w+ \{[^]*`, string: QUOTED },
   // MATLAB and Objective-C share an ending.
-  { files: /\.m$/i, comment: String.raw`${SLASHES}|^[ \t]*%.*|;[ \t]*%.*`, string: QUOTED },
+  {
+    files: /\.m$/i,
+    comment: String.raw`${SLASHES}|^[ \t]*%\{[ \t]*$${until("%}")}|^[ \t]*%.*|[;)][ \t]*%.*`,
+    string: QUOTED,
+  },
   {
     files:
       /(?:^|\/)Jenkinsfile$|\.(?:[ch](?:pp|xx|\+\+)?|cc|cu|hh|mm|cs|java|kts?|scala|sbt|groovy|gradle|swift|dart|zig|[dv]|sol|prisma|proto|pbxproj|xcconfig|s?css|less|json[c5]?|mod|work|[ly]|xs)(?:\.in)?$/i,

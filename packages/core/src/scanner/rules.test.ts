@@ -121,6 +121,8 @@ cases("homes that nothing opens, beside ones that are used", [
     ["a.rs", 'f("/home/bob/y");\n#[cfg(test)]\nmod tests {\n f("/home/bob/x");\n}'],
     ["a.c", '#if 0\nf("/home/bob/x");\n#else\nf("/home/bob/y");\n#endif'],
     ["a.m", "% load('/home/bob/x')\nload('/home/bob/y')"],
+    ["a.m", "%{\nload('/home/bob/x')\n%}\nload('/home/bob/y')"],
+    ["a.m", "load('/home/bob/y') % or '/home/bob/x'"],
     ["a.ml", '(* f "/home/bob/x" *) f "/home/bob/y"'],
     ["a.f90", 'call f("/home/bob/y") ! "/home/bob/x"'],
     ["a.vb", 'F("/home/bob/y") \' "/home/bob/x"'],
@@ -138,6 +140,7 @@ cases("homes that nothing opens, beside ones that are used", [
   ["unit-tests/a.js", 'f("/home/bob/x")', "low /home/bob/x"],
   ["latest/a.js", 'f("/home/bob/x")', "high /home/bob/x"],
   ["a.sh", "cp /home/somewhere/x /home/project-web/x"],
+  ["a.sh", "cp /home/toto/x /home/foobar/x /home/totoro/x", "high /home/totoro/x"],
 ]);
 
 cases("paths that leave the checkout", [
@@ -163,6 +166,24 @@ cases("paths that leave the checkout", [
   ["a/b/package.json", '{"dependencies": {"a": "file:../../c"}}'],
   ["a.js", 'if (path.startsWith("../")) refuse(dir + "/../x");'],
   ["build.sh", "mkdir out && cd out\n../configure"],
+  ["a.js", 'spawn("x", { cwd: dir });\nreadFile("../sibling/a");', "high ../sibling/a"],
+  ["a.js", 'spawn("x", {\n  cwd: dir,\n  input: resolve("../sibling/a"),\n});'],
+  ["a.py", 'run(resolve("../sibling/a"), cwd=build)'],
+  ["a.py", 'run("x", cwd=build)\n\nopen("../sibling/a")', "high ../sibling/a"],
+  ["a.py", 'os.chdir(build)\n\nopen("../sibling/a")'],
+  ["a.R", 'setwd("out")\n\nload("../sibling/a")'],
+  ["tasks.yml", "cwd: out\n\nrun: ../sibling/a"],
+  ["package.json", '{"scripts": {"a": "pack --cwd ./src -o=../artifacts && node ../sibling"}}', "high ../sibling"],
+  ["package.json", '{"scripts": {"a": "make -C ../sibling"}}', "high ../sibling"],
+  ["browser.js", '({1:[function(require,module,exports){\nrequire("../utils");\n},{"../utils":2}]})'],
+  ["browser.js", 'function __webpack_require__(id) {}\nrequire("../utils");'],
+  ["browser.js", 'require("../utils");', "high ../utils"],
+  [
+    "a.mjs",
+    'const __dirname = fileURLToPath(import.meta.url);\njoin(__dirname, "../in");\njoin(__dirname, "../../up");',
+    "high ../../up",
+  ],
+  ["a.mjs", 'const __dirname = dirname(fileURLToPath(import.meta.url));\njoin(__dirname, "../up");', "high ../up"],
   ["a.js", "// see ../sibling/a"],
   ["README.md", "[a](../sibling/a.md)"],
 ]);

@@ -18,7 +18,7 @@ const STANDARD_ACCOUNTS = words(`
 
 /** Names that stand for anyone. */
 const PLACEHOLDER =
-  /^(?:(?:my|your|some|the|test|example)?[-_]?(?:user|login|home|account)?[-_]?(?:name|dir)?\d?|me|you|foo|bar|baz|t?here|(?:some|no|any)where|dummy|fake|non-?existent|path|folder|directory|example|x+|j(?:ohn|ane)?[._-]?doe)$/i;
+  /^(?:(?:my|your|some|the|test|example)?[-_]?(?:user|login|home|account)?[-_]?(?:name|dir)?\d?|me|you|foo|(?:foo)?bar|baz|quu?x|xyz|toto|titi|t?here|(?:some|no|any)where|dummy|fake|non-?existent|path|folder|directory|example|x+|j(?:ohn|ane)?[._-]?doe)$/i;
 
 /** A page or an API route below /home or /Users. */
 const PAGE_NAMES = words(`

@@ -29,8 +29,17 @@ const NO_NEIGHBOUR = /^(?:lib|bin|include|build|dist|out|obj|target|etc|dev|proc
 /** Formats whose paths start wherever their reader likes. */
 const HOME_MADE = /\.(?:conf|cfg|ini|properties)$/;
 const SCRIPT = /(?:^|\/)[^./]+$|\.(?:sh|bash|zsh|mk)$/;
-const CHANGES_FOLDER =
-  /\b(?:cd|pushd|chdir)\b[ ("']+(?!\.\.\/)[\w$./`]|\bworking[-_]?dir(?:ectory)?"?\s*[:=]|\bcwd"?\s*[:=]|baseUrl"\s*:\s*"(?!\.\/?")/i;
+const CHANGES_FOLDER = /\b(?:cd|pushd|chdir|setwd)\b[ ("']+(?!\.\.\/)[\w$./`]|baseUrl"\s*:\s*"(?!\.\/?")/i;
+/** In config and scripts this holds for all that follows. In a program it is an option of one call. */
+const FOLDER_SETTING = /\b(?:working[-_]?dir(?:ectory)?|cwd)["']?\s*[:=]/i;
+/** A flag that moves the rest of its own command. */
+const FOLDER_FLAG = /\s(?:--(?:cwd|chdir|directory)[ =]|-C )(?!\.\.\/)[^\s;&|]+\s[^;&|]*$/;
+const STATEMENT_END = /;\r?\n|\n\s*\n/;
+const LONGEST_STATEMENT = 300;
+/** Browserify and webpack keep each module's imports as written, and look them up in a table. */
+const MODULE_TABLE = /:\[function\(\w+,module,exports\)\{|\bfunction __webpack_require__\(/;
+/** Some modules give this name to the file itself, so that their paths start one level lower. */
+const MISNAMED_DIRNAME = /\b__dirname = (?:\w+\.)?fileURLToPath\(import\.meta\.url\)[;\r\n]/;
 
 /** Relative paths that lead out of the checkout. */
 export function escapeFinder(surroundings: Surroundings): Finder {
@@ -39,19 +48,38 @@ export function escapeFinder(surroundings: Surroundings): Finder {
     if (!text.includes("../") || CI_FILE.test(file)) return [];
     const base = READ_FROM_TOP.test(file) && !piece.isLink ? "." : posix.dirname(file);
     const depth = base === "." ? 0 : base.split("/").length;
-    if (!text.includes("../".repeat(depth + 1)) || isGenerated(file, text)) return [];
-    const movesAt = text.search(CHANGES_FOLDER);
+    if (!text.includes("../".repeat(depth + 1)) || isGenerated(file, text) || MODULE_TABLE.test(text)) return [];
+    const isMoved = moveFinder(piece);
+    const startsLower = MISNAMED_DIRNAME.test(text);
     const matches: Match[] = [];
     for (const { 0: climb, index } of text.matchAll(CLIMB)) {
       const end = index + climb.length;
       if (climb.length / 3 <= depth || !/^\.?[\w@]/.test(text.slice(end, end + 2))) continue;
+      if (startsLower && climb.length / 3 === depth + 1 && lineBefore(text, index).includes("__dirname")) continue;
       const match = { index, value: pathAt(text, index, climb.length) };
-      // What an earlier piece of a long script did is not known.
-      const moved = (piece.line > 1 && SCRIPT.test(file)) || (movesAt !== -1 && movesAt < index);
-      if (leavesCheckout(piece, match, { base, moved }, surroundings)) matches.push(match);
+      if (leavesCheckout(piece, match, { base, moved: isMoved(index) }, surroundings)) matches.push(match);
     }
     return matches;
   };
+}
+
+/** Gives a test of whether the path at an offset may start from a working directory that the file chose. */
+function moveFinder({ file, text, line }: Piece): (index: number) => boolean {
+  // What an earlier piece of a long script did is not known.
+  if (line > 1 && SCRIPT.test(file)) return () => true;
+  const isProgram = !isConfig(file) && !SCRIPT.test(file);
+  const lasting = isProgram ? [CHANGES_FOLDER] : [CHANGES_FOLDER, FOLDER_SETTING];
+  const moves = lasting.map((move) => text.search(move)).filter((at) => at !== -1);
+  return (index) =>
+    moves.some((at) => at < index) ||
+    FOLDER_FLAG.test(lineBefore(text, index)) ||
+    (isProgram && FOLDER_SETTING.test(statementAround(text, index)));
+}
+
+function statementAround(text: string, index: number): string {
+  const before = text.slice(Math.max(0, index - LONGEST_STATEMENT), index).split(STATEMENT_END);
+  const after = text.slice(index, index + LONGEST_STATEMENT).split(STATEMENT_END);
+  return `${before.at(-1)}${after[0]}`;
 }
 
 /**
