@@ -4,7 +4,7 @@ import { keepLink } from "./link.ts";
 /** However fast events come, the page is drawn no more often than this. */
 const REDRAW_MS = 100;
 /** Nobody can read a burst, so it is drawn less often, which leaves the page free to answer the reader. */
-const BURST = { messages: 100, redrawMs: 400 };
+const BURST = { messagesASecond: 500, redrawMs: 1000 };
 
 /** The fleet as the components see it. */
 export class Live {
@@ -17,7 +17,7 @@ export class Live {
   #fleet = new Fleet();
   #clockOffset = 0;
   #undrawn = 0;
-  #inBurst = false;
+  #redrawMs = REDRAW_MS;
   #redraw: ReturnType<typeof setTimeout> | undefined;
 
   /** Follows the monitor that served the page, until the returned function is called. */
@@ -30,7 +30,7 @@ export class Live {
         this.#fleet.apply(message);
         this.#undrawn++;
         if (message.type === "snapshot") this.#onSnapshot();
-        else this.#redraw ??= setTimeout(() => this.#publish(), this.#inBurst ? BURST.redrawMs : REDRAW_MS);
+        else this.#redraw ??= setTimeout(() => this.#publish(), this.#redrawMs);
       },
       onDown: () => {
         this.offlineSince ??= this.now;
@@ -56,7 +56,8 @@ export class Live {
   #publish(): void {
     clearTimeout(this.#redraw);
     this.#redraw = undefined;
-    this.#inBurst = this.#undrawn >= BURST.messages;
+    const isBurst = (1000 * this.#undrawn) / this.#redrawMs >= BURST.messagesASecond;
+    this.#redrawMs = isBurst ? BURST.redrawMs : REDRAW_MS;
     this.#undrawn = 0;
     this.view = this.#fleet.view();
   }
