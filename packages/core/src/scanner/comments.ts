@@ -9,6 +9,11 @@ const SLASHES = String.raw`(?<![:/])//.*|/\*${until(String.raw`\*/`)}`;
 const tripleQuoted = (quote: string): string => `${quote}{3}${until(`${quote}{3}`)}`;
 const TRIPLE_QUOTED = `${tripleQuoted('"')}|${tripleQuoted("'")}`;
 
+/** The shell's block comment: a here-document that is given to `:` and sent nowhere. */
+const IDLE_HEREDOC = String.raw`^[ \t]*: +<<-? ?["']?(?<end>\w+)["']?[ \t]*$${until(String.raw`^\t*\k<end>$`)}`;
+/** The section in which a desktop program notes the files that it last opened. */
+const RECENT_FILES = String.raw`^\[(?:MRU|[Rr]ecent ?[Ff]iles?)\w*\]${until(String.raw`^(?=\[)`)}`;
+
 /** A comment of a script that is held in a string or an element of another language. */
 const EMBEDDED_COMMENT = /^\s*(?:#(?!\s*(?:define|include)\b)|\/\/) /;
 
@@ -58,7 +63,11 @@ const SYNTAXES: { files: RegExp; comment: string; string?: string }[] = [
     comment: String.raw`--\[\[${until("]]")}|\{-${until("-}")}|--.*|${SLASHES}`,
     string: QUOTED,
   },
-  { files: /\.(?:el|lisp|clj[sc]?|scm|rkt|ini|cfg|asm)$/i, comment: String.raw`(?<!\S);.*|${HASH}`, string: QUOTED },
+  {
+    files: /\.(?:el|lisp|clj[sc]?|scm|rkt|ini|cfg|asm)$/i,
+    comment: String.raw`(?<!\S);.*|${HASH}|${RECENT_FILES}`,
+    string: QUOTED,
+  },
   { files: /\.(?:bat|cmd)$/i, comment: String.raw`^[ \t]*(?:@?(?:rem|REM)\b|::).*` },
   { files: /\.(?:ml|fs|pas)$/i, comment: String.raw`\(\*${until(String.raw`\*\)`)}|${SLASHES}`, string: QUOTED },
   { files: /\.f(?:90)?$/i, comment: String.raw`!.*|^[Cc*]\s.*`, string: QUOTED },
@@ -66,7 +75,7 @@ const SYNTAXES: { files: RegExp; comment: string; string?: string }[] = [
   { files: /\.psm?1$/i, comment: `<#${until("#>")}|${HASH}`, string: QUOTED },
   { files: /\.[eh]rl$/i, comment: "%.*", string: QUOTED },
   { files: /(?:\.vim|vimrc)$/i, comment: String.raw`^[ \t]*".*` },
-  { files: /(?:)/, comment: String.raw`${HASH}|^[ \t]*(?://|;|dnl\b).*`, string: QUOTED },
+  { files: /(?:)/, comment: String.raw`${HASH}|^[ \t]*(?://|;|dnl\b).*|${IDLE_HEREDOC}`, string: QUOTED },
 ];
 
 /** Gives a test of whether an offset of `text` lies in a comment. Offsets must be asked in rising order. */

@@ -123,6 +123,8 @@ cases("homes that nothing opens, beside ones that are used", [
     ["a.m", "% load('/home/bob/x')\nload('/home/bob/y')"],
     ["a.m", "%{\nload('/home/bob/x')\n%}\nload('/home/bob/y')"],
     ["a.m", "load('/home/bob/y') % or '/home/bob/x'"],
+    ["a.sh", ": <<'SKIP'\ncd /home/bob/x\nSKIP\nsh <<RUN\ncd /home/bob/y\nRUN"],
+    ["a.ini", "[MRU]\nfile0=/home/bob/x\n[Paths]\ndata=/home/bob/y"],
     ["a.ml", '(* f "/home/bob/x" *) f "/home/bob/y"'],
     ["a.f90", 'call f("/home/bob/y") ! "/home/bob/x"'],
     ["a.vb", 'F("/home/bob/y") \' "/home/bob/x"'],
