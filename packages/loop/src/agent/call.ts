@@ -7,6 +7,7 @@ import { type ProcessResult, runProcess } from "@ralph/core/system/run-process";
 import type { Recorder } from "../iteration/recorder.ts";
 import { OutputTail } from "../output-tail.ts";
 import type { Site } from "../run/run.ts";
+import { noteChunk } from "./flood-memory.ts";
 import type { Agent } from "./resolve.ts";
 import { Supervisor } from "./supervisor.ts";
 
@@ -61,6 +62,7 @@ export async function callAgent({ run, checkout, emit }: Site, call: Call): Prom
     supervisor.noteOutput();
     tail.push(chunk);
     recorder.log(chunk);
+    noteChunk(chunk);
   };
   let result: ProcessResult;
   try {
