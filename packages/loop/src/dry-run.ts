@@ -26,7 +26,7 @@ export function previewRun(request: RunRequest): Preview {
   const { workspace, config, taskId } = request;
   const { source, prompt } = chooseJob(request);
   const agent = new AgentPool({ ...request, lenient: true }).main;
-  const { entries, list, state } = new Ledger(workspace, source).read();
+  const { entries, list, spent } = new Ledger(workspace, source).read();
   if (taskId) requireWorkable(entries, taskId);
   const all = lanes.all(workspace);
   const own = all.find((lane) => !lane.worktree) ?? null;
@@ -38,7 +38,7 @@ export function previewRun(request: RunRequest): Preview {
   return {
     task: entry?.task ?? null,
     agent: agent.name,
-    argv: agent.argv(limits.moneyLeft(state.spent)),
+    argv: agent.argv(limits.moneyLeft(spent)),
     gates: config.gates.commands,
     limits: limits.describe(),
     prompt: entry

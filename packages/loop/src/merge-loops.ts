@@ -10,6 +10,7 @@ import { projectLanes } from "@ralph/core/state/worktree-lanes";
 import { tryLock } from "@ralph/core/system/lock";
 import { listSome } from "@ralph/core/system/text";
 import type { Workspace } from "@ralph/core/workspace";
+import { readStatus } from "./git/status.ts";
 import { adoptBranch, MERGING } from "./merging/adopt.ts";
 import { processQueue } from "./merging/queue.ts";
 import { enqueue, recordedState } from "./merging/queue-entry.ts";
@@ -63,6 +64,7 @@ async function queueLoop(workspace: Workspace, id: string): Promise<void> {
   const adopted = hasWorktree(lanes.get(workspace, id)) ? null : await adoptBranch(workspace, id);
   const mergedMeanwhile =
     recordedState(workspace, id) === "merged" && !(await branchTip(workspace.root, loopBranch(id)));
+  const newTarget = await targetInPlaceOfLost(workspace, id);
   // Under the lock by which a worker takes a lane up.
   await new Ledger(workspace, MERGING).exclusively(() => {
     const lane = lanes.get(workspace, id) ?? adopted;
@@ -71,8 +73,16 @@ async function queueLoop(workspace: Workspace, id: string): Promise<void> {
     if (isOwned(lane)) {
       throw new RalphError(`Loop ${id} is still running.`, { hint: `Let it end, or run: ralph loops stop ${id}` });
     }
+    if (newTarget) lane.worktree.target = newTarget;
     enqueue(workspace, lane);
   });
+}
+
+/** Only after review, so that the user has been told. */
+async function targetInPlaceOfLost(workspace: Workspace, id: string): Promise<string | null> {
+  const worktree = lanes.get(workspace, id)?.worktree;
+  if (worktree?.merge !== "needs_review" || (await branchTip(workspace.root, worktree.target))) return null;
+  return (await readStatus(workspace.root)).branch;
 }
 
 function mergeQueued(surroundings: Surroundings, label: string): Promise<void> {

@@ -20,7 +20,7 @@ test("a missing list is started, shown, and ready to run, and the cost is counte
     /Added 2 tasks to .ralph\/PRD.md · \$0.25[\s\S]*Verify: test -f Cart.txt[\s\S]*will check task 2/,
   );
   expect(project.calls()[0]?.prompt).toContain("## The goal\n\nBe brief\n\nA cart\nwith totals\n");
-  expect(JSON.parse(project.read(".ralph/state.json")).spent.cost_usd).toBe(0.25);
+  expect(JSON.parse(project.read(".ralph/state.json")).spent[".ralph/PRD.md"].cost_usd).toBe(0.25);
   expect((await project.ralph(["run"])).code).toBe(0);
   expect(project.built()).toEqual(["Cart", "Total"]);
 });

@@ -27,10 +27,10 @@ describe("a gate that is red at the start", () => {
     expect((await project.ralph(["step"])).stdout).toContain("Claim refused");
   });
 
-  test("keeps a finished list from exiting 0", async () => {
+  test.each(["run", "step"])("keeps %s on a finished list from exiting 0", async (command) => {
     const project = createLoop({ tasks: "- [x] A\n", gates });
 
-    expect(await project.ralph(["run"])).toMatchObject({ code: 1, stdout: expect.stringContaining("a gate is red") });
+    expect(await project.ralph([command])).toMatchObject({ code: 1, stdout: expect.stringContaining("a gate is red") });
   });
 });
 

@@ -155,3 +155,15 @@ test.skipIf(process.platform !== "linux")(
     expect((await project.ralph(["step"])).stdout).toMatch(/Claim refused.*is not UTF-8/);
   },
 );
+
+test("work that another task left unfinished is no change of a prompt's", async () => {
+  const project = createLoop({
+    agent: "case $RALPH_ROLE$task in buildA) echo half > half.txt ;; build*) echo LOOP_COMPLETE ;; esac",
+  });
+  await project.ralph(["step"]);
+
+  const step = await project.ralph(["step", "-p", "Something else"]);
+
+  expect(step).toMatchObject({ code: 2, stdout: expect.stringContaining("nothing was changed") });
+  expect(project.git("ls-files", "half.txt")).toBe("");
+});

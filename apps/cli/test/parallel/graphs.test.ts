@@ -33,7 +33,7 @@ test("in any dependency graph each task is merged once, after its dependencies",
 
     const titles = tasks.map(({ id }) => `t${id}`);
     const merges = linesOf(project.git("log", "--first-parent", "--merges", "--reverse", "--format=%s"));
-    const merged = merges.map((subject) => subject.replace("Merge: ", ""));
+    const merged = merges.map((subject) => subject.split('"')[1]);
     expect(merged.toSorted()).toEqual(titles);
     expect(project.built().sort()).toEqual(titles);
     for (const { id, dependsOn, group } of tasks) {

@@ -137,3 +137,16 @@ test("a person mends it in the worktree, and retry merges it", async () => {
   expectCleanCheckout(project);
   expectNothingLeft(project);
 });
+
+test.for([
+  ["drops what has landed", 'sed -i.bak "s/two/$task/" shared.txt; rm shared.txt.bak', 1, "one\nA\nthree\n"],
+  ["holds that too", "{ echo A; [ $task = A ] || echo B; } >> shared.txt", 0, "one\ntwo\nthree\nA\nB\n"],
+] as const)("a conflict is mended with the branch's version, which %s", async ([, change, status, text]) => {
+  const project = createClash({ change, mend: "git checkout --ours shared.txt" });
+
+  const said = await ralphExits(status, project, PARALLEL);
+
+  expect(said).toContain("conflict in shared.txt");
+  expect(said.includes("dropped one side's changes to shared.txt")).toBe(status === 1);
+  expect(project.read("shared.txt")).toBe(text);
+});

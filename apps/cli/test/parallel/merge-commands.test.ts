@@ -17,8 +17,8 @@ const BY_HAND = ["run", "--parallel", "--no-auto-merge"];
 
 test("--no-auto-merge leaves branches for diff, merge and process, from any folder", async () => {
   const project = createLoop({ tasks: ["A", "B", "C"] });
-  expect(await ralphExits(0, project, BY_HAND)).toContain("3 branches wait to be merged");
-  await ralphExits(0, project, BY_HAND);
+  expect(await ralphExits(1, project, BY_HAND)).toContain("3 branches wait to be merged");
+  await ralphExits(1, project, BY_HAND);
   expect(project.calls()).toHaveLength(3);
   expect(await statuses(project)).toEqual({ A: "open", B: "open", C: "open" });
   expect((await project.json(["loops", "diff", "task-2"])).files).toMatchObject([{ path: "B.txt" }]);
@@ -53,7 +53,7 @@ test("a worktree loop that merges by hand builds task on task, and a half-done o
 
 test("beside a running loop, merge queues the branch and that loop lands it", async () => {
   const project = createLoop({ tasks: ["A", "B"], agent: '[ "$task" = A ] || await_release B; finish' });
-  await ralphExits(0, project, [...BY_HAND, "--task-id", "1"]);
+  await ralphExits(1, project, [...BY_HAND, "--task-id", "1"]);
   const run = project.start(["run"]);
   await untilCalls(project, 2);
 
@@ -85,7 +85,7 @@ test("a running loop is not merged; discard stops it, keeps its work, and frees 
 
 test("a discarded branch's task is open at once, and the branch can be brought back and merged", async () => {
   const project = createLoop();
-  await ralphExits(0, project, BY_HAND);
+  await ralphExits(1, project, BY_HAND);
   const { id } = await onlyLoop(project);
 
   const { saved } = await project.json(["loops", "discard", "-y", id]);
@@ -102,7 +102,7 @@ test("a discarded branch's task is open at once, and the branch can be brought b
 
 test("a branch that the user renamed leaves the queue, and its worktree is theirs", async () => {
   const project = createLoop();
-  await ralphExits(0, project, BY_HAND);
+  await ralphExits(1, project, BY_HAND);
   const { id, location } = await onlyLoop(project);
   project.git("branch", "-m", `ralph/${id}`, "mine");
   project.write({ [`${location}/idea.txt`]: "idea\n" });
@@ -151,9 +151,32 @@ test("merges what ralph-orchestrator left, with no agent installed", async () =>
   ]);
   await ralphExits(0, project, ["loops", "merge", "bare-elk"]);
 
-  expect(project.git("log", "--first-parent", "--format=%s")).toBe("Merge: ralph/bare-elk\nMerge: Add a cache\nStart");
+  expect(project.git("log", "--first-parent", "--format=%s")).toBe(
+    'Merge "ralph/bare-elk" into main\nMerge "Add a cache" into main\nStart',
+  );
   expect(project.git("ls-files")).toBe(".gitignore\nelk.txt\nshared.txt");
   expect(project.read(".ralph/agent/memories.md")).toBe("# Memories\n");
   expect(ralphBranches(project)).toEqual(["ralph/bold-fox"]);
   expect(queueSteps(project).at(-1)).toBe("merged");
+});
+
+test("a branch whose target was renamed needs review, and a retry merges it into the new name", async () => {
+  const project = createLoop();
+  await ralphExits(1, project, BY_HAND);
+  project.git("branch", "-m", "trunk");
+
+  expect(await ralphExits(1, project, ["loops", "process"])).toContain("its target main is gone");
+  await ralphExits(0, project, ["loops", "retry", "task-1"]);
+
+  expect(project.git("show", "trunk:A.txt")).toBe("A");
+});
+
+test("status follows a prompt that runs in a worktree, and the run's JSON has its own end", async () => {
+  const project = createLoop({ tasks: null, agent: "echo $call > $call.txt; echo LOOP_COMPLETE" });
+  await ralphExits(0, project, ["run", "-p", "first"]);
+
+  const run = await project.json(["run", "--worktree", "--no-auto-merge", "-p", "second"]);
+
+  expect(run).toMatchObject({ exit_code: 1, last_run: { reason: "awaiting_merge", ended_at: expect.any(String) } });
+  expect((await project.json(["status"])).tasks).toMatchObject([{ title: "second", status: "open" }]);
 });

@@ -138,7 +138,7 @@ test("an agent that removes its worktree's .git does not reach the checkout abov
 
 test("a branch whose worktree was deleted is still merged", async () => {
   const project = createLoop();
-  await ralphExits(0, project, [...PARALLEL, "--no-auto-merge"]);
+  await ralphExits(1, project, [...PARALLEL, "--no-auto-merge"]);
   rmSync(project.path(".ralph/worktrees"), { recursive: true });
 
   await ralphExits(0, project, ["loops", "process"]);
@@ -149,7 +149,7 @@ test("a branch whose worktree was deleted is still merged", async () => {
 
 test("a copy of the project merges its own worktrees, and so does the original once moved", async () => {
   const project = createLoop();
-  await ralphExits(0, project, [...PARALLEL, "--no-auto-merge"]);
+  await ralphExits(1, project, [...PARALLEL, "--no-auto-merge"]);
   const [copy, moved] = [project.path("../copy"), project.path("../moved")];
   cpSync(project.root, copy, { recursive: true });
 
@@ -201,4 +201,18 @@ test("a kill while the checkout is being advanced does not leave it half way", a
   expect(project.calls()).toHaveLength(1);
   expectCleanCheckout(project);
   expectNothingLeft(project);
+});
+
+test("a source file that git ignores is saved and named, and what tools make is not", async () => {
+  const project = createLoop({
+    files: { ".gitignore": "lib/\nnode_modules/\n*.log\n.env\n" },
+    agent: "mkdir -p lib web/node_modules; touch lib/util.sh web/node_modules/a.js run.log .env; finish",
+  });
+  project.write({ ".env": "" });
+
+  const said = await ralphExits(0, project, PARALLEL);
+
+  const [ref] = savedRefs(project);
+  expect(said).toContain(`git ignores it: lib/util.sh. It is saved as ${ref}.`);
+  expect(project.git("show", "--format=", "--name-only", ref)).toBe("lib/util.sh");
 });

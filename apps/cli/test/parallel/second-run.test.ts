@@ -36,7 +36,7 @@ test("a second run works in a worktree, and lands between the first one's iterat
   expect(second.output()).toContain(`Merged: ${id}`);
   expect(project.read("side.txt")).toBe(`ralph/${id}\n`);
   expect(project.read("B.saw")).toContain("side.txt");
-  expect(project.git("log", "--first-parent", "--format=%s")).toMatch(/B\nMerge: Side job\n.*A\nStart$/);
+  expect(project.git("log", "--first-parent", "--format=%s")).toMatch(/B\nMerge "Side job" into main\n.*A\nStart$/);
   expectCleanCheckout(project);
   expectNothingLeft(project);
 });
@@ -136,7 +136,7 @@ test("a run in the user's own linked worktree merges there, and is listed in the
   const cwd = project.path("../feature");
   project.git("worktree", "add", "-q", "-b", "feature", cwd);
 
-  expect((await project.ralph(["run", "--parallel", "--no-auto-merge"], { cwd })).code).toBe(0);
+  expect((await project.ralph(["run", "--parallel", "--no-auto-merge"], { cwd })).code).toBe(1);
   const [first, second] = await project.json(["loops", "list"]);
   await ralphExits(0, project, ["loops", "merge", first.id]);
   await ralphExits(0, project, ["loops", "discard", "-y", second.id]);

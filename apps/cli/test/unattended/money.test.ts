@@ -89,3 +89,18 @@ test("the time limit ends an agent that is at work, and uses no attempt", async 
   expect(run).toMatchObject({ code: 2, stdout: expect.stringContaining("Reached the time limit") });
   expect((await project.json(["status"])).tasks).toMatchObject([{ status: "open", attempts: 0 }]);
 });
+
+test("a prompt in between has a count of its own, and leaves the list's as it was", async () => {
+  const project = createLoop({
+    tasks: ["A", "B", "C"],
+    format: "claude",
+    loop: { max_cost_usd: 1 },
+    agent: "finish; result LOOP_COMPLETE 0.5",
+  });
+  expect((await project.ralph(["run"])).code).toBe(2);
+
+  expect((await project.ralph(["run", "-p", "Typo"])).code).toBe(0);
+  expect((await project.ralph(["run"])).code).toBe(2);
+
+  expect(project.built()).toEqual(["A", "B", "Typo"]);
+});

@@ -84,6 +84,8 @@ export interface Work {
   lastChanges: string[];
   /** The task made commits that now lie below the baseline. */
   committedEarlier: boolean;
+  /** A hash of the changes that another task or prompt had left unfinished when this one began. */
+  inherited?: string;
   /** The agent has claimed it, and the checks have not yet had their say. */
   claimed: boolean;
   /** Set while an iteration runs. */

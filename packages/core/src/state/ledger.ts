@@ -14,7 +14,7 @@ import type { Workspace } from "../workspace.ts";
 import { type Entry, pairWithRecords, shortHash } from "./entries.ts";
 import { listIsGuarded, runNotes, type Source, sourceKey } from "./journal.ts";
 import { matchTasks } from "./match-tasks.ts";
-import type { RunState, TaskRecord } from "./schema.ts";
+import { NOTHING_SPENT, type RunState, type Spent, type TaskRecord } from "./schema.ts";
 import { emptyState, readStateFile, stateFileOf } from "./state-file.ts";
 import { vaultPath } from "./vault.ts";
 
@@ -23,6 +23,8 @@ export interface LedgerView {
   /** Null for a prompt. */
   list: TaskList | null;
   entries: Entry[];
+  /** This source's part of `state.spent`. */
+  spent: Spent;
 }
 
 export interface LedgerDraft extends LedgerView {
@@ -126,9 +128,9 @@ export class Ledger {
       },
     };
     const result = change(draft);
-    const { state, list, entries } = draft;
-    this.#saveState(state, entries);
-    this.#cache = { stamp: this.#stamp(), view: list ? { state, list, entries } : this.#pair(state, null) };
+    const { state, list, entries, spent } = draft;
+    this.#saveState(draft);
+    this.#cache = { stamp: this.#stamp(), view: list ? { state, list, entries, spent } : this.#pair(state, null) };
     return result;
   }
 
@@ -152,10 +154,11 @@ export class Ledger {
     const records = Object.values((isCurrent ? state.tasks : state.other_sources[key]) ?? {});
     if (isCurrent) state.source = key;
     const tasks = list?.tasks ?? (this.source.kind === "prompt" ? [promptTask(this.source.title, records[0])] : []);
-    return { state, list, entries: pairWithRecords(tasks, records, list?.format ?? "json") };
+    const entries = pairWithRecords(tasks, records, list?.format ?? "json");
+    return { state, list, entries, spent: state.spent[key] ?? NOTHING_SPENT };
   }
 
-  #saveState(state: RunState, entries: readonly Entry[]): void {
+  #saveState({ state, entries, spent }: LedgerView): void {
     const key = sourceKey(this.source);
     const records = Object.fromEntries(entries.map(({ record }) => [record.id, record]));
     if (state.source === key) state.tasks = records;
@@ -163,6 +166,9 @@ export class Ledger {
       state.other_sources = Object.fromEntries(
         Object.entries({ ...state.other_sources, [key]: records }).slice(-SOURCES_KEPT),
       );
+    const { [key]: _, ...spentOnOthers } = state.spent;
+    const isNothing = spent.cost_usd === null && spent.tokens === 0;
+    state.spent = isNothing ? spentOnOthers : { ...spentOnOthers, [key]: spent };
     state.last_update = new Date().toISOString();
     state.start_time ??= state.last_update;
     const bytes = Buffer.from(`${JSON.stringify(state, null, 2)}\n`);

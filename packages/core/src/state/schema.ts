@@ -36,6 +36,8 @@ const taskRecordSchema = z.looseObject({
 
 const recordsSchema = z.record(z.string(), taskRecordSchema);
 
+const spentSchema = z.object({ cost_usd: maybeNumber, tokens: tally });
+
 /** Unknown keys are kept, so that ralph-gold's and a later release's survive a write. */
 export const stateSchema = z.looseObject({
   version: or(z.string(), `${FORMAT_VERSION}.0`),
@@ -49,8 +51,8 @@ export const stateSchema = z.looseObject({
   source: maybeText,
   tasks: or(recordsSchema, () => ({})),
   other_sources: or(z.record(z.string(), recordsSchema), () => ({})),
-  /** What the caps count: everything since the list was last finished. */
-  spent: or(z.object({ cost_usd: maybeNumber, tokens: tally }), () => ({ cost_usd: null, tokens: 0 })),
+  /** What the caps count, for each list or prompt: everything since it was last finished. */
+  spent: or(z.record(z.string(), spentSchema), () => ({})),
   gates_passed_once: or(z.array(z.string()), () => []),
   /** When agents were started, in epoch seconds, while a rate limit is set. */
   invocations: or(z.array(z.number()), () => []),
@@ -70,7 +72,10 @@ export const stateSchema = z.looseObject({
 
 export type RunState = z.infer<typeof stateSchema>;
 export type TaskRecord = z.infer<typeof taskRecordSchema>;
+export type Spent = z.infer<typeof spentSchema>;
 export type Failure = z.infer<typeof failureSchema>;
+
+export const NOTHING_SPENT: Spent = { cost_usd: null, tokens: 0 };
 
 export function newRecord(id: string, title: string): TaskRecord {
   return { id, title, key: "", completed: false, attempts: 0, iterations: 0, seconds: 0, cost_usd: null };

@@ -20,7 +20,7 @@ export function book(draft: LedgerDraft, work: Work, attempt: Attempt, verdict: 
   }
   if (state.history.some((past) => past.attempt_id === attempt.id)) return;
 
-  state.spent = withTab(state.spent, attempt);
+  draft.spent = withTab(draft.spent, attempt);
   state.iteration = Math.max(state.iteration, attempt.iteration);
   state.task_id = entry?.task.id ?? null;
   state.task_title = entry?.task.title ?? work.title;

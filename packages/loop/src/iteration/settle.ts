@@ -25,7 +25,7 @@ export async function settle(site: Site, work: Work, attempt: Attempt, verdict: 
   if (!hasPassed(verdict) && work.lastHead !== work.baseline.head) await tidyCommits(site, work);
   await ledger.update((draft) => book(draft, work, attempt, verdict));
 
-  const { entries, state } = ledger.read();
+  const { entries, spent } = ledger.read();
   const entry = findEntry(entries, work.key);
   const task = { id: entry?.task.id ?? "removed", title: entry?.task.title ?? work.title };
   const reason = failure?.reason ?? verdict.note ?? null;
@@ -43,7 +43,7 @@ export async function settle(site: Site, work: Work, attempt: Attempt, verdict: 
     reason,
     durationMs,
     costUsd,
-    totalCostUsd: state.spent.cost_usd,
+    totalCostUsd: spent.cost_usd,
   });
 
   if (hasPassed(verdict)) {

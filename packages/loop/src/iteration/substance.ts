@@ -1,6 +1,7 @@
 // Whether a claim has changes behind it, and whether a commit can hold them.
 import { existsSync, lstatSync } from "node:fs";
 import { join } from "node:path";
+import { shortHash } from "@ralph/core/state/entries";
 import type { Work } from "@ralph/core/state/journal";
 import { unlessMissing } from "@ralph/core/system/errno";
 import { readBytes } from "@ralph/core/system/files";
@@ -11,9 +12,14 @@ import { newlyNested } from "../git/nested.ts";
 import { differingPaths } from "../git/status.ts";
 import type { Site } from "../run/run.ts";
 
-/** What a gate wrote does not count, nor a change that git would not store, such as other line ends. */
-export async function hasChanged(site: Site, { baseline, committedEarlier }: Work, survey: Survey): Promise<boolean> {
+/** What a gate wrote or another task left does not count, nor a change that git would not store, such as other line ends. */
+export async function hasChanged(
+  site: Site,
+  { baseline, committedEarlier, inherited }: Work,
+  survey: Survey,
+): Promise<boolean> {
   if (committedEarlier) return true;
+  if (inherited && inherited === shortHash(site.checkout.fingerprint(survey))) return false;
   const { dir } = site.checkout;
   const byGates = writtenByGates(site, survey);
   const changes = survey.changes.filter((path) => !byGates.has(path));

@@ -1,4 +1,4 @@
-import type { Entry } from "@ralph/core/state/entries";
+import { type Entry, shortHash } from "@ralph/core/state/entries";
 import type { Work } from "@ralph/core/state/journal";
 import { inform } from "../events.ts";
 import type { Survey } from "../git/checkout.ts";
@@ -29,7 +29,8 @@ export async function openWork(site: Site, { task, record }: Entry): Promise<{ w
   if (work.key !== record.key) {
     if (before.changes.length > 0)
       inform(site.emit, `The unfinished work on ${quoteTitles([work])} stays in the tree, as part of this task.`);
-    Object.assign(work, { key: record.key, asked: null, claimed: false, committedEarlier: false });
+    const inherited = shortHash(checkout.fingerprint(before));
+    Object.assign(work, { key: record.key, asked: null, claimed: false, committedEarlier: false, inherited });
   }
   work.title = task.title;
   work.asked ??= wordingOf(task);

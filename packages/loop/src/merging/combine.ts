@@ -12,8 +12,9 @@ import { isLastOpen } from "../iteration/claim.ts";
 import { passedEntries, type WorktreeSite } from "../worktrees/lane.ts";
 import { setUp } from "../worktrees/prepare.ts";
 import { type Conflict, findUnresolved } from "./conflicts.ts";
+import { findDroppedWork } from "./dropped-work.ts";
 import { startMerge } from "./git-merge.ts";
-import { findDroppedWork, type MergeBench, mend, type Sides } from "./mend.ts";
+import { type MergeBench, mend, type Sides } from "./mend.ts";
 
 type Passed = { kind: "passed"; tree: string; results: CheckResult[]; mended: boolean };
 

@@ -2,7 +2,6 @@ import { RalphError } from "@ralph/core/errors";
 import { addCost, type Failure } from "@ralph/core/state/schema";
 import { git } from "@ralph/core/system/git";
 import { stagePaths } from "@ralph/core/system/git-snapshot";
-import { listSome } from "@ralph/core/system/text";
 import { consult } from "../agent/consult.ts";
 import { type Tab, withTab } from "../agent/spending.ts";
 import type { Bench } from "../checks/command.ts";
@@ -67,7 +66,7 @@ async function callMender({ site, recorder }: MergeBench, failure: Failure): Pro
   const env = envOf(site, tasks[0] ?? null, lane.iteration);
   const result = await consult(site, { role: "merge", prompt, env, recorder, tab });
   await ledger.update((draft) => {
-    draft.state.spent = withTab(draft.state.spent, tab);
+    draft.spent = withTab(draft.spent, tab);
     const record = findEntry(draft.entries, entries[0]?.record.key)?.record;
     if (record) record.cost_usd = addCost(record.cost_usd, tab.costUsd);
   });
@@ -78,25 +77,4 @@ async function callMender({ site, recorder }: MergeBench, failure: Failure): Pro
 async function holdsBothSides(dir: string, { target, tip }: Sides): Promise<boolean> {
   const hasTarget = (await commitOf(dir, "MERGE_HEAD")) === target || (await isAncestor(dir, target, "HEAD"));
   return hasTarget && isAncestor(dir, tip, "HEAD");
-}
-
-/** Undoing one side is the easy way to green gates: a file put back as it was before both, or nothing merged at all. */
-export async function findDroppedWork(
-  { lane, checkout }: WorktreeSite,
-  { target, tip }: Sides,
-  tree: string,
-): Promise<Failure | null> {
-  const base = await git(lane.dir, ["merge-base", target, tip]);
-  const changes = async (from: string, to: string): Promise<string[]> =>
-    (await differingPaths(lane.dir, from, to)).filter((path) => !checkout.own.has(path));
-  const [ofTarget, ofBranch, ofResult, brought] = await Promise.all([
-    changes(base, target),
-    changes(base, tip),
-    changes(base, tree).then((paths) => new Set(paths)),
-    changes(target, tree),
-  ]);
-  const undone = [...new Set([...ofTarget, ...ofBranch])].filter((path) => !ofResult.has(path));
-  const dropped = brought.length === 0 ? ofBranch : undone;
-  if (dropped.length === 0) return null;
-  return { reason: `the mending dropped one side's changes to ${listSome(dropped)}`, output: dropped.join("\n") };
 }

@@ -89,7 +89,10 @@ async function readyTarget(site: WorktreeSite, tip: string): Promise<string | Se
   const status = await readStatus(root);
   const target = status.branch === branch ? status.head : await commitOf(root, `refs/heads/${branch}`);
   if (!target)
-    return { state: "needs_review", detail: `the branch ${branch}, which it was to be merged into, is gone` };
+    return {
+      state: "needs_review",
+      detail: `its target ${branch} is gone; a retry merges it into the checkout's branch`,
+    };
   const paths = (await differingPaths(root, `${target}...${tip}`)).filter((path) => !checkout.own.has(path));
   const obstacle = findObstacle(site, status, paths);
   return obstacle ? waitingFor(site, obstacle) : target;

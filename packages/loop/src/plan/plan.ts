@@ -157,10 +157,11 @@ async function askPlanner(bench: Bench, prompt: string): Promise<string> {
   const result = await withSettingsUnchanged(site, () =>
     withTreeUnchanged(site, "plan", () => consult(site, { role: "plan", prompt, env, recorder, tab })),
   ).finally(() =>
-    run.ledger.update(({ state }) => {
+    run.ledger.update((draft) => {
+      const { state } = draft;
       const earlier = typeof state.planning_cost_usd === "number" ? state.planning_cost_usd : null;
       state.planning_cost_usd = addCost(earlier, tab.costUsd);
-      state.spent = withTab(state.spent, tab);
+      draft.spent = withTab(draft.spent, tab);
     }),
   );
   if (!result) {

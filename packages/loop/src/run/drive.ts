@@ -1,5 +1,6 @@
 import { basename } from "node:path";
-import { lanes, sourceKey } from "@ralph/core/state/journal";
+import { lanes } from "@ralph/core/state/journal";
+import { NOTHING_SPENT } from "@ralph/core/state/schema";
 import { type ProjectStatus, statusOf } from "@ralph/core/state/status";
 import { listFlagFor } from "../by-hand/list-flag.ts";
 import { surveyGates } from "../checks/gates.ts";
@@ -55,11 +56,11 @@ export async function driveRun(run: Run): Promise<RunSummary> {
 
   const ending = concludeRun(run);
   run.ending = ending;
-  const status = statusOf(ledger);
   // After an error, such as a full disk, the end must still be told.
   await recordEnding(run, ending).catch((thrown) => {
     if (ending.reason !== "error") throw thrown;
   });
+  const status = statusOf(ledger);
   const editedSettings = run.keeper.editedSettings();
   const { costUsd } = run;
   const [exitCode, durationMs] = [exitCodeOf(ending), performance.now() - startedAt];
@@ -110,12 +111,12 @@ async function workThrough(run: Run, base: Site): Promise<void> {
 
 async function recordEnding(run: Run, { reason, message }: Ending): Promise<void> {
   run.keeper.tend();
-  await run.ledger.update(({ state, entries }) => {
+  await run.ledger.update((draft) => {
+    const { state, entries } = draft;
     state.edited_settings = run.keeper.editedSettings();
     if (state.last_run?.loop_id === run.loopId)
       Object.assign(state.last_run, { ended: new Date().toISOString(), reason, message });
-    const ownsTotals = state.source === sourceKey(run.source);
-    if (ownsTotals && entries.every(({ task }) => task.status === "done")) state.spent = { cost_usd: null, tokens: 0 };
+    if (entries.every(({ task }) => task.status === "done")) draft.spent = NOTHING_SPENT;
   });
   pruneAttempts(run);
 }

@@ -8,8 +8,8 @@ import type { Run } from "./run.ts";
 
 const LIMITS: readonly EndReason[] = ["max_iterations", "max_runtime", "max_cost", "max_tokens"];
 
-export function exitCodeOf({ reason, asAsked }: Ending): number {
-  if (reason === "completed" || asAsked) return 0;
+export function exitCodeOf({ reason }: Ending): number {
+  if (reason === "completed") return 0;
   return reason === "interrupted" ? 130 : LIMITS.includes(reason) ? 2 : 1;
 }
 
@@ -47,7 +47,7 @@ function commandAgain(run: Run): string {
 function endingOf(run: Run): Ending {
   const { ending, control, ledger } = run;
   if (ending?.reason === "error") return ending;
-  const red = run.step ? [] : [...run.redGates.keys()];
+  const red = run.step && run.lastTask ? [] : [...run.redGates.keys()];
   if (isFinished(run) && red.length === 0 && run.gatesSurveyed)
     return { reason: "completed", message: completion(run) };
   if (control.stopReason)
@@ -66,7 +66,7 @@ function endingOf(run: Run): Ending {
   const unmerged = lanes
     .all(run.workspace)
     .filter((lane) => lane.worktree?.merge && sourceKey(lane.source) === sourceKey(run.source));
-  const merging = mergeEnding(run, unmerged);
+  const merging = mergeEnding(unmerged);
   if (ending?.message) return ending;
   if (merging) return merging;
   const tasks = ledger.read().entries.map((entry) => entry.task);
@@ -100,7 +100,7 @@ function completion(run: Run): string {
     : `Task ${scopeOf(run)[0]?.task.id} is done`;
 }
 
-function mergeEnding(run: Run, unmerged: readonly Lane[]): Ending | null {
+function mergeEnding(unmerged: readonly Lane[]): Ending | null {
   const lane = unmerged.find(({ worktree }) => worktree?.merge === "needs_review") ?? unmerged[0];
   if (!lane?.worktree) return null;
   const { merge, mergeDetail } = lane.worktree;
@@ -111,13 +111,9 @@ function mergeEnding(run: Run, unmerged: readonly Lane[]): Ending | null {
       hint: `Mend it with ralph loops attach ${lane.id}, then: ralph loops retry ${lane.id}`,
     };
   }
-  const passed = new Set(
-    unmerged.flatMap(({ worktree }) => (worktree?.merge === "manual" ? worktree.passed.map(({ key }) => key) : [])),
-  );
   return {
     reason: "awaiting_merge",
     message: `${count(unmerged.length, "branch waits", "branches wait")} to be merged${mergeDetail ? `: ${mergeDetail}` : ""}`,
     hint: "ralph loops process",
-    asAsked: scopeOf(run).every(({ task, record }) => task.status === "done" || passed.has(record.key)),
   };
 }

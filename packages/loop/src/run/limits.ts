@@ -1,16 +1,14 @@
 import type { EndReason } from "@ralph/agents/loop-events";
 import type { Config } from "@ralph/core/config/schema";
+import type { Spent } from "@ralph/core/state/schema";
 import { formatCost, formatDuration } from "@ralph/core/system/format";
 import { count } from "@ralph/core/system/text";
-import type { Spent } from "../agent/spending.ts";
 
 export interface Ending {
   reason: EndReason;
   message: string;
   /** What the user can do about it. */
   hint?: string;
-  /** Work is left, but only because the user asked to do the rest by hand. */
-  asAsked?: boolean;
   /** What was thrown, where that ended the run. */
   error?: unknown;
 }

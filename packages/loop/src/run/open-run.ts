@@ -70,7 +70,8 @@ async function openRun(request: RunRequest, opening: Opening, defer: (cleanup: C
   const ledger = new Ledger(workspace, source);
   const copies = new FileCopies(vaultPath(workspace, "copies"));
   const watch = createWatch(request, { id: loopId, tag, source: sourceKey(source) });
-  const corrupt = await ledger.begin(watch.begin, { current: primary && opening.placement !== "merge-only" });
+  const current = mayTouchHome({ workspace, primary }) && opening.placement !== "merge-only";
+  const corrupt = await ledger.begin(watch.begin, { current });
   defer(() => {
     watch.close();
     // An iteration that could not be closed, as on a full disk, is mended like a crash.

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { registerProject } from "@ralph/core/projects";
 import { lanes, sourceKey } from "@ralph/core/state/journal";
 import { markOpen } from "@ralph/core/state/outcomes";
+import { NOTHING_SPENT } from "@ralph/core/state/schema";
 import { messageOf } from "@ralph/core/system/errno";
 import { writtenByGates } from "../checks/gate-writes.ts";
 import { warn } from "../events.ts";
@@ -55,8 +56,9 @@ export async function startRun(run: Run): Promise<Site> {
   if (run.placement !== "in-place") await requireRoomForBranches(run.workspace.root);
   const site = run.primary ? await startInCheckout(run) : startInWorktree(run);
 
-  await ledger.update(({ state }) => {
-    if (run.fresh) state.spent = { cost_usd: null, tokens: 0 };
+  await ledger.update((draft) => {
+    const { state } = draft;
+    if (run.fresh) draft.spent = NOTHING_SPENT;
     state.edited_settings = [];
     state.gates_passed_once = state.gates_passed_once.filter(
       (gate) => !run.primary || config.gates.commands.includes(gate),

@@ -14,11 +14,11 @@ export function takeTask(run: Run, crew: Crew, own: Lane | null): Promise<Taken>
   const { workspace, ledger, limits } = run;
   return ledger.exclusively((): Taken => {
     const all = lanes.all(workspace);
-    const { entries, state } = ledger.read();
+    const { entries, state, spent } = ledger.read();
     const choice = chooseTask(run, entries, all, own);
     if (choice.kind === "none") return choice;
     // A worker that only waits starts no call, and the iterations that it waits for may finish the list.
-    const limit = choice.kind === "task" ? limits.reached(spentSoFar(run)) : limits.spendingLimit(state.spent);
+    const limit = choice.kind === "task" ? limits.reached(spentSoFar(run)) : limits.spendingLimit(spent);
     // An iteration that another worker has begun is given back if a usage limit cuts it short.
     if (limit?.reason === "max_iterations" && crew.atWork > 0 && !isEnding(run))
       return { kind: "wait", otherLoop: false };

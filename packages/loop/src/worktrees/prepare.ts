@@ -84,7 +84,8 @@ export async function setUp(site: WorktreeSite): Promise<CheckResult | null> {
   const command = setup_command?.trim();
   if (!command && files.length === 0) return null;
 
-  const changedPaths = async (): Promise<string[]> => (await readStatus(lane.dir)).entries.map(({ path }) => path);
+  const changedPaths = (): Promise<string[]> =>
+    readStatus(lane.dir).then(({ entries, ignored }) => [...entries.map(({ path }) => path), ...ignored]);
   const before = new Set((await changedPaths()).filter((path) => !isSetupFile(site, path)));
   for (const file of files) await copyIn(site, file);
   const result = command

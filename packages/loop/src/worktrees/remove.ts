@@ -8,6 +8,7 @@ import { commitOf, isAncestor } from "../git/refs.ts";
 import { recordedState } from "../merging/queue-entry.ts";
 import { branchRef, removeWorktree } from "./git-worktree.ts";
 import { withdrawCopies } from "./hand-outs.ts";
+import { saveIgnoredWork } from "./ignored-work.ts";
 import type { WorktreeSite } from "./lane.ts";
 import { findLeftovers, saveLeftovers } from "./leftovers.ts";
 import { isCheckedOut } from "./prepare.ts";
@@ -49,6 +50,7 @@ async function saveWhatIsLeft(site: WorktreeSite, safe: { tree: string; head: st
   if (repositories.length > 0) return `it holds a repository of its own (${listSome(repositories)})`;
   const paths = [...changed, ...untracked];
   if (paths.length > 0 || hasCommits) await saveLeftovers(site, paths);
+  await saveIgnoredWork(site);
   return null;
 }
 

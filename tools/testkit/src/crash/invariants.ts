@@ -108,7 +108,7 @@ function* costFaults(job: Job, tasks: TaskStatus[], lostCalls: number): Iterable
     missing += made - booked;
   }
   if (missing > lostCalls) yield `${missing} calls were not charged`;
-  const total = JSON.parse(job.project.read(".ralph/state.json")).spent.cost_usd / COST_PER_CALL;
+  const total = JSON.parse(job.project.read(".ralph/state.json")).spent[job.listFile].cost_usd / COST_PER_CALL;
   if (total !== charged.length - missing)
     yield `the total counts ${total} calls, the tasks ${charged.length - missing}`;
 }

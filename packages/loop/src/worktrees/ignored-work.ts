@@ -1,0 +1,38 @@
+import { existsSync, lstatSync } from "node:fs";
+import { join } from "node:path";
+import { git, splitNul } from "@ralph/core/system/git";
+import { listSome } from "@ralph/core/system/text";
+import { warn } from "../events.ts";
+import { saveWork } from "../git/refs.ts";
+import type { WorktreeSite } from "./lane.ts";
+import { isSetupFile } from "./prepare.ts";
+
+const IGNORED = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard"];
+/** What tools make, and make again. */
+const MADE_BY_TOOLS =
+  /(?:^|\/)(?:node_modules|__pycache__|coverage|dist|target|venv|\.[^/]+)\/$|\.(?:log|o|pyc|class|tsbuildinfo)$/;
+/** More than this in one place is a build's output. */
+const MOST_FILES = 50;
+const LARGEST_BYTES = 2 ** 20;
+
+/** A rule such as `lib/` can hide a source file that the agent wrote. Saves the ignored files that the checkout lacks. */
+export async function saveIgnoredWork(site: WorktreeSite): Promise<void> {
+  const { run, lane, checkout, emit } = site;
+  const places = splitNul(await git(lane.dir, [...IGNORED, "--directory"]));
+  const isWork = (path: string): boolean =>
+    !MADE_BY_TOOLS.test(path) && !checkout.own.has(path) && !isSetupFile(site, path);
+  const isOnlyHere = (path: string): boolean =>
+    !path.endsWith("/") &&
+    !existsSync(join(run.workspace.root, path)) &&
+    lstatSync(join(lane.dir, path)).size <= LARGEST_BYTES;
+  const found = new Set<string>();
+  for (const place of places.filter(isWork)) {
+    const files = place.endsWith("/") ? splitNul(await git(lane.dir, [...IGNORED, "--", place])) : [place];
+    // Git also names a folder that merely holds ignored ones.
+    const own = files.filter((file) => !places.some((inner) => inner.length > place.length && file.startsWith(inner)));
+    if (own.length <= MOST_FILES) for (const file of own.filter(isWork).filter(isOnlyHere)) found.add(file);
+  }
+  if (found.size === 0) return;
+  const ref = await saveWork(lane.dir, found, lane.id);
+  warn(emit, `Not merged, because git ignores it: ${listSome([...found])}. It is saved as ${ref}.`);
+}
