@@ -39,6 +39,7 @@ const FAILURE_LINES = 6;
 
 function endsTask(event: RunEvent): boolean {
   if (event.type === "merge") return event.state === "needs_review" || event.state === "waiting";
+  if (event.type === "iteration_finished") return event.outcome === "passed";
   return event.type === "task_done" || event.type === "task_blocked";
 }
 
@@ -50,6 +51,7 @@ export class RunView {
   readonly #startedAt = Date.now();
   readonly #workers = new Map<number, WorkerState>();
   #costUsd: number | null = null;
+  #parallel = false;
 
   constructor(output: Output, options: ViewOptions) {
     this.#output = output;
@@ -61,6 +63,7 @@ export class RunView {
     if (this.#options.verbosity === "quiet") {
       if (event.type === "notice" && event.level === "warning") this.#output.warn(event.text);
     } else if (event.type === "run_started") {
+      this.#parallel = event.workers > 1;
       for (const line of runHeader(this.#output, event)) this.#print(line);
     } else if (event.type === "agent_output") {
       if (event.events.length > 0) this.#tellAgent(event, number);
@@ -96,7 +99,7 @@ export class RunView {
     worker.allowance--;
     for (const narration of narrate(event, Date.now())) {
       worker.doing = narration.text;
-      const onlyLive = number > 0 && this.#live && this.#options.verbosity !== "verbose";
+      const onlyLive = (number > 0 || this.#parallel) && this.#live && this.#options.verbosity !== "verbose";
       if (!onlyLive) this.#say(worker, narration, narration.tone === "plain");
     }
   }
@@ -113,6 +116,9 @@ export class RunView {
       worker.label = number > 0 ? `[${oneLine(event.task.id, 20)}] ` : "";
       if (number === 0) this.#print("");
     }
+    if (event.type === "merge" && event.state === "merging" && this.#parallel && number === 0) {
+      Object.assign(worker, { task: `merging ${oneLine(event.id)}`, label: "[merge] " });
+    }
     for (const narration of narrate(event, Date.now())) {
       if (event.type !== "notice") worker.doing = narration.text;
       if (event.type === "check_started" && this.#live) continue;
@@ -124,7 +130,7 @@ export class RunView {
       for (const line of excerptOf(event.output, FAILURE_LINES))
         this.#say(worker, { text: `│ ${oneLine(line)}`, tone: "plain" }, true);
     }
-    if (number > 0 && endsTask(event)) Object.assign(worker, { task: "", label: "", doing: "" });
+    if ((number > 0 || this.#parallel) && endsTask(event)) Object.assign(worker, { task: "", label: "", doing: "" });
   }
 
   #say({ label }: WorkerState, { text, tone }: Narration, minor = false): void {
@@ -153,13 +159,13 @@ export class RunView {
 
   #liveLines(): string[] {
     const spinner = SPINNER[Math.floor(Date.now() / 120) % SPINNER.length];
-    const parallel = [...this.#workers.keys()].some((number) => number > 0);
+    const hasWorkers = [...this.#workers.keys()].some((number) => number > 0);
     const cost = this.#costUsd === null ? [] : [formatCost(this.#costUsd)];
     return [...this.#workers]
-      .filter(([number, { doing }]) => doing && number > 0 === parallel)
+      .filter(([number, { task, doing }]) => doing && (number > 0 || task || !hasWorkers))
       .sort(([a], [b]) => a - b)
       .map(([number, { task, doing }]) => {
-        const facts = [...(parallel ? [`worker ${number}`] : []), task, ...cost, doing].filter(Boolean);
+        const facts = [...(number > 0 ? [`worker ${number}`] : []), task, ...cost, doing].filter(Boolean);
         return `${this.#elapsed().padStart(7)} ${spinner} ${facts.join(" · ")}`;
       });
   }

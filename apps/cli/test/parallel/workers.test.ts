@@ -184,6 +184,20 @@ test("a gate that only all tasks together turn green binds on the last merge", a
   expect(project.calls()).toHaveLength(2);
 });
 
+test("a worker takes its next task while its last one is being merged", async () => {
+  const project = createLoop({
+    tasks: ["A", "B", "C"],
+    agent: `touch "$HOME/began-$task"; [ $task != B ] || ${afterMergeOf("A.txt")}; finish`,
+    // Only the gate of a merge has no task, and A's file.
+    gates: [`[ "$RALPH_TASK_ID" ] || [ ! -e A.txt ] || until [ -e "$HOME/began-C" ]; do sleep 0.05; done`],
+  });
+
+  await ralphExits(0, project, ["run", "--max-workers", "2"]);
+
+  expect(await statuses(project)).toEqual({ A: "done", B: "done", C: "done" });
+  expectNothingLeft(project);
+});
+
 test("a blocked task's work goes to a branch, and the others go on", async () => {
   const project = createLoop({
     tasks: "- [ ] bad\n- [ ] B\n  - Depends on: 1\n- [ ] C\n",

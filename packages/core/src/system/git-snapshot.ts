@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type GitOptions, git } from "./git.ts";
+import { type GitOptions, git, gitFailure, tryGitInTurn } from "./git.ts";
 import { scratchPath } from "./scratch.ts";
 
 export type GitCall = (args: readonly string[], options?: GitOptions) => Promise<string>;
@@ -27,6 +27,17 @@ export async function editTree(dir: string, start: string, edit: (git: GitCall) 
   } finally {
     rmSync(env.GIT_INDEX_FILE, { force: true });
   }
+}
+
+/** The same for rows of `git update-index -z --index-info`, in a third of the processes for Node to start. */
+export async function treeWithRows(dir: string, start: string, rows: string): Promise<string> {
+  const env = { GIT_INDEX_FILE: scratchPath(join(tmpdir(), "index")) };
+  const commands = [["read-tree", start], ["update-index", "-z", "--index-info"], ["write-tree"]];
+  const result = await tryGitInTurn(dir, commands, { env, stdin: rows }).finally(() =>
+    rmSync(env.GIT_INDEX_FILE, { force: true }),
+  );
+  if (!result.ok) throw gitFailure(dir, ["update-index"], result);
+  return result.stdout.trim();
 }
 
 /** The arguments of `stagePaths`. The paths go on standard input, through `joinNul`. */

@@ -43,7 +43,7 @@ export function tryGit(cwd: string, args: readonly string[], options: GitOptions
 
 /**
  * Runs git commands in turn until one fails, from one shell: Node takes longer to start a process than
- * git takes to do a small job. The first reads `stdin`, and only the last writes to `stdout`.
+ * git takes to do a small job. They share `stdin`, and only the last writes to `stdout`.
  */
 export function tryGitInTurn(cwd: string, commands: readonly string[][], options: GitOptions = {}): Promise<GitResult> {
   const lines = commands.map((args) => gitArgv(args).map(shellQuote).join(" "));

@@ -3,11 +3,12 @@ import { join } from "node:path";
 import { tick } from "@ralph/core/state/outcomes";
 import { unlessMissing } from "@ralph/core/system/errno";
 import { git, splitNul, tryGit } from "@ralph/core/system/git";
-import { editTree } from "@ralph/core/system/git-snapshot";
+import { treeWithRows } from "@ralph/core/system/git-snapshot";
 import { oneLine } from "@ralph/core/system/text";
 import type { Status } from "../git/status.ts";
 import { insideRoot } from "../guard/own-files.ts";
 import { appendProgress } from "../iteration/artifacts.ts";
+import type { Run } from "../run/run.ts";
 import { passedEntries, subjectOf, type WorktreeSite } from "../worktrees/lane.ts";
 
 /** Ralph's files that a merge commit takes from the checkout, as a task's commit in place would. */
@@ -32,19 +33,23 @@ export async function makeMergeCommit(
   for (const { task } of passedEntries(site)) {
     appendProgress(run, lane.iteration, task, `done, merged from ralph/${lane.id}`);
   }
-  const [fullTree, signing] = await Promise.all([
-    withBookkeeping(site, tree, bookkeeping),
-    // Unlike `git commit`, `commit-tree` does not read this setting by itself.
-    tryGit(root, ["config", "--bool", "commit.gpgSign"]),
-  ]);
-  const flags = [
-    ...(signing.stdout.trim() === "true" ? ["-S"] : []),
-    ...[...new Set(parents)].flatMap((parent) => ["-p", parent]),
-  ];
+  const [fullTree, signs] = await Promise.all([withBookkeeping(site, tree, bookkeeping), signsCommits(run)]);
+  const flags = [...(signs ? ["-S"] : []), ...[...new Set(parents)].flatMap((parent) => ["-p", parent])];
   const subject = oneLine(subjectOf(lane).match(/^[#\s]*(\S.*)/)?.[1] ?? `ralph/${lane.id}`, 100);
   // In git's own form, which checkers of commit messages let pass.
   const message = `Merge "${subject}" into ${lane.worktree.target}\n\nRalph-Merge: ${lane.id}\n`;
   return git(root, ["commit-tree", fullTree, ...flags], { stdin: message });
+}
+
+const signing = new WeakMap<Run, boolean>();
+
+/** Unlike `git commit`, `commit-tree` does not read this setting by itself. */
+async function signsCommits(run: Run): Promise<boolean> {
+  if (!signing.has(run)) {
+    const { stdout } = await tryGit(run.workspace.root, ["config", "--bool", "commit.gpgSign"]);
+    signing.set(run, stdout.trim() === "true");
+  }
+  return signing.get(run) === true;
 }
 
 async function withBookkeeping(site: WorktreeSite, tree: string, paths: readonly string[]): Promise<string> {
@@ -62,7 +67,7 @@ async function withBookkeeping(site: WorktreeSite, tree: string, paths: readonly
     return `${mode} ${blob}\t${path}\0`;
   };
   const rows = await Promise.all(trackedFiles.map(indexRow));
-  return editTree(root, tree, (call) => call(["update-index", "-z", "--index-info"], { stdin: rows.join("") }));
+  return treeWithRows(root, tree, rows.join(""));
 }
 
 /** The list on disk gets its ticks only once the branch has moved. */

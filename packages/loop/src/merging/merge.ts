@@ -33,7 +33,8 @@ export async function mergeLane(site: WorktreeSite): Promise<void> {
   const { workspace } = run;
   const { worktree } = lane;
   if (await resumeLanding(site)) return;
-  if (!(await commitOf(workspace.root, branchRef(lane)))) return forgetBranchlessLane(site);
+  const wasJustCommitted = run.busyLanes.has(lane.id);
+  if (!wasJustCommitted && !(await commitOf(workspace.root, branchRef(lane)))) return forgetBranchlessLane(site);
   recordQueued(workspace, lane);
 
   const setback = await tryMerge(site).catch((error: unknown): Setback => {
@@ -93,7 +94,9 @@ async function readyTarget(site: WorktreeSite, tip: string): Promise<string | Se
       state: "needs_review",
       detail: `its target ${branch} is gone; a retry merges it into the checkout's branch`,
     };
-  const paths = (await differingPaths(root, `${target}...${tip}`)).filter((path) => !checkout.own.has(path));
+  const isUsers = (path: string): boolean => !checkout.own.has(path);
+  const mayCollide = status.entries.some(({ path }) => isUsers(path)) || status.ignored.some(isUsers);
+  const paths = mayCollide ? (await differingPaths(root, `${target}...${tip}`)).filter(isUsers) : [];
   const obstacle = findObstacle(site, status, paths);
   return obstacle ? waitingFor(site, obstacle) : target;
 }

@@ -9,7 +9,7 @@ import { hasPassed } from "../iteration/verdict.ts";
 import { processQueue } from "../merging/queue.ts";
 import { submitForMerge } from "../merging/submit.ts";
 import { enterWorktree, leaveWorktree } from "../worktrees/enter-leave.ts";
-import { inWorktree } from "../worktrees/lane.ts";
+import { inWorktree, type WorktreeSite } from "../worktrees/lane.ts";
 import { refreshWorktree } from "../worktrees/refresh.ts";
 import { Crew } from "./crew.ts";
 import { tendHome } from "./home.ts";
@@ -42,8 +42,8 @@ class Worker {
   readonly #emit: Emit;
   #site: Site | null;
   #toldOfWait = false;
-  /** The removal of merged worktrees, which the next task need not wait for. */
-  #tidying: Promise<void> = Promise.resolve();
+  /** The merge of its last task, which the next one need not wait for. */
+  #merging: Promise<void> = Promise.resolve();
 
   constructor(run: Run, crew: Crew, number: number, base: Site | null) {
     this.#run = run;
@@ -69,7 +69,7 @@ class Worker {
         else return;
       }
     } finally {
-      await this.#returnToBase().finally(() => this.#tidying);
+      await this.#returnToBase().finally(() => this.#merging);
       this.#crew.wakeIdle();
     }
   }
@@ -103,18 +103,35 @@ class Worker {
     if (this.#site?.lane !== lane) this.#site = await enterWorktree(this.#run, lane, entry.task, this.#number);
     const site = this.#site;
     await runIteration(site, entry, site === this.#base ? this.#emit : site.emit);
+    if (inWorktree(site) && site.lane.worktree.passed.some(({ key }) => key === entry.record.key)) {
+      await this.#submit(site);
+    }
     this.#crew.atWork--;
     if (!site.lane.work) await this.#returnToBase();
     this.#crew.wakeIdle();
     await pauseBetweenIterations(this.#run);
   }
 
+  /** With slow gates the queue is long, so one of several workers goes on. The run itself then tells of the merge. */
+  async #submit(site: WorktreeSite): Promise<void> {
+    const run = this.#run;
+    if (this.#base || run.config.parallel.max_workers === 1) return submitForMerge(site);
+    await this.#merging;
+    this.#site = null;
+    const told = { ...site, emit: site.emitAs(0) };
+    this.#merging = submitForMerge(told)
+      .finally(() => {
+        this.#crew.wakeIdle();
+        return leaveWorktree(told);
+      })
+      .catch((error) => haltOnError(run, error))
+      .finally(() => this.#crew.wakeIdle());
+  }
+
   async #returnToBase(): Promise<void> {
     const left = this.#site;
     this.#site = this.#base;
-    if (!left || left === this.#base) return;
-    if (this.#base || !left.lane.worktree?.trial?.landed) return leaveWorktree(left);
-    this.#tidying = this.#tidying.then(() => leaveWorktree(left)).catch((error) => haltOnError(this.#run, error));
+    if (left && left !== this.#base) await leaveWorktree(left);
   }
 }
 
@@ -130,7 +147,6 @@ async function runIteration(site: Site, chosen: Entry, emit: Emit): Promise<void
   const { run, lane } = site;
   const { key } = chosen.record;
   await refreshWorktree(site);
-  const hasPassedHere = (): boolean => lane.worktree?.passed.some((task) => task.key === key) ?? false;
   // Mending a crash may just have settled the task.
   const isWanted = (): boolean =>
     lane.holds === key && findEntry(run.ledger.read().entries, key)?.task.status === "open";
@@ -159,7 +175,6 @@ async function runIteration(site: Site, chosen: Entry, emit: Emit): Promise<void
     if (lane.work) saveLane(site);
     else releaseTask(site);
   }
-  if (inWorktree(site) && hasPassedHere()) await submitForMerge(site);
 }
 
 async function pauseBetweenIterations(run: Run): Promise<void> {

@@ -1,6 +1,7 @@
 // A worktree gets copies of Ralph's files: the task list, the progress log, notes and specs. What is done to
 // them is carried home by Ralph and never merged by git. So they cannot conflict, and need not be committed.
 // The vault keeps each as it was handed out, which tells what has been done to it even after a crash.
+
 import {
   appendFileSync,
   existsSync,
@@ -13,12 +14,14 @@ import {
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { RalphError } from "@ralph/core/errors";
+import { tick } from "@ralph/core/state/outcomes";
 import { vaultPath } from "@ralph/core/state/vault";
 import { handOutFolder } from "@ralph/core/state/worktree-lanes";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { unlessMissing } from "@ralph/core/system/errno";
 import { tryGit } from "@ralph/core/system/git";
 import { joinNul } from "@ralph/core/system/git-snapshot";
+import { parseTaskList } from "@ralph/core/task-list/parse";
 import type { Task } from "@ralph/core/task-list/task";
 import { warn } from "../events.ts";
 import { type Marks, readIfPresent } from "../guard/list-guard.ts";
@@ -132,7 +135,8 @@ export async function collectCopies(site: Site, task: Task | null): Promise<Mark
   if (!list || !handedOut) return UNMARKED;
   const edited = readIfPresent(list.copy);
   if (edited === handedOut || (edited === null && !task)) return UNMARKED;
-  if (edited !== null && (await isAsCommitted(site, list.path, edited))) return UNMARKED;
+  const isTick = task && edited === tick(parseTaskList(list.path, handedOut), task.id).text;
+  if (edited !== null && !isTick && (await isAsCommitted(site, list.path, edited))) return UNMARKED;
   const { marks, accepted } = await carryListHome(site, { handedOut, edited, task });
   put(site, list, accepted);
   return marks;

@@ -16,9 +16,8 @@ const MOST_FILES = 50;
 const LARGEST_BYTES = 2 ** 20;
 
 /** A rule such as `lib/` can hide a source file that the agent wrote. Saves the ignored files that the checkout lacks. */
-export async function saveIgnoredWork(site: WorktreeSite): Promise<void> {
+export async function saveIgnoredWork(site: WorktreeSite, places: readonly string[]): Promise<void> {
   const { run, lane, checkout, emit } = site;
-  const places = splitNul(await git(lane.dir, [...IGNORED, "--directory"]));
   const isWork = (path: string): boolean =>
     !MADE_BY_TOOLS.test(path) && !checkout.own.has(path) && !isSetupFile(site, path);
   const isOnlyHere = (path: string): boolean =>
@@ -28,9 +27,7 @@ export async function saveIgnoredWork(site: WorktreeSite): Promise<void> {
   const found = new Set<string>();
   for (const place of places.filter(isWork)) {
     const files = place.endsWith("/") ? splitNul(await git(lane.dir, [...IGNORED, "--", place])) : [place];
-    // Git also names a folder that merely holds ignored ones.
-    const own = files.filter((file) => !places.some((inner) => inner.length > place.length && file.startsWith(inner)));
-    if (own.length <= MOST_FILES) for (const file of own.filter(isWork).filter(isOnlyHere)) found.add(file);
+    if (files.length <= MOST_FILES) for (const file of files.filter(isWork).filter(isOnlyHere)) found.add(file);
   }
   if (found.size === 0) return;
   const ref = await saveWork(lane.dir, found, lane.id);

@@ -1,10 +1,12 @@
 // Before a worktree is reset or removed, whatever in it is nowhere else goes under a ref.
+
+import { loopBranch } from "@ralph/core/loops/checkouts";
 import type { Trial } from "@ralph/core/state/journal";
-import { git, splitNul } from "@ralph/core/system/git";
 import { listSome } from "@ralph/core/system/text";
 import { inform } from "../events.ts";
+import { untrackedIn } from "../git/checkout.ts";
 import { commitOf, keepCommit, saveWork } from "../git/refs.ts";
-import { differingPaths } from "../git/status.ts";
+import { differingPaths, readStatus } from "../git/status.ts";
 import { branchRef } from "./git-worktree.ts";
 import type { WorktreeSite } from "./lane.ts";
 import { isSetupFile } from "./prepare.ts";
@@ -14,6 +16,7 @@ export interface Leftovers {
   untracked: string[];
   /** Repositories inside the worktree. A commit cannot hold their files. */
   repositories: string[];
+  ignored: string[];
   /** HEAD or the branch has moved. */
   hasCommits: boolean;
 }
@@ -21,17 +24,15 @@ export interface Leftovers {
 /** How the worktree differs from `safe`, a state that is kept elsewhere or can be made again. */
 export async function findLeftovers(site: WorktreeSite, safe: NonNullable<Trial["checked"]>): Promise<Leftovers> {
   const { lane } = site;
-  const [changed, others, tips] = await Promise.all([
-    differingPaths(lane.dir, safe.tree),
-    git(lane.dir, ["ls-files", "-z", "--others", "--exclude-standard"]).then(splitNul),
-    git(lane.dir, ["rev-parse", "--revs-only", "HEAD", branchRef(lane)]),
-  ]);
+  const [changed, status] = await Promise.all([differingPaths(lane.dir, safe.tree), readStatus(lane.dir)]);
+  const tip = status.branch === loopBranch(lane.id) ? status.head : await commitOf(lane.dir, branchRef(lane));
   const isWork = (path: string): boolean => !isSetupFile(site, path);
   return {
     changed: changed.filter(isWork),
-    untracked: others.filter((path) => !path.endsWith("/") && isWork(path)),
-    repositories: others.filter((path) => path.endsWith("/")),
-    hasCommits: tips.split("\n").some((commit) => commit !== safe.head),
+    untracked: untrackedIn(status).filter(isWork),
+    repositories: status.nested.filter(({ holds }) => holds === "repository").map(({ path }) => path),
+    ignored: status.ignored,
+    hasCommits: [status.head, tip].some((commit) => commit !== null && commit !== safe.head),
   };
 }
 

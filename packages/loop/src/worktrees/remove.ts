@@ -46,11 +46,11 @@ async function saveWhatIsLeft(site: WorktreeSite, safe: { tree: string; head: st
     return lane.worktree.stage !== "absent" && existsSync(lane.dir) ? "git no longer knows it" : null;
   }
   await withdrawCopies(site);
-  const { changed, untracked, repositories, hasCommits } = await findLeftovers(site, safe);
+  const { changed, untracked, ignored, repositories, hasCommits } = await findLeftovers(site, safe);
   if (repositories.length > 0) return `it holds a repository of its own (${listSome(repositories)})`;
   const paths = [...changed, ...untracked];
   if (paths.length > 0 || hasCommits) await saveLeftovers(site, paths);
-  await saveIgnoredWork(site);
+  await saveIgnoredWork(site, ignored);
   return null;
 }
 

@@ -1,6 +1,6 @@
 import { createSandbox } from "@ralph/testkit/sandbox";
 import { scriptedLoop } from "@ralph/testkit/scripted-loop";
-import type { Suite } from "../figure.ts";
+import { median, type Suite } from "../figure.ts";
 
 const TASKS = Array.from({ length: 16 }, (_, index) => `task-${String(index + 1).padStart(2, "0")}`);
 
@@ -22,9 +22,11 @@ async function secondsToFinish(args: string[]): Promise<number> {
 
 export const suite: Suite = async function* () {
   const inSequence = await secondsToFinish([]);
+  const atOnce: number[] = [];
+  while (atOnce.length < 3) atOnce.push(await secondsToFinish(["--parallel", "--max-workers", "4"]));
   yield {
-    name: "16 tasks of 2 s on 4 workers, merges included",
-    value: await secondsToFinish(["--parallel", "--max-workers", "4"]),
+    name: "16 tasks of 2 s on 4 workers, merges included (median of 3)",
+    value: median(atOnce),
     unit: "s",
     baseline: { name: "in sequence", value: inSequence },
     target: { maxRatio: 1 / 3.3 },
