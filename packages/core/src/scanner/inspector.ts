@@ -22,6 +22,8 @@ export function createInspector(
   findings: FindingList,
 ): Inspector {
   const finders = RULES.map((rule) => ({ rule, find: rule.finder(surroundings) }));
+  const clues = RULES.flatMap((rule) => rule.clues?.(surroundings) ?? []);
+  const anyClue = new RegExp(clues.map((clue) => clue.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|"));
   const mentions: FolderMention[] = [];
   const ownPatterns = createPatternSearch(patterns, (kind, severity, piece, matches) =>
     report(kind, piece, matches, () => severity),
@@ -55,7 +57,9 @@ export function createInspector(
 
   return {
     inspect(piece) {
+      const hasClue = anyClue.test(piece.text);
       for (const { rule, find } of finders) {
+        if (rule.clues && !hasClue) continue;
         // A huge log can name a home on every line.
         if (piece.line > 1 && findings.overflows(piece.file, rule.severity[roleOf(piece.file)] ?? "low")) continue;
         const matches = find(piece);

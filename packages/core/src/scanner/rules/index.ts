@@ -24,6 +24,7 @@ export const RULES: readonly Rule[] = [
       docs: "low",
       comment: "low",
     },
+    clues: ({ home }) => [home],
     finder: ownHomeFinder,
   },
   {
@@ -34,6 +35,7 @@ export const RULES: readonly Rule[] = [
     remedy: "Use a path relative to the project, $HOME, or an environment variable.",
     // Tests are full of made-up people.
     severity: { config: "high", code: "high", test: "low", unknown: "low", sample: "low", docs: "low", comment: "low" },
+    clues: () => ["/home", "Users", "users"],
     finder: otherHomeFinder,
   },
   {
@@ -43,6 +45,7 @@ export const RULES: readonly Rule[] = [
     title: "Absolute path of this checkout",
     remedy: "Make it relative: from a worktree it leads back to this checkout's files.",
     severity: { config: "high", code: "high", test: "high" },
+    clues: ({ mainRoot }) => [mainRoot],
     finder: checkoutPathFinder,
   },
   {
@@ -62,6 +65,7 @@ export const RULES: readonly Rule[] = [
     title: "Dependence on outputs/runs",
     remedy: "Make the folder a setting, and create it when it is missing.",
     severity: { config: "medium", code: "medium" },
+    clues: () => ["outputs/runs"],
     finder: () => runsFinder,
   },
 ];

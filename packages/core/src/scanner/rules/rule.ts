@@ -43,6 +43,8 @@ export type Finder = (piece: Piece) => Match[];
 export interface Rule extends Kind {
   /** By where the match is. A place that is left out gives no finding. */
   severity: Partial<Record<FileRole | "comment", Severity>>;
+  /** Texts of which every match holds one. All rules' clues are looked for in one pass, which spares most files the rest. */
+  clues?(surroundings: Surroundings): string[];
   /** Called once for each scan. Matches come in the order of the text. */
   finder(surroundings: Surroundings): Finder;
 }
