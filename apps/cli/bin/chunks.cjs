@@ -25,6 +25,8 @@ function load(id) {
     const chunk = { exports: {}, script: compile(id) };
     loaded.set(id, chunk);
     chunk.script.runInThisContext()(chunk.exports, load, chunk, join(DIST, id), DIST);
+    // Each export is behind two getters, which hot code would call at every use. None changes once it is loaded.
+    if (id.startsWith("./chunk-")) chunk.exports = { ...chunk.exports };
   }
   return loaded.get(id).exports;
 }
