@@ -216,3 +216,14 @@ test("a source file that git ignores is saved and named, and what tools make is 
   expect(said).toContain(`git ignores it: lib/util.sh. It is saved as ${ref}.`);
   expect(project.git("show", "--format=", "--name-only", ref)).toBe("lib/util.sh");
 });
+
+test("what a kill left half written does not keep the worktrees from being ignored", async () => {
+  const project = createLoop();
+  const dead = project.spawn(["true"]);
+  await dead.finished;
+  project.write({ [`.worktrees/.gitignore.ralph-${dead.pid}-abc.tmp`]: "" });
+
+  await ralphExits(1, project, ["run", "--worktree", "--no-auto-merge"]);
+
+  expect(project.git("status", "--porcelain", ".worktrees")).toBe("");
+});

@@ -7,6 +7,7 @@ import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { unlessMissing } from "@ralph/core/system/errno";
 import { namesIn, readTextIfPresent } from "@ralph/core/system/files";
 import { git } from "@ralph/core/system/git";
+import { sweepScratch } from "@ralph/core/system/scratch";
 import { commonDirOf } from "../git/repair.ts";
 import { insideRoot } from "../guard/own-files.ts";
 import { withLockInTurn } from "./lock-in-turn.ts";
@@ -47,6 +48,7 @@ async function unregister(root: string, dir: string): Promise<void> {
 /** Hides the worktrees from the checkout's `git status`, unless their folder holds other things as well. */
 function ignoreFolder(root: string, folder: string): void {
   if (existsSync(join(folder, ".gitignore"))) return;
+  sweepScratch(folder);
   const holdsOnlyWorktrees = namesIn(folder).every((name) => existsSync(join(folder, name, ".git")));
   if (insideRoot(root, folder) && holdsOnlyWorktrees) writeAtomic(join(folder, ".gitignore"), "*\n");
 }
