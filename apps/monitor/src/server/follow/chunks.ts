@@ -2,10 +2,11 @@ import type { OpenFile } from "./link.ts";
 
 /** Most reads find a line or two, so the first is small. */
 const FIRST_BYTES = 16 * 1024;
-const CHUNK_BYTES = 128 * 1024;
-const DEEPEST_PIPELINE = 8;
+/** Just under the most that OpenSSH answers at once. */
+const CHUNK_BYTES = 240 * 1024;
+const DEEPEST_PIPELINE = 4;
 /** Over all VMs. Past this, each file has one read under way, so that many bursts at once take little memory. */
-const SHARED_BUFFERS = 32;
+const SHARED_BUFFERS = 16;
 
 const spare: Buffer[] = [];
 let lent = 0;
