@@ -116,8 +116,9 @@ export class RunView {
       worker.label = number > 0 ? `[${oneLine(event.task.id, 20)}] ` : "";
       if (number === 0) this.#print("");
     }
-    if (event.type === "merge" && event.state === "merging" && this.#parallel && number === 0) {
-      Object.assign(worker, { task: `merging ${oneLine(event.id)}`, label: "[merge] " });
+    if (event.type === "merge" && this.#parallel && number === 0) {
+      worker.label = "[merge] ";
+      if (event.state === "merging") worker.task = `merging ${oneLine(event.id)}`;
     }
     for (const narration of narrate(event, Date.now())) {
       if (event.type !== "notice") worker.doing = narration.text;
