@@ -231,6 +231,15 @@ describe("Ralph's log", () => {
   const ended = (reason: string, exitCode: number) =>
     ralph({ type: "run_ended", reason, exitCode, message: "Over.", progress, costUsd: 9, durationMs: 1 });
 
+  test("counts each call that mends a merge, and an iteration's own call only once", async () => {
+    const iteration = begun + result(0.4) + finished("passed");
+    const mending = ralph({ type: "agent_started", role: "merge", agent: "mine", format: "claude" }) + result(0.1);
+
+    const { loop } = await read(iteration + mending + mending + iteration);
+
+    expect(loop.costUsd).toBeCloseTo(1);
+  });
+
   test("says where the loop is and what holds it back, whatever the agent's result", async () => {
     const { loop, events } = await read(begun + init() + result(0.4) + gate(false) + finished("refused"));
 

@@ -38,6 +38,8 @@ export class LogFacts {
   #setback: { text: string; command?: string } | null = null;
   #leftBehind: string | null = null;
   readonly #runningCalls = new ShortList<LoopState["doing"]>(50);
+  /** The mending of a merge is no iteration, so only the agent tells its cost. */
+  #isMending = false;
   #settledCostUsd: number | null = null;
   #session: { id: string | undefined; costUsd: number | null; begunAgain: boolean } | null = null;
 
@@ -55,6 +57,8 @@ export class LogFacts {
     else {
       this.#followAgent(entry.event, at);
       if (!reader.isRalphs) this.#judgeAgent(entry.event, at, reader.hasBackgroundWork);
+      else if (this.#isMending && entry.event.type === "result")
+        this.#session = { id: undefined, costUsd: entry.event.costUsd, begunAgain: false };
     }
   }
 
@@ -153,6 +157,8 @@ export class LogFacts {
         break;
       }
       case "agent_started":
+        this.#settleCost();
+        this.#isMending = event.role === "merge";
         this.#runningCalls.clear();
         this.waiting = null;
         if (event.role !== "judge" && event.role !== "review") this.doing = { text: THINKING, since: at };
