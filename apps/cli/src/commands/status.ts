@@ -3,7 +3,7 @@ import { runningLoops } from "@ralph/core/loops/registry";
 import { NoTaskListError, type ProjectStatus, statusOf } from "@ralph/core/state/status";
 import { defineCommand } from "../command.ts";
 import type { Context } from "../context.ts";
-import { type ListArgs, listFlagOf, projectLedger, withListFlags } from "../project/ledger.ts";
+import { type ListArgs, ledgerAndListFlag, withListFlags } from "../project/ledger.ts";
 import { chosenProject, refuseGlobal, withScopeFlags } from "../project/scope.ts";
 import { wantsJson, withJsonFlags } from "../usage/flags.ts";
 import { liveJson } from "../views/loop.ts";
@@ -26,11 +26,8 @@ export const command = defineCommand({
     const { output } = context;
     if (args.task !== undefined) {
       const { tellStory } = await import("../views/task-story.ts");
-      const ledger = projectLedger(context, args);
-      return tellStory(context, ledger, args.task, {
-        json: wantsJson(args),
-        listFlag: listFlagOf(context, args, ledger),
-      });
+      const { ledger, listFlag } = ledgerAndListFlag(context, args);
+      return tellStory(context, ledger, args.task, { json: wantsJson(args), listFlag });
     }
     const { status, listFlag } = statusOrEmpty(context, args);
     const { projectRoot } = context.workspace();
@@ -42,8 +39,8 @@ export const command = defineCommand({
 
 function statusOrEmpty(context: Context, args: ListArgs): { status: ProjectStatus; listFlag: string } {
   try {
-    const ledger = projectLedger(context, args);
-    return { status: statusOf(ledger), listFlag: listFlagOf(context, args, ledger) };
+    const { ledger, listFlag } = ledgerAndListFlag(context, args);
+    return { status: statusOf(ledger), listFlag };
   } catch (error) {
     if (error instanceof NoTaskListError) return { status: NO_STATUS, listFlag: "" };
     throw error;

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
+import type { Config } from "@ralph/core/config/schema";
 import { Ledger } from "@ralph/core/state/ledger";
 import { findSource } from "@ralph/core/state/status";
 import { listFlagFor } from "@ralph/loop/by-hand/list-flag";
@@ -32,12 +33,17 @@ export function namedList(context: Context, { prdFile }: ListArgs): string | und
 
 /** The task list and state of the project around the current folder. */
 export function projectLedger(context: Context, args: ListArgs): Ledger {
-  const workspace = context.workspace();
-  const configured = projectConfig(context, args).config.files.prd;
-  return new Ledger(workspace, findSource(workspace, { listFile: namedList(context, args), configured }));
+  return ledgerUnder(projectConfig(context, args).config, context, args);
 }
 
-/** What a suggested command must end in to act on `ledger`'s list. */
-export function listFlagOf(context: Context, args: ListArgs, ledger: Ledger): string {
-  return listFlagFor(ledger, projectConfig(context, args).config);
+/** The same, with what a suggested command must end in to act on its list. */
+export function ledgerAndListFlag(context: Context, args: ListArgs): { ledger: Ledger; listFlag: string } {
+  const { config } = projectConfig(context, args);
+  const ledger = ledgerUnder(config, context, args);
+  return { ledger, listFlag: listFlagFor(ledger, config) };
+}
+
+function ledgerUnder({ files }: Config, context: Context, args: ListArgs): Ledger {
+  const workspace = context.workspace();
+  return new Ledger(workspace, findSource(workspace, { listFile: namedList(context, args), configured: files.prd }));
 }

@@ -16,26 +16,30 @@ const RALPH_IDENTITY = {
 
 export const joinNul = (paths: Iterable<string>): string => [...paths].map((path) => `${path}\0`).join("");
 
-/** The tree that `edit` makes of `start`, in an index of its own. The real index and the files stay as they are. */
-export async function editTree(dir: string, start: string, edit: (git: GitCall) => Promise<unknown>): Promise<string> {
-  const env = { GIT_INDEX_FILE: scratchPath(join(tmpdir(), "index")) };
-  const scratchGit: GitCall = (args, options) => git(dir, args, { ...options, env });
+/** Gives `action` the environment for an index of its own. The real index and the files stay as they are. */
+async function withScratchIndex<T>(action: (env: NodeJS.ProcessEnv) => Promise<T>): Promise<T> {
+  const index = scratchPath(join(tmpdir(), "index"));
   try {
+    return await action({ GIT_INDEX_FILE: index });
+  } finally {
+    rmSync(index, { force: true });
+  }
+}
+
+/** The tree that `edit` makes of `start`. */
+export function editTree(dir: string, start: string, edit: (git: GitCall) => Promise<unknown>): Promise<string> {
+  return withScratchIndex(async (env) => {
+    const scratchGit: GitCall = (args, options) => git(dir, args, { ...options, env });
     await scratchGit(["read-tree", start]);
     await edit(scratchGit);
-    return await scratchGit(["write-tree"]);
-  } finally {
-    rmSync(env.GIT_INDEX_FILE, { force: true });
-  }
+    return scratchGit(["write-tree"]);
+  });
 }
 
 /** The same for rows of `git update-index -z --index-info`, in a third of the processes for Node to start. */
 export async function treeWithRows(dir: string, start: string, rows: string): Promise<string> {
-  const env = { GIT_INDEX_FILE: scratchPath(join(tmpdir(), "index")) };
   const commands = [["read-tree", start], ["update-index", "-z", "--index-info"], ["write-tree"]];
-  const result = await tryGitInTurn(dir, commands, { env, stdin: rows }).finally(() =>
-    rmSync(env.GIT_INDEX_FILE, { force: true }),
-  );
+  const result = await withScratchIndex((env) => tryGitInTurn(dir, commands, { env, stdin: rows }));
   if (!result.ok) throw gitFailure(dir, ["update-index"], result);
   return result.stdout.trim();
 }

@@ -1,8 +1,9 @@
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import type { Ledger } from "@ralph/core/state/ledger";
 import { vaultPath } from "@ralph/core/state/vault";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { formatStamp } from "@ralph/core/system/format";
+import { insideRoot } from "./own-files.ts";
 
 let copiesKept = 0;
 
@@ -14,5 +15,5 @@ export function keepCopy({ workspace }: Ledger, file: string, text: string | Buf
     `${formatStamp(Date.now())}-${process.pid}-${++copiesKept}-${basename(file)}`,
   );
   writeAtomic(path, text, { durable: false });
-  return path.startsWith(join(workspace.root, "/")) ? path.slice(workspace.root.length + 1) : path;
+  return insideRoot(workspace.root, path) ?? path;
 }

@@ -14,6 +14,7 @@ import {
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { RalphError } from "@ralph/core/errors";
+import { sourceKey } from "@ralph/core/state/journal";
 import { tick } from "@ralph/core/state/outcomes";
 import { vaultPath } from "@ralph/core/state/vault";
 import { handOutFolder } from "@ralph/core/state/worktree-lanes";
@@ -135,9 +136,10 @@ export async function collectCopies(site: Site, task: Task | null): Promise<Mark
   if (!list || !handedOut) return UNMARKED;
   const edited = readIfPresent(list.copy);
   if (edited === handedOut || (edited === null && !task)) return UNMARKED;
-  const isTick = task && edited === tick(parseTaskList(list.path, handedOut), task.id).text;
+  const original = parseTaskList(sourceKey(site.lane.source), handedOut);
+  const isTick = task && edited === tick(original, task.id).text;
   if (edited !== null && !isTick && (await isAsCommitted(site, list.path, edited))) return UNMARKED;
-  const { marks, accepted } = await carryListHome(site, { handedOut, edited, task });
+  const { marks, accepted } = await carryListHome(site, { original, edited, task });
   put(site, list, accepted);
   return marks;
 }

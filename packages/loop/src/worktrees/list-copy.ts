@@ -4,7 +4,6 @@ import { sourceKey } from "@ralph/core/state/journal";
 import type { LedgerDraft } from "@ralph/core/state/ledger";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { addTask, setTaskStatus } from "@ralph/core/task-list/edit";
-import { parseTaskList } from "@ralph/core/task-list/parse";
 import type { Task, TaskList } from "@ralph/core/task-list/task";
 import { warn } from "../events.ts";
 import { notingAddedVerify } from "../guard/added-verify.ts";
@@ -15,7 +14,8 @@ import { keepCopy } from "../guard/undone.ts";
 import type { Site } from "../run/run.ts";
 
 interface ListCopy {
-  handedOut: string;
+  /** As it was handed out. */
+  original: TaskList;
   /** Null where the file was deleted. */
   edited: string | null;
   /** The task that an agent has just worked on. */
@@ -25,10 +25,9 @@ interface ListCopy {
 /** Judges a worktree's copy of the list as the checkout's own is judged, and takes over the edits that stand. */
 export async function carryListHome(
   { run, lane, ledger, emit }: Site,
-  { handedOut, edited, task }: ListCopy,
+  { original, edited, task }: ListCopy,
 ): Promise<{ marks: Marks; accepted: string }> {
   const file = sourceKey(lane.source);
-  const original = parseTaskList(file, handedOut);
   const own = original.tasks.find(({ id }) => id === task?.id) ?? null;
   // A worktree's git may hold an older list, so a mark that is missing there reopens nothing.
   const verdict = judgeListEdits(original, edited, own, () => true);

@@ -1,6 +1,8 @@
 import { statusOf } from "@ralph/core/state/status";
+import { listFlagFor } from "@ralph/loop/by-hand/list-flag";
 import { defineCommand } from "../../command.ts";
-import { listFlagOf, withListFlags } from "../../project/ledger.ts";
+import { projectConfig } from "../../project/config.ts";
+import { withListFlags } from "../../project/ledger.ts";
 import { hasList, listLedger } from "../../project/list-access.ts";
 import { wantsJson, withJsonFlags } from "../../usage/flags.ts";
 import { NO_STATUS, withoutTasks } from "../../views/status.ts";
@@ -19,7 +21,7 @@ export const command = defineCommand({
     const ledger = listLedger(context, args);
     const status = args.prdFile || hasList(ledger) ? statusOf(ledger) : NO_STATUS;
     const { tasks } = status;
-    const listFlag = listFlagOf(context, args, ledger);
+    const listFlag = listFlagFor(ledger, projectConfig(context, args).config);
     const shown = tasks.filter((task) => [args.status ?? task.status].flat().includes(task.status));
     if (wantsJson(args)) {
       const entries = tasks.length > 0 ? ledger.read().entries : [];
