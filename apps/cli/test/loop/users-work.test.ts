@@ -1,3 +1,4 @@
+import { renameSync } from "node:fs";
 import { createLoop, until } from "@ralph/testkit/project";
 import { describe, expect, test } from "vitest";
 
@@ -86,11 +87,16 @@ describe("uncommitted edits to Ralph's files", () => {
     expect(run.stdout).not.toContain("changed during the run");
   });
 
-  test("may be taken back by hand", async () => {
-    const project = edited("await_release go; finish");
+  test.each([
+    ["in place", FEEDBACK, ":"],
+    ["in place, and git has looked at the file since", FEEDBACK, "git status"],
+    ["by an editor that replaces the file", `${FEEDBACK}.new`, ":"],
+  ])("may be taken back by hand, saved %s", async (_, saved, look) => {
+    const project = edited(`await_release go; ${look}; finish`);
     const running = project.start(["run"]);
     await until(() => project.calls().length > 0);
-    project.write({ [FEEDBACK]: "Be brief.\n" });
+    project.write({ [saved]: "Be brief.\n" });
+    renameSync(project.path(saved), project.path(FEEDBACK));
     project.release("go");
 
     const run = await running.finished;

@@ -20,6 +20,12 @@ const bytesOf = (path: string): Buffer | null => unlessMissing(() => readFileSyn
 const sizeOf = (path: string): number | null => unlessMissing(() => statSync(path).size);
 const SEAM_BYTES = 256;
 
+/** The same until another file takes this one's place. The inode alone will not do: a freed one is reused at once. */
+function identityOf(path: string): string | null {
+  const stats = unlessMissing(() => statSync(path, { bigint: true }));
+  return stats && `${stats.ino}:${stats.birthtimeNs}`;
+}
+
 const folderOf = (workspace: Workspace): string => vaultPath(workspace, "kept");
 
 /** Each file that has a copy, as [path from the root, the copy's path]. */
@@ -46,6 +52,7 @@ export class Keeper {
   readonly #workspace: Workspace;
   readonly #files: KeptFiles;
   readonly #stamps = new Map<string, string>();
+  readonly #identities = new Map<string, string | null>();
   readonly #touched = new Set<string>();
   readonly #atStart = new Map<string, string>();
   /** Settings that were edited in the last moments of a run that crashed. */
@@ -77,6 +84,11 @@ export class Keeper {
     });
   }
 
+  /** True if, since the last `tend`, a new file has taken this one's place, rather than its content being edited. */
+  wasReplaced(path: string): boolean {
+    return this.#identities.get(path) !== identityOf(path);
+  }
+
   heldAtStart(path: string, content: Buffer): boolean {
     return this.#atStart.get(path) === String(content);
   }
@@ -105,6 +117,7 @@ export class Keeper {
     writeAtomic(to, bytes, { durable: false });
     if (this.#stamps.has(path) || this.#atStart.get(path) === "null") this.#touched.add(path);
     if (stamp) this.#stamps.set(path, stamp);
+    this.#identities.set(path, identityOf(path));
     return !stamp;
   }
 

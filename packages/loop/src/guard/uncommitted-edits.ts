@@ -17,10 +17,12 @@ export async function rescueUncommittedEdits({ run, checkout, ledger, emit }: Si
     const { ok, stdout } = await tryGit(checkout.dir, ["cat-file", "--filters", `${baseline.head}:${file}`]);
     const isCommitted = (content: Buffer): boolean => ok && stdout === content.toString();
     const isWiped = isCommitted(now);
-    // The user too may take an edit back. Only a write by git leaves the index in step with the file.
-    if (isWiped && run.keeper.heldAtStart(path, before) && (await isAsIndexed(checkout.dir, file))) {
+    // The user too may take an edit back. Git writes a new file, and leaves the index in step with it.
+    // The index alone proves nothing: any `git status` brings it in step, and it may compare whole seconds.
+    const isByGit = isWiped && run.keeper.wasReplaced(path) && (await isAsIndexed(checkout.dir, file));
+    if (isByGit && run.keeper.heldAtStart(path, before)) {
       writeAtomic(path, before);
-      warn(emit, `Restored your uncommitted edits in ${file}, which the agent had undone with git.`);
+      warn(emit, `Restored your uncommitted edits in ${file}, which seem to have been undone with git.`);
     } else if (
       isWiped ||
       (run.settings.files.settings.includes(path) && !isCommitted(before) && !now.includes(before))
