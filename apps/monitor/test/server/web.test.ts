@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import * as fs from "node:fs";
 import { get, type IncomingMessage } from "node:http";
+import { text } from "node:stream/consumers";
 import { calls, numbered, returns, says, saysEach } from "@ralph/testkit/log-lines";
 import { until } from "@ralph/testkit/project";
 import { describe, expect, test } from "vitest";
@@ -135,12 +136,26 @@ describe("requests", () => {
       { origin: "https://other.example" },
       { origin: "null" },
       { origin: "http://127.0.0.1:9" },
+      { "sec-websocket-origin": "https://other.example" },
       { host: "other.example" },
       { host: "localhost.other.example", origin: "http://localhost.other.example" },
       { host: "other.example@localhost" },
     ]) {
       expect(await ask(headers), JSON.stringify(headers)).toEqual([403, false]);
     }
+  });
+
+  test("that offer HTTP/2, as Java's client and curl --http2 do, are answered like any other", async () => {
+    const { monitor } = await useFeed();
+    const ask = async (path: string, more = {}) => {
+      const headers = { connection: "Upgrade, HTTP2-Settings", upgrade: "h2c", "http2-settings": "", ...more };
+      const [response] = await once(get(monitor.url + path, { headers }), "response");
+      return [response.statusCode, await text(response)];
+    };
+
+    expect(await ask("/api/status")).toEqual([200, expect.stringContaining('"vm"')]);
+    expect(await ask("/")).toEqual([200, await (await fetch(monitor.url)).text()]);
+    expect(await ask("/api/status", { host: "other.example" })).toEqual([403, expect.stringContaining("allowedHosts")]);
   });
 
   test("to a monitor that is open to the network must still name it", () => {

@@ -13,9 +13,11 @@ const parse = (url: string): URL | null => (URL.canParse(url) ? new URL(url) : n
  * script out: `Host` against DNS rebinding, and `Origin` because WebSockets ignore the same-origin rule.
  */
 export function refusalOf(
-  { host = "", origin }: IncomingHttpHeaders,
+  headers: IncomingHttpHeaders,
   settings: Pick<Settings, "host" | "allowedHosts" | "frontendPort">,
 ): string | null {
+  // ws also takes version 8 of the protocol, where the header has another name.
+  const { host = "", origin = headers["sec-websocket-origin"]?.toString() } = headers;
   const allowed = settings.allowedHosts.map((name) => parse(`http://${name}`)?.hostname ?? inUrl(name));
   // Any port will do, since an SSH tunnel changes it.
   const asked = /^[\w.:[\]-]+$/.test(host) ? parse(`http://${host}`) : null;

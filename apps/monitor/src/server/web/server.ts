@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer, type Server } from "node:http";
+import { createServer, type IncomingMessage, type Server, ServerResponse } from "node:http";
 import { RalphError } from "@ralph/core/errors";
 import { hasCode, messageOf } from "@ralph/core/system/errno";
 import { WebSocketServer } from "ws";
@@ -33,6 +33,7 @@ export async function startWebServer(settings: Settings, fleet: Fleet, broadcast
   const webSockets = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: 1024 });
   server.on("upgrade", (request, socket, head) => {
     socket.on("error", () => socket.destroy());
+    if (request.headers.upgrade?.toLowerCase() !== "websocket") return answerWithoutUpgrade(server, request);
     const [path, query] = (request.url ?? "").split("?");
     const status = refusalOf(request.headers, settings) ? "403 Forbidden" : path === "/ws" ? null : "404 Not Found";
     if (status) return void socket.end(`HTTP/1.1 ${status}\r\nConnection: close\r\n\r\n`, () => socket.destroy());
@@ -45,6 +46,17 @@ export async function startWebServer(settings: Settings, fleet: Fleet, broadcast
     throw explainListen(error, settings);
   });
   return server;
+}
+
+/** Node hands over every offer to upgrade, and some clients offer HTTP/2 with each request. */
+function answerWithoutUpgrade(server: Server, request: IncomingMessage): void {
+  const { socket } = request;
+  const response = new ServerResponse(request);
+  response.shouldKeepAlive = false;
+  response.assignSocket(socket);
+  socket.on("drain", () => response.emit("drain"));
+  response.on("finish", () => socket.destroySoon());
+  server.emit("request", request, response);
 }
 
 function explainListen(cause: unknown, { host, port }: Settings): RalphError {
