@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
 import { RALPH_BIN } from "@ralph/testkit/paths";
 import { createSandbox, type Project, type Sandbox } from "@ralph/testkit/sandbox";
 import { scriptedLoop } from "@ralph/testkit/scripted-loop";
 import { type Figure, median, type Suite, timeInTurns } from "../figure.ts";
+import { peakMegabytes } from "../peak-memory.ts";
 
 const TASKS = 520;
 const titles = (length: number): string[] => Array.from({ length }, (_, index) => `Task number ${index + 1}`);
@@ -63,25 +63,10 @@ async function* iterations(sandbox: Sandbox): AsyncIterable<Figure> {
   };
 }
 
-/** The peak memory of `ralph run`, as the process itself reports it on exit. */
-async function peakMegabytes(
-  sandbox: Sandbox,
-  name: string,
-  agent: string,
-  format: "text" | "claude",
-): Promise<number> {
-  const project = scriptedLoop(sandbox, { name, agent: `${agent}; finish`, format });
-  const [hook, report] = [`${project.records}/peak.cjs`, `${project.records}/peak`];
-  project.write({
-    [hook]: `process.on("exit", () => require("fs").writeFileSync(${JSON.stringify(report)}, String(process.resourceUsage().maxRSS)));`,
-  });
-  const { code, all } = await project.spawn([process.execPath, "--require", hook, RALPH_BIN, "run"]).finished;
-  if (code !== 0) throw new Error(all.slice(-2000));
-  return Number(readFileSync(report, "utf8")) / 1024;
-}
-
 async function* memory(sandbox: Sandbox): AsyncIterable<Figure> {
-  const baseline = { name: "while it prints nothing", value: await peakMegabytes(sandbox, "silent", "true", "text") };
+  const peakWith = (name: string, agent: string, format: "text" | "claude"): Promise<number> =>
+    peakMegabytes(scriptedLoop(sandbox, { name, agent: `${agent}; finish`, format }), ["run"]);
+  const baseline = { name: "while it prints nothing", value: await peakWith("silent", "true", "text") };
   const message = JSON.stringify({
     type: "assistant",
     message: { content: [{ type: "text", text: "word ".repeat(200) }] },
@@ -92,7 +77,7 @@ async function* memory(sandbox: Sandbox): AsyncIterable<Figure> {
     ["one endless line", "tr '\\0' x < /dev/zero", "text"],
   ] as const;
   for (const [index, [kind, printer, format]] of floods.entries()) {
-    const value = await peakMegabytes(sandbox, `flood-${index}`, `${printer} | head -c 1000000000`, format);
+    const value = await peakWith(`flood-${index}`, `${printer} | head -c 1000000000`, format);
     yield {
       name: `Peak memory while an agent prints 1 GB (${kind})`,
       value,

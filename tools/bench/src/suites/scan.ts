@@ -3,8 +3,10 @@ import { appendFileSync, symlinkSync, truncateSync } from "node:fs";
 import { RALPH_BIN } from "@ralph/testkit/paths";
 import { createSandbox, type Project, type Sandbox } from "@ralph/testkit/sandbox";
 import { type Figure, type Suite, timeInTurns } from "../figure.ts";
+import { peakMegabytes } from "../peak-memory.ts";
 
-const SCAN = [RALPH_BIN, "scan", "--json"];
+const SCAN_ARGS = ["scan", "--json"];
+const SCAN = [RALPH_BIN, ...SCAN_ARGS];
 
 function run(project: Project, command: string, args: string[]): { stdout: string; stderr: string } {
   const options = { cwd: project.root, env: project.sandbox.env, encoding: "utf8", maxBuffer: 2 ** 30 } as const;
@@ -75,20 +77,7 @@ async function large(project: Project, empty: Project): Promise<Figure> {
   };
 }
 
-function peakMegabytes(project: Project): number {
-  const probe = `${project.sandbox.dir}/peak.cjs`;
-  project.write({ [probe]: 'process.on("exit", () => console.error(process.resourceUsage().maxRSS));' });
-  return (
-    Number(
-      run(project, process.execPath, ["--require", probe, ...SCAN])
-        .stderr.trim()
-        .split("\n")
-        .at(-1),
-    ) / 1024
-  );
-}
-
-function hostile(sandbox: Sandbox, empty: Project): Figure {
+async function hostile(sandbox: Sandbox, empty: Project): Promise<Figure> {
   const project = sandbox.project({}, { name: "hostile" });
   project.write({ "disk.img": "" });
   truncateSync(project.path("disk.img"), 8 * 2 ** 30);
@@ -99,9 +88,9 @@ function hostile(sandbox: Sandbox, empty: Project): Figure {
   }
   return {
     name: "peak memory with a 200 MB line, a 200 MB log, an 8 GB binary and a link cycle",
-    value: peakMegabytes(project),
+    value: await peakMegabytes(project, SCAN_ARGS),
     unit: "MB",
-    baseline: { name: "an empty project", value: peakMegabytes(empty) },
+    baseline: { name: "an empty project", value: await peakMegabytes(empty, SCAN_ARGS) },
     target: { maxRatio: 2 },
   };
 }
@@ -111,7 +100,7 @@ export const suite: Suite = async function* () {
   try {
     const empty = sandbox.project({}, { name: "empty" });
     yield await ordinary(codeBase(sandbox, 500));
-    yield hostile(sandbox, empty);
+    yield await hostile(sandbox, empty);
     yield await large(codeBase(sandbox, 50_000), empty);
   } finally {
     await sandbox.dispose();
