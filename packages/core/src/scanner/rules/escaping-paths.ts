@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { isConfig, isGenerated, LARGEST_CONFIG } from "../file-role.ts";
-import { type Finder, lineBefore, type Match, type Piece, pathAt, type Surroundings } from "./rule.ts";
+import { type Finder, lineBefore, type Match, offsetsOf, type Piece, pathAt, type Surroundings } from "./rule.ts";
 
 /** The tools that read these take their paths from the checkout's top. */
 const READ_FROM_TOP = /^\.(?:claude|vscode|ralph|husky|cursor|cargo)\/[^/]+$/;
@@ -53,10 +53,10 @@ function climbPast(depth: number): RegExp {
 export function escapeFinder(surroundings: Surroundings): Finder {
   return (piece) => {
     const { file, text } = piece;
-    if (!text.includes("../") || CI_FILE.test(file)) return [];
-    const base = READ_FROM_TOP.test(file) && !piece.isLink ? "." : posix.dirname(file);
-    const depth = base === "." ? 0 : base.split("/").length;
-    if (!climbPast(depth).test(text) || isGenerated(file, text) || MODULE_TABLE.test(text)) return [];
+    const depth = READ_FROM_TOP.test(file) && !piece.isLink ? 0 : offsetsOf("/", file).length;
+    if (!climbPast(depth).test(text)) return [];
+    if (CI_FILE.test(file) || isGenerated(file, text) || MODULE_TABLE.test(text)) return [];
+    const base = depth === 0 ? "." : posix.dirname(file);
     const isMoved = moveFinder(piece);
     const startsLower = MISNAMED_DIRNAME.test(text);
     const matches: Match[] = [];

@@ -65,7 +65,8 @@ export const RULES: readonly Rule[] = [
     title: "Dependence on outputs/runs",
     remedy: "Make the folder a setting, and create it when it is missing.",
     severity: { config: "medium", code: "medium" },
-    clues: () => ["outputs/runs"],
+    // It starts with a slash, as most clues do, which keeps the one pass quick.
+    clues: () => ["/runs"],
     finder: () => runsFinder,
   },
 ];
