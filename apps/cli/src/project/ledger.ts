@@ -43,7 +43,8 @@ export function ledgerAndListFlag(context: Context, args: ListArgs): { ledger: L
   return { ledger, listFlag: listFlagFor(ledger, config) };
 }
 
-function ledgerUnder({ files }: Config, context: Context, args: ListArgs): Ledger {
+/** The same, for a caller that has loaded the config. */
+export function ledgerUnder({ files }: Config, context: Context, args: ListArgs): Ledger {
   const workspace = context.workspace();
   return new Ledger(workspace, findSource(workspace, { listFile: namedList(context, args), configured: files.prd }));
 }

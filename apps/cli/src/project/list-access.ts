@@ -7,15 +7,16 @@ import { DEFAULT_TASK_LIST, findTaskList } from "@ralph/core/task-list/locate";
 import { undoCrashedPlans } from "@ralph/loop/plan/undo";
 import type { Context } from "../context.ts";
 import { projectConfig } from "./config.ts";
-import { type ListArgs, projectLedger } from "./ledger.ts";
+import { type ListArgs, ledgerUnder } from "./ledger.ts";
 
 /** The ledger of the project's task list, never of a prompt. The list need not exist yet. */
 export function listLedger(context: Context, args: ListArgs): Ledger {
   const workspace = context.workspace();
   for (const text of undoCrashedPlans(workspace)) context.output.warn(text);
-  const configured = projectConfig(context, args).config.files.prd;
+  const { config } = projectConfig(context, args);
+  const configured = config.files.prd;
   // Having no list is no error here, and a broken one says so again when it is read.
-  const found = orRalphError(() => projectLedger(context, args));
+  const found = orRalphError(() => ledgerUnder(config, context, args));
   if (found instanceof Ledger && found.source.kind === "list") return found;
   const { root } = workspace;
   const file = findTaskList(root, configured) ?? relative(root, resolve(root, configured ?? DEFAULT_TASK_LIST));

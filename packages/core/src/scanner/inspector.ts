@@ -1,3 +1,4 @@
+import { escapeRegExp } from "../system/text.ts";
 import { commentFinder } from "./comments.ts";
 import { roleOf } from "./file-role.ts";
 import type { Severity } from "./finding.ts";
@@ -23,7 +24,7 @@ export function createInspector(
 ): Inspector {
   const finders = RULES.map((rule) => ({ rule, find: rule.finder(surroundings) }));
   const clues = RULES.flatMap((rule) => rule.clues?.(surroundings) ?? []);
-  const anyClue = new RegExp(clues.map((clue) => clue.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|"));
+  const anyClue = new RegExp(clues.map(escapeRegExp).join("|"));
   const mentions: FolderMention[] = [];
   const ownPatterns = createPatternSearch(patterns, (kind, severity, piece, matches) =>
     report(kind, piece, matches, () => severity),

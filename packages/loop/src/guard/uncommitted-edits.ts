@@ -19,8 +19,9 @@ export async function rescueUncommittedEdits({ run, checkout, ledger, emit }: Si
     const isWiped = isCommitted(now);
     // The user too may take an edit back. Git writes a new file, and leaves the index in step with it.
     // The index alone proves nothing: any `git status` brings it in step, and it may compare whole seconds.
-    const isByGit = isWiped && run.keeper.wasReplaced(path) && (await isAsIndexed(checkout.dir, file));
-    if (isByGit && run.keeper.heldAtStart(path, before)) {
+    const wasWrittenByGit = async (): Promise<boolean> =>
+      run.keeper.wasReplaced(path) && isAsIndexed(checkout.dir, file);
+    if (isWiped && run.keeper.heldAtStart(path, before) && (await wasWrittenByGit())) {
       writeAtomic(path, before);
       warn(emit, `Restored your uncommitted edits in ${file}, which seem to have been undone with git.`);
     } else if (

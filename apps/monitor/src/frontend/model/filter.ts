@@ -1,3 +1,4 @@
+import { escapeRegExp } from "@ralph/core/system/text";
 import type { LoopState, MonitorEvent } from "../../lib/protocol.ts";
 import { colourOf, detailsOf, kindOf } from "./describe-row.ts";
 import type { Row } from "./feed.ts";
@@ -31,9 +32,7 @@ export class Filter {
   #terms: Term[];
 
   constructor(category: Category, search: string) {
-    const sources = [...search.matchAll(/"([^"]+)"?|[^\s"]+/g)].map(([word, phrase]) =>
-      (phrase ?? word).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"),
-    );
+    const sources = [...search.matchAll(/"([^"]+)"?|[^\s"]+/g)].map(([word, phrase]) => escapeRegExp(phrase ?? word));
     this.category = category;
     this.highlight = sources.length > 0 ? new RegExp(`(${sources.join("|")})`, "iu") : null;
     this.#terms = sources.map((source) => ({ pattern: new RegExp(source, "iu"), found: new WeakMap() }));
