@@ -27,9 +27,9 @@ export class TangledLines {
   /** The events in a line that is not JSON, and as strings its parts that are not events. */
   untangle(line: string): (Fields | string)[] {
     if (line.length > LONGEST_LINE) return [line];
-    const mended = this.firstHalf && parseRecord(this.firstHalf + line);
+    const fixed = this.firstHalf && parseRecord(this.firstHalf + line);
     this.firstHalf = "";
-    if (mended) return [mended];
+    if (fixed) return [fixed];
 
     let effort = EFFORT * line.length;
     for (let start = line.indexOf('{"'); start >= 0 && effort > 0; start = line.indexOf('{"', start + 1)) {

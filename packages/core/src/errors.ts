@@ -1,4 +1,4 @@
-/** A failure that the user can mend. `hint` says how. */
+/** A failure that the user can fix. `hint` says how. */
 export class RalphError extends Error {
   override readonly name: string = "RalphError";
   readonly hint: string;

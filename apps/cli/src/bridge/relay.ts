@@ -2,8 +2,8 @@ import { join } from "node:path";
 import type { CheckKind, LoopEvent } from "@ralph/agents/loop-events";
 import { loadState } from "@ralph/core/state/ledger";
 import { tryGit } from "@ralph/core/system/git";
-import type { Listener, RunEvent } from "@ralph/loop/events";
-import { narrate } from "@ralph/loop/narrate";
+import type { Listener, RunEvent } from "@ralph/loop";
+import { narrate } from "@ralph/loop";
 import type { EngineInputs } from "../run/engine.ts";
 import type { IterationReport, Notify } from "./protocol.ts";
 

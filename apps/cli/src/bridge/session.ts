@@ -1,8 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { RalphError } from "@ralph/core/errors";
-import { RunControl } from "@ralph/loop/control";
-import { requireGit } from "@ralph/loop/run/preflight";
-import { type RunSummary, runLoop } from "@ralph/loop/run-loop";
+import { RunControl, type RunSummary, requireGit, runLoop } from "@ralph/loop";
 import { JSONRPCErrorException } from "json-rpc-2.0";
 import type { Context } from "../context.ts";
 import { scanBeforeRun } from "../guidance/start-scan.ts";

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { dirname, join } from "node:path";
 import { shellQuote } from "@ralph/core/system/text";
-import { runLoop } from "@ralph/loop/run-loop";
+import { runLoop } from "@ralph/loop";
 import { defineCommand } from "../command.ts";
 import { inProject } from "../context.ts";
 import { createDemoProject, SCRIPTED_AGENT } from "../demo/project.ts";

@@ -1,6 +1,5 @@
 import { count } from "@ralph/core/system/text";
-import { RunControl } from "@ralph/loop/control";
-import { type Diagnosis, diagnose } from "@ralph/loop/diagnose/diagnose";
+import { type Diagnosis, diagnose, RunControl } from "@ralph/loop";
 import { defineCommand } from "../command.ts";
 import { hanging } from "../output/hanging.ts";
 import type { Output, Style } from "../output/output.ts";
@@ -21,7 +20,7 @@ export const command = defineCommand({
   options: (parser) =>
     withJsonFlags(withListFlags(parser))
       .option("test-gates", { type: "boolean", describe: "Run the gates too" })
-      .option("fix", { type: "boolean", describe: "Mend what can be mended with no loss" })
+      .option("fix", { type: "boolean", describe: "Fix what can be fixed with no loss" })
       .example("$0 diagnose --test-gates", "Check everything before leaving for the night"),
 
   async run(args, context) {

@@ -70,7 +70,7 @@ function parsePayload(text: string): unknown {
     return JSON.parse(text);
   } catch (cause) {
     throw new RalphError(`The payload is not valid JSON: ${messageOf(cause)}`, {
-      hint: "Mend it, or leave out --json to send it as text.",
+      hint: "Fix it, or leave out --json to send it as text.",
       cause,
     });
   }

@@ -94,7 +94,7 @@ function nextSteps({ taskList, config }: InitResult, context: Context): string[]
   const fromHere = (file: string): string => relative(context.cwd, resolve(root, file));
   const steps: string[] = [];
   if (!gitDir) steps.push("Run `git init` and commit your files: the loop works in a git repository.");
-  if (taskList?.total === null) steps.push(`Mend ${fromHere(taskList.file)}.`);
+  if (taskList?.total === null) steps.push(`Fix ${fromHere(taskList.file)}.`);
   else if (taskList && taskList.done === taskList.total) {
     steps.push(`Add tasks to ${fromHere(taskList.file)}, or run \`ralph plan "what to build"\`.`);
   }

@@ -1,4 +1,4 @@
-import { reap } from "@ralph/loop/crashes/watchdog";
+import { reap } from "@ralph/loop";
 import { defineCommand } from "../command.ts";
 
 export const command = defineCommand({ options: (parser) => parser, run: (_, { env }) => reap(env) });

@@ -1,8 +1,8 @@
 import { messageOf } from "@ralph/core/system/errno";
 import { oneLine } from "@ralph/core/system/text";
 import { resolveWorkspace } from "@ralph/core/workspace";
-import type { Unreadable } from "@ralph/loop/report/gather";
-import { gatherReport, type ProjectReport } from "@ralph/loop/report/gather";
+import type { Unreadable } from "@ralph/loop";
+import { gatherReport, type ProjectReport } from "@ralph/loop";
 import { defineCommand } from "../command.ts";
 import type { Context } from "../context.ts";
 import { projectConfig } from "../project/config.ts";

@@ -1,7 +1,6 @@
 import { lanes } from "@ralph/core/state/journal";
 import { count, listSome } from "@ralph/core/system/text";
-import { undoCrashedPlans } from "@ralph/loop/plan/undo";
-import { rollBack } from "@ralph/loop/snapshots/rollback";
+import { rollBack, undoCrashedPlans } from "@ralph/loop";
 import { defineCommand } from "../command.ts";
 import { confirm } from "../output/confirm.ts";
 import { refuseAgents } from "../project/people-only.ts";

@@ -1,6 +1,6 @@
 import { RalphError } from "@ralph/core/errors";
 import { oneLine } from "@ralph/core/system/text";
-import { createSnapshot, deleteSnapshot, listSnapshots, type Snapshot } from "@ralph/loop/snapshots/store";
+import { createSnapshot, deleteSnapshot, listSnapshots, type Snapshot } from "@ralph/loop";
 import { defineCommand } from "../command.ts";
 import { formatTime, headedTable } from "../output/layout.ts";
 import type { Output } from "../output/output.ts";

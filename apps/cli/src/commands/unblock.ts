@@ -1,9 +1,5 @@
 import { count, listSome, oneLine, shellQuote } from "@ralph/core/system/text";
-import { busyProcess } from "@ralph/loop/by-hand/idle-checkout";
-import { listFlagFor } from "@ralph/loop/by-hand/list-flag";
-import { requireEntry } from "@ralph/loop/by-hand/require-entry";
-import { RunControl } from "@ralph/loop/control";
-import { unblock } from "@ralph/loop/unblock/unblock";
+import { busyProcess, listFlagFor, RunControl, requireEntry, unblock } from "@ralph/loop";
 import { defineCommand } from "../command.ts";
 import { withListFlags } from "../project/ledger.ts";
 import { listLedger } from "../project/list-access.ts";

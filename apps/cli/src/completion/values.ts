@@ -68,7 +68,7 @@ const templates: Source = async (context) =>
     .map(({ name, description }) => ({ value: name, description }));
 
 const snapshots: Source = async (context) => {
-  const { listSnapshots } = await import("@ralph/loop/snapshots/store");
+  const { listSnapshots } = await import("@ralph/loop");
   return (await listSnapshots(context.workspace())).map(({ name, description }) => ({ value: name, description }));
 };
 

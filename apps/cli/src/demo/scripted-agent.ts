@@ -16,7 +16,7 @@ const add = (code: string, check: string): Plan["edits"] => [
 
 const UNROUNDED = "(cents * (100 - percent)) / 100";
 
-/** It mends its mistake only when the prompt shows it the failure, as a real agent would. */
+/** It fixes its mistake only when the prompt shows it the failure, as a real agent would. */
 function planFor(task: string | undefined, prompt: string): Plan {
   if (task === "1") {
     const code = "exports.total = (items) => items.reduce((sum, item) => sum + item.cents * item.quantity, 0);";

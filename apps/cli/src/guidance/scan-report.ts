@@ -58,7 +58,7 @@ export function formatReport(result: ScanResult, style: Output["style"], mostOfA
       ? "No findings."
       : `${count(constraints.length, "finding")}: ${tally(constraints)}${acknowledged ? ` (${acknowledged} acknowledged)` : ""}.`,
     ...(blocked
-      ? ["Critical findings block `ralph run`. Mend them, or accept them: ralph scan --acknowledge <id|all>"]
+      ? ["Critical findings block `ralph run`. Fix them, or accept them: ralph scan --acknowledge <id|all>"]
       : []),
   ].join("\n");
 }

@@ -3,7 +3,7 @@ import { relative, resolve } from "node:path";
 import type { Config } from "@ralph/core/config/schema";
 import { Ledger } from "@ralph/core/state/ledger";
 import { findSource } from "@ralph/core/state/status";
-import { listFlagFor } from "@ralph/loop/by-hand/list-flag";
+import { listFlagFor } from "@ralph/loop";
 import type { Argv } from "yargs";
 import type { Context } from "../context.ts";
 import { textFlag } from "../usage/flags.ts";

@@ -4,7 +4,7 @@ import { listIsGuarded, sourceKey } from "@ralph/core/state/journal";
 import { Ledger } from "@ralph/core/state/ledger";
 import { orRalphError } from "@ralph/core/system/problems";
 import { DEFAULT_TASK_LIST, findTaskList } from "@ralph/core/task-list/locate";
-import { undoCrashedPlans } from "@ralph/loop/plan/undo";
+import { undoCrashedPlans } from "@ralph/loop";
 import type { Context } from "../context.ts";
 import { projectConfig } from "./config.ts";
 import { type ListArgs, ledgerUnder } from "./ledger.ts";

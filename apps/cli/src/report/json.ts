@@ -1,5 +1,4 @@
-import { type ProjectReport, secondsIn, type Unreadable } from "@ralph/loop/report/gather";
-import { nextSteps } from "@ralph/loop/report/next-steps";
+import { nextSteps, type ProjectReport, secondsIn, type Unreadable } from "@ralph/loop";
 import { loopJson } from "../views/loop-list.ts";
 import { NO_STATUS, statusJson } from "../views/status.ts";
 import { taskStatusJson } from "../views/task.ts";

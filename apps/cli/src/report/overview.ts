@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { addCost } from "@ralph/core/state/schema";
 import { formatCost } from "@ralph/core/system/format";
 import { count, oneLine } from "@ralph/core/system/text";
-import type { ProjectReport, Unreadable } from "@ralph/loop/report/gather";
+import type { ProjectReport, Unreadable } from "@ralph/loop";
 import { type Page, type PageOptions, pageOf, type Tone } from "./page.ts";
 
 export interface Overview {

@@ -3,8 +3,7 @@
 import type { Loop } from "@ralph/core/loops/list";
 import { formatClock, formatCost, formatDuration } from "@ralph/core/system/format";
 import { count, oneLine } from "@ralph/core/system/text";
-import { type ProjectReport, type ReportTask, runningIn, secondsIn } from "@ralph/loop/report/gather";
-import { nextSteps, type Step } from "@ralph/loop/report/next-steps";
+import { nextSteps, type ProjectReport, type ReportTask, runningIn, type Step, secondsIn } from "@ralph/loop";
 import { waitingUntil } from "../views/loop.ts";
 
 export type Tone = "good" | "doubtful" | "bad" | "plain";

@@ -3,7 +3,7 @@ import { closeSync, mkdirSync, openSync, readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { ensureRalphGitignore } from "@ralph/core/scaffold/gitignore";
 import { formatStamp } from "@ralph/core/system/format";
-import type { Listener, RunEvent } from "@ralph/loop/events";
+import type { Listener, RunEvent } from "@ralph/loop";
 import type { Context } from "../context.ts";
 
 const MARK = "RALPH_DETACHED";

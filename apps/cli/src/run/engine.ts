@@ -1,9 +1,7 @@
 import type { ConfigOverrides } from "@ralph/core/config/load";
 import { listSome } from "@ralph/core/system/text";
-import { RunControl } from "@ralph/loop/control";
-import { restoreKeptFiles } from "@ralph/loop/guard/keeper";
-import { undoCrashedPlans } from "@ralph/loop/plan/undo";
-import type { Surroundings } from "@ralph/loop/run/request";
+import type { Surroundings } from "@ralph/loop";
+import { RunControl, restoreBackups, undoCrashedPlans } from "@ralph/loop";
 import type { Context } from "../context.ts";
 import { type ConfigArgs, projectConfig } from "../project/config.ts";
 import { RunView } from "./narration.ts";
@@ -20,7 +18,7 @@ export function engineInputs(
   const { home, env, ralphArgv, output } = context;
   const workspace = context.workspace();
   for (const text of args.dryRun ? [] : undoCrashedPlans(workspace)) output.warn(text);
-  const restored = args.dryRun ? [] : restoreKeptFiles(workspace);
+  const restored = args.dryRun ? [] : restoreBackups(workspace);
   if (restored.length > 0) output.warn(`Restored ${listSome(restored)}, deleted during an earlier run.`);
   const { config, files, warnings } = projectConfig(context, args, overrides);
   for (const warning of warnings) output.warn(warning);

@@ -5,7 +5,7 @@ import type { ResolvedLoop } from "@ralph/core/loops/resolve";
 import { findWork, noWorkOfItsOwn } from "@ralph/core/loops/work";
 import { homeOfLoop } from "@ralph/core/state/worktree-lanes";
 import { oneLine } from "@ralph/core/system/text";
-import { type MergeReport, mergeLoops } from "@ralph/loop/merge-loops";
+import { type MergeReport, mergeLoops } from "@ralph/loop";
 import type { Argv } from "yargs";
 import { type Context, inProject } from "../context.ts";
 import type { Output } from "../output/output.ts";
@@ -82,10 +82,7 @@ function describe({ state, commit, ...report }: Report): string[] {
     case "waiting":
       return [`${id} waits: ${reason}`, `  Then: ralph loops merge ${id}`];
     case "needs-review":
-      return [
-        `${id} needs review: ${reason}`,
-        `  Mend it with ralph loops attach ${id}, then: ralph loops retry ${id}`,
-      ];
+      return [`${id} needs review: ${reason}`, `  Fix it with ralph loops attach ${id}, then: ralph loops retry ${id}`];
     case "discarded":
       return [`${id} was not merged: ${reason || "it was discarded"}.`];
   }

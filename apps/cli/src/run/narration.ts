@@ -1,9 +1,8 @@
 import type { Narration } from "@ralph/agents/narrate-loop";
 import { formatCost } from "@ralph/core/system/format";
 import { count, oneLine } from "@ralph/core/system/text";
-import { excerptOf } from "@ralph/loop/checks/gist";
-import type { RunEvent } from "@ralph/loop/events";
-import { narrate } from "@ralph/loop/narrate";
+import type { RunEvent } from "@ralph/loop";
+import { excerptOf, narrate } from "@ralph/loop";
 import type { Output, Style } from "../output/output.ts";
 import { fit } from "../output/table.ts";
 import { runHeader } from "./header.ts";

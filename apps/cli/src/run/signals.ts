@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync } from "node:fs";
 import { isatty } from "node:tty";
-import type { RunControl } from "@ralph/loop/control";
+import type { RunControl } from "@ralph/loop";
 
 /** A wrapper such as npx passes Ctrl-C on, so one keypress can arrive twice. */
 const SAME_KEYPRESS_MS = 2000;

@@ -1,8 +1,5 @@
 import { oneLine, plainText, shellQuote } from "@ralph/core/system/text";
-import { RunControl } from "@ralph/loop/control";
-import { type Preview, previewRun } from "@ralph/loop/dry-run";
-import { requireGit } from "@ralph/loop/run/preflight";
-import { runLoop } from "@ralph/loop/run-loop";
+import { type Preview, previewRun, RunControl, requireGit, runLoop } from "@ralph/loop";
 import type { Context } from "../context.ts";
 import { scanBeforeRun } from "../guidance/start-scan.ts";
 import type { Output } from "../output/output.ts";

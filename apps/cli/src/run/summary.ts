@@ -1,6 +1,6 @@
 import { formatCost, formatDuration } from "@ralph/core/system/format";
 import { count, listSome, plainText } from "@ralph/core/system/text";
-import type { RunSummary } from "@ralph/loop/run-loop";
+import type { RunSummary } from "@ralph/loop";
 import type { Output } from "../output/output.ts";
 import { pickRows, stateOf, taskTable } from "../views/task-table.ts";
 

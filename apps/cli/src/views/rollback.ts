@@ -1,6 +1,5 @@
 import { count, oneLine } from "@ralph/core/system/text";
-import type { CommitLine, RollbackPlan } from "@ralph/loop/snapshots/plan-rollback";
-import type { Snapshot } from "@ralph/loop/snapshots/store";
+import type { CommitLine, RollbackPlan, Snapshot } from "@ralph/loop";
 import { formatTime, showPath } from "../output/layout.ts";
 import type { Output, Style } from "../output/output.ts";
 

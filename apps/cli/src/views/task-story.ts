@@ -3,7 +3,7 @@ import { statusOf } from "@ralph/core/state/status";
 import { readStory } from "@ralph/core/state/story";
 import { formatClock, formatCost, formatDuration } from "@ralph/core/system/format";
 import { oneLine } from "@ralph/core/system/text";
-import { requireEntry } from "@ralph/loop/by-hand/require-entry";
+import { requireEntry } from "@ralph/loop";
 import type { Context } from "../context.ts";
 import { hanging } from "../output/hanging.ts";
 import { taskJson, taskStatusJson } from "./task.ts";

@@ -104,7 +104,7 @@ test("the state is held against the list and git", async () => {
   );
 });
 
-test("--fix mends what a crash left, and the next run still carries on", async () => {
+test("--fix fixes what a crash left, and the next run still carries on", async () => {
   const project = createLoop({
     agent: `if [ $call = 1 ]; then touch half.txt; tick; touch "$RECORDS/ticked"; await_release never; fi; finish`,
   });

@@ -86,7 +86,7 @@ test.each([false, true])("only the list changes (.ralph ignored: %s)", async (ig
 });
 
 test.each([
-  ["never mends its draft", 'echo "- [ ] Other" > "$RALPH_TASK_FILE"', "still not valid after 3 tries", 3],
+  ["never fixes its draft", 'echo "- [ ] Other" > "$RALPH_TASK_FILE"', "still not valid after 3 tries", 3],
   ["crashes", `ralph task add C; exit 3`, "The planning agent failed", 1],
   ["adds nothing", "echo All there", "It said: All there", 1],
 ])("an agent that %s leaves the list as it was", async (_, agent, message, calls) => {

@@ -187,7 +187,7 @@ test("a dirty tree is refused before the list's branch is made", async () => {
   expect(project.git("branch", "--format=%(refname:short)")).toBe("main");
 });
 
-test("a commit-msg hook's refusal names the setting that mends it", async () => {
+test("a commit-msg hook's refusal names the setting that fixes it", async () => {
   const project = createLoop();
   project.write({ ".git/hooks/commit-msg": "#!/bin/sh\necho 'Needs a type'; exit 1\n" });
 

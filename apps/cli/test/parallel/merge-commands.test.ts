@@ -145,7 +145,7 @@ test("merges what ralph-orchestrator left, with no agent installed", async () =>
     {
       id: "bold-fox",
       status: "needs-review",
-      reason: expect.stringMatching(/^conflict in shared.txt line 1 \(not mended: /),
+      reason: expect.stringMatching(/^conflict in shared.txt line 1 \(not fixed: /),
     },
     { id: "long-gone", status: "discarded", reason: "the branch ralph/long-gone is gone" },
   ]);

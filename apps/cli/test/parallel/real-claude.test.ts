@@ -8,9 +8,9 @@ const BUILD = `touch "$HOME/began-$RALPH_TASK_ID"
 until [ -e "$HOME/began-1" ] && [ -e "$HOME/began-2" ]; do sleep 0.1; done
 echo "$RALPH_TASK_TITLE" >> fruit.txt
 sed -i.bak "s/\\[ \\] $RALPH_TASK_TITLE/[x] $RALPH_TASK_TITLE/" "$RALPH_TASK_FILE"; rm "$RALPH_TASK_FILE.bak"`;
-const MEND = "grep '^[a-z]' fruit.txt > both; mv both fruit.txt; git add fruit.txt";
+const FIX = "grep '^[a-z]' fruit.txt > both; mv both fruit.txt; git add fruit.txt";
 
-test("the real Claude Code does two tasks at once, and mends their conflict", WITH_INSTALL, async (context) => {
+test("the real Claude Code does two tasks at once, and fixes their conflict", WITH_INSTALL, async (context) => {
   const project = createProject({
     ".ralph/PRD.md": "- [ ] apple\n- [ ] pear\n",
     ".ralph/ralph.toml": "[gates]\ncommands = [\"! grep '^[<=>]' fruit.txt\"]\n",
@@ -21,7 +21,7 @@ test("the real Claude Code does two tasks at once, and mends their conflict", WI
     project,
     ({ prompt, body }) => {
       if (JSON.stringify(body).includes('"tool_result"')) return { text: "Done." };
-      return { tools: [{ shell: prompt.includes("# Mend a merge") ? MEND : BUILD }] };
+      return { tools: [{ shell: prompt.includes("# Fix a merge") ? FIX : BUILD }] };
     },
     { agents: ["claude"] },
   );

@@ -11,14 +11,14 @@ export const meet = (calls: number) => `until [ -e "$RECORDS/${calls}" ]; do sle
 /** Bash: waits until main has this file. */
 export const afterMergeOf = (file: string) => `until git cat-file -e main:${file} 2>/dev/null; do sleep 0.05; done`;
 
-/** Tasks A and B start together and write `change`; B's merge comes second. `mend` is the agent's part in it. */
+/** Tasks A and B start together and write `change`; B's merge comes second. `fix` is the agent's part in it. */
 export function createClash({
-  mend = "true",
+  fix = "true",
   change = 'sed -i.bak "s/two/$task/" shared.txt; rm shared.txt.bak',
   ...options
-}: LoopOptions & { mend?: string; change?: string } = {}) {
+}: LoopOptions & { fix?: string; change?: string } = {}) {
   const agent = `
-    if [ "$RALPH_ROLE" = merge ]; then ${mend}; exit; fi
+    if [ "$RALPH_ROLE" = merge ]; then ${fix}; exit; fi
     ${meet(2)}
     [ "$task" != B ] || ${afterMergeOf("A.txt")}
     ${change}; finish`;

@@ -1,4 +1,4 @@
-// Each folder in fixtures/ is what one release wrote: see record-release.sh. Mend the code, never a fixture.
+// Each folder in fixtures/ is what one release wrote: see record-release.sh. Fix the code, never a fixture.
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";

@@ -124,7 +124,7 @@ test("adopts the list that is there, and leaves it alone", async () => {
 test("names a list that it cannot read, and one with no checkboxes", async () => {
   const broken = await createProject({ "prd.json": "{\n," }).ralph(["init"]);
   expect(broken.stderr).toContain("prd.json:2: not valid JSON");
-  expect(broken.stdout).toContain("Mend prd.json");
+  expect(broken.stdout).toContain("Fix prd.json");
 
   const emoji = await createProject({ "PRD.md": "✅ A" }).json(["init"]);
   expect(emoji).toMatchObject({ task_list: ".ralph/PRD.md", warnings: [expect.stringContaining("Emoji")] });

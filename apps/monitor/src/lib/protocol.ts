@@ -31,7 +31,7 @@ export interface VmState extends PublicVmConfig {
   since: number;
   /** Why it is disconnected; or, while connected, a folder or file that cannot be read. */
   error: string | null;
-  /** How to mend `error`. */
+  /** How to fix `error`. */
   hint: string | null;
   nextRetryAt: number | null;
 }

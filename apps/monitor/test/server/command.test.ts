@@ -75,7 +75,7 @@ test("--host warns that anyone on the network can read the page", async (context
   await until(() => running.output().includes("warning: The monitor is open to the network, with no login"));
 });
 
-test("--check names what is wrong with each VM, and how to mend it", async (context) => {
+test("--check names what is wrong with each VM, and how to fix it", async (context) => {
   const project = createProject();
   const good = await useVm(context, project.sandbox, { name: "good" });
   const unknown = await useVm(context, project.sandbox, { name: "unknown", known: false });

@@ -231,11 +231,11 @@ describe("Ralph's log", () => {
   const ended = (reason: string, exitCode: number) =>
     ralph({ type: "run_ended", reason, exitCode, message: "Over.", progress, costUsd: 9, durationMs: 1 });
 
-  test("counts each call that mends a merge, and an iteration's own call only once", async () => {
+  test("counts each call that fixes a merge, and an iteration's own call only once", async () => {
     const iteration = begun + result(0.4) + finished("passed");
-    const mending = ralph({ type: "agent_started", role: "merge", agent: "mine", format: "claude" }) + result(0.1);
+    const fixing = ralph({ type: "agent_started", role: "merge", agent: "mine", format: "claude" }) + result(0.1);
 
-    const { loop } = await read(iteration + mending + mending + iteration);
+    const { loop } = await read(iteration + fixing + fixing + iteration);
 
     expect(loop.costUsd).toBeCloseTo(1);
   });

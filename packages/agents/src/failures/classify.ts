@@ -107,7 +107,7 @@ const START_UP_REFUSALS: [RegExp, (agent: Agent) => Omit<AgentFailure, "message"
     /(?:unknown|unexpected|unrecognized) (?:option|argument)|invalid values?\b|argument .{0,80}(?:is invalid|missing|multiple times)|value is required for|requires --verbose|^opencode run \[message/i,
     (agent) => ({
       kind: "setup",
-      hint: `Compare the command that \`ralph run --dry-run\` shows with \`${agent.helpCommand}\`. Mend your own arguments, or update the agent: npm install -g ${agent.npmPackage}@latest`,
+      hint: `Compare the command that \`ralph run --dry-run\` shows with \`${agent.helpCommand}\`. Fix your own arguments, or update the agent: npm install -g ${agent.npmPackage}@latest`,
     }),
   ],
   [
@@ -116,7 +116,7 @@ const START_UP_REFUSALS: [RegExp, (agent: Agent) => Omit<AgentFailure, "message"
   ],
   [
     /Error loading config|Invalid configuration|Config(?:uration)? (?:file .{0,200})?is (?:invalid|not valid)/i,
-    (agent) => ({ kind: "setup", hint: `Mend ${agent.title}'s own settings file.` }),
+    (agent) => ({ kind: "setup", hint: `Fix ${agent.title}'s own settings file.` }),
   ],
 ];
 

@@ -16,7 +16,7 @@ export interface Settings {
   slips: string[];
 }
 
-const HINT = "Mend that value, or remove the line to get the default.";
+const HINT = "Correct that value, or remove the line to get the default.";
 
 /** `maxIterations` and `Max-Iterations` are `max_iterations`. */
 function snakeCase(key: string): string {
@@ -35,7 +35,7 @@ export function readSettings(document: SourceDocument, rules: KeyRules, start: s
     throw new RalphError(
       `${document.file}:${document.lineOf(path)}: ${path.join(".") || "the file"} must hold keys, not a value or a list.`,
       {
-        hint: "Mend that line. `ralph config` lists the keys.",
+        hint: "Correct that line. `ralph config` lists the keys.",
       },
     );
   }
@@ -63,7 +63,7 @@ export function readSettings(document: SourceDocument, rules: KeyRules, start: s
     const message = `${document.file}:${document.lineOf(path)}: unknown key ${written}. Did you mean ${slip.meant}?`;
     if (slip.serious) {
       throw new RalphError(message, {
-        hint: "Mend or remove it: Ralph does not run without a limit or a gate that you meant to set.",
+        hint: "Correct or remove it: Ralph does not run without a limit or a gate that you meant to set.",
       });
     }
     settings.slips.push(message);

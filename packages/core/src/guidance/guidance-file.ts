@@ -99,7 +99,7 @@ function read(path: string): { source: string; stored: Fields; file: GuidanceFil
       },
     );
   }
-  const hint = "Mend that line. Ralph has not changed the file.";
+  const hint = "Correct that line. Ralph has not changed the file.";
   const slip = misspeltKey(stored);
   if (slip) {
     const problem = `unknown key "${slip.path.at(-1)}". Did you mean "${slip.meant}"?`;

@@ -1,6 +1,6 @@
 import { RalphError } from "../errors.ts";
 import { appendMergeEvent, readMergeQueue, readMergeRecords } from "../merge-queue/queue.ts";
-import { vaultPath } from "../state/vault.ts";
+import { storePath } from "../state/store.ts";
 import { forgetLane, homeOfLoop } from "../state/worktree-lanes.ts";
 import { git, splitNul, tryGit } from "../system/git.ts";
 import { withLock } from "../system/lock.ts";
@@ -44,7 +44,7 @@ export async function discardLoop(loop: ResolvedLoop): Promise<Discarded> {
   const stopped = await stopLoop(project, id, "now");
   refuseBesideForeignLoop(project);
   const workspace = homeOfLoop(project, id);
-  const saved = await withLock(vaultPath(workspace, "merge"), () => removeUnmerged(loop, workspace));
+  const saved = await withLock(storePath(workspace, "merge"), () => removeUnmerged(loop, workspace));
   appendHistory(project, id, { kind: "loop_discarded", reason: REASON });
   await pruneLoops(project);
   return { stopped, saved };

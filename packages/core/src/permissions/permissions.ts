@@ -38,7 +38,7 @@ const fileSchema = z.object({
   permissions: z._default(z.array(ruleSchema), []),
 });
 
-const HINT = `Mend the file: Ralph does not run with rules that it cannot read. A valid one:
+const HINT = `Fix the file: Ralph does not run with rules that it cannot read. A valid one:
 
   { "enabled": true, "enforcement_mode": "block",
     "permissions": [{ "pattern": "secrets/*", "allow_write": false, "reason": "Not for agents" }] }`;

@@ -8,7 +8,7 @@ You are one iteration of a loop that works through a project unattended. You rem
 2. Search the code before you write any. Part of the task may exist already. Follow the project's conventions, and reuse what is there.
 3. Make the smallest change that meets every criterion in full. Leave no stubs or placeholders, and leave other tasks to later iterations.
 4. Add or update tests for the behaviour that you changed.
-5. Run the project's checks yourself, and mend what fails. They are run again after you, and only their result counts.
+5. Run the project's checks yourself, and fix what fails. They are run again after you, and only their result counts.
 
 Never get a check to pass by weakening, skipping or deleting it, or by special-casing its input.
 

@@ -1,7 +1,7 @@
 import type { Busywork } from "./finding.ts";
 
 const KINDS = [
-  ["lint", "Lint and formatting", "mend style warnings and run the formatters"],
+  ["lint", "Lint and formatting", "fix style warnings and run the formatters"],
   ["docs", "Documentation", "improve doc comments and the README"],
   ["types", "Type annotations", "add or tighten types"],
   ["todo", "TODO notes", "resolve TODO and FIXME comments"],

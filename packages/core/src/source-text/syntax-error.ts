@@ -17,7 +17,7 @@ export function syntaxError(
   source: { file: string; text: string; language: string },
   line: number,
   problem: string,
-  hint = "Mend that line. Ralph has not changed the file.",
+  hint = "Correct that line. Ralph has not changed the file.",
 ): RalphError {
   const written = source.text.split("\n", line).at(-1)?.slice(0, 500) ?? "";
   const syntax = written.replace(TEXT_OR_COMMENT, "x");

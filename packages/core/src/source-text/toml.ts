@@ -19,7 +19,8 @@ export function parseToml(file: string, text: string): SourceDocument {
   } catch (cause) {
     if (!(cause instanceof TomlError)) throw cause;
     const problem = cause.message.split("\n")[0]?.replace("Invalid TOML document: ", "") ?? "";
-    const hint = 'Mend that line. Text needs quotes, as in agent = "claude", and each key and [table] may appear once.';
+    const hint =
+      'Correct that line. Text needs quotes, as in agent = "claude", and each key and [table] may appear once.';
     throw syntaxError({ file, text, language: "TOML" }, cause.line, problem, hint);
   }
 }

@@ -1,8 +1,8 @@
-// What is going on in a checkout right now, written down before it happens so that a crash can be mended.
+// What is going on in a checkout right now, written down before it happens so that a crash can be fixed.
 import { isAlive, type ProcessIdentity } from "../system/process-identity.ts";
 import type { Workspace } from "../workspace.ts";
 import type { Failure } from "./schema.ts";
-import { defineShelf, type Shelf } from "./vault.ts";
+import { defineRecords, type Records } from "./store.ts";
 
 /** What a run works through: a task list, or a prompt as its one task. */
 export type Source =
@@ -23,7 +23,7 @@ export interface RunNote {
   quietMs: number;
 }
 
-/** A file that git does not hold. `hash` names its copy in the vault, where it has one. */
+/** A file that git does not hold. `hash` names its copy in the store, where it has one. */
 export interface FileNote {
   stamp: string;
   hash?: string;
@@ -165,9 +165,9 @@ export interface GateWrites {
 
 export const IN_PLACE = "in-place";
 
-export const runNotes: Shelf<RunNote> = defineShelf("runs");
-export const lanes: Shelf<Lane> = defineShelf("lanes");
-export const gateWrites: Shelf<GateWrites> = defineShelf("gate-writes");
+export const runNotes: Records<RunNote> = defineRecords("runs");
+export const lanes: Records<Lane> = defineRecords("lanes");
+export const gateWrites: Records<GateWrites> = defineRecords("gate-writes");
 
 export const isOwned = (lane: Lane): boolean => lane.owner !== null && isAlive(lane.owner);
 

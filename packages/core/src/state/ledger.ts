@@ -16,7 +16,7 @@ import { listIsGuarded, runNotes, type Source, sourceKey } from "./journal.ts";
 import { matchTasks } from "./match-tasks.ts";
 import { NOTHING_SPENT, type RunState, type Spent, type TaskRecord } from "./schema.ts";
 import { emptyState, readStateFile, stateFileOf } from "./state-file.ts";
-import { vaultPath } from "./vault.ts";
+import { storePath } from "./store.ts";
 
 export interface LedgerView {
   state: RunState;
@@ -36,35 +36,35 @@ export interface LedgerDraft extends LedgerView {
 
 const SOURCES_KEPT = 20;
 
-/** state.json; or the vault's copy where that is corrupt, or a run is going on or has crashed. */
+/** state.json; or the store's copy where that is corrupt, or a run is going on or has crashed. */
 export function loadState(workspace: Workspace, running = false): RunState {
-  const vaultFirst = running || runNotes.all(workspace).length > 0;
-  const [visible, kept] = [stateFileOf(workspace.root), vaultPath(workspace, "state.json")];
-  const state = readStateFile(vaultFirst ? kept : visible);
+  const storeFirst = running || runNotes.all(workspace).length > 0;
+  const [visible, kept] = [stateFileOf(workspace.root), storePath(workspace, "state.json")];
+  const state = readStateFile(storeFirst ? kept : visible);
   // Deleting state.json between runs is the way to start afresh.
-  if (state === "missing" && !vaultFirst) return emptyState();
-  const found = typeof state === "string" ? readStateFile(vaultFirst ? visible : kept) : state;
+  if (state === "missing" && !storeFirst) return emptyState();
+  const found = typeof state === "string" ? readStateFile(storeFirst ? visible : kept) : state;
   return typeof found === "string" ? emptyState() : found;
 }
 
 /**
  * The trusted task list and state of one checkout. While a run is going, or after it crashed, the
- * files in the working tree are open to an agent, so the truth is the vault's copy of each.
+ * files in the working tree are open to an agent, so the truth is the store's copy of each.
  */
 export class Ledger {
   readonly workspace: Workspace;
   readonly source: Source;
   readonly #statePath: string;
   readonly #listPath: string;
-  /** A run has started on this ledger, so the vault is known to be current. */
+  /** A run has started on this ledger, so the store is known to be current. */
   #running = false;
   #cache: { stamp: string; view: LedgerView } | null = null;
 
   constructor(workspace: Workspace, source: Source) {
     this.workspace = workspace;
     this.source = source;
-    this.#statePath = vaultPath(workspace, "state.json");
-    this.#listPath = vaultPath(workspace, "lists", shortHash(sourceKey(source)));
+    this.#statePath = storePath(workspace, "state.json");
+    this.#listPath = storePath(workspace, "lists", shortHash(sourceKey(source)));
   }
 
   /** Changes nothing. The caller must not edit what it gets. */
@@ -90,7 +90,7 @@ export class Ledger {
   }
 
   /**
-   * Copies state and list into the vault, then calls `announce`, after which the vault is the truth.
+   * Copies state and list into the store, then calls `announce`, after which the store is the truth.
    * Gives where a corrupt state.json was put, if there was one.
    */
   begin(announce: () => void, { current }: { current: boolean }): Promise<string | null> {

@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { checkoutOf, listWorktrees } from "../loops/checkouts.ts";
 import { resolveWorkspace, type Workspace } from "../workspace.ts";
 import { type Lane, lanes } from "./journal.ts";
-import { vaultPath } from "./vault.ts";
+import { storePath } from "./store.ts";
 
 interface LaneAtHome {
   /** The checkout whose run made the lane, and which its work is merged into. */
@@ -26,7 +26,7 @@ export function homeOfLoop(projectRoot: string, id: string): Workspace {
 
 /** Holds Ralph's files as they were handed out to a lane's worktree. */
 export const handOutFolder = (workspace: Workspace, id: string): string =>
-  vaultPath(workspace, "hand-outs", encodeURIComponent(id));
+  storePath(workspace, "hand-outs", encodeURIComponent(id));
 
 /** Its tasks are free for others from here on. Its worktree and branch are the caller's business. */
 export function forgetLane(workspace: Workspace, id: string): void {

@@ -100,7 +100,7 @@ export function gitFailure(cwd: string, args: readonly string[], result: GitResu
     hint:
       /No space left|Out of diskspace|quota exceeded/i.test(said) || isNearlyFull(cwd)
         ? "Free some disk space, then run the command again."
-        : "Mend what git reports, then run the command again.",
+        : "Fix what git reports, then run the command again.",
   });
 }
 

@@ -17,7 +17,7 @@ export function orProblem<T>(path: string, problems: Problem[], read: () => T): 
   }
 }
 
-/** Gives a failure that the user can mend as a value. Any other still throws. */
+/** Gives a failure that the user can fix as a value. Any other still throws. */
 export function orRalphError<T>(action: () => T): T | RalphError {
   try {
     return action();

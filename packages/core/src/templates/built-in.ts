@@ -15,9 +15,9 @@ function template(name: string, prefix: string, priority: string, description: s
 }
 
 export const BUILT_IN_TEMPLATES: readonly Template[] = [
-  template("bug-fix", "Fix: ", "high", "Mend a fault at its cause, with a test", [
+  template("bug-fix", "Fix: ", "high", "Fix a bug at its cause, with a test", [
     "A new test fails without the fix and passes with it",
-    "The cause is mended, wherever else it occurs too",
+    "The cause is fixed, wherever else it occurs too",
   ]),
   template("hotfix", "Fix: ", "high", "The smallest change that stops an urgent fault", [
     "The fault no longer occurs",

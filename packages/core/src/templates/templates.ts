@@ -30,7 +30,7 @@ const schema = z.object({
   variables: z._default(z.array(filled), []),
 });
 
-const HINT = `Mend or remove the file. A valid template:
+const HINT = `Correct or remove the file. A valid template:
 
   { "name": "page", "description": "A new page", "title_template": "Add the {title} page",
     "acceptance_criteria": ["{url} answers 200"], "variables": ["title", "url"] }`;

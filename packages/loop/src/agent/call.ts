@@ -4,10 +4,9 @@ import { createStreamParser } from "@ralph/agents/parser";
 import { formatDuration } from "@ralph/core/system/format";
 import { createLineSplitter } from "@ralph/core/system/lines";
 import { type ProcessResult, runProcess } from "@ralph/core/system/run-process";
-import type { Recorder } from "../iteration/recorder.ts";
-import { OutputTail } from "../output-tail.ts";
+import { OutputTail } from "../exec/output-tail.ts";
+import type { Recorder } from "../exec/recorder.ts";
 import type { Site } from "../run/run.ts";
-import { noteChunk } from "./flood-memory.ts";
 import type { Agent } from "./resolve.ts";
 import { Supervisor } from "./supervisor.ts";
 
@@ -62,7 +61,6 @@ export async function callAgent({ run, checkout, emit }: Site, call: Call): Prom
     supervisor.noteOutput();
     tail.push(chunk);
     recorder.log(chunk);
-    noteChunk(chunk);
   };
   let result: ProcessResult;
   try {

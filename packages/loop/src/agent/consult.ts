@@ -2,7 +2,7 @@ import type { AgentOutcome } from "@ralph/agents/events";
 import type { AgentRole } from "@ralph/agents/loop-events";
 import { addCost } from "@ralph/core/state/schema";
 import { warn } from "../events.ts";
-import type { Recorder } from "../iteration/recorder.ts";
+import type { Recorder } from "../exec/recorder.ts";
 import { halt, type Site, saveLane } from "../run/run.ts";
 import { absorbFailure, awaitAgent } from "./availability.ts";
 import { type CallResult, callAgent } from "./call.ts";

@@ -4,7 +4,7 @@ import { agentArgv, budgetArgs, installHint, modelArgs } from "@ralph/agents/com
 import { AGENT_NAMES, type AgentName, type StreamFormat } from "@ralph/agents/events";
 import type { Config } from "@ralph/core/config/schema";
 import { RalphError } from "@ralph/core/errors";
-import type { Surroundings } from "../run/request.ts";
+import type { Surroundings } from "../request.ts";
 
 /** An agent that can be started. */
 export interface Agent {

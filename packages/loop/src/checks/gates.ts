@@ -2,11 +2,11 @@ import { RalphError } from "@ralph/core/errors";
 import type { Failure } from "@ralph/core/state/schema";
 import { oneLine } from "@ralph/core/system/text";
 import { warn } from "../events.ts";
+import { gistOf } from "../exec/excerpt.ts";
+import { type Bench, type CheckResult, runCheck } from "../exec/shell-command.ts";
+import { watchGateWrites } from "../git/gate-writes.ts";
 import { readStatus } from "../git/status.ts";
 import type { Run } from "../run/run.ts";
-import { type Bench, type CheckResult, runCheck } from "./command.ts";
-import { watchGateWrites } from "./gate-writes.ts";
-import { gistOf } from "./gist.ts";
 
 export interface Checks {
   results: CheckResult[];

@@ -6,10 +6,10 @@ import { oneLine } from "@ralph/core/system/text";
 import type { Task } from "@ralph/core/task-list/task";
 import { consult } from "../agent/consult.ts";
 import type { Tab } from "../agent/spending.ts";
-import { withTreeUnchanged } from "../guard/read-only.ts";
+import type { Bench, CheckResult } from "../exec/shell-command.ts";
+import { withTreeUnchanged } from "../git/read-only.ts";
 import { opinionPrompt } from "../prompt/opinion-prompt.ts";
 import { lastLine } from "../prompt/signals.ts";
-import type { Bench, CheckResult } from "./command.ts";
 
 export interface Case {
   task: Task;

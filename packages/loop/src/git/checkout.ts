@@ -5,9 +5,9 @@ import type { Baseline } from "@ralph/core/state/journal";
 import { hasCode, unlessMissing } from "@ralph/core/system/errno";
 import { git } from "@ralph/core/system/git";
 import { commitWorkingTree, joinNul } from "@ralph/core/system/git-snapshot";
-import type { OwnFiles } from "../guard/own-files.ts";
 import { compareFile, type FileCopies, fingerprintOf } from "./file-copies.ts";
 import { PATHS_ON_STDIN } from "./history.ts";
+import type { OwnFiles } from "./own-files.ts";
 import { safeName } from "./refs.ts";
 import { differingPaths, isIgnored, pathsIn, readStatus, type Status } from "./status.ts";
 

@@ -54,7 +54,7 @@ export async function commitTask(checkout: Checkout, request: CommitRequest): Pr
   if (result.ok) return { ok: true, status: await takeInRewrites(checkout, baseline, parseStatus(result.stdout)) };
   // A stop or a timeout can come once the commit is made, as in a post-commit hook.
   if (await findCommit(dir, baseline.head, request.seal)) return { ok: true, status: await readStatus(dir) };
-  // Git gives 128 for troubles of its own, which no agent can mend, and 1 where a hook said no.
+  // Git gives 128 for troubles of its own, which no agent can fix, and 1 where a hook said no.
   if (result.code === 128) throw gitFailure(dir, ["commit"], result);
   return { ok: false, hookOutput: result.stderr };
 }

@@ -44,12 +44,12 @@ export interface Repair {
 /** Brings git back to where the loop can go on: its own branch, the history it started from, nothing half done. */
 export async function repairGit(checkout: Checkout, baseline: Baseline): Promise<Repair> {
   const repair: Repair = { status: await readStatus(checkout.dir), notes: [], undone: null, rewound: false };
-  for (const mend of [abortOperation, returnToBranch, restoreHistory, buildOnFetched]) {
-    const mended = await mend({ checkout, baseline, status: repair.status });
-    if (!mended) continue;
-    if (mended.undone) repair.undone = mended.note;
-    else repair.notes.push(mended.note);
-    repair.rewound ||= mended.undone || mend === restoreHistory;
+  for (const fix of [abortOperation, returnToBranch, restoreHistory, buildOnFetched]) {
+    const fixed = await fix({ checkout, baseline, status: repair.status });
+    if (!fixed) continue;
+    if (fixed.undone) repair.undone = fixed.note;
+    else repair.notes.push(fixed.note);
+    repair.rewound ||= fixed.undone || fix === restoreHistory;
     repair.status = await readStatus(checkout.dir);
   }
   return repair;
@@ -61,15 +61,15 @@ interface Scene {
   status: Status;
 }
 
-/** Null where there was nothing to mend. */
-type Mended = Promise<{ note: string; undone: boolean } | null>;
+/** Null where there was nothing to fix. */
+type Fixed = Promise<{ note: string; undone: boolean } | null>;
 
 function saveScene({ checkout, baseline, status }: Scene, why: string): Promise<string> {
   const paths = status.entries.map((entry) => entry.path).filter((path) => !checkout.isUntouched(baseline, path));
   return saveWork(checkout.dir, paths, why);
 }
 
-async function abortOperation(scene: Scene): Mended {
+async function abortOperation(scene: Scene): Fixed {
   const { dir } = scene.checkout;
   const operation = unfinishedOperation(dir);
   if (!operation && !scene.status.entries.some((entry) => entry.kind === "unmerged")) return null;
@@ -84,7 +84,7 @@ async function abortOperation(scene: Scene): Mended {
   };
 }
 
-async function returnToBranch(scene: Scene): Mended {
+async function returnToBranch(scene: Scene): Fixed {
   const { checkout, baseline, status } = scene;
   const { dir } = checkout;
   if (status.branch === baseline.branch) return null;
@@ -102,7 +102,7 @@ async function returnToBranch(scene: Scene): Mended {
 }
 
 /** After a reset, an amend or a rebase of earlier commits: those return, and the agent's own changes stay on disk. */
-async function restoreHistory({ checkout, baseline, status }: Scene): Mended {
+async function restoreHistory({ checkout, baseline, status }: Scene): Fixed {
   const { dir } = checkout;
   const { head } = status;
   if (head === baseline.head || (head && (await isAncestor(dir, baseline.head, head)))) return null;
@@ -119,7 +119,7 @@ async function restoreHistory({ checkout, baseline, status }: Scene): Mended {
 }
 
 /** Other people's commits, pulled in below the agent's own, are no part of the task: the baseline moves past them. */
-async function buildOnFetched({ checkout: { dir }, baseline, status }: Scene): Mended {
+async function buildOnFetched({ checkout: { dir }, baseline, status }: Scene): Fixed {
   if (status.head === baseline.head || baseline.content !== baseline.head) return null;
   const fetched = await fetchedCommits(dir, baseline.head);
   if (fetched.size === 0) return null;

@@ -5,11 +5,11 @@ import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { readBytes } from "@ralph/core/system/files";
 import { listSome, oneLine } from "@ralph/core/system/text";
 import type { Task } from "@ralph/core/task-list/task";
+import { logFileOf, writeArtifact } from "../exec/recorder.ts";
 import type { Survey } from "../git/checkout.ts";
 import { safeName } from "../git/refs.ts";
 import { describeTask, joinParts } from "../prompt/sections.ts";
-import type { Surroundings } from "../run/request.ts";
-import { logFileOf, writeArtifact } from "./recorder.ts";
+import type { Surroundings } from "../request.ts";
 import type { Verdict } from "./verdict.ts";
 
 type TaskName = Pick<Task, "id" | "title">;

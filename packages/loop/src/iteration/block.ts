@@ -6,8 +6,8 @@ import { inform, warn } from "../events.ts";
 import { commitOf, freeBranchName, safeName } from "../git/refs.ts";
 import { setAside } from "../git/set-aside.ts";
 import { readStatus } from "../git/status.ts";
-import { quoteTitles } from "../guard/edits-in-words.ts";
 import { findEntry, halt, progressIn, type Site, saveLane } from "../run/run.ts";
+import { quoteTitles } from "../tasks/edits-in-words.ts";
 import { appendProgress } from "./artifacts.ts";
 import { catchUp } from "./work.ts";
 
@@ -50,7 +50,7 @@ export async function finishSettingAside(site: Site, work: Work): Promise<void> 
   const { files, notes } = await setAside(checkout, work.baseline, name, work.title);
   for (const note of notes) warn(emit, note);
   const branch = (await commitOf(checkout.dir, `refs/heads/${name}`)) && name;
-  run.keeper.tend();
+  run.backups.tend();
   const entry = findEntry(ledger.read().entries, work.key);
   const reason = failure?.reason ?? (entry?.task.status === "blocked" ? "marked as blocked in the list" : null);
   if (entry && reason) {

@@ -1,18 +1,18 @@
 import { randomBytes } from "node:crypto";
 import type { Entry } from "@ralph/core/state/entries";
 import type { Attempt, Work } from "@ralph/core/state/journal";
-import type { Bench } from "../checks/command.ts";
-import { watchGateWrites } from "../checks/gate-writes.ts";
 import { acceptGateResults, runChecks } from "../checks/gates.ts";
 import { askOpinion } from "../checks/second-opinion.ts";
+import type { Bench } from "../exec/shell-command.ts";
 import type { Survey } from "../git/checkout.ts";
-import { hasOwnProof } from "../guard/added-verify.ts";
-import type { Marks } from "../guard/list-guard.ts";
-import { proveOtherTicks, settleOtherTicks } from "../guard/other-ticks.ts";
-import { keepOverwritten } from "../guard/users-files.ts";
+import { watchGateWrites } from "../git/gate-writes.ts";
 import { findEntry, type Site, saveLane } from "../run/run.ts";
-import { excusedGates } from "../worktrees/excused-gates.ts";
+import { hasOwnProof } from "../tasks/added-verify.ts";
+import type { Marks } from "../tasks/list-guard.ts";
+import { keepOverwritten } from "../workplace/users-files.ts";
+import { excusedGates } from "../workplace/worktree/excused-gates.ts";
 import { commitClaim } from "./commit-claim.ts";
+import { proveOtherTicks, settleOtherTicks } from "./other-ticks.ts";
 import { hasChanged, whyUncommittable } from "./substance.ts";
 import { CUT_SHORT, hasPassed, type Ruling, refuse } from "./verdict.ts";
 

@@ -1,12 +1,12 @@
 import type { Attempt, Work } from "@ralph/core/state/journal";
 import { oneLine } from "@ralph/core/system/text";
 import type { Task } from "@ralph/core/task-list/task";
-import type { Bench } from "../checks/command.ts";
-import { gistOf } from "../checks/gist.ts";
+import { gistOf } from "../exec/excerpt.ts";
+import type { Bench } from "../exec/shell-command.ts";
 import { type Survey, untrackedIn } from "../git/checkout.ts";
 import { commitTask, dropStrays, hasHook } from "../git/commit.ts";
-import { guardList } from "../guard/list-guard.ts";
-import { trackablePath } from "../guard/own-files.ts";
+import { trackablePath } from "../git/own-files.ts";
+import { guardList } from "../tasks/list-guard.ts";
 import { appendProgress } from "./artifacts.ts";
 import { CUT_SHORT, type Ruling, refuse } from "./verdict.ts";
 

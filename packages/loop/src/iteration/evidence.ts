@@ -3,11 +3,11 @@ import { join, resolve } from "node:path";
 import type { Attempt } from "@ralph/core/state/journal";
 import { count, oneLine } from "@ralph/core/system/text";
 import type { Task } from "@ralph/core/task-list/task";
-import { insideRoot } from "../guard/own-files.ts";
+import { writeArtifact } from "../exec/recorder.ts";
+import { insideRoot } from "../git/own-files.ts";
 import type { Site } from "../run/run.ts";
-import { writeArtifact } from "./recorder.ts";
 
-export interface Citation {
+interface Citation {
   type: "file" | "command" | "test" | "url";
   reference: string;
   context: string;
@@ -21,7 +21,7 @@ const LONGEST_LINE = 2000;
 const LARGEST_COUNTED_BYTES = 8 * 2 ** 20;
 
 /** What an agent cites, from its first `Evidence:` label on, or anywhere in a text that has none. */
-export function findCitations(text: string, dir: string): Citation[] {
+function findCitations(text: string, dir: string): Citation[] {
   const labelAt = text.search(/(?:\*\*|^#+ |^)Evidence(?:\*\*)?(?::|$)/im);
   const found = new Map<string, Citation>();
   let fence: "shell" | "other" | null = null;

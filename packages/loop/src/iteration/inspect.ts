@@ -5,11 +5,11 @@ import { type Emit, warn } from "../events.ts";
 import type { Survey } from "../git/checkout.ts";
 import { repairGit } from "../git/repair.ts";
 import { clearStaleLocks, hasIndexLock } from "../git/stale-locks.ts";
-import { enforcePermissions } from "../guard/permissions.ts";
-import { rescueUncommittedEdits } from "../guard/uncommitted-edits.ts";
-import { disownMovedFiles, restoreUsersFiles } from "../guard/users-files.ts";
+import { relinkWorktree } from "../git/worktree.ts";
 import type { Run, Site } from "../run/run.ts";
-import { relinkWorktree } from "../worktrees/git-worktree.ts";
+import { enforcePermissions } from "../workplace/permissions.ts";
+import { rescueUncommittedEdits } from "../workplace/uncommitted-edits.ts";
+import { disownMovedFiles, restoreUsersFiles } from "../workplace/users-files.ts";
 
 export interface Inspection {
   survey: Survey;
@@ -21,11 +21,11 @@ export interface Inspection {
 
 /** Puts back those of Ralph's files that have vanished. */
 export async function tendOwnFiles(run: Run, emit: Emit): Promise<void> {
-  const restored = run.keeper.tend();
+  const restored = run.backups.tend();
   if (restored.length > 0) warn(emit, `Restored ${listSome(restored)}, which had been deleted or cut short.`);
   await run.presence.restore();
   // Noted at once, so that the next run names them even if this one crashes.
-  const edited = run.keeper.editedSettings();
+  const edited = run.backups.editedSettings();
   if (edited.some((file) => !run.ledger.read().state.edited_settings.includes(file))) {
     await run.ledger.update(({ state }) => {
       state.edited_settings = edited;
@@ -33,7 +33,7 @@ export async function tendOwnFiles(run: Run, emit: Emit): Promise<void> {
   }
 }
 
-/** Mends what an agent may not do to the checkout, then sees what it has changed. */
+/** Fixes what an agent may not do to the checkout, then sees what it has changed. */
 export async function inspect(site: Site, { baseline, attempt }: Work): Promise<Inspection> {
   const { run, checkout, emit } = site;
   if (site.lane.worktree && !relinkWorktree(run.workspace.root, checkout.dir)) {

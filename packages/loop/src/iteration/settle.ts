@@ -5,13 +5,13 @@ import { git } from "@ralph/core/system/git";
 import { count } from "@ralph/core/system/text";
 import { dropStrays } from "../git/commit.ts";
 import { readStatus } from "../git/status.ts";
-import { guardList } from "../guard/list-guard.ts";
-import { proveOtherTicks } from "../guard/other-ticks.ts";
 import { announceDone, findEntry, type Site, saveLane } from "../run/run.ts";
 import { onErrand } from "../run/site.ts";
+import { guardList } from "../tasks/list-guard.ts";
 import { appendProgress, saveAttempt } from "./artifacts.ts";
 import { block, releaseTask } from "./block.ts";
 import { book } from "./book.ts";
+import { proveOtherTicks } from "./other-ticks.ts";
 import { hasPassed, type Verdict } from "./verdict.ts";
 
 /** Acts on an iteration's verdict. Every step may be repeated, since a crash can fall between any two. */

@@ -3,9 +3,9 @@ import type { Work } from "@ralph/core/state/journal";
 import { inform } from "../events.ts";
 import type { Survey } from "../git/checkout.ts";
 import { differingPaths, type Status } from "../git/status.ts";
-import { quoteTitles } from "../guard/edits-in-words.ts";
 import { wordingOf } from "../prompt/sections.ts";
 import type { Site } from "../run/run.ts";
+import { quoteTitles } from "../tasks/edits-in-words.ts";
 
 /** Starts work on a task in this lane, or takes up the work that is there. */
 export async function openWork(site: Site, { task, record }: Entry): Promise<{ work: Work; before: Survey }> {

@@ -1,5 +1,5 @@
 import type { Task } from "@ralph/core/task-list/task";
-import type { CheckResult } from "../checks/command.ts";
+import type { CheckResult } from "../exec/shell-command.ts";
 import type { Run } from "../run/run.ts";
 import { projectNotes } from "./project-context.ts";
 import { bullets, describeTask, fenced, joinParts, section, within, wordingOf } from "./sections.ts";

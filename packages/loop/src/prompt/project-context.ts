@@ -4,7 +4,7 @@ import { GUIDANCE_BYTES } from "@ralph/core/guidance/guidance";
 import { memoriesForPrompt } from "@ralph/core/memories/prompt";
 import { unlessMissing } from "@ralph/core/system/errno";
 import { listSome } from "@ralph/core/system/text";
-import type { Surroundings } from "../run/request.ts";
+import type { Surroundings } from "../request.ts";
 import { bullets, fileWithin, joinParts, section, within } from "./sections.ts";
 import type { Directions } from "./steering.ts";
 

@@ -2,8 +2,8 @@ import { statSync } from "node:fs";
 import { unlessMissing } from "@ralph/core/system/errno";
 import { readBytes } from "@ralph/core/system/files";
 import type { Task } from "@ralph/core/task-list/task";
-import { fromGist } from "../checks/gist.ts";
-import { firstBytes, lastBytes } from "../output-tail.ts";
+import { fromGist } from "../exec/excerpt.ts";
+import { firstBytes, lastBytes } from "../exec/output-tail.ts";
 
 type End = "start" | "end";
 

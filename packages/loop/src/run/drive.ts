@@ -2,11 +2,11 @@ import { basename } from "node:path";
 import { lanes } from "@ralph/core/state/journal";
 import { NOTHING_SPENT } from "@ralph/core/state/schema";
 import { type ProjectStatus, statusOf } from "@ralph/core/state/status";
-import { listFlagFor } from "../by-hand/list-flag.ts";
 import { surveyGates } from "../checks/gates.ts";
-import { processQueue } from "../merging/queue.ts";
-import { leaveWorktree } from "../worktrees/enter-leave.ts";
-import { refreshWorktree } from "../worktrees/refresh.ts";
+import { processQueue } from "../delivery/queue.ts";
+import { listFlagFor } from "../tasks/list-flag.ts";
+import { leaveWorktree } from "../workplace/worktree/enter-leave.ts";
+import { refreshWorktree } from "../workplace/worktree/refresh.ts";
 import { concludeRun, exitCodeOf, isFinished } from "./ending.ts";
 import type { Ending } from "./limits.ts";
 import { pruneAttempts } from "./retention.ts";
@@ -61,7 +61,7 @@ export async function driveRun(run: Run): Promise<RunSummary> {
     if (ending.reason !== "error") throw thrown;
   });
   const status = statusOf(ledger);
-  const editedSettings = run.keeper.editedSettings();
+  const editedSettings = run.backups.editedSettings();
   const { costUsd } = run;
   const [exitCode, durationMs] = [exitCodeOf(ending), performance.now() - startedAt];
   run.emit({
@@ -89,7 +89,7 @@ export async function driveRun(run: Run): Promise<RunSummary> {
 async function leaveBase(base: Site): Promise<void> {
   const { run, lane } = base;
   if (lane.worktree) await leaveWorktree(base);
-  // An iteration that is still open keeps its owner, and is mended as after a crash.
+  // An iteration that is still open keeps its owner, and is fixed as after a crash.
   else if (lane.work && !lane.work.attempt) lanes.put(run.workspace, { ...lane, owner: null });
 }
 
@@ -110,10 +110,10 @@ async function workThrough(run: Run, base: Site): Promise<void> {
 }
 
 async function recordEnding(run: Run, { reason, message }: Ending): Promise<void> {
-  run.keeper.tend();
+  run.backups.tend();
   await run.ledger.update((draft) => {
     const { state, entries } = draft;
-    state.edited_settings = run.keeper.editedSettings();
+    state.edited_settings = run.backups.editedSettings();
     if (state.last_run?.loop_id === run.loopId)
       Object.assign(state.last_run, { ended: new Date().toISOString(), reason, message });
     if (entries.every(({ task }) => task.status === "done")) draft.spent = NOTHING_SPENT;

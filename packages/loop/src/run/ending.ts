@@ -2,7 +2,7 @@ import type { EndReason } from "@ralph/agents/loop-events";
 import { type Lane, lanes, sourceKey } from "@ralph/core/state/journal";
 import { count, listSome, oneLine, shellQuote } from "@ralph/core/system/text";
 import { readyTasks } from "@ralph/core/task-list/select";
-import { listFlagFor } from "../by-hand/list-flag.ts";
+import { listFlagFor } from "../tasks/list-flag.ts";
 import type { Ending } from "./limits.ts";
 import type { Run } from "./run.ts";
 
@@ -14,7 +14,7 @@ export function exitCodeOf({ reason }: Ending): number {
 }
 
 /** The tasks that the run was asked to finish. */
-export function scopeOf({ ledger, taskId, step, lastTask }: Run): ReturnType<Run["ledger"]["read"]>["entries"] {
+function scopeOf({ ledger, taskId, step, lastTask }: Run): ReturnType<Run["ledger"]["read"]>["entries"] {
   const { entries } = ledger.read();
   if (step && lastTask) return entries.filter(({ record }) => record.key === lastTask);
   return taskId ? entries.filter(({ task }) => task.id === taskId) : entries;
@@ -59,7 +59,7 @@ function endingOf(run: Run): Ending {
     return {
       reason: "red_gate",
       message: `No task is open, but a gate is red: ${listSome(red)}`,
-      hint: 'Add a task that mends it: ralph task add --title "…"',
+      hint: 'Add a task that fixes it: ralph task add --title "…"',
     };
   }
 
@@ -108,7 +108,7 @@ function mergeEnding(unmerged: readonly Lane[]): Ending | null {
     return {
       reason: "needs_review",
       message: `${lane.id} needs review: ${mergeDetail}`,
-      hint: `Mend it with ralph loops attach ${lane.id}, then: ralph loops retry ${lane.id}`,
+      hint: `Fix it with ralph loops attach ${lane.id}, then: ralph loops retry ${lane.id}`,
     };
   }
   return {

@@ -1,10 +1,10 @@
+import { processQueue } from "../delivery/queue.ts";
 import type { Emit } from "../events.ts";
 import { readStatus } from "../git/status.ts";
-import { guardList } from "../guard/list-guard.ts";
-import { settleOtherTicks } from "../guard/other-ticks.ts";
 import { tendOwnFiles } from "../iteration/inspect.ts";
-import { processQueue } from "../merging/queue.ts";
-import { mayTouchHome } from "./checkout-lock.ts";
+import { settleOtherTicks } from "../iteration/other-ticks.ts";
+import { mayTouchHome } from "../journal/checkout-lock.ts";
+import { guardList } from "../tasks/list-guard.ts";
 import type { Run } from "./run.ts";
 import { inPlaceLane, onErrand, openSite } from "./site.ts";
 

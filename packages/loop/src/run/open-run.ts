@@ -5,28 +5,28 @@ import { delimiter, dirname, relative } from "node:path";
 import { ensureRalphGitignore } from "@ralph/core/scaffold/gitignore";
 import { lanes, runNotes, sourceKey } from "@ralph/core/state/journal";
 import { Ledger } from "@ralph/core/state/ledger";
-import { vaultPath } from "@ralph/core/state/vault";
+import { storePath } from "@ralph/core/state/store";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { withoutGitLocation } from "@ralph/core/system/git";
 import { withTag } from "@ralph/core/system/process-tree";
 import { sweepScratch } from "@ralph/core/system/scratch";
 import { listSome, shellQuote } from "@ralph/core/system/text";
 import { AgentPool } from "../agent/pool.ts";
-import { clearUpAfterCrashes, sweepHalfWritten, withNotesLock } from "../crashes/after-crash.ts";
-import { createWatch } from "../crashes/watchdog.ts";
 import { type Emit, type Listener, warn } from "../events.ts";
 import { FileCopies } from "../git/file-copies.ts";
-import { Keeper } from "../guard/keeper.ts";
-import { createMonitorFeed } from "../listeners/monitor-feed.ts";
-import { createNotifier } from "../listeners/notify.ts";
-import { openVoice } from "../listeners/voice.ts";
+import { Backups } from "../journal/backups.ts";
+import { mayTouchHome } from "../journal/checkout-lock.ts";
 import { Steering } from "../prompt/steering.ts";
-import { mayTouchHome } from "./checkout-lock.ts";
+import type { RunRequest } from "../request.ts";
+import { clearUpAfterCrashes, sweepHalfWritten, withNotesLock } from "../workplace/after-crash.ts";
 import { Limits } from "./limits.ts";
-import type { RunRequest } from "./request.ts";
+import { openVoice } from "./listeners/announce.ts";
+import { createMonitorFeed } from "./listeners/monitor-feed.ts";
+import { createNotifier } from "./listeners/notify.ts";
 import type { Run } from "./run.ts";
 import { readSettings } from "./settings.ts";
 import type { Job } from "./source.ts";
+import { createWatch } from "./watchdog.ts";
 
 export interface Opening extends Job, Pick<Run, "placement" | "primary" | "loopId"> {
   /** What `ralph loops` shows for it. */
@@ -61,20 +61,20 @@ async function openRun(request: RunRequest, opening: Opening, defer: (cleanup: C
   const { living, log } = settings.files;
   sweepHalfWritten(request, [...settings.files.settings, ...living, log, source.file ?? log]);
   if (crashed.length > 0) sweepScratch(tmpdir());
-  const keeper = new Keeper(workspace, settings.files, { afterCrash: crashed.length > 0 });
+  const backups = new Backups(workspace, settings.files, { afterCrash: crashed.length > 0 });
   for (const root of new Set([workspace.root, workspace.projectRoot])) ensureRalphGitignore(root);
   if (!existsSync(log)) writeAtomic(log, "");
-  for (const file of keeper.tend()) warn(tell, `Restored ${file}, which had been cut short.`);
+  for (const file of backups.tend()) warn(tell, `Restored ${file}, which had been cut short.`);
 
   const tag = randomUUID();
   const ledger = new Ledger(workspace, source);
-  const copies = new FileCopies(vaultPath(workspace, "copies"));
+  const copies = new FileCopies(storePath(workspace, "copies"));
   const watch = createWatch(request, { id: loopId, tag, source: sourceKey(source) });
   const current = mayTouchHome({ workspace, primary }) && opening.placement !== "merge-only";
   const corrupt = await ledger.begin(watch.begin, { current });
   defer(() => {
     watch.close();
-    // An iteration that could not be closed, as on a full disk, is mended like a crash.
+    // An iteration that could not be closed, as on a full disk, is fixed like a crash.
     if (lanes.all(workspace).some((lane) => lane.work?.attempt && lane.owner?.pid === process.pid)) return;
     runNotes.remove(workspace, loopId);
     if (runNotes.all(workspace).length + lanes.all(workspace).length === 0) copies.discardAll();
@@ -101,7 +101,7 @@ async function openRun(request: RunRequest, opening: Opening, defer: (cleanup: C
     branch: "",
     settings,
     ledger,
-    keeper,
+    backups,
     copies,
     get agents() {
       agents ??= new AgentPool(request);
@@ -128,7 +128,7 @@ async function openRun(request: RunRequest, opening: Opening, defer: (cleanup: C
       run.emit,
       `.ralph/state.json was corrupt. It is kept as ${relative(workspace.root, corrupt)}, and the state was rebuilt.`,
     );
-  const edited = [...new Set([...ledger.read().state.edited_settings, ...keeper.editedBeforeCrash])];
+  const edited = [...new Set([...ledger.read().state.edited_settings, ...backups.editedBeforeCrash])];
   if (edited.length > 0)
     warn(run.emit, `${listSome(edited)} changed during the last run. This run uses the new version: check it.`);
   return run;
@@ -136,7 +136,7 @@ async function openRun(request: RunRequest, opening: Opening, defer: (cleanup: C
 
 /** Agents find `ralph` on their PATH however Ralph itself was started. */
 function childEnvOf({ workspace, env, ralphArgv }: RunRequest, tag: string): NodeJS.ProcessEnv {
-  const bin = vaultPath(workspace, "bin", "ralph");
+  const bin = storePath(workspace, "bin", "ralph");
   writeAtomic(bin, `#!/bin/sh\nexec ${ralphArgv.map(shellQuote).join(" ")} "$@"\n`, { durable: false });
   chmodSync(bin, 0o755);
   return withTag(

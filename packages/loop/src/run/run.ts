@@ -9,10 +9,10 @@ import type { AgentPool } from "../agent/pool.ts";
 import type { Emit } from "../events.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { FileCopies } from "../git/file-copies.ts";
-import type { Keeper } from "../guard/keeper.ts";
+import type { Backups } from "../journal/backups.ts";
 import type { Steering } from "../prompt/steering.ts";
+import type { RunRequest } from "../request.ts";
 import type { Ending, Limits } from "./limits.ts";
-import type { RunRequest } from "./request.ts";
 import type { Settings } from "./settings.ts";
 import type { Job } from "./source.ts";
 
@@ -36,7 +36,7 @@ export interface Run extends RunRequest, Job, Voice {
   ledger: Ledger;
   agents: AgentPool;
   limits: Limits;
-  keeper: Keeper;
+  backups: Backups;
   copies: FileCopies;
   steering: Steering;
   /** The environment of agents and gates, less what belongs to one call. */

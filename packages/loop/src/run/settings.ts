@@ -6,14 +6,14 @@ import { loadPermissions, type Permissions } from "@ralph/core/permissions/permi
 import { DEFAULT_PROMPTS } from "@ralph/core/scaffold/default-prompts";
 import { unlessMissing } from "@ralph/core/system/errno";
 import { readTextIfPresent } from "@ralph/core/system/files";
-import type { KeptFiles } from "../guard/keeper.ts";
-import type { Surroundings } from "./request.ts";
+import type { BackedUpFiles } from "../journal/backups.ts";
+import type { Surroundings } from "../request.ts";
 
 /** What is read once, at the start, so that an agent cannot loosen the rules of its own run. */
 export interface Settings {
   prompts: Record<"build" | "plan" | "judge" | "review", string>;
   permissions: Permissions | null;
-  files: KeptFiles;
+  files: BackedUpFiles;
 }
 
 const MOST_DOCUMENTS = 200;

@@ -2,11 +2,11 @@ import { IN_PLACE, type Lane, lanes, sourceKey } from "@ralph/core/state/journal
 import { Ledger } from "@ralph/core/state/ledger";
 import { formatStamp } from "@ralph/core/system/format";
 import type { Task } from "@ralph/core/task-list/task";
-import type { Bench } from "../checks/command.ts";
+import { Recorder } from "../exec/recorder.ts";
+import type { Bench } from "../exec/shell-command.ts";
 import { Checkout } from "../git/checkout.ts";
-import { ownFilesOf } from "../guard/own-files.ts";
-import { Recorder } from "../iteration/recorder.ts";
-import { listPathIn } from "../worktrees/hand-outs.ts";
+import { ownFilesOf } from "../git/own-files.ts";
+import { listPathIn } from "../workplace/worktree/file-copies.ts";
 import type { Run, Site, Voice } from "./run.ts";
 
 export function openSite(run: Run, lane: Lane, voice: Voice = run): Site {

@@ -7,8 +7,8 @@ import { readTextIfPresent } from "@ralph/core/system/files";
 import { oneLine } from "@ralph/core/system/text";
 import { findTaskList, readTaskList } from "@ralph/core/task-list/locate";
 import { noTasksError } from "@ralph/core/task-list/parse";
-import { insideRoot } from "../guard/own-files.ts";
-import type { RunRequest } from "./request.ts";
+import { insideRoot } from "../git/own-files.ts";
+import type { RunRequest } from "../request.ts";
 
 const LARGEST_PROMPT_BYTES = 4 * 2 ** 20;
 

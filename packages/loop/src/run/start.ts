@@ -4,23 +4,23 @@ import { lanes, sourceKey } from "@ralph/core/state/journal";
 import { markOpen } from "@ralph/core/state/outcomes";
 import { NOTHING_SPENT } from "@ralph/core/state/schema";
 import { messageOf } from "@ralph/core/system/errno";
-import { writtenByGates } from "../checks/gate-writes.ts";
+import { withMergeLock } from "../delivery/queue.ts";
 import { warn } from "../events.ts";
 import { untrackedIn } from "../git/checkout.ts";
+import { writtenByGates } from "../git/gate-writes.ts";
+import { LOOP_WORKTREES } from "../git/own-files.ts";
+import { requireCleanTree, requireCommittable, requireRoomForBranches, requireWorkable } from "../git/preflight.ts";
 import { differingPaths, readStatus } from "../git/status.ts";
-import { LOOP_WORKTREES } from "../guard/own-files.ts";
 import { releaseTask } from "../iteration/block.ts";
 import { recoverLane } from "../iteration/recover.ts";
 import { catchUp } from "../iteration/work.ts";
-import { withMergeLock } from "../merging/queue.ts";
-import { newLane } from "../worktrees/lane.ts";
-import { sortOutWorktrees } from "../worktrees/sort-out.ts";
-import { mayTouchHome } from "./checkout-lock.ts";
-import { requireCleanTree, requireCommittable, requireRoomForBranches, requireWorkable } from "./preflight.ts";
+import { mayTouchHome } from "../journal/checkout-lock.ts";
+import { newLane } from "../workplace/worktree/lane.ts";
+import { sortOutWorktrees } from "../workplace/worktree/sort-out.ts";
 import type { Run, Site } from "./run.ts";
 import { inPlaceLane, openSite } from "./site.ts";
 
-/** Mends what earlier runs left in the checkout and its worktrees, and learns the branch that work goes to. */
+/** Fixes what earlier runs left in the checkout and its worktrees, and learns the branch that work goes to. */
 export async function recoverProject(run: Run): Promise<void> {
   const { workspace } = run;
   if (run.primary) {

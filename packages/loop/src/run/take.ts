@@ -2,10 +2,10 @@ import type { Entry } from "@ralph/core/state/entries";
 import { type Lane, lanes } from "@ralph/core/state/journal";
 import { ownIdentity } from "@ralph/core/system/process-identity";
 import { spentSoFar } from "../agent/spending.ts";
-import { newTaskLane } from "../worktrees/lane.ts";
+import { newTaskLane } from "../workplace/worktree/lane.ts";
 import { type Choice, chooseTask } from "./choose.ts";
-import type { Crew } from "./crew.ts";
 import { halt, isEnding, type Run } from "./run.ts";
+import type { Crew } from "./worker-pool.ts";
 
 export type Taken = Exclude<Choice, { kind: "task" }> | { kind: "task"; entry: Entry; lane: Lane };
 

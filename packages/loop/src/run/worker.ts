@@ -1,20 +1,20 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Entry } from "@ralph/core/state/entries";
 import { awaitAgent } from "../agent/availability.ts";
+import { processQueue } from "../delivery/queue.ts";
+import { submitForMerge } from "../delivery/submit.ts";
 import type { Emit } from "../events.ts";
 import { park, releaseTask } from "../iteration/block.ts";
 import { iterate } from "../iteration/iterate.ts";
 import { recoverLane } from "../iteration/recover.ts";
 import { hasPassed } from "../iteration/verdict.ts";
-import { processQueue } from "../merging/queue.ts";
-import { submitForMerge } from "../merging/submit.ts";
-import { enterWorktree, leaveWorktree } from "../worktrees/enter-leave.ts";
-import { inWorktree, type WorktreeSite } from "../worktrees/lane.ts";
-import { refreshWorktree } from "../worktrees/refresh.ts";
-import { Crew } from "./crew.ts";
+import { enterWorktree, leaveWorktree } from "../workplace/worktree/enter-leave.ts";
+import { inWorktree, type WorktreeSite } from "../workplace/worktree/lane.ts";
+import { refreshWorktree } from "../workplace/worktree/refresh.ts";
 import { tendHome } from "./home.ts";
 import { findEntry, haltOnError, isEnding, type Run, type Site, saveLane } from "./run.ts";
 import { type Taken, takeTask } from "./take.ts";
+import { Crew } from "./worker-pool.ts";
 
 const PAUSED_POLL_MS = 50;
 
@@ -147,7 +147,7 @@ async function runIteration(site: Site, chosen: Entry, emit: Emit): Promise<void
   const { run, lane } = site;
   const { key } = chosen.record;
   await refreshWorktree(site);
-  // Mending a crash may just have settled the task.
+  // Fixing a crash may just have settled the task.
   const isWanted = (): boolean =>
     lane.holds === key && findEntry(run.ledger.read().entries, key)?.task.status === "open";
 

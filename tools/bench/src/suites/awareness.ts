@@ -82,7 +82,7 @@ function loopFiles(): Files {
     ".ralph/loops.json": JSON.stringify({ loops: [stale] }),
     ".ralph/merge-queue.jsonl": jsonl([
       { ts, loop_id: "loop-1767225600-0002", event: { type: "queued", prompt: "Add a login form" } },
-      { ts, loop_id: "loop-1767225600-0003", event: { type: "queued", prompt: "Mend the import" } },
+      { ts, loop_id: "loop-1767225600-0003", event: { type: "queued", prompt: "Fix the import" } },
       { ts, loop_id: "loop-1767225600-0003", event: { type: "needs_review", reason: "conflict in src/a.ts line 4" } },
     ]),
   };

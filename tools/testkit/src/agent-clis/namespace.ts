@@ -16,7 +16,7 @@ export interface Namespace {
 const NOBODY = 65534;
 
 /** Runs inside: hands a listening socket out, then keeps the namespace alive until its parent goes. */
-const KEEPER = `
+const HOLDER = `
   const server = require("node:net").createServer().listen(0, "127.0.0.1", () =>
     process.send("listening", server, () => server.close(() => process.send("ready"))));
   process.on("disconnect", () => process.exit());
@@ -34,21 +34,21 @@ export async function openNamespace(context: TestContext, sandbox: Sandbox, asRo
   const inside = (own: number | undefined): number => (asRoot ? 0 : own || NOBODY);
   const ids = [`--map-user=${inside(process.getuid?.())}`, `--map-group=${inside(process.getgid?.())}`];
   const script = '"$0" link set lo up && exec "$1" -e "$2"';
-  const keeper = spawn(unshare, ["--net", ...ids, "--keep-caps", "sh", "-c", script, ip, process.execPath, KEEPER], {
+  const holder = spawn(unshare, ["--net", ...ids, "--keep-caps", "sh", "-c", script, ip, process.execPath, HOLDER], {
     cwd: sandbox.dir,
     env: sandbox.env,
     stdio: ["ignore", "ignore", "pipe", "ipc"],
   });
-  const exited = once(keeper, "exit");
+  const exited = once(holder, "exit");
   onTestFinished(async () => {
-    keeper.kill("SIGKILL");
+    holder.kill("SIGKILL");
     await exited;
   });
 
-  const errors = keeper.stderr ? text(keeper.stderr) : "";
+  const errors = holder.stderr ? text(holder.stderr) : "";
   const ready = new Promise<Server | undefined>((resolve) => {
     let handed: Server | undefined;
-    keeper.on("message", (message, handle) => {
+    holder.on("message", (message, handle) => {
       if (message === "ready") resolve(handed);
       else handed = handle as Server;
     });
@@ -56,5 +56,5 @@ export async function openNamespace(context: TestContext, sandbox: Sandbox, asRo
   const listener = await Promise.race([ready, exited.then(() => undefined)]);
   if (!listener) return skipOrFailInCi(context, `a network namespace cannot be made here: ${(await errors).trim()}`);
   onTestFinished(() => void listener.close());
-  return { enter: [nsenter, `--target=${keeper.pid}`, "--user", "--net", "--preserve-credentials", "--"], listener };
+  return { enter: [nsenter, `--target=${holder.pid}`, "--user", "--net", "--preserve-credentials", "--"], listener };
 }

@@ -1,4 +1,4 @@
-import { pendingMerges } from "@ralph/loop/merge-loops";
+import { pendingMerges } from "@ralph/loop";
 import { defineCommand } from "../../command.ts";
 import { readInScope, withScopeFlags } from "../../project/scope.ts";
 import { mergeAll, mergeJson, printReports, withMergeFlags } from "../../run/merging.ts";

@@ -6,7 +6,7 @@ import { mergeOne, withMergeFlags } from "../../run/merging.ts";
 
 export const command = defineCommand({
   options: (parser) =>
-    withLoopTarget(withMergeFlags(parser)).example("$0 loops retry task-3", "After mending it in its worktree"),
+    withLoopTarget(withMergeFlags(parser)).example("$0 loops retry task-3", "After fixing it in its worktree"),
 
   async run(args, context) {
     const loop = await findLoop(args, context);

@@ -4,7 +4,7 @@ import { oneLine } from "@ralph/core/system/text";
 import { parsePriority } from "@ralph/core/task-list/directives";
 import type { NewTask } from "@ralph/core/task-list/task";
 import { fillTemplate, listTemplates } from "@ralph/core/templates/templates";
-import { addToDraft, addToList, startList } from "@ralph/loop/by-hand/edit-tasks";
+import { addToDraft, addToList, startList } from "@ralph/loop";
 import type { InferredOptionTypes } from "yargs";
 import { defineCommand } from "../../command.ts";
 import { withListFlags } from "../../project/ledger.ts";

@@ -1,5 +1,5 @@
 import { oneLine } from "@ralph/core/system/text";
-import { finishByHand } from "@ralph/loop/by-hand/edit-tasks";
+import { finishByHand } from "@ralph/loop";
 import { defineCommand } from "../../command.ts";
 import { withListFlags } from "../../project/ledger.ts";
 import { listLedger } from "../../project/list-access.ts";

@@ -1,5 +1,5 @@
 import { statusOf } from "@ralph/core/state/status";
-import { listFlagFor } from "@ralph/loop/by-hand/list-flag";
+import { listFlagFor } from "@ralph/loop";
 import { defineCommand } from "../../command.ts";
 import { projectConfig } from "../../project/config.ts";
 import { withListFlags } from "../../project/ledger.ts";

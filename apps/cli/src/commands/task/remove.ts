@@ -1,6 +1,6 @@
 import { sourceKey } from "@ralph/core/state/journal";
 import { oneLine } from "@ralph/core/system/text";
-import { removeFromList } from "@ralph/loop/by-hand/edit-tasks";
+import { removeFromList } from "@ralph/loop";
 import { defineCommand } from "../../command.ts";
 import { withListFlags } from "../../project/ledger.ts";
 import { listLedger } from "../../project/list-access.ts";

@@ -4,7 +4,7 @@ import { hasEnded, nameOf, statusOf } from "./loop-status.ts";
 /** A start time taken from a file name has whole seconds only. */
 const START_PRECISION_MS = 1000;
 
-/** Something that will not mend itself. */
+/** Something that will not fix itself. */
 export interface Trouble {
   vmName: string;
   /** Null where it is the VM's own. */

@@ -16,7 +16,7 @@ interface Fault {
 
 const KEYS = [monitorConfigSchema, serverSchema, vmSchema].flatMap((schema) => Object.keys(schema.shape));
 const NUMBER_KEYS = ["port", "maxAgeMs"];
-const MEND = "Mend that line, then start the monitor again.";
+const FIX = "Correct that line, then start the monitor again.";
 
 /** Reads the text of a ralph-monitor.yaml. Its errors name the line and quote no value, which could be a password. */
 export function parseConfig(text: string, file: string): MonitorConfig {
@@ -47,7 +47,7 @@ export function parseConfig(text: string, file: string): MonitorConfig {
   const [first] = (result.success ? faultsAmongVms(result.data) : result.error.issues.map(explainIssue))
     .map((fault) => ({ ...fault, offset: offsetOf(document, fault.path) }))
     // A mistyped key also makes the right one missing, and is the better thing to hear of.
-    .sort((a, b) => Number(a.hint === MEND) - Number(b.hint === MEND) || a.offset - b.offset);
+    .sort((a, b) => Number(a.hint === FIX) - Number(b.hint === FIX) || a.offset - b.offset);
   if (first) throw failure(first.offset, first.message, first.hint);
   return result.data ?? {};
 }
@@ -99,7 +99,7 @@ function explainIssue(issue: core.$ZodIssue): Fault {
   }
   const last = path.at(-1);
   const subject = typeof last === "string" ? `"${last}"` : last === undefined ? "the file" : "this item";
-  return { path, message: `${subject} ${issue.input === undefined ? "is missing" : issue.message}.`, hint: MEND };
+  return { path, message: `${subject} ${issue.input === undefined ? "is missing" : issue.message}.`, hint: FIX };
 }
 
 function faultsAmongVms({ vms = [] }: MonitorConfig): Fault[] {

@@ -38,7 +38,7 @@ export class LogFacts {
   #setback: { text: string; command?: string } | null = null;
   #leftBehind: string | null = null;
   readonly #runningCalls = new ShortList<LoopState["doing"]>(50);
-  /** The mending of a merge is no iteration, so only the agent tells its cost. */
+  /** The fixing of a merge is no iteration, so only the agent tells its cost. */
   #isMending = false;
   #settledCostUsd: number | null = null;
   #session: { id: string | undefined; costUsd: number | null; begunAgain: boolean } | null = null;

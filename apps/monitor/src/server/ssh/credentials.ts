@@ -68,7 +68,9 @@ export function gatherCredentials(hop: Hop): Credentials {
   function offerKey(file: string): void {
     const key = readKey(file);
     if (key === null && file === hop.key) {
-      throw new RalphError(`The key ${file} does not exist.`, { hint: 'Mend "key:", or remove it to use ssh-agent.' });
+      throw new RalphError(`The key ${file} does not exist.`, {
+        hint: 'Correct "key:", or remove it to use ssh-agent.',
+      });
     }
     if (key === null || key instanceof Error) {
       const half = readKey(`${file}.pub`);

@@ -14,7 +14,7 @@ export function explainConnection(cause: unknown, hop: Hop): RalphError {
     return say(`The name ${hop.host} was not found.`, 'Check the spelling of "host:", and your DNS or VPN.');
   }
   if (hasCode(cause, "ECONNREFUSED") || /Connection refused/i.test(text)) {
-    return say(`${address} refused the connection.`, 'Start sshd on it, or mend "port:".');
+    return say(`${address} refused the connection.`, 'Start sshd on it, or correct "port:".');
   }
   if (hasCode(cause, "EHOSTUNREACH", "ENETUNREACH")) return say(`There is no route to ${address}.`, isItUp);
   if (/Keepalive/.test(text)) return say(`${address} has stopped answering.`, isItUp);

@@ -39,7 +39,7 @@ const GLOBAL_HOSTS_FILES = ["/etc/ssh/ssh_known_hosts", "/etc/ssh/ssh_known_host
 const DESTINATION =
   /^(?:ssh:\/\/)?(?:(?<user>.+)@)?(?:\[(?<bracketed>.+)\]|(?<host>[^:]+|.*:.*:.*))(?::(?<port>\d+))?$/;
 
-/** The jump hosts in order, and then the VM. Read anew for each attempt, so that a mended file takes effect. */
+/** The jump hosts in order, and then the VM. Read anew for each attempt, so that a fixed file takes effect. */
 export function planRoute(vm: VmSettings, surroundings: Surroundings): Hop[] {
   const optionsFor = readSshConfig(surroundings.home);
 
@@ -53,7 +53,7 @@ export function planRoute(vm: VmSettings, surroundings: Surroundings): Hop[] {
     const options = optionsFor(alias, overrides.user ?? parts.user);
     const port = `${overrides.port ?? parts.port ?? options.get("port")?.[0] ?? 22}`;
     if (!/^\d+$/.test(port) || Number(port) < 1 || Number(port) > 65_535) {
-      const hint = 'Mend it in "host:" or "proxyJump:", or in ~/.ssh/config.';
+      const hint = 'Correct it in "host:" or "proxyJump:", or in ~/.ssh/config.';
       throw new RalphError(`The port of ${alias}, "${port}", is not a number from 1 to 65535.`, { hint });
     }
     const hop = settleHop(alias, Number(port), options, overrides, surroundings);

@@ -89,7 +89,7 @@ export function readStructured(file: string, text: string): StructuredList {
     readDetails(task, node, text);
     task.status = readStatus(node, (entry) => {
       const problem = `"${entry.key}" must be true or false, not ${oneLine(wordsOf(entry.value, text), 40)}.`;
-      return listError(file, lineOf(entry.start), problem, "Mend that line.");
+      return listError(file, lineOf(entry.start), problem, "Correct that line.");
     });
     if (task.status === "blocked") task.blockedReason = textOf(node, "blockedReason") || null;
     return { task, node };

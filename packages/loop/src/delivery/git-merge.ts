@@ -1,0 +1,86 @@
+import { lstatSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { RalphError } from "@ralph/core/errors";
+import { unlessMissing } from "@ralph/core/system/errno";
+import { type GitResult, tryGit } from "@ralph/core/system/git";
+import { joinNul } from "@ralph/core/system/git-snapshot";
+import { listSome, oneLine } from "@ralph/core/system/text";
+import { inform } from "../events.ts";
+import { resetPaths } from "../git/history.ts";
+import { differingPaths, readStatus } from "../git/status.ts";
+import type { WorktreeSite } from "../workplace/worktree/lane.ts";
+import { saveLeftovers } from "../workplace/worktree/leftovers.ts";
+import { isManifest } from "../workplace/worktree/prepare.ts";
+import { type Conflict, conflictsIn } from "./conflicts.ts";
+import { filesInTheWay } from "./obstacle.ts";
+
+/** Every option is set, so that the user's config cannot change what is merged. */
+const MERGE = [
+  "-c",
+  "rerere.enabled=false",
+  "merge",
+  "--quiet",
+  "--no-ff",
+  "--no-commit",
+  "--no-autostash",
+  "--no-verify-signatures",
+];
+
+/** Merges `target` into the worktree, and leaves that uncommitted. */
+export async function startMerge(
+  site: WorktreeSite,
+  target: string,
+): Promise<{ conflicts: Conflict[]; changesManifest: boolean }> {
+  const { dir } = site.lane;
+  const merge = (): Promise<GitResult> => tryGit(dir, [...MERGE, target]);
+  let result = await merge();
+  // Git gives 1 for a conflict, and more where it has not begun.
+  if (!result.ok && result.code !== 1 && (await clearLitter(site, target))) result = await merge();
+  const [status, differing] = await Promise.all([readStatus(dir), differingPaths(dir, target)]);
+  const conflicts = conflictsIn(dir, status);
+  if (!result.ok && conflicts.length === 0) {
+    throw new RalphError(`git could not merge it: ${oneLine(result.stderr || result.stdout, 300)}`, {
+      hint: "Merge it by hand in its worktree.",
+    });
+  }
+  const conflicting = conflicts.map(({ path }) => path);
+  await takeOwnFiles(site, target, differing, conflicting);
+  return {
+    conflicts: conflicts.filter(({ path }) => !site.checkout.own.has(path)),
+    changesManifest: status.entries.some(({ path, staged }) => staged && isManifest(path)),
+  };
+}
+
+/** Saves and removes untracked files that the target has too, such as a lock file. False where there are none. */
+async function clearLitter(site: WorktreeSite, target: string): Promise<boolean> {
+  const { dir } = site.lane;
+  const [status, incoming] = await Promise.all([readStatus(dir), differingPaths(dir, `HEAD...${target}`)]);
+  const entries = status.entries.filter(({ kind }) => kind === "untracked");
+  const paths = filesInTheWay(dir, { ...status, entries, ignored: [] }, incoming);
+  if (paths.length === 0) return false;
+  await saveLeftovers(site, paths);
+  for (const path of paths) rmSync(join(dir, path));
+  return true;
+}
+
+/**
+ * Ralph's own files come from the target as they are. Notes that someone committed on the branch merge like
+ * any file, unless they conflict, or are one of the links that ralph-orchestrator puts in their place.
+ */
+export async function takeOwnFiles(
+  { lane, checkout, emit }: WorktreeSite,
+  target: string,
+  differing: readonly string[],
+  conflicting: readonly string[] = [],
+): Promise<void> {
+  const { own } = checkout;
+  const isLink = (path: string): boolean =>
+    unlessMissing(() => lstatSync(join(lane.dir, path)).isSymbolicLink()) ?? false;
+  const mergesCleanly = (path: string): boolean => own.isNotes(path) && !conflicting.includes(path) && !isLink(path);
+  const paths = [...new Set([...conflicting, ...differing])].filter((path) => own.has(path) && !mergesCleanly(path));
+  if (paths.length === 0) return;
+  await resetPaths(lane.dir, target, paths);
+  for (const path of paths) rmSync(join(lane.dir, path), { force: true });
+  await tryGit(lane.dir, ["checkout-index", "--quiet", "--force", "-z", "--stdin"], { stdin: joinNul(paths) });
+  inform(emit, `The merge leaves out the branch's changes to Ralph's own files: ${listSome(paths)}.`);
+}

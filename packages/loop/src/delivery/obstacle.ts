@@ -1,0 +1,42 @@
+import { lstatSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { unlessMissing } from "@ralph/core/system/errno";
+import { listSome, oneLine } from "@ralph/core/system/text";
+import { unfinishedOperation } from "../git/repair.ts";
+import { isIgnored, type Status } from "../git/status.ts";
+import { uncheckedWork } from "../workplace/worktree/good-tip.ts";
+import type { WorktreeSite } from "../workplace/worktree/lane.ts";
+
+/** Why the checkout cannot take changes to `paths` now, if it cannot. Nothing of the user's is ever moved. */
+export function findObstacle({ run, lane }: WorktreeSite, status: Status, paths: readonly string[]): string | null {
+  const { root } = run.workspace;
+  const { target } = lane.worktree;
+  const operation = unfinishedOperation(root);
+  if (operation) return `the checkout has a git ${operation} in progress`;
+  if (status.branch !== target) return `the checkout is on ${status.branch ?? "a detached HEAD"}, not on ${target}`;
+  const work = uncheckedWork(run.workspace, status.head ?? "");
+  if (work) return `the checkout holds unchecked work on "${oneLine(work.title, 60)}"`;
+  const inTheWay = filesInTheWay(root, status, paths);
+  return inTheWay.length > 0
+    ? `uncommitted changes to ${listSome(inTheWay)} are in the way; commit or move them`
+    : null;
+}
+
+function foldersAbove(path: string): string[] {
+  const folder = dirname(path);
+  return folder === "." ? [] : [folder, ...foldersAbove(folder)];
+}
+
+/** A file is also in the way of a folder of its name. Git itself would overwrite an ignored one without a word. */
+export function filesInTheWay(dir: string, { entries, ignored }: Status, paths: readonly string[]): string[] {
+  const files = new Set(paths);
+  const folders = new Set(paths.flatMap(foldersAbove));
+  const collides = (path: string): boolean =>
+    files.has(path) || folders.has(path) || foldersAbove(path).some((folder) => files.has(folder));
+  const exists = (path: string): boolean => unlessMissing(() => lstatSync(join(dir, path))) !== null;
+  const edited = [...entries.map(({ path }) => path), ...ignored.filter((path) => !path.endsWith("/"))];
+  const inIgnoredFolders = paths.filter(
+    (path) => (isIgnored(ignored, path) || ignored.includes(`${path}/`)) && exists(path),
+  );
+  return [...new Set([...edited.filter(collides), ...inIgnoredFolders])];
+}

@@ -1,0 +1,141 @@
+import { appendFileSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
+import { runNotes } from "@ralph/core/state/journal";
+import { storePath } from "@ralph/core/state/store";
+import { writeAtomic } from "@ralph/core/system/atomic-write";
+import { unlessMissing } from "@ralph/core/system/errno";
+import { fileStamp, readBytes } from "@ralph/core/system/files";
+import type { Workspace } from "@ralph/core/workspace";
+
+export interface BackedUpFiles {
+  /** Read once, at the start. An edit is named but has no effect on this run. */
+  settings: string[];
+  /** Read again each iteration, so the copy follows them. */
+  living: string[];
+  /** Only ever grows. */
+  log: string;
+}
+
+const bytesOf = (path: string): Buffer | null => unlessMissing(() => readFileSync(path));
+const sizeOf = (path: string): number | null => unlessMissing(() => statSync(path).size);
+const SEAM_BYTES = 256;
+
+/** The same until another file takes this one's place. The inode alone will not do: a freed one is reused at once. */
+function identityOf(path: string): string | null {
+  const stats = unlessMissing(() => statSync(path, { bigint: true }));
+  return stats && `${stats.ino}:${stats.birthtimeNs}`;
+}
+
+const folderOf = (workspace: Workspace): string => storePath(workspace, "kept");
+
+/** Each file that has a copy, as [path from the root, the copy's path]. */
+function copiesIn(workspace: Workspace): [string, string][] {
+  const names = unlessMissing(() => readdirSync(folderOf(workspace))) ?? [];
+  return names
+    .filter((name) => name.endsWith(".kept"))
+    .map((name) => [decodeURIComponent(name.slice(0, -".kept".length)), join(folderOf(workspace), name)]);
+}
+
+/**
+ * Puts back files that an agent deleted during a run that is still going or has crashed. It must come
+ * before the config is read, or a deleted ralph.toml would read as "no gates".
+ */
+export function restoreBackups(workspace: Workspace): string[] {
+  if (runNotes.all(workspace).length === 0) return [];
+  const missing = copiesIn(workspace).filter(([file]) => !fileStamp(resolve(workspace.root, file)));
+  for (const [file, copy] of missing) writeAtomic(resolve(workspace.root, file), readFileSync(copy));
+  return missing.map(([file]) => file);
+}
+
+/** Holds last good copies of Ralph's files outside the working tree, and puts back those that vanish. */
+export class Backups {
+  readonly #workspace: Workspace;
+  readonly #files: BackedUpFiles;
+  readonly #stamps = new Map<string, string>();
+  readonly #identities = new Map<string, string | null>();
+  readonly #touched = new Set<string>();
+  readonly #atStart = new Map<string, string>();
+  /** Settings that were edited in the last moments of a run that crashed. */
+  readonly editedBeforeCrash: string[];
+
+  constructor(workspace: Workspace, files: BackedUpFiles, { afterCrash }: { afterCrash: boolean }) {
+    this.#workspace = workspace;
+    this.#files = files;
+    for (const path of [...files.settings, ...files.living]) this.#atStart.set(path, String(bytesOf(path)));
+    this.editedBeforeCrash = this.#edited((path) => (afterCrash ? String(bytesOf(this.#copyOf(path))) : undefined));
+    if (runNotes.all(workspace).length > 0) return;
+    // Between runs the files are the user's: what they deleted or shortened stays so.
+    rmSync(folderOf(workspace), { recursive: true, force: true });
+  }
+
+  /** Brings copies up to date, and gives the files that it had to put back. */
+  tend(): string[] {
+    const { settings, living, log } = this.#files;
+    const restored = [...settings, ...living].filter((path) => this.#tendFile(path));
+    if (this.#tendLog(log)) restored.push(log);
+    return restored.map((path) => relative(this.#workspace.root, path));
+  }
+
+  /** Files that have been rewritten since the last `tend`, each with what it held until then. */
+  rewritten(): { path: string; before: Buffer; now: Buffer }[] {
+    return [...this.#stamps].flatMap(([path, stamp]) => {
+      const [before, now] = fileStamp(path) === stamp ? [] : [bytesOf(this.#copyOf(path)), bytesOf(path)];
+      return before && now && !now.equals(before) && path !== this.#files.log ? { path, before, now } : [];
+    });
+  }
+
+  /** True if, since the last `tend`, a new file has taken this one's place, rather than its content being edited. */
+  wasReplaced(path: string): boolean {
+    return this.#identities.get(path) !== identityOf(path);
+  }
+
+  heldAtStart(path: string, content: Buffer): boolean {
+    return this.#atStart.get(path) === String(content);
+  }
+
+  /** Settings that differ from what this run read. Up to date as of the last `tend`. */
+  editedSettings(): string[] {
+    return this.#edited((path) => (this.#touched.has(path) ? this.#atStart.get(path) : undefined));
+  }
+
+  #edited(earlier: (path: string) => string | undefined): string[] {
+    return this.#files.settings
+      .filter((path) => earlier(path) !== undefined && earlier(path) !== String(bytesOf(path)))
+      .map((path) => relative(this.#workspace.root, path));
+  }
+
+  #copyOf(path: string): string {
+    return join(folderOf(this.#workspace), `${encodeURIComponent(relative(this.#workspace.root, path))}.kept`);
+  }
+
+  #tendFile(path: string): boolean {
+    const stamp = fileStamp(path);
+    if (stamp && stamp === this.#stamps.get(path)) return false;
+    const [from, to] = stamp ? [path, this.#copyOf(path)] : [this.#copyOf(path), path];
+    const bytes = fileStamp(from) && bytesOf(from);
+    if (!bytes) return false;
+    writeAtomic(to, bytes, { durable: false });
+    if (this.#stamps.has(path) || this.#atStart.get(path) === "null") this.#touched.add(path);
+    if (stamp) this.#stamps.set(path, stamp);
+    this.#identities.set(path, identityOf(path));
+    return !stamp;
+  }
+
+  /** The log can be megabytes, so only what was appended is copied. */
+  #tendLog(path: string): boolean {
+    const copy = this.#copyOf(path);
+    const [size, kept] = [sizeOf(path), sizeOf(copy)];
+    if (kept === null || size === null) return this.#tendFile(path);
+    if (size === kept) return false;
+    if (size < kept) {
+      const [old, now] = [readFileSync(copy), readFileSync(path)];
+      writeAtomic(path, old.includes(now) ? old : Buffer.concat([old, now]));
+      return true;
+    }
+    const seam = Math.max(0, kept - SEAM_BYTES);
+    const grown = readBytes(path, seam, size - seam);
+    if (!grown.subarray(0, kept - seam).equals(readBytes(copy, seam, SEAM_BYTES))) return this.#tendFile(path);
+    appendFileSync(copy, grown.subarray(kept - seam));
+    return false;
+  }
+}

@@ -1,0 +1,139 @@
+// Checks of the task list, and of Ralph's state against the list and git.
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { IN_PLACE, isOwned, lanes, runNotes, sourceKey } from "@ralph/core/state/journal";
+import { type Ledger, loadState } from "@ralph/core/state/ledger";
+import { matchTasks } from "@ralph/core/state/match-tasks";
+import { readStateFile, stateFileOf } from "@ralph/core/state/state-file";
+import { tryGit } from "@ralph/core/system/git";
+import { isAlive } from "@ralph/core/system/process-identity";
+import { count, listSome, oneLine, shellQuote } from "@ralph/core/system/text";
+import { noTasksError } from "@ralph/core/task-list/parse";
+import { progressOf } from "@ralph/core/task-list/select";
+import { commitOf } from "../../git/refs.ts";
+import type { Surroundings } from "../../request.ts";
+import { quoteTitles } from "../../tasks/edits-in-words.ts";
+import { listFlagFor } from "../../tasks/list-flag.ts";
+import { crashedPlans, undoCrashedPlans } from "../../tasks/undo-plan.ts";
+import { error, type Finding, fixable, ok, warning } from "./finding.ts";
+
+const MOST_BLOCKED = 5;
+
+export function checkList({ workspace, config }: Surroundings, ledger: Ledger): Finding[] {
+  if (crashedPlans(workspace).length > 0) {
+    return [fixable("A plan was cut off, and its draft is still in the list.", () => undoCrashedPlans(workspace))];
+  }
+  const { list, entries } = ledger.read();
+  if (!list) return [ok("no list; the last run worked on a prompt")];
+  const listFlag = listFlagFor(ledger, config);
+  if (list.tasks.length === 0) {
+    const hint = `Add one with ralph task add${listFlag}, or have ralph plan "<goal>"${listFlag} write them.`;
+    return [warning(noTasksError(list).message, hint)];
+  }
+  const { done, total } = progressOf(list.tasks);
+  const blocked = entries.filter(({ task }) => task.status === "blocked").slice(0, MOST_BLOCKED);
+  const configured = config.files.prd;
+  return [
+    ok(`${list.file}: ${done} of ${count(total, "task")} done`),
+    ...(configured && !existsSync(resolve(workspace.root, configured))
+      ? [
+          warning(
+            `files.prd names ${configured}, which does not exist.`,
+            `Correct it, or take it out to use ${list.file}.`,
+          ),
+        ]
+      : []),
+    ...blocked.map(({ task, record }) =>
+      warning(
+        `Task ${task.id} is blocked: ${oneLine(record.blocked?.reason ?? task.blockedReason ?? "it is marked so in the list")}`,
+        `See ralph status ${shellQuote(task.id)}${listFlag}, then: ralph unblock ${shellQuote(task.id)}${listFlag}`,
+      ),
+    ),
+  ];
+}
+
+/** `ledger` is null where there is no list that can be read. */
+export async function checkState({ workspace, config }: Surroundings, ledger: Ledger | null): Promise<Finding[]> {
+  const visible = readStateFile(stateFileOf(workspace.root));
+  const rewrite = (): unknown => ledger?.update(() => {});
+  const findings: Finding[] = [];
+  if (visible === "corrupt") {
+    const message = ".ralph/state.json is corrupt.";
+    const hint = "Run: ralph diagnose --fix, which sets it aside and rebuilds it.";
+    findings.push(
+      ledger
+        ? { level: "error", message, hint, fix: rewrite }
+        : error(message, "The next run sets it aside and rebuilds it."),
+    );
+  }
+
+  const crashed = runNotes.all(workspace).filter((note) => !isAlive(note.owner));
+  const lane = lanes.get(workspace, IN_PLACE);
+  if (crashed.length > 0) {
+    findings.push(
+      warning(
+        `${listSome(crashed.map(({ id }) => id))} did not end cleanly.`,
+        "ralph run carries on from there, and loses nothing.",
+      ),
+    );
+  } else if (lane?.work && !isOwned(lane)) {
+    findings.push(ok(`the tree holds unfinished work on ${quoteTitles([lane.work])}, which ralph run continues`));
+  }
+  const state = loadState(workspace);
+  if (state.edited_settings.length > 0) {
+    findings.push(
+      warning(
+        `${listSome(state.edited_settings)} changed during the last run.`,
+        "Check that it was not the agent: git diff",
+      ),
+    );
+  }
+
+  if (
+    ledger &&
+    typeof visible !== "string" &&
+    (state.source ?? sourceKey(ledger.source)) === sourceKey(ledger.source)
+  ) {
+    const { list } = ledger.read();
+    const records = Object.values(state.tasks);
+    const pairs = list ? matchTasks(records, list.tasks, list.format) : null;
+    const stale = records.filter(
+      (record) => pairs && (!pairs.has(record) || (record.completed && pairs.get(record)?.status !== "done")),
+    );
+    if (stale.length > 0) {
+      const ids = listSome(stale.map(({ id }) => id));
+      findings.push(fixable(`state.json is behind the list, in which task ${ids} was removed or reopened.`, rewrite));
+    }
+  }
+  if (ledger && workspace.gitDir) findings.push(...(await checkAgainstGit(ledger, listFlagFor(ledger, config))));
+  if (findings.length > 0) return findings;
+  return [
+    ok(visible === "missing" ? "none yet; the first run makes it" : "state.json agrees with the list and with git"),
+  ];
+}
+
+async function checkAgainstGit(ledger: Ledger, listFlag: string): Promise<Finding[]> {
+  const { root } = ledger.workspace;
+  const { entries } = ledger.read();
+  const findings: Finding[] = [];
+  const committed = entries.filter(({ task, record }) => task.status === "done" && record.commit);
+  const history = new Set(committed.length > 0 ? (await tryGit(root, ["rev-list", "HEAD"])).stdout.split("\n") : []);
+  const lost = committed.filter(({ record }) => !history.has(record.commit ?? ""));
+  if (lost.length > 0) {
+    const names = listSome(lost.map(({ task, record }) => `task ${task.id} (${record.commit?.slice(0, 7)})`));
+    const hint =
+      "After a rebase or a squash, that is fine. If the work is gone, git cherry-pick it, or untick the task.";
+    findings.push(warning(`Done, but with a commit that is not on this branch: ${names}.`, hint));
+  }
+  for (const { task, record } of entries) {
+    const branch = record.blocked?.branch;
+    if (!branch || (await commitOf(root, `refs/heads/${branch}`))) continue;
+    findings.push(
+      warning(
+        `${branch}, which held the work on task ${task.id}, is gone.`,
+        `Start it afresh: ralph unblock ${shellQuote(task.id)}${listFlag}`,
+      ),
+    );
+  }
+  return findings;
+}

@@ -1,0 +1,106 @@
+// A person's changes to the task list. Each is one step, and safe beside a running loop.
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { RalphError } from "@ralph/core/errors";
+import { refuseBesideForeignLoop } from "@ralph/core/loops/registry";
+import { ensureRalphGitignore } from "@ralph/core/scaffold/gitignore";
+import { EMPTY_LISTS } from "@ralph/core/scaffold/starter-files";
+import type { Entry } from "@ralph/core/state/entries";
+import { isOwned, type Lane, lanes, listIsGuarded, sourceKey } from "@ralph/core/state/journal";
+import type { Ledger, LedgerDraft } from "@ralph/core/state/ledger";
+import { markDone } from "@ralph/core/state/outcomes";
+import { writeAtomic } from "@ralph/core/system/atomic-write";
+import { addTask, removeTask } from "@ralph/core/task-list/edit";
+import { readTaskList } from "@ralph/core/task-list/locate";
+import { formatOf } from "@ralph/core/task-list/problems";
+import type { NewTask, Task, TaskList } from "@ralph/core/task-list/task";
+import { keepCopy } from "../journal/saved-copy.ts";
+import { requireEntry } from "../tasks/entries.ts";
+
+interface Edited {
+  /** As it was before. */
+  task: Task;
+  /** A warning, where the task leaves work behind. */
+  leftover: string | null;
+}
+
+/** Starts an empty list where there is none. One that vanished under a running loop is the loop's to restore. */
+export async function startList(ledger: Ledger): Promise<void> {
+  const { workspace, source } = ledger;
+  const file = sourceKey(source);
+  const path = resolve(workspace.root, file);
+  if (existsSync(path)) return;
+  await ledger.exclusively(() => {
+    if (!existsSync(path) && !listIsGuarded(workspace, source)) writeAtomic(path, EMPTY_LISTS[formatOf(file)]);
+  });
+}
+
+const lastOf = (list: TaskList | null): Task => list?.tasks.at(-1) as Task;
+
+export function addToList(ledger: Ledger, task: NewTask): Promise<Task> {
+  return changeList(ledger, (draft) => {
+    const needed = (task.dependsOn ?? []).map((id) => requireEntry(draft.entries, id).task);
+    draft.editList((list, idOf) => addTask(list, { ...task, dependsOn: needed.map(idOf) }).list);
+    return lastOf(draft.list);
+  });
+}
+
+/** What a planning agent adds is part of its draft, and stands or falls with that. */
+export function addToDraft(ledger: Ledger, task: NewTask): Promise<Task> {
+  const { root } = ledger.workspace;
+  return ledger.exclusively(() => {
+    const { list } = addTask(readTaskList(root, sourceKey(ledger.source)), task);
+    writeAtomic(resolve(root, list.file), list.text);
+    return lastOf(list);
+  });
+}
+
+/** Marks a task as done with no check behind it. One that is done already stays as it is. */
+export function finishByHand(ledger: Ledger, id: string): Promise<Edited & { verified: boolean }> {
+  return changeList(ledger, (draft) => {
+    const entry = requireEntry(draft.entries, id);
+    const { task, record } = entry;
+    if (task.status === "done") return { task, verified: record.verified === true, leftover: null };
+    const leftover = requireAtRest(ledger, entry);
+    markDone(draft, record.key, { verified: false, commit: null });
+    return { task, verified: false, leftover };
+  });
+}
+
+/** `copy` is where the list as it was is kept. */
+export function removeFromList(ledger: Ledger, id: string): Promise<Edited & { copy: string }> {
+  return changeList(ledger, (draft) => {
+    const entry = requireEntry(draft.entries, id);
+    const leftover = requireAtRest(ledger, entry);
+    const before = draft.list?.text ?? "";
+    // Left in, its record could pass to another task of the same title.
+    draft.entries = draft.entries.filter((other) => other !== entry);
+    draft.editList((list, idOf) => removeTask(list, idOf(entry.task)));
+    return { task: entry.task, copy: keepCopy(ledger, sourceKey(ledger.source), before), leftover };
+  });
+}
+
+async function changeList<T>(ledger: Ledger, change: (draft: LedgerDraft) => T): Promise<T> {
+  refuseBesideForeignLoop(ledger.workspace.projectRoot);
+  const result = await ledger.update(change);
+  ensureRalphGitignore(ledger.workspace.root);
+  return result;
+}
+
+/** Refuses a task that a loop has in hand. Gives a warning where the task leaves work behind. */
+function requireAtRest({ workspace, source }: Ledger, { task, record }: Entry): string | null {
+  const hasPassed = (lane: Lane): boolean => lane.worktree?.passed.some(({ key }) => key === record.key) ?? false;
+  const lane = lanes
+    .all(workspace)
+    .find((each) => sourceKey(each.source) === sourceKey(source) && (each.holds === record.key || hasPassed(each)));
+  if (!lane) return null;
+  if (isOwned(lane) && !hasPassed(lane)) {
+    throw new RalphError(`A loop is working on task ${task.id} right now.`, {
+      hint: "Wait for the iteration to end, or stop the loop first: ralph loops stop",
+    });
+  }
+  if (lane.worktree) return `Its work is still in ${lane.id}. To drop that: ralph loops discard ${lane.id}`;
+  return lane.work?.lastChanges.length
+    ? "Its unfinished work is still in the tree. Commit or undo it, or it passes to the next task."
+    : null;
+}

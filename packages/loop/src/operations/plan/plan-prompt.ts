@@ -1,0 +1,75 @@
+import { memoriesForPrompt } from "@ralph/core/memories/prompt";
+import { oneLine } from "@ralph/core/system/text";
+import { addTask } from "@ralph/core/task-list/edit";
+import type { TaskList } from "@ralph/core/task-list/task";
+import * as context from "../../prompt/project-context.ts";
+import { bullets, fenced, joinParts, section, within } from "../../prompt/sections.ts";
+import type { Run } from "../../run/run.ts";
+
+const LIST_BYTES = 12_000;
+const EXAMPLE_LINES = 32;
+
+const WHERE = {
+  markdown:
+    "A task is a checkbox item in the task section, and the bullets indented below it are its details. Its id is its position, from 1, so put no number in a title.",
+  json: "A task is an object in the list's array, with an id of its own. The file must stay valid JSON.",
+  yaml: "A task is an item of the list's sequence, with an id of its own. Quote any text that holds `: ` or starts with a sign.",
+};
+
+/** `problems` are those of the agent's last draft, which is still in the file. */
+export function planPrompt(run: Run, list: TaskList, goal: string | null, problems: readonly string[]): string {
+  run.steering.read(run.presence.eventsFile);
+  const directions = run.steering.directions();
+  const { memories } = run.config;
+  const gates = run.config.gates.commands.map((command) => `\`${command}\``).join(", ");
+  const rules = [
+    `Write the tasks into ${list.file}, and change no other file: anything else is undone. Do not commit.`,
+    "Add new tasks after the existing ones. Keep every existing task, with its place, its wording and its mark.",
+    "Mark no task as done or blocked.",
+    "Nobody is there to answer questions. Where the goal is unclear, take the most reasonable reading and say which.",
+    ...(gates
+      ? [`Ralph runs ${gates} after every task, so a Verify command should check what is special to its task.`]
+      : []),
+  ];
+  const syntax = `${WHERE[list.format]} This is how the file would go on if it had two more tasks. They are only examples.`;
+  const existing = list.tasks.map(({ id, status, title }) => `${id} (${status}): ${oneLine(title)}`);
+  const parts = [
+    run.settings.prompts.plan.trim(),
+    section("Rules", bullets(rules)),
+    section("How to write a task", joinParts([syntax, fenced(exampleFor(list))])),
+    context.projectNotes(run),
+    context.specs(run),
+    context.guidance(directions),
+    section("Memories", memories.enabled ? memoriesForPrompt(run.workspace.projectRoot, memories.budget) : ""),
+    context.feedback(run, directions),
+    section("Existing tasks", within(bullets(existing), LIST_BYTES, "end", list.file) || "There are none yet."),
+    section("The goal", goal ?? "Whatever the specifications above ask for, and the project does not do yet."),
+    ...(problems.length > 0
+      ? [
+          section("What is wrong with your draft", `It is still in ${list.file}. Fix it.\n\n${bullets(problems)}`),
+          section("The file before your draft", fenced(within(list.text, LIST_BYTES, "start"))),
+        ]
+      : []),
+    `Write the plan into ${list.file} now.`,
+  ];
+  return `${joinParts(parts)}\n`;
+}
+
+/** Made by the list's own editor, so that it has this very file's keys, ids and indentation. */
+function exampleFor(list: TaskList): string {
+  const first = addTask(list, {
+    title: "Add the cart model",
+    description: "Put it in src/cart.js.",
+    criteria: ["An empty cart's total is 0"],
+    verify: ["npm test -- cart"],
+  });
+  const second = addTask(first.list, {
+    title: "Show the cart's total",
+    criteria: ["The checkout page shows it"],
+    verify: ["npm test -- checkout"],
+    dependsOn: [first.id],
+  });
+  const lines = second.list.text.split(/\r?\n/);
+  const start = (second.list.tasks[list.tasks.length]?.line ?? 1) - 1;
+  return lines.slice(start, start + EXAMPLE_LINES).join("\n");
+}

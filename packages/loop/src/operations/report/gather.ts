@@ -1,0 +1,87 @@
+import { existsSync } from "node:fs";
+import { basename, resolve } from "node:path";
+import { loadConfig } from "@ralph/core/config/load";
+import type { Config } from "@ralph/core/config/schema";
+import type { Problem } from "@ralph/core/errors";
+import { type Loop, listLoops } from "@ralph/core/loops/list";
+import { Ledger, loadState } from "@ralph/core/state/ledger";
+import { addCost } from "@ralph/core/state/schema";
+import { findSource, type ProjectStatus, statusOf, type TaskReport } from "@ralph/core/state/status";
+import { findTaskList } from "@ralph/core/task-list/locate";
+import { readyTasks } from "@ralph/core/task-list/select";
+import type { Workspace } from "@ralph/core/workspace";
+import { listFlagFor } from "../../tasks/list-flag.ts";
+
+export interface ReportTask extends TaskReport {
+  /** Null unless it was finished through Ralph. */
+  doneAt: string | null;
+  /** A checkpoint that the loop has reached. */
+  awaitsPerson: boolean;
+}
+
+export interface ProjectReport {
+  project: string;
+  name: string;
+  /** Null where the project has neither a list nor a run. */
+  status: ProjectStatus | null;
+  /** See `listFlagFor`. */
+  listFlag: string;
+  tasks: ReportTask[];
+  /** Running, waiting to be merged, or merged since the last run began. */
+  loops: Loop[];
+  /** Tasks and planning together. */
+  costUsd: number | null;
+  planningCostUsd: number | null;
+  editedSettings: string[];
+  problems: Problem[];
+}
+
+/** A project that cannot be read is news too, so it stays in the report. */
+export interface Unreadable {
+  project: string;
+  error: string;
+}
+
+/** Reads one project, and changes nothing. `named` is the list that the user asked for, in place of the last run's. */
+export function gatherReport(
+  workspace: Workspace,
+  config: Config = loadConfig(workspace.root).config,
+  named?: Ledger,
+): ProjectReport {
+  const { root, projectRoot } = workspace;
+  const state = loadState(workspace);
+  const configured = config.files.prd;
+  const hasWork = state.source !== null || findTaskList(root, configured) !== null;
+  const listFile = state.source && existsSync(resolve(root, state.source)) ? state.source : undefined;
+  const ledger = named ?? (hasWork ? new Ledger(workspace, findSource(workspace, { listFile, configured })) : null);
+  const status = ledger && statusOf(ledger);
+  const entries = ledger?.read().entries ?? [];
+  const doneAt = new Map(entries.map(({ task, record }) => [task.id, record.completed_at]));
+  const [first] = readyTasks(entries.map(({ task }) => task));
+
+  const { loops, problems } = listLoops(projectRoot, { all: true });
+  const startedMs = Date.parse(status?.lastRun?.started ?? "");
+  // A parallel run's merges are its tasks, which the report shows anyway.
+  const isNews = ({ id, since }: Loop): boolean => !id.startsWith("task-") && Date.parse(since ?? "") >= startedMs;
+  const planningCostUsd = typeof state.planning_cost_usd === "number" ? state.planning_cost_usd : null;
+  return {
+    project: root,
+    name: config.core.project_name ?? basename(root),
+    status,
+    listFlag: ledger ? listFlagFor(ledger, config) : "",
+    tasks: (status?.tasks ?? []).map((task) => ({
+      ...task,
+      doneAt: (task.status === "done" && doneAt.get(task.id)) || null,
+      awaitsPerson: task.id === first?.id && first.checkpoint,
+    })),
+    loops: loops.filter((loop) => (loop.status === "merged" ? isNews(loop) : loop.status !== "discarded")),
+    costUsd: addCost(status?.costUsd ?? null, planningCostUsd),
+    planningCostUsd,
+    editedSettings: state.edited_settings,
+    problems,
+  };
+}
+
+export const runningIn = ({ loops }: ProjectReport): Loop[] => loops.filter(({ status }) => status === "running");
+
+export const secondsIn = ({ tasks }: ProjectReport): number => tasks.reduce((sum, task) => sum + task.seconds, 0);

@@ -1,0 +1,73 @@
+import { count, listSome, oneLine, shellQuote } from "@ralph/core/system/text";
+import { type ProjectReport, runningIn } from "./gather.ts";
+
+export interface Step {
+  command: string;
+  why: string;
+  /** Work stands still until a person does this. */
+  urgent: boolean;
+}
+
+const MOST_BLOCKED = 5;
+
+const AFTER_ENDING: Record<string, [command: string, why: string]> = {
+  max_cost: ["ralph run --fresh", "carry on, counting cost from zero; or raise --max-cost"],
+  max_tokens: ["ralph run --fresh", "carry on, counting tokens from zero; or raise --max-tokens"],
+  red_gate: ["ralph diagnose --test-gates", "see which gate is red, and why"],
+  error: ["ralph diagnose", "look for what ended the run"],
+};
+
+/** What to do now, most pressing first. */
+export function nextSteps(report: ProjectReport): Step[] {
+  const { status, tasks, loops, editedSettings, listFlag } = report;
+  const steps: Step[] = [];
+  const add = (command: string, why: string, urgent = true): void => void steps.push({ command, why, urgent });
+  const addOnList: typeof add = (command, ...rest) => add(command + listFlag, ...rest);
+  const running = runningIn(report).length > 0;
+
+  for (const { id } of loops.filter((loop) => loop.status === "needs-review")) {
+    add(`ralph loops attach ${shellQuote(id)}`, `fix its merge, then: ralph loops retry ${shellQuote(id)}`);
+  }
+  if (!running && loops.some((loop) => loop.status === "queued"))
+    add("ralph loops process", "merge the work that waits");
+  for (const { id, title } of tasks.filter((task) => task.awaitsPerson)) {
+    addOnList(`ralph task done ${shellQuote(id)}`, `once you have seen to "${oneLine(title, 60)}"`);
+  }
+  for (const { id, branch } of tasks.filter((task) => task.status === "blocked").slice(0, MOST_BLOCKED)) {
+    // The tree takes one task's saved work at a time, and none beside a running loop.
+    const restore = branch && !running && !steps.some(({ command }) => command.includes(" --restore"));
+    addOnList(
+      `ralph unblock ${shellQuote(id)}${restore ? " --restore" : ""}`,
+      `try task ${id} again, ${restore ? "from its saved work" : "afresh"}`,
+    );
+  }
+  if (editedSettings.length > 0)
+    add(`git diff -- ${editedSettings.map(shellQuote).join(" ")}`, "changed during the run: check that you meant it");
+  const unverified = tasks.filter((task) => task.commit && !task.verified);
+  if (unverified.length > 0) {
+    const commits = unverified.slice(-MOST_BLOCKED).map((task) => task.commit?.slice(0, 7));
+    add(
+      `git show ${commits.join(" ")}`,
+      `no check stands behind task ${listSome(unverified.map((task) => task.id))}`,
+      false,
+    );
+  }
+
+  const left = tasks.filter((task) => task.status !== "done").length;
+  const { lastRun, taskList } = status ?? {};
+  const cure = AFTER_ENDING[lastRun?.reason ?? ""];
+  if (running) add("ralph loops logs --follow", "watch it work", false);
+  else if (!status) {
+    add("ralph report -g", "see every known project", false);
+    add("ralph init", "set this folder up as one", false);
+  } else if (tasks.length === 0) addOnList('ralph plan "<goal>"', "have the agent write the tasks", false);
+  else if (cure && (left > 0 || lastRun?.reason === "red_gate")) addOnList(...cure);
+  else if (left > 0 && taskList === null) add("ralph run", "with the same prompt, to carry on");
+  else if (left > 0)
+    addOnList(
+      "ralph run",
+      lastRun || status?.iteration ? `carry on with the ${count(left, "task")} left` : "start the loop",
+      Boolean(lastRun && !lastRun.reason?.match(/stopped|interrupted|completed/)),
+    );
+  return steps;
+}

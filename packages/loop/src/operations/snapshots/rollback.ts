@@ -1,0 +1,145 @@
+import { chmodSync, lstatSync, readdirSync, rmdirSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { RalphError } from "@ralph/core/errors";
+import { IN_PLACE, lanes, runNotes } from "@ralph/core/state/journal";
+import { storePath } from "@ralph/core/state/store";
+import { messageOf, unlessMissing } from "@ralph/core/system/errno";
+import { formatStamp } from "@ralph/core/system/format";
+import { git } from "@ralph/core/system/git";
+import { editTree, joinNul } from "@ralph/core/system/git-snapshot";
+import { withLock } from "@ralph/core/system/lock";
+import type { Workspace } from "@ralph/core/workspace";
+import { isFileAt } from "../../git/obstacles.ts";
+import { restoreBackups } from "../../journal/backups.ts";
+import { clearUpAfterCrashes, withNotesLock } from "../../workplace/after-crash.ts";
+import { withIdleCheckout } from "../idle-checkout.ts";
+import { IN_PLACE_FILE, type Moment } from "./moment.ts";
+import { planRollback, type RollbackPlan } from "./plan-rollback.ts";
+import { type RawGit, withRawGit } from "./raw-git.ts";
+import { restoreStaging } from "./staging.ts";
+import { findSnapshot, listSnapshots, readMoment, type Snapshot, saveSnapshot } from "./store.ts";
+
+export interface Rollback {
+  plan: RollbackPlan;
+  /** The snapshot that undoes it. Null where nothing was changed. */
+  undo: string | null;
+}
+
+/** "asked" means that time has passed, so the checkout is looked at again. */
+type Approve = (plan: RollbackPlan, snapshot: Snapshot) => Promise<"yes" | "asked" | "no">;
+
+/** Makes the checkout what it was in a snapshot, after taking one of the present. */
+export function rollBack(workspace: Workspace, name: string, approve: Approve): Promise<Rollback> {
+  const { root } = workspace;
+  return withIdleCheckout(workspace, async () => {
+    const snapshot = await findSnapshot(workspace, name);
+    const target = await readMoment(workspace, snapshot);
+    await requireFreeBranches(root, target);
+    const crashed = await clearUpAfterCrashes(workspace, true, () => {});
+    restoreBackups(workspace);
+
+    return withRawGit(root, async (rawGit) => {
+      let plan = await planRollback(workspace, rawGit, target);
+      const answer = plan.idle ? "no" : await approve(plan, snapshot);
+      if (answer === "no") return { plan, undo: null };
+      if (answer === "asked") plan = await planRollback(workspace, rawGit, target);
+
+      const undo = await freeName(workspace);
+      await saveSnapshot(workspace, undo, `Before the rollback to ${name}`, plan.present);
+      try {
+        // With a crashed run on record, its copies would count for more than the files put back here.
+        for (const id of crashed) await withNotesLock(workspace, () => runNotes.remove(workspace, id));
+        await restoreFiles(root, rawGit, plan);
+        await restoreHead(root, target, `ralph: roll back to ${name}`);
+        await restoreStaging(
+          root,
+          target,
+          plan.files.map(({ path }) => path),
+        );
+        await withLock(storePath(workspace, "state.json"), () => restoreStore(workspace, rawGit, target));
+      } catch (cause) {
+        throw new RalphError(`The rollback stopped part of the way: ${messageOf(cause)}`, {
+          hint: `Fix that and run it again, or return to where you were: ralph rollback ${undo}`,
+          cause,
+        });
+      }
+      return { plan, undo };
+    });
+  });
+}
+
+async function freeName(workspace: Workspace): Promise<string> {
+  const taken = new Set((await listSnapshots(workspace)).map(({ name }) => name));
+  const wanted = `before-rollback-${formatStamp(Date.now())}`;
+  let name = wanted;
+  for (let number = 2; taken.has(name); number++) name = `${wanted}-${number}`;
+  return name;
+}
+
+/** Moving a branch would leave another worktree's files behind it. */
+async function requireFreeBranches(root: string, { tips }: Moment): Promise<void> {
+  for (const [name] of tips) {
+    const where = await git(root, [
+      "for-each-ref",
+      "--format=%(if)%(HEAD)%(then)%(else)%(worktreepath)%(end)",
+      `refs/heads/${name}`,
+    ]);
+    if (where.trim() === "") continue;
+    throw new RalphError(`The snapshot's branch ${name} is checked out in ${where}.`, {
+      hint: "Roll back there, or switch that worktree to another branch.",
+    });
+  }
+}
+
+async function restoreFiles(root: string, rawGit: RawGit, { target, files }: RollbackPlan): Promise<void> {
+  for (const { path, action } of files) if (action === "delete") removeFile(root, path);
+  const modes = new Map(target.modes);
+  const paths = files.filter(({ action }) => action !== "delete").map(({ path }) => path);
+  const checkOut = ["checkout-index", "--force", "-z", "--stdin"];
+  const committed = joinNul(paths.filter((path) => !modes.has(path)));
+  if (committed) await editTree(root, target.head, (call) => call(checkOut, { stdin: committed }));
+  const raw = rawGit(root);
+  await raw(["read-tree", target.files]);
+  await raw(checkOut, { stdin: joinNul(paths.filter((path) => modes.has(path))) });
+  for (const [path, mode] of modes) {
+    const stats = isFileAt(root, path) ? lstatSync(join(root, path)) : null;
+    if (stats?.isFile() && stats.mode !== mode) chmodSync(join(root, path), mode & 0o777);
+  }
+}
+
+/** Also removes the folders that this leaves empty, except those that `ralph init` makes. */
+function removeFile(root: string, path: string): void {
+  rmSync(join(root, path), { force: true });
+  for (let folder = dirname(path); !/^(\.|\.ralph(\/specs|\/templates)?)$/.test(folder); folder = dirname(folder)) {
+    if (unlessMissing(() => readdirSync(join(root, folder)))?.length !== 0) return;
+    rmdirSync(join(root, folder));
+  }
+}
+
+async function restoreHead(root: string, { head, branch, tips }: Moment, why: string): Promise<void> {
+  const moves = tips.map(([name, tip]) => (tip ? `update refs/heads/${name} ${tip}\n` : `delete refs/heads/${name}\n`));
+  await git(root, ["update-ref", "-m", why, "--stdin"], { stdin: moves.join("") });
+  await git(
+    root,
+    branch
+      ? ["symbolic-ref", "-m", why, "HEAD", `refs/heads/${branch}`]
+      : ["update-ref", "-m", why, "--no-deref", "HEAD", head],
+  );
+}
+
+async function restoreStore(workspace: Workspace, rawGit: RawGit, { vault, baseline }: Moment): Promise<void> {
+  for (const name of ["state.json", IN_PLACE_FILE, "lists"])
+    rmSync(storePath(workspace, name), { recursive: true, force: true });
+  const raw = rawGit(storePath(workspace));
+  await raw(["read-tree", vault]);
+  await raw(["checkout-index", "--all", "--force"]);
+  unlessMissing(() => chmodSync(storePath(workspace, "copies"), 0o700));
+  const lane = lanes.get(workspace, IN_PLACE);
+  // An iteration that was under way is closed like one that crashed, and the files written just now are its own.
+  if (lane?.work?.attempt) lane.work.attempt.cutOffMs = Date.now();
+  if (lane?.owner || lane?.work?.attempt) lanes.put(workspace, { ...lane, owner: null });
+  // The unfinished work must outlive the snapshot.
+  if (baseline && baseline !== lane?.work?.baseline.head) {
+    await git(workspace.root, ["update-ref", `refs/ralph/baselines/${IN_PLACE}`, baseline]);
+  }
+}

@@ -1,0 +1,33 @@
+import type { Failure } from "@ralph/core/state/schema";
+import type { Task } from "@ralph/core/task-list/task";
+import type { Run } from "../run/run.ts";
+import { projectNotes } from "./project-context.ts";
+import { describeTask, faultWithin, fenced, joinParts, section, within } from "./sections.ts";
+
+const ROLE = `# Fix a merge
+
+Finished work is being merged with newer work by others, and the two do not fit yet. The merge is in progress in this folder.
+
+Make both changes work together, and keep what each was for: never settle it by dropping one side or by weakening a check. Remove every conflict marker, and \`git add\` each file that you settle. Do not abort the merge, commit or switch branches. Ralph runs the project's checks afterwards. If the two cannot be reconciled, change nothing and say why.`;
+
+interface Merge {
+  tasks: Task[];
+  /** The user's prompt, where the work was not on a task list. */
+  request: string | null;
+  target: string;
+  failure: Failure;
+}
+
+export function mergePrompt(run: Run, { tasks, request, target, failure }: Merge): string {
+  const { max_task_chars, max_failure_chars } = run.config.prompt;
+  const parts = [
+    ROLE,
+    projectNotes(run),
+    section(
+      `The work that is being merged into ${target}`,
+      within(request ?? tasks.map(describeTask).join("\n\n"), max_task_chars, "start"),
+    ),
+    section("What is wrong", joinParts([failure.reason, fenced(faultWithin(failure.output, max_failure_chars))])),
+  ];
+  return `${joinParts(parts)}\n`;
+}

@@ -1,0 +1,53 @@
+import type { LiveStatus } from "@ralph/core/loops/live-status";
+import { writeLiveStatus } from "@ralph/core/loops/presence";
+import type { Emit, RunEvent } from "../../events.ts";
+import { narrate } from "../../narrate.ts";
+
+const WRITE_EVERY_MS = 200;
+
+/** Keeps the small file from which `ralph status` and `ralph loops` tell what a loop is doing. */
+export function createLiveStatus(projectRoot: string, loopId: string): { take: Emit; stop(): void } {
+  const status: LiveStatus = { task: null, iteration: 0, activity: "Starting", waitingUntil: null, logFile: null };
+  /** Put into words only when it is written, since an agent can print a million lines a second. */
+  let latest: RunEvent | null = null;
+  let timer: NodeJS.Timeout | null = null;
+  let stopped = false;
+  let workers = 1;
+
+  function write(): void {
+    timer = null;
+    // Each worker is a loop of its own, so the last thing that the run itself did may be hours old.
+    const leads = workers > 1 && (latest?.type === "check_finished" || latest?.type === "resumed");
+    const said = leads ? `Running up to ${workers} tasks at once` : latest && narrate(latest, Date.now()).at(-1)?.text;
+    status.activity = said || status.activity;
+    try {
+      writeLiveStatus(projectRoot, loopId, status);
+    } catch {
+      // Only a display. If the disk is full, the next write of state says so.
+    }
+  }
+
+  return {
+    take(event) {
+      if (stopped || event.type === "notice") return;
+      if (event.type === "run_started") workers = event.workers;
+      if (event.type === "log_opened") status.logFile = event.logFile;
+      if (event.type === "iteration_started") Object.assign(status, { task: event.task, iteration: event.iteration });
+      status.waitingUntil =
+        event.type === "waiting" && event.untilMs !== null ? new Date(event.untilMs).toISOString() : null;
+      const isSaid =
+        event.type === "agent_output"
+          ? event.events.some(({ type }) => type === "tool_call" || type === "text")
+          : event.type !== "agent_started" && event.type !== "log_opened";
+      if (isSaid) latest = event;
+      if (event.type === "waiting" || event.type === "run_started") {
+        clearTimeout(timer ?? undefined);
+        write();
+      } else timer ??= setTimeout(write, WRITE_EVERY_MS);
+    },
+    stop() {
+      stopped = true;
+      clearTimeout(timer ?? undefined);
+    },
+  };
+}

@@ -1,0 +1,110 @@
+import { RalphError } from "@ralph/core/errors";
+import { branchTip } from "@ralph/core/loops/branch";
+import { loopBranch } from "@ralph/core/loops/checkouts";
+import { newLoopId } from "@ralph/core/loops/presence";
+import { refuseBesideForeignLoop } from "@ralph/core/loops/registry";
+import { readMergeQueue } from "@ralph/core/merge-queue/queue";
+import { isOwned, lanes } from "@ralph/core/state/journal";
+import { Ledger } from "@ralph/core/state/ledger";
+import { projectLanes } from "@ralph/core/state/worktree-lanes";
+import { tryLock } from "@ralph/core/system/lock";
+import { listSome } from "@ralph/core/system/text";
+import type { Workspace } from "@ralph/core/workspace";
+import { adoptBranch, MERGING } from "../delivery/adopt.ts";
+import { processQueue } from "../delivery/queue.ts";
+import { enqueue, recordedState } from "../delivery/queue-entry.ts";
+import { requireGit } from "../git/preflight.ts";
+import { readStatus } from "../git/status.ts";
+import { checkoutLock } from "../journal/checkout-lock.ts";
+import type { Surroundings } from "../request.ts";
+import { hasWorktree } from "../workplace/worktree/lane.ts";
+import { type Opening, withRun } from "./open-run.ts";
+import { halt } from "./run.ts";
+import { recoverProject } from "./start.ts";
+
+export interface MergeReport {
+  id: string;
+  /** `queued`: a running loop will merge it, or a stop came first. `waiting`: something is in its way. */
+  state: "merged" | "queued" | "waiting" | "needs-review" | "discarded";
+  reason: string | null;
+  commit: string | null;
+}
+
+/** The ids of a project's branches that wait to be merged and need no review, oldest first. */
+export function pendingMerges(projectRoot: string): string[] {
+  const known = projectLanes(projectRoot).map(({ lane }) => lane);
+  const inQueue = readMergeQueue(projectRoot)
+    .entries.filter(({ state }) => state === "queued" || state === "merging")
+    .map(({ loopId }) => loopId);
+  // A crash may have kept a lane out of the queue's file.
+  const unlisted = known
+    .filter(({ worktree }) => worktree && worktree.passed.length > 0 && worktree.merge !== "needs_review")
+    .map(({ id }) => id);
+  const running = known.filter((lane) => isOwned(lane) && lane.worktree?.merge !== "queued").map(({ id }) => id);
+  return [...new Set([...inQueue, ...unlisted])].filter((id) => !running.includes(id));
+}
+
+/** Merges these loops' branches into the checkout. If a loop is running there, that loop does it instead. */
+export async function mergeLoops(surroundings: Surroundings, ids: readonly string[]): Promise<MergeReport[]> {
+  const { workspace } = surroundings;
+  requireGit(workspace);
+  refuseBesideForeignLoop(workspace.projectRoot);
+  for (const id of ids) await queueLoop(workspace, id);
+
+  const release = await tryLock(checkoutLock(workspace));
+  try {
+    if (release) await mergeQueued(surroundings, `Merging ${listSome(ids)}`);
+  } finally {
+    await release?.();
+  }
+  return ids.map((id) => reportOn(workspace, id));
+}
+
+async function queueLoop(workspace: Workspace, id: string): Promise<void> {
+  const adopted = hasWorktree(lanes.get(workspace, id)) ? null : await adoptBranch(workspace, id);
+  const mergedMeanwhile =
+    recordedState(workspace, id) === "merged" && !(await branchTip(workspace.root, loopBranch(id)));
+  const newTarget = await targetInPlaceOfLost(workspace, id);
+  // Under the lock by which a worker takes a lane up.
+  await new Ledger(workspace, MERGING).exclusively(() => {
+    const lane = lanes.get(workspace, id) ?? adopted;
+    if (!hasWorktree(lane) || lane.worktree.merge === "queued") return;
+    if (lane === adopted && mergedMeanwhile) return;
+    if (isOwned(lane)) {
+      throw new RalphError(`Loop ${id} is still running.`, { hint: `Let it end, or run: ralph loops stop ${id}` });
+    }
+    if (newTarget) lane.worktree.target = newTarget;
+    enqueue(workspace, lane);
+  });
+}
+
+/** Only after review, so that the user has been told. */
+async function targetInPlaceOfLost(workspace: Workspace, id: string): Promise<string | null> {
+  const worktree = lanes.get(workspace, id)?.worktree;
+  if (worktree?.merge !== "needs_review" || (await branchTip(workspace.root, worktree.target))) return null;
+  return (await readStatus(workspace.root)).branch;
+}
+
+function mergeQueued(surroundings: Surroundings, label: string): Promise<void> {
+  const loopId = newLoopId();
+  const opening: Opening = { source: MERGING, prompt: null, loopId, primary: true, placement: "merge-only", label };
+  return withRun(surroundings, opening, async (run) => {
+    await recoverProject(run);
+    await processQueue(run, run.emit);
+    halt(run, { reason: run.control.stopReason ?? "completed", message: "" });
+  });
+}
+
+function reportOn(workspace: Workspace, id: string): MergeReport {
+  const worktree = lanes.get(workspace, id)?.worktree;
+  if (worktree?.merge) {
+    const state = ({ queued: "queued", manual: "queued", waiting: "waiting", needs_review: "needs-review" } as const)[
+      worktree.merge
+    ];
+    return { id, state, reason: worktree.mergeDetail, commit: null };
+  }
+  const entry = readMergeQueue(workspace.projectRoot).entries.find(({ loopId }) => loopId === id);
+  return entry?.state === "merged"
+    ? { id, state: "merged", reason: null, commit: entry.mergeCommit }
+    : { id, state: "discarded", reason: entry?.discardReason ?? null, commit: null };
+}

@@ -1,0 +1,99 @@
+import { spawn } from "node:child_process";
+import { type RunNote, runNotes } from "@ralph/core/state/journal";
+import { ownIdentity } from "@ralph/core/system/process-identity";
+import { trackProcessTree } from "@ralph/core/system/process-tree";
+import type { Workspace } from "@ralph/core/workspace";
+import type { Surroundings } from "../request.ts";
+import { undoCrashedPlans } from "../tasks/undo-plan.ts";
+import { withNotesLock } from "../workplace/after-crash.ts";
+import { type Addressee, notifyOfKill } from "./listeners/notify.ts";
+
+const BEAT_MS = 2000;
+/** Generous, since a busy machine delays a beat. */
+const BEAT_HOLDS_MS = 30_000;
+
+/** It names no program and no path, so that `pkill -f ralph` or `pkill node` spares the one who cleans up. */
+const WATCH_SCRIPT = 'read -r word || exec "$WATCHDOG_NODE" "$WATCHDOG_SCRIPT" __reap';
+
+/** Settled at the start, since the agent may have edited the config by the time they are carried out. */
+interface Orders {
+  workspace: Workspace;
+  loopId: string;
+  tag: string;
+  notify: Addressee["notify"];
+  name: string | undefined;
+}
+
+/** Sees to it that nothing which a run starts outlives it. */
+export interface Watch {
+  /** Puts the run on record. From here on, an end without `close` counts as a crash. */
+  begin(): void;
+  /** Ends every process that the run has started. */
+  endProcesses(): Promise<unknown>;
+  close(): void;
+}
+
+export function createWatch(surroundings: Surroundings, run: Pick<RunNote, "id" | "tag" | "source">): Watch {
+  const { workspace } = surroundings;
+  const tree = trackProcessTree({ tag: run.tag });
+  let dismiss: (() => void) | undefined;
+  let timer: NodeJS.Timeout | undefined;
+
+  const note = (members: RunNote["members"]): void =>
+    runNotes.put(workspace, { ...run, owner: ownIdentity(), members, quietMs: Date.now() + BEAT_HOLDS_MS });
+  function beat(): void {
+    try {
+      note(tree.survey().map(({ pid, start }) => ({ pid, start })));
+    } catch {
+      // The earlier note stands. If the disk is full, the next write of state says so.
+    }
+  }
+  return {
+    begin() {
+      note([]);
+      dismiss = startWatchdog(surroundings, run);
+      timer = setInterval(beat, BEAT_MS).unref();
+    },
+    endProcesses: tree.end,
+    close() {
+      clearInterval(timer);
+      dismiss?.();
+    },
+  };
+}
+
+/**
+ * Starts a shell that waits on a pipe from this process. If the pipe closes without a word, this
+ * process was killed, and the shell becomes `ralph __reap`. Gives the function that dismisses it.
+ */
+function startWatchdog(
+  { workspace, config, ralphArgv, env }: Surroundings,
+  { id, tag }: Pick<RunNote, "id" | "tag">,
+): () => void {
+  const orders: Orders = { workspace, loopId: id, tag, notify: config.notify, name: config.core.project_name };
+  const [node, script] = ralphArgv;
+  const child = spawn("/bin/sh", ["-c", WATCH_SCRIPT], {
+    cwd: "/",
+    env: { ...env, WATCHDOG_NODE: node, WATCHDOG_SCRIPT: script, WATCHDOG_ORDERS: JSON.stringify(orders) },
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+  });
+  // Without it, the next run still ends what a crash left.
+  child.on("error", () => {}).unref();
+  child.stdin?.on("error", () => {});
+  return () => child.stdin?.end("done\n");
+}
+
+/** What the watchdog does: ends all that a killed run had started, notes when that was over, and tells the user. */
+export async function reap({ WATCHDOG_ORDERS = "", ...env }: NodeJS.ProcessEnv): Promise<void> {
+  const { workspace, loopId, tag, notify, name }: Orders = JSON.parse(WATCHDOG_ORDERS);
+  await trackProcessTree({ tag, members: runNotes.get(workspace, loopId)?.members }).end();
+  notifyOfKill({ notify, workspace, env }, loopId, name);
+  // The project may have been deleted, or the next run may have taken over already.
+  if (!runNotes.get(workspace, loopId)) return;
+  await withNotesLock(workspace, () => {
+    const note = runNotes.get(workspace, loopId);
+    if (note) runNotes.put(workspace, { ...note, quietMs: Date.now() });
+    undoCrashedPlans(workspace);
+  });
+}

@@ -1,0 +1,91 @@
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { RalphError } from "@ralph/core/errors";
+import type { Entry } from "@ralph/core/state/entries";
+import type { Ledger } from "@ralph/core/state/ledger";
+import { tick } from "@ralph/core/state/outcomes";
+import { writeAtomic } from "@ralph/core/system/atomic-write";
+import { unlessMissing } from "@ralph/core/system/errno";
+import { tryGit } from "@ralph/core/system/git";
+import { parseTaskList } from "@ralph/core/task-list/parse";
+import type { Task, TaskList } from "@ralph/core/task-list/task";
+import { type Emit, inform, warn } from "../events.ts";
+import { keepCopy } from "../journal/saved-copy.ts";
+import { findEntry } from "../run/run.ts";
+import { notingAddedVerify } from "./added-verify.ts";
+import { judgeListEdits, type ListVerdict } from "./list-edits.ts";
+
+export interface Marks {
+  /** How the agent marked its own task. */
+  own: Task["status"];
+  /** Other tasks that were ticked, and are unticked again. */
+  others: Entry[];
+  /** Where the list as it was edited is kept, if anything in it was undone. */
+  copy: string | null;
+}
+
+interface Guard {
+  /** The key of the agent's task. */
+  own?: string;
+  /** What the file is left with: the agent's tick if it made one, or ticks on exactly these tasks. */
+  leave: "claim" | readonly string[];
+  /** The agent went back in git's history, and the list with it. */
+  rewound?: boolean;
+}
+
+export const readIfPresent = (path: string): string | null => unlessMissing(() => readFileSync(path, "utf8"));
+
+/** Holds the checkout's task list to the trusted one: takes in the edits that stand, and undoes the rest. */
+export async function guardList(ledger: Ledger, emit: Emit, { own, leave, rewound }: Guard): Promise<Marks> {
+  const { list, entries } = ledger.read();
+  if (!list) return { own: "open", others: [], copy: null };
+  const path = resolve(ledger.workspace.root, list.file);
+
+  // Nearly always the file is the trusted list, or that and the agent's tick, and may stay so.
+  const text = readIfPresent(path);
+  const task = findEntry(entries, own)?.task;
+  if (text === list.text && (leave === "claim" || leave.length === 0)) return { own: "open", others: [], copy: null };
+  const tickMayStay = leave === "claim" || (leave.length === 1 && leave[0] === own);
+  if (tickMayStay && task?.status === "open" && text === tick(list, task.id).text)
+    return { own: "done", others: [], copy: null };
+
+  const keepsMark = rewound ? () => true : own ? await uncommittedMarks(ledger, list) : undefined;
+  return ledger.update((draft) => {
+    const good = draft.list ?? list;
+    const found = readIfPresent(path);
+    const ownTask = findEntry(draft.entries, own)?.task;
+    const verdict = judgeListEdits(good, found, ownTask?.status === "open" ? ownTask : null, keepsMark);
+    const copy = reportEdits(ledger, emit, verdict, found);
+    if (verdict.list.text !== good.text) notingAddedVerify(draft, () => draft.trustList(verdict.list, verdict.moved));
+
+    const ticks = leave === "claim" ? (verdict.ownMark === "done" ? [own] : []) : leave;
+    const wanted = ticks.flatMap((key) => findEntry(draft.entries, key)?.task.id ?? []).reduce(tick, verdict.list);
+    if (wanted.text !== found) writeAtomic(path, wanted.text);
+    const others = draft.entries.filter((entry) => verdict.ticked.some(({ id }) => id === entry.task.id));
+    return { own: verdict.ownMark, others, copy };
+  });
+}
+
+/** A mark that is not committed yet vanishes with an agent's `git checkout .`, which reopens nothing on purpose. */
+async function uncommittedMarks({ workspace }: Ledger, { file }: TaskList): Promise<(task: Task) => boolean> {
+  const { ok, stdout } = await tryGit(workspace.root, ["cat-file", "blob", `HEAD:${file}`]);
+  try {
+    const committed = ok ? parseTaskList(file, stdout).tasks : [];
+    return (task) => committed.some(({ title, status }) => title === task.title && status === "open");
+  } catch (error) {
+    if (error instanceof RalphError) return () => false;
+    throw error;
+  }
+}
+
+/** Says which edits stand and which do not, and keeps a copy of a list in which something is undone. */
+export function reportEdits(ledger: Ledger, emit: Emit, verdict: ListVerdict, text: string | null): string | null {
+  const { file } = verdict.list;
+  if (verdict.kept.length > 0) inform(emit, `${file} was edited: ${verdict.kept.join("; ")}.`);
+  const undoes = verdict.undone.length > 0 || verdict.ticked.length > 0;
+  const copy = undoes && text ? keepCopy(ledger, file, text) : null;
+  for (const reason of verdict.undone) {
+    warn(emit, `Restored ${file}, because ${reason}.${copy ? ` The edited list is kept as ${copy}.` : ""}`);
+  }
+  return copy;
+}

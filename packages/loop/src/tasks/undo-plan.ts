@@ -1,0 +1,43 @@
+import { readFileSync, rmSync } from "node:fs";
+import { resolve } from "node:path";
+import { runNotes } from "@ralph/core/state/journal";
+import { Ledger } from "@ralph/core/state/ledger";
+import { defineRecords, type Records } from "@ralph/core/state/store";
+import { writeAtomic } from "@ralph/core/system/atomic-write";
+import { unlessMissing } from "@ralph/core/system/errno";
+import { isAlive, type ProcessIdentity } from "@ralph/core/system/process-identity";
+import type { Workspace } from "@ralph/core/workspace";
+import { keepCopy } from "../journal/saved-copy.ts";
+
+/** A task list that a planning agent may be writing. */
+export interface PlanNote {
+  /** The list's file. */
+  id: string;
+  loopId: string;
+  owner: ProcessIdentity;
+  /** What to go back to; null where there was no file. */
+  text: string | null;
+}
+
+export const planNotes: Records<PlanNote> = defineRecords("plans");
+
+/** Once a later run has taken over from the plan's, the list has moved on, and the note must not take it back. */
+export const crashedPlans = (workspace: Workspace): PlanNote[] =>
+  planNotes.all(workspace).filter((note) => !isAlive(note.owner) && runNotes.get(workspace, note.loopId));
+
+/** Puts the list back, and says so where it had changed. */
+export function undoPlan(workspace: Workspace, { id: file, text }: PlanNote): string | null {
+  const path = resolve(workspace.root, file);
+  const draft = unlessMissing(() => readFileSync(path));
+  const changed = (draft?.toString() ?? null) !== text;
+  const copy = changed && draft && keepCopy(new Ledger(workspace, { kind: "list", file }), file, draft);
+  if (text === null) rmSync(path, { force: true });
+  else if (changed) writeAtomic(path, text);
+  planNotes.remove(workspace, file);
+  return changed ? `${file} is as it was before the plan.${copy ? ` The draft is kept as ${copy}.` : ""}` : null;
+}
+
+/** Undoes what a killed `ralph plan` left, and gives a sentence on each list that it put back. */
+export function undoCrashedPlans(workspace: Workspace): string[] {
+  return crashedPlans(workspace).flatMap((note) => undoPlan(workspace, note) ?? []);
+}

@@ -1,0 +1,38 @@
+import type { Baseline } from "@ralph/core/state/journal";
+import { writeAtomic } from "@ralph/core/system/atomic-write";
+import { tryGit } from "@ralph/core/system/git";
+import { inform, warn } from "../events.ts";
+import { insideRoot } from "../git/own-files.ts";
+import { keepCopy } from "../journal/saved-copy.ts";
+import type { Site } from "../run/run.ts";
+
+/**
+ * Ralph's files may hold edits that are not committed. An agent's `git checkout .` or `git stash` wipes
+ * those without meaning to, so they are put back. Where it is unclear who meant what, a copy is kept.
+ */
+export async function rescueUncommittedEdits({ run, checkout, ledger, emit }: Site, baseline: Baseline): Promise<void> {
+  for (const { path, before, now } of run.backups.rewritten()) {
+    const file = insideRoot(checkout.dir, path);
+    if (!file) continue;
+    const { ok, stdout } = await tryGit(checkout.dir, ["cat-file", "--filters", `${baseline.head}:${file}`]);
+    const isCommitted = (content: Buffer): boolean => ok && stdout === content.toString();
+    const isWiped = isCommitted(now);
+    // The user too may take an edit back. Git writes a new file, and leaves the index in step with it.
+    // The index alone proves nothing: any `git status` brings it in step, and it may compare whole seconds.
+    const wasWrittenByGit = async (): Promise<boolean> =>
+      run.backups.wasReplaced(path) && isAsIndexed(checkout.dir, file);
+    if (isWiped && run.backups.heldAtStart(path, before) && (await wasWrittenByGit())) {
+      writeAtomic(path, before);
+      warn(emit, `Restored your uncommitted edits in ${file}, which seem to have been undone with git.`);
+    } else if (
+      isWiped ||
+      (run.settings.files.settings.includes(path) && !isCommitted(before) && !now.includes(before))
+    ) {
+      inform(emit, `${file} lost edits that were not committed. They are kept in ${keepCopy(ledger, file, before)}.`);
+    }
+  }
+}
+
+async function isAsIndexed(dir: string, file: string): Promise<boolean> {
+  return (await tryGit(dir, ["diff-files", "--quiet", "--", file])).ok;
+}
