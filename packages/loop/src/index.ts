@@ -1,14 +1,14 @@
 // The engine's one entry point. Everything else in this package is private to it.
-export type { Listener, RunEvent } from "./events.ts";
+export { type Listener, narrate, type RunEvent } from "./events.ts";
 export { RunControl } from "./exec/control.ts";
 export { excerptOf } from "./exec/excerpt.ts";
 export { requireGit } from "./git/preflight.ts";
 export { restoreBackups } from "./journal/backups.ts";
-export { narrate } from "./narrate.ts";
 export { type Diagnosis, diagnose } from "./operations/diagnose/diagnose.ts";
 export { addToDraft, addToList, finishByHand, removeFromList, startList } from "./operations/edit-tasks.ts";
 export { busyProcess } from "./operations/idle-checkout.ts";
-export { type PlanResult, plan } from "./operations/plan/plan.ts";
+export type { PlanResult } from "./operations/plan/draft.ts";
+export { plan } from "./operations/plan/plan.ts";
 export {
   gatherReport,
   type ProjectReport,
@@ -22,10 +22,11 @@ export type { CommitLine, RollbackPlan } from "./operations/snapshots/plan-rollb
 export { rollBack } from "./operations/snapshots/rollback.ts";
 export { createSnapshot, deleteSnapshot, listSnapshots, type Snapshot } from "./operations/snapshots/store.ts";
 export { unblock } from "./operations/unblock/unblock.ts";
-export type { Surroundings } from "./request.ts";
+export type { RunSummary } from "./run/drive.ts";
 export { type Preview, previewRun } from "./run/dry-run.ts";
 export { type MergeReport, mergeLoops, pendingMerges } from "./run/merge-loops.ts";
-export { type RunSummary, runLoop } from "./run/run-loop.ts";
+export type { Surroundings } from "./run/request.ts";
+export { runLoop } from "./run/run-loop.ts";
 export { reap } from "./run/watchdog.ts";
 export { requireEntry } from "./tasks/entries.ts";
 export { listFlagFor } from "./tasks/list-flag.ts";

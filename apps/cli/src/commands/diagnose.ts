@@ -29,7 +29,7 @@ export const command = defineCommand({
     const control = new RunControl();
     obeySignals(control);
     const checks = await diagnose({
-      ...{ workspace, home, env, ralphArgv, control, listener: () => {} },
+      ...{ workspace, home, env, ralphArgv, signal: control.signal },
       readConfig: () => projectConfig(context, args),
       listFile: namedList(context, args),
       testGates: args.testGates === true,

@@ -1,6 +1,6 @@
 import { RalphError } from "@ralph/core/errors";
 import { readSource } from "@ralph/core/source-text/read";
-import { sourceKey } from "@ralph/core/state/journal";
+import { sourceKey } from "@ralph/core/state/lane";
 import { formatCost } from "@ralph/core/system/format";
 import { count, listSome, oneLine } from "@ralph/core/system/text";
 import { listFlagFor, type PlanResult, plan } from "@ralph/loop";

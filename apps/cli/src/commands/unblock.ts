@@ -1,5 +1,5 @@
 import { count, listSome, oneLine, shellQuote } from "@ralph/core/system/text";
-import { busyProcess, listFlagFor, RunControl, requireEntry, unblock } from "@ralph/loop";
+import { busyProcess, listFlagFor, requireEntry, unblock } from "@ralph/loop";
 import { defineCommand } from "../command.ts";
 import { withListFlags } from "../project/ledger.ts";
 import { listLedger } from "../project/list-access.ts";
@@ -19,7 +19,7 @@ export const command = defineCommand({
   async run(args, context) {
     const { output } = context;
     refuseAgents(context, "unblock");
-    const inputs = { ...engineInputs(context, args), control: new RunControl(), listener: () => {} };
+    const inputs = engineInputs(context, args);
     const ledger = listLedger(context, args);
     const entry = requireEntry(ledger.read().entries, args.task);
     const { restore = false, reason } = args;

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
-import { listIsGuarded, sourceKey } from "@ralph/core/state/journal";
+import { listIsGuarded } from "@ralph/core/state/journal";
+import { sourceKey } from "@ralph/core/state/lane";
 import { Ledger } from "@ralph/core/state/ledger";
 import { orRalphError } from "@ralph/core/system/problems";
 import { DEFAULT_TASK_LIST, findTaskList } from "@ralph/core/task-list/locate";

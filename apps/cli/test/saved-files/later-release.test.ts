@@ -1,8 +1,8 @@
 import { createLoop } from "@ralph/testkit/project";
 import { expect, test } from "vitest";
 
-const LATER = '{ "version": 2, "loops": "a new shape", "projects": "a new shape" }\n';
-const REFUSAL = /has format version 2, from a later Ralph/;
+const LATER = '{ "version": 9, "loops": "a new shape", "projects": "a new shape" }\n';
+const REFUSAL = /has format version 9, from a later Ralph/;
 
 /** Those that would otherwise write to, set aside or delete such a file. */
 const WRITERS = [
@@ -40,7 +40,7 @@ test("a later release's snapshot is listed, and not restored", async () => {
   const project = createLoop();
   const ref = "refs/ralph/snapshots/before";
   await project.ralph(["snapshot", "before"]);
-  const body = project.git("log", "-1", "--format=%B", `${ref}^3`).replace('"version":1', '"version":2');
+  const body = project.git("log", "-1", "--format=%B", `${ref}^3`).replace('"version":1', '"version":9');
   project.git("replace", `${ref}^3`, project.git("commit-tree", "HEAD^{tree}", "-m", body));
   project.write({ "new.txt": "mine" });
 

@@ -12,7 +12,8 @@ import { parseTaskList } from "../task-list/parse.ts";
 import type { Task, TaskList } from "../task-list/task.ts";
 import type { Workspace } from "../workspace.ts";
 import { type Entry, pairWithRecords, shortHash } from "./entries.ts";
-import { listIsGuarded, runNotes, type Source, sourceKey } from "./journal.ts";
+import { listIsGuarded, runNotes } from "./journal.ts";
+import { type Source, sourceKey } from "./lane.ts";
 import { matchTasks } from "./match-tasks.ts";
 import { NOTHING_SPENT, type RunState, type Spent, type TaskRecord } from "./schema.ts";
 import { emptyState, readStateFile, stateFileOf } from "./state-file.ts";
@@ -118,7 +119,7 @@ export class Ledger {
         draft.trustList(edited);
       },
       trustList: (list, moved) => {
-        writeAtomic(this.#listPath, list.text, { durable: false });
+        writeAtomic(this.#listPath, list.text);
         for (const { task, record } of draft.entries) {
           const now = moved?.get(task.id);
           if (now) Object.assign(record, { id: now.id, title: now.title });
@@ -172,7 +173,7 @@ export class Ledger {
     state.last_update = new Date().toISOString();
     state.start_time ??= state.last_update;
     const bytes = Buffer.from(`${JSON.stringify(state, null, 2)}\n`);
-    writeAtomic(this.#statePath, bytes, { durable: false });
+    writeAtomic(this.#statePath, bytes);
     writeAtomic(stateFileOf(this.workspace.root), bytes, { durable: false });
   }
 

@@ -7,7 +7,7 @@ const maybeNumber = or(z.nullable(z.number()), null);
 const tally = or(z.number(), 0);
 
 /** What went wrong in a task's last attempt, for the next prompt. */
-const failureSchema = z.object({
+export const failureSchema = z.object({
   reason: z.string(),
   output: or(z.string(), ""),
   /** The gate or hook that refused the claim. */

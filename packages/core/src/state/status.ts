@@ -6,7 +6,8 @@ import { progressOf, readyTasks, waitingOn } from "../task-list/select.ts";
 import type { Task } from "../task-list/task.ts";
 import type { Workspace } from "../workspace.ts";
 import type { Entry } from "./entries.ts";
-import { type Lane, lanes, listIsGuarded, type Source, sourceKey } from "./journal.ts";
+import { lanesOf, listIsGuarded } from "./journal.ts";
+import { type LaneRecord, passedKeys, type Source, sourceKey } from "./lane.ts";
 import { Ledger, type LedgerView, loadState } from "./ledger.ts";
 import { addCost } from "./schema.ts";
 
@@ -71,8 +72,8 @@ export function findSource(workspace: Workspace, options: { listFile?: string; c
 export function statusOf(ledger: Ledger): ProjectStatus {
   const { state, list, entries }: LedgerView = ledger.read();
   const tasks = entries.map((entry) => entry.task);
-  const ownLanes = lanes.all(ledger.workspace).filter((lane) => sourceKey(lane.source) === sourceKey(ledger.source));
-  const unmerged = new Map(ownLanes.flatMap((lane) => (lane.worktree?.passed ?? []).map(({ key }) => [key, lane])));
+  const ownLanes = lanesOf(ledger.workspace, ledger.source);
+  const unmerged = new Map(ownLanes.flatMap((lane) => passedKeys(lane).map((key) => [key, lane])));
   const reports = entries.map((entry) => reportOn(entry, tasks, unmerged.get(entry.record.key)));
   const keyOf = new Map(entries.map(({ task, record }) => [task, record.key]));
   const ready = readyTasks(tasks).filter((task) => !unmerged.has(keyOf.get(task) ?? ""));
@@ -97,7 +98,7 @@ export function statusOf(ledger: Ledger): ProjectStatus {
   };
 }
 
-function reportOn({ task, record }: Entry, tasks: readonly Task[], unmerged: Lane | undefined): TaskReport {
+function reportOn({ task, record }: Entry, tasks: readonly Task[], unmerged: LaneRecord | undefined): TaskReport {
   const done = task.status === "done";
   return {
     id: task.id,
@@ -113,11 +114,11 @@ function reportOn({ task, record }: Entry, tasks: readonly Task[], unmerged: Lan
   };
 }
 
-function reasonFor({ task, record }: Entry, tasks: readonly Task[], unmerged: Lane | undefined): string | null {
+function reasonFor({ task, record }: Entry, tasks: readonly Task[], unmerged: LaneRecord | undefined): string | null {
   if (task.status === "blocked") return record.blocked?.reason ?? task.blockedReason ?? "marked as blocked in the list";
   if (unmerged?.worktree) {
-    const { merge, mergeDetail } = unmerged.worktree;
-    return `${merge === "needs_review" ? "its merge needs review" : "waiting to be merged"}${mergeDetail ? `: ${mergeDetail}` : ""}`;
+    const { status, detail } = unmerged.worktree.queue ?? {};
+    return `${status === "needs_review" ? "its merge needs review" : "waiting to be merged"}${detail ? `: ${detail}` : ""}`;
   }
   const awaited = task.dependsOn.length > 0 ? waitingOn(task, tasks) : [];
   if (awaited.length > 0) return `waiting on ${awaited.map(({ id, title }) => `task ${id} (${title})`).join(", ")}`;

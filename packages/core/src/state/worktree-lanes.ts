@@ -1,13 +1,14 @@
 import { rmSync } from "node:fs";
 import { checkoutOf, listWorktrees } from "../loops/checkouts.ts";
 import { resolveWorkspace, type Workspace } from "../workspace.ts";
-import { type Lane, lanes } from "./journal.ts";
+import { laneFiles, lanes } from "./journal.ts";
+import type { LaneRecord } from "./lane.ts";
 import { storePath } from "./store.ts";
 
 interface LaneAtHome {
   /** The checkout whose run made the lane, and which its work is merged into. */
   workspace: Workspace;
-  lane: Lane;
+  lane: LaneRecord;
 }
 
 /** Every worktree lane of a project. A run may have been started in any of its checkouts. */
@@ -31,5 +32,5 @@ export const handOutFolder = (workspace: Workspace, id: string): string =>
 /** Its tasks are free for others from here on. Its worktree and branch are the caller's business. */
 export function forgetLane(workspace: Workspace, id: string): void {
   rmSync(handOutFolder(workspace, id), { recursive: true, force: true });
-  lanes.remove(workspace, id);
+  laneFiles.remove(workspace, id);
 }

@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import { dirname } from "node:path";
-import { unlessMissing } from "./errno.ts";
+import { hasCode, unlessMissing } from "./errno.ts";
 import { scratchPath } from "./scratch.ts";
 
 interface WriteOptions {
@@ -23,9 +23,23 @@ export function writeAtomic(path: string, data: string | Buffer, { durable = tru
     if (old?.uid && process.getuid?.() === 0) fs.chownSync(scratch, old.uid, old.gid);
     if (old) fs.chmodSync(scratch, old.mode);
     fs.renameSync(scratch, target);
+    if (durable) flushFolder(dirname(target));
   } catch (error) {
     fs.rmSync(scratch, { force: true });
     throw error;
+  }
+}
+
+/** A rename is on the disk only once its folder is. */
+function flushFolder(folder: string): void {
+  const descriptor = fs.openSync(folder, "r");
+  try {
+    fs.fsyncSync(descriptor);
+  } catch (error) {
+    // Some shared and network file systems cannot do this for a folder.
+    if (!hasCode(error, "EINVAL", "ENOTSUP")) throw error;
+  } finally {
+    fs.closeSync(descriptor);
   }
 }
 

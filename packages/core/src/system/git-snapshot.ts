@@ -7,7 +7,7 @@ import { scratchPath } from "./scratch.ts";
 export type GitCall = (args: readonly string[], options?: GitOptions) => Promise<string>;
 
 /** Saving work must not fail for want of a configured name. */
-const RALPH_IDENTITY = {
+export const RALPH_IDENTITY = {
   GIT_AUTHOR_NAME: "Ralph",
   GIT_AUTHOR_EMAIL: "ralph@localhost",
   GIT_COMMITTER_NAME: "Ralph",

@@ -13,6 +13,8 @@ export interface GitOptions {
   stdin?: string | Buffer;
   signal?: AbortSignal;
   timeoutMs?: number;
+  /** Starts git, and supplies the environment that `env` is added to. For a command whose hooks are the project's code. */
+  run?: typeof runProcess;
 }
 
 export interface GitResult {
@@ -66,16 +68,17 @@ function openAsFile(input: string | Buffer): number {
 }
 
 async function capture(cwd: string, argv: readonly string[], options: GitOptions): Promise<GitResult> {
-  baseEnv ??= { ...withoutGitLocation(process.env), GIT_TERMINAL_PROMPT: "0", GIT_EDITOR: "true" };
+  baseEnv ??= withoutGitLocation(process.env);
+  const { run = runProcess } = options;
   const stdout: Buffer[] = [];
   const stderr: Buffer[] = [];
   const stdinFile = options.stdin === undefined ? undefined : openAsFile(options.stdin);
-  const { ending, code } = await runProcess({
+  const { ending, code } = await run({
     ...options,
     stdinFile,
     argv,
     cwd,
-    env: options.env ? { ...baseEnv, ...options.env } : baseEnv,
+    env: { ...(options.run ? {} : baseEnv), GIT_TERMINAL_PROMPT: "0", GIT_EDITOR: "true", ...options.env },
     onStdout: (chunk) => stdout.push(chunk),
     onStderr: (chunk) => stderr.push(chunk),
   }).finally(() => stdinFile !== undefined && closeSync(stdinFile));

@@ -23,13 +23,13 @@ export class AgentPool {
   #fallbacks: Agent[];
 
   /** Resolves every agent that the config names, so that a missing one is reported before any work. */
-  constructor(surroundings: Context) {
-    const { loop, gates } = surroundings.config;
-    this.main = resolveMainAgent(surroundings);
+  constructor(context: Context) {
+    const { loop, gates } = context.config;
+    this.main = resolveMainAgent(context);
     this.#firstBackoffMs = loop.backoff_seconds * 1000;
     this.#byName.set(this.main.name, this.main);
     const add = (name: string): Agent => {
-      const agent = this.#byName.get(name) ?? resolveAgent(name, surroundings);
+      const agent = this.#byName.get(name) ?? resolveAgent(name, context);
       this.#byName.set(name, agent);
       return agent;
     };
@@ -42,7 +42,7 @@ export class AgentPool {
     return (name && this.#byName.get(name)) || this.main;
   }
 
-  /** The first agent that is free now; else the shortest rest. Only the main agent has stand-ins. */
+  /** The first agent that is free now; else the shortest rest. Only the main agent has fallbacks. */
   next(nowMs: number, name?: string): Agent | Rest {
     const wanted = this.named(name);
     const candidates = wanted === this.main ? [wanted, ...this.#fallbacks] : [wanted];
@@ -74,7 +74,7 @@ export class AgentPool {
     return cause === "usage_limit" || nowMs - sinceMs < LONGEST_TROUBLE_MS;
   }
 
-  /** Stops using a stand-in that cannot work. False for an agent that the run cannot do without. */
+  /** Stops using a fallback that cannot work. False for an agent that the run cannot do without. */
   dropFallback(agent: Agent): boolean {
     const droppable = agent !== this.main && this.#fallbacks.includes(agent);
     if (droppable) this.#fallbacks = this.#fallbacks.filter((other) => other !== agent);

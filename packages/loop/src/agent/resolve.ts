@@ -1,20 +1,19 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
 import { agentArgv, budgetArgs, installHint, modelArgs } from "@ralph/agents/command";
-import { AGENT_NAMES, type AgentName, type StreamFormat } from "@ralph/agents/events";
+import { AGENT_NAMES, type AgentName } from "@ralph/agents/events";
 import type { Config } from "@ralph/core/config/schema";
 import { RalphError } from "@ralph/core/errors";
-import type { Surroundings } from "../request.ts";
+import type { Environment } from "../project.ts";
+import type { AgentDriver } from "./driver.ts";
+import { type AgentCommand, streamDriver } from "./stream-driver.ts";
 
 /** An agent that can be started. */
-export interface Agent {
-  name: string;
-  format: StreamFormat;
-  /** May hold `{prompt}` or `{prompt_file}`. */
-  argv(budgetUsd?: number): string[];
+export interface Agent extends AgentCommand {
+  driver: AgentDriver;
 }
 
-export interface Context extends Pick<Surroundings, "config" | "env" | "workspace"> {
+export interface Context extends Pick<Environment, "config" | "env" | "workspace"> {
   /** For a dry run: a chosen agent need not be installed. */
   lenient?: boolean;
 }
@@ -54,6 +53,11 @@ export function resolveMainAgent(context: Context): Agent {
 
 /** The model and extra arguments are meant for the main agent, so the others get none. */
 export function resolveAgent(name: string, context: Context, main?: Config["loop"]): Agent {
+  const command = commandOf(name, context, main);
+  return { ...command, driver: streamDriver(command) };
+}
+
+function commandOf(name: string, context: Context, main?: Config["loop"]): AgentCommand {
   const { runners } = context.config;
   const runner = Object.hasOwn(runners, name) ? runners[name] : undefined;
   const extraArgs = main?.agent_args ?? [];
@@ -69,17 +73,8 @@ export function resolveAgent(name: string, context: Context, main?: Config["loop
     const [command = "", ...args] = runner.argv;
     const executable = found(command, `Check argv under [runners.${name}] in .ralph/ralph.toml.`);
     const format = runner.format ?? (isBuiltIn(name) && args.some((arg) => /json/.test(arg)) ? name : "text");
-    return {
-      name,
-      format,
-      argv: (budgetUsd) => [
-        executable,
-        ...args,
-        ...modelArgs(format, main?.model),
-        ...budgetArgs(format, budgetUsd),
-        ...extraArgs,
-      ],
-    };
+    const fixedArgs = [executable, ...args, ...modelArgs(format, main?.model)];
+    return { name, format, argv: (budgetUsd) => [...fixedArgs, ...budgetArgs(format, budgetUsd), ...extraArgs] };
   }
   if (!isBuiltIn(name)) {
     throw new RalphError(`There is no agent named "${name}".`, {

@@ -1,15 +1,16 @@
 import type { AgentEvent, StreamParser } from "@ralph/agents/events";
-import type { Run } from "../run/run.ts";
+import type { Turn } from "./driver.ts";
 
 const CHECK_EVERY_MS = 200;
 
 /** Why Ralph ended an agent. */
-export type Cause = "lingered" | "fatal" | "run-limit" | "idle" | "stop";
+type Cause = "lingered" | "fatal" | "run-limit" | "idle" | "stop";
 
 /** Watches one agent process through its stream, which alone tells a hang from background work. */
 export class Supervisor {
   readonly #ending = new AbortController();
-  readonly #run: Run;
+  readonly #turn: Turn;
+  readonly #stop: AbortSignal;
   readonly #parser: StreamParser;
   readonly #idleMs: number;
   readonly #timer: NodeJS.Timeout;
@@ -18,13 +19,14 @@ export class Supervisor {
   /** Its last word was a result, though it may have work in the background still. */
   gaveResult = false;
 
-  constructor(run: Run, parser: StreamParser, idleMs: number) {
-    this.#run = run;
+  constructor(turn: Turn, stop: AbortSignal, parser: StreamParser, idleMs: number) {
+    this.#turn = turn;
+    this.#stop = stop;
     this.#parser = parser;
     this.#idleMs = idleMs;
     // Output that piled up while this process was held up is read before an immediate runs.
     this.#timer = setInterval(() => setImmediate(this.#check), CHECK_EVERY_MS);
-    run.control.signal.addEventListener("abort", this.#check);
+    stop.addEventListener("abort", this.#check);
     this.#check();
   }
 
@@ -45,7 +47,7 @@ export class Supervisor {
 
   close(): void {
     clearInterval(this.#timer);
-    this.#run.control.signal.removeEventListener("abort", this.#check);
+    this.#stop.removeEventListener("abort", this.#check);
   }
 
   readonly #check = (): void => {
@@ -54,13 +56,12 @@ export class Supervisor {
   };
 
   #causeToEnd(now: number): Cause | null {
-    const { control, config, limits } = this.#run;
-    if (control.signal.aborted) return "stop";
+    if (this.#stop.aborted) return "stop";
     if (this.#finishedAt !== null) {
-      return now - this.#finishedAt > config.loop.exit_grace_seconds * 1000 ? "lingered" : null;
+      return now - this.#finishedAt > this.#turn.timeouts.exit_grace_seconds * 1000 ? "lingered" : null;
     }
     if (this.#parser.fatalFailure()) return "fatal";
-    if (limits.timeLeftMs() <= 0) return "run-limit";
+    if (this.#turn.isOutOfTime()) return "run-limit";
     const silent = this.#idleMs > 0 && now - this.#lastOutputAt > this.#idleMs;
     return silent && !this.#parser.hasBackgroundWork() ? "idle" : null;
   }

@@ -1,78 +1,115 @@
-import { deniedPaths } from "@ralph/core/permissions/permissions";
-import type { Trial } from "@ralph/core/state/journal";
-import type { Failure } from "@ralph/core/state/schema";
+import { deniedPaths, type Permissions } from "@ralph/core/permissions/permissions";
+import { passedKeys, type TreeAndHead } from "@ralph/core/state/lane";
+import { addCost, type Failure } from "@ralph/core/state/schema";
 import { git } from "@ralph/core/system/git";
-import { stagePaths } from "@ralph/core/system/git-snapshot";
+import { joinNul, STAGE } from "@ralph/core/system/git-snapshot";
 import { listSome } from "@ralph/core/system/text";
-import { runChecks } from "../checks/gates.ts";
+import type { Account, Agents } from "../agent/agents.ts";
+import { addUsage, type Usage } from "../agent/budget.ts";
+import { type Change, type CheckPipeline, CUT_SHORT } from "../checks/pipeline.ts";
 import { inform } from "../events.ts";
-import type { CheckResult } from "../exec/shell-command.ts";
+import type { ExecContext } from "../exec/executor.ts";
+import type { Lifetime } from "../exec/lifetime.ts";
+import type { CommandResult } from "../exec/shell-command.ts";
 import { differingPaths } from "../git/status.ts";
-import { isLastOpen } from "../iteration/claim.ts";
-import { passedEntries, type WorktreeSite } from "../workplace/worktree/lane.ts";
+import { areLastOpen, entryIn, findEntries } from "../tasks/entries.ts";
+import { contextFor } from "../workplace/workplace.ts";
 import { setUp } from "../workplace/worktree/prepare.ts";
+import type { Worktree } from "../workplace/worktree.ts";
 import { type Conflict, findUnresolved } from "./conflicts.ts";
 import { findDroppedWork } from "./dropped-work.ts";
-import { fix, type MergeBench, type Sides } from "./fix-merge.ts";
-import { startMerge } from "./git-merge.ts";
+import { fixMerge } from "./fix-merge.ts";
+import { concludeMerge, type Sides, startMerge } from "./git-merge.ts";
 
-type Passed = { kind: "passed"; tree: string; results: CheckResult[]; fixed: boolean };
-
-type Combined = Passed | { kind: "failed"; reason: string } | { kind: "cut_short" };
-
-interface Attempt extends Sides {
-  trial: Trial;
-  conflicts: Conflict[];
-  needsSetup: boolean;
-  fixed: boolean;
+export interface Combiner {
+  checks: CheckPipeline;
+  agents: Agents;
+  lifetime: Lifetime;
+  permissions: Permissions | null;
 }
 
-/** Merges `target` into the lane's worktree, has it fixed if need be, and gives the tree once the gates pass on it. */
-export async function combine(bench: MergeBench, trial: Trial, target: string): Promise<Combined> {
-  const { run } = bench.site;
-  const { conflicts, changesManifest } = await startMerge(bench.site, target);
-  const attempt: Attempt = { target, tip: trial.tip, trial, conflicts, needsSetup: changesManifest, fixed: false };
-  const mostTries = run.config.parallel.max_mend_attempts;
+export interface CheckedTree {
+  checked: TreeAndHead;
+  results: CommandResult[];
+}
+
+interface Merge extends Sides {
+  conflicts: Conflict[];
+  changesManifest: boolean;
+  byAgent: Change["byAgent"];
+}
+
+/** Merges the target into the worktree, has an agent fix that if need be, and gives the tree once it passes the checks. */
+export async function combine(
+  place: Worktree,
+  combiner: Combiner,
+  sides: Sides,
+  context: ExecContext,
+): Promise<CheckedTree | { reason: string }> {
+  const { config, lane, ledger, emit } = place;
+  const [first] = findEntries(ledger, passedKeys(lane));
+  const taskContext = contextFor(place, context.recorder, first?.task ?? null, lane.record.iteration);
+  const account: Account = { usage: { costUsd: null, tokens: 0 } };
+  const merge: Merge = { ...sides, ...(await startMerge(place, sides.target)), byAgent: null };
+  const mostTries = config.parallel.max_mend_attempts;
+  const whyEnded = (): string => combiner.lifetime.ending?.message || "the run was stopped";
+
   for (let tries = 0; ; tries++) {
-    const verdict = await examine(bench, attempt);
-    if ("kind" in verdict) return verdict;
-    if (tries >= mostTries) return { kind: "failed", reason: verdict.reason };
-    attempt.fixed = true;
-    trial.checked = null;
-    inform(bench.site.emit, `The agent is to fix this (try ${tries + 1} of ${mostTries}): ${verdict.reason}`);
-    const outcome = await fix(bench, attempt, verdict);
-    if (run.control.signal.aborted) return { kind: "cut_short" };
-    if (outcome !== "tried") return { kind: "failed", reason: `${verdict.reason} (not fixed: ${outcome.setback})` };
+    const finding = await examine(place, combiner, merge, merge.byAgent ? taskContext : context).finally(book);
+    if (finding === CUT_SHORT) return { reason: `the merge was not checked: ${whyEnded()}` };
+    if ("checked" in finding || tries >= mostTries) return finding;
+    lane.startMerge(sides.tip);
+    inform(emit, `The agent is to fix this (try ${tries + 1} of ${mostTries}): ${finding.reason}`);
+    const fix = await fixMerge(place, combiner.agents, { ...sides, failure: finding, account }, taskContext).finally(
+      book,
+    );
+    if (!fix || "setback" in fix) return { reason: `${finding.reason} (not fixed: ${fix?.setback ?? whyEnded()})` };
+    const mergeProblem = merge.byAgent?.mergeProblem ?? finding.reason;
+    merge.byAgent = { request: lane.worktree.prompt, mergeProblem, report: fix.report, account };
+  }
+
+  /** What agents have cost goes to the lane's first task. */
+  async function book(): Promise<void> {
+    const usage: Usage = { ...account.usage };
+    if (usage.costUsd === null && usage.tokens === 0) return;
+    Object.assign(account.usage, { costUsd: null, tokens: 0 });
+    await ledger.update((draft) => {
+      draft.spent = addUsage(draft.spent, usage);
+      const record = entryIn(draft.entries, first?.record.key)?.record;
+      if (record) record.cost_usd = addCost(record.cost_usd, usage.costUsd);
+    });
   }
 }
 
-async function examine(bench: MergeBench, attempt: Attempt): Promise<Combined | Failure> {
-  const { site } = bench;
-  const { dir, worktree } = site.lane;
-  const { conflicts, target, trial, fixed } = attempt;
+async function examine(
+  place: Worktree,
+  { checks, permissions }: Combiner,
+  merge: Merge,
+  context: ExecContext,
+): Promise<CheckedTree | Failure | typeof CUT_SHORT> {
+  const { lane, checkout, ledger } = place;
+  const { dir } = lane;
+  const { conflicts, target, tip, byAgent } = merge;
   const unresolved = await findUnresolved(dir, conflicts);
   if (unresolved) return unresolved;
-  const resolved = conflicts.map(({ path }) => path);
-  if (resolved.length > 0) await stagePaths((args, options) => git(dir, args, options), resolved);
+  if (conflicts.length > 0) await git(dir, STAGE, { stdin: joinNul(conflicts.map(({ path }) => path)) });
   const tree = await git(dir, ["write-tree"]);
-  // What an agent has fixed cannot be made again, so it counts as safe only once it is about to land.
-  if (!fixed) trial.checked = { tree, head: trial.tip };
+  const checked = { tree, head: byAgent ? await concludeMerge(lane, tree, target) : tip };
+  if (!byAgent) lane.startMerge(tip, checked);
 
-  const refusal = (await findDenied(site, target, tree)) ?? (fixed ? await findDroppedWork(site, attempt, tree) : null);
-  if (refusal) return refusal;
-  if (attempt.needsSetup) await setUp(site);
-  const verify = new Set(passedEntries(site).flatMap(({ task }) => task.verify));
-  const checks = await runChecks(bench, [...verify], { last: worktree.passed.length === 0 || isLastOpen(site, []) });
-  if (checks.cutShort) return { kind: "cut_short" };
-  if (checks.failure) return { ...checks.failure, reason: `on the merged result, ${checks.failure.reason}` };
-  if (fixed) trial.checked = { tree, head: await git(dir, ["rev-parse", "HEAD"]) };
-  return { kind: "passed", tree, results: checks.results, fixed };
-}
+  const paths = byAgent || permissions ? await differingPaths(dir, target, tree) : [];
+  const denied = permissions?.mode === "block" ? deniedPaths(permissions, paths).map(({ path }) => path) : [];
+  if (denied.length > 0)
+    return { reason: `it changes what the permissions deny: ${listSome(denied)}`, output: denied.join("\n") };
+  const dropped = byAgent && (await findDroppedWork(checkout, merge, tree));
+  if (dropped) return dropped;
+  if (merge.changesManifest) await setUp(place);
 
-async function findDenied({ run, lane }: WorktreeSite, target: string, tree: string): Promise<Failure | null> {
-  const { permissions } = run.settings;
-  if (permissions?.mode !== "block") return null;
-  const paths = deniedPaths(permissions, await differingPaths(lane.dir, target, tree)).map(({ path }) => path);
-  if (paths.length === 0) return null;
-  return { reason: `it changes what the permissions deny: ${listSome(paths)}`, output: paths.join("\n") };
+  const keys = passedKeys(lane);
+  const tasks = findEntries(ledger, keys).map(({ task }) => task);
+  const isLast = keys.length === 0 || areLastOpen(ledger, keys);
+  const finding = await checks({ checkout, lane, base: target, paths, tasks, isLast, byAgent }, context);
+  if (finding === CUT_SHORT) return finding;
+  const { failure, results } = finding;
+  return failure ? { ...failure, reason: `on the merged result, ${failure.reason}` } : { checked, results };
 }

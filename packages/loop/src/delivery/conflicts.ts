@@ -3,16 +3,13 @@ import { join } from "node:path";
 import type { Failure } from "@ralph/core/state/schema";
 import { unlessMissing } from "@ralph/core/system/errno";
 import { listSome } from "@ralph/core/system/text";
-import { readStatus, type Status } from "../git/status.ts";
+import { pathsOfKind, readStatus, type Status } from "../git/status.ts";
 
 export interface Conflict {
   path: string;
   /** False for one that git cannot write into the file: a binary file, or one that a side deleted. */
   hasMarkers: boolean;
 }
-
-const unmergedIn = ({ entries }: Status): string[] =>
-  entries.filter(({ kind }) => kind === "unmerged").map(({ path }) => path);
 
 /** The line of the first conflict marker in a file; null where it has none. */
 function markerLine(path: string): number | null {
@@ -23,13 +20,13 @@ function markerLine(path: string): number | null {
 }
 
 export function conflictsIn(dir: string, status: Status): Conflict[] {
-  return unmergedIn(status).map((path) => ({ path, hasMarkers: markerLine(join(dir, path)) !== null }));
+  return pathsOfKind(status, "unmerged").map((path) => ({ path, hasMarkers: markerLine(join(dir, path)) !== null }));
 }
 
 /** Names those that still stand. One with markers is resolved once they are gone; any other, once it is staged. */
 export async function findUnresolved(dir: string, conflicts: readonly Conflict[]): Promise<Failure | null> {
   if (conflicts.length === 0) return null;
-  const unmerged = unmergedIn(await readStatus(dir));
+  const unmerged = pathsOfKind(await readStatus(dir), "unmerged");
   const places = conflicts.flatMap(({ path, hasMarkers }) => {
     if (!hasMarkers) return unmerged.includes(path) ? [path] : [];
     const line = markerLine(join(dir, path));

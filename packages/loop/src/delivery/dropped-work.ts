@@ -2,20 +2,19 @@
 import type { Failure } from "@ralph/core/state/schema";
 import { git } from "@ralph/core/system/git";
 import { listSome } from "@ralph/core/system/text";
+import type { Checkout } from "../git/checkout.ts";
 import { differingPaths } from "../git/status.ts";
-import type { WorktreeSite } from "../workplace/worktree/lane.ts";
-import type { Sides } from "./fix-merge.ts";
+import type { Sides } from "./git-merge.ts";
 
 /** Finds a file put back as it was before both sides, the branch's version put over the target's, or nothing merged at all. */
 export async function findDroppedWork(
-  { lane, checkout }: WorktreeSite,
+  { dir, own }: Checkout,
   { target, tip }: Sides,
   tree: string,
 ): Promise<Failure | null> {
-  const { dir } = lane;
   const base = await git(dir, ["merge-base", target, tip]);
   const changes = async (from: string, to: string): Promise<string[]> =>
-    (await differingPaths(dir, from, to)).filter((path) => !checkout.own.has(path));
+    (await differingPaths(dir, from, to)).filter((path) => !own.has(path));
   const [ofTarget, ofBranch, ofResult, brought, unlikeBranch] = await Promise.all([
     changes(base, target),
     changes(base, tip),
@@ -30,7 +29,7 @@ export async function findDroppedWork(
     if (isBranchVersion && (await takesBack(dir, path, [base, target, tree]))) dropped.push(path);
   }
   if (dropped.length === 0) return null;
-  return { reason: `the fixing dropped one side's changes to ${listSome(dropped)}`, output: dropped.join("\n") };
+  return { reason: `the fix dropped one side's changes to ${listSome(dropped)}`, output: dropped.join("\n") };
 }
 
 /** Whether the second step undoes a line of the first. The branch may well have made the target's change too. */

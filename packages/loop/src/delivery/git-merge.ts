@@ -2,17 +2,24 @@ import { lstatSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { RalphError } from "@ralph/core/errors";
 import { unlessMissing } from "@ralph/core/system/errno";
-import { type GitResult, tryGit } from "@ralph/core/system/git";
-import { joinNul } from "@ralph/core/system/git-snapshot";
+import { type GitResult, git, tryGit } from "@ralph/core/system/git";
+import { joinNul, RALPH_IDENTITY } from "@ralph/core/system/git-snapshot";
 import { listSome, oneLine } from "@ralph/core/system/text";
 import { inform } from "../events.ts";
 import { resetPaths } from "../git/history.ts";
 import { differingPaths, readStatus } from "../git/status.ts";
-import type { WorktreeSite } from "../workplace/worktree/lane.ts";
+import { branchRef } from "../git/worktree.ts";
 import { saveLeftovers } from "../workplace/worktree/leftovers.ts";
 import { isManifest } from "../workplace/worktree/prepare.ts";
+import type { OpenWorktree } from "../workplace/worktree.ts";
 import { type Conflict, conflictsIn } from "./conflicts.ts";
 import { filesInTheWay } from "./obstacle.ts";
+
+/** The two commits that are being merged. */
+export interface Sides {
+  target: string;
+  tip: string;
+}
 
 /** Every option is set, so that the user's config cannot change what is merged. */
 const MERGE = [
@@ -28,14 +35,14 @@ const MERGE = [
 
 /** Merges `target` into the worktree, and leaves that uncommitted. */
 export async function startMerge(
-  site: WorktreeSite,
+  place: OpenWorktree,
   target: string,
 ): Promise<{ conflicts: Conflict[]; changesManifest: boolean }> {
-  const { dir } = site.lane;
+  const { dir } = place.lane;
   const merge = (): Promise<GitResult> => tryGit(dir, [...MERGE, target]);
   let result = await merge();
   // Git gives 1 for a conflict, and more where it has not begun.
-  if (!result.ok && result.code !== 1 && (await clearLitter(site, target))) result = await merge();
+  if (!result.ok && result.code !== 1 && (await clearLitter(place, target))) result = await merge();
   const [status, differing] = await Promise.all([readStatus(dir), differingPaths(dir, target)]);
   const conflicts = conflictsIn(dir, status);
   if (!result.ok && conflicts.length === 0) {
@@ -44,21 +51,34 @@ export async function startMerge(
     });
   }
   const conflicting = conflicts.map(({ path }) => path);
-  await takeOwnFiles(site, target, differing, conflicting);
+  await takeOwnFiles(place, target, differing, conflicting);
   return {
-    conflicts: conflicts.filter(({ path }) => !site.checkout.own.has(path)),
+    conflicts: conflicts.filter(({ path }) => !place.checkout.own.has(path)),
     changesManifest: status.entries.some(({ path, staged }) => staged && isManifest(path)),
   };
 }
 
+/**
+ * Commits `tree` on the worktree's branch, and gives that commit. A judge or a reviewer is shown a checkout
+ * with nothing half done, since that is what it is put back to afterwards.
+ */
+export async function concludeMerge(lane: OpenWorktree["lane"], tree: string, target: string): Promise<string> {
+  const args = ["commit-tree", tree, "-p", "HEAD", "-p", target, "-m", "Merge, as an agent left it"];
+  const commit = await git(lane.dir, args, { env: RALPH_IDENTITY });
+  await git(lane.dir, ["update-ref", branchRef(lane), commit]);
+  await git(lane.dir, ["symbolic-ref", "HEAD", branchRef(lane)]);
+  await git(lane.dir, ["merge", "--quit"]);
+  return commit;
+}
+
 /** Saves and removes untracked files that the target has too, such as a lock file. False where there are none. */
-async function clearLitter(site: WorktreeSite, target: string): Promise<boolean> {
-  const { dir } = site.lane;
+async function clearLitter(place: OpenWorktree, target: string): Promise<boolean> {
+  const { dir } = place.lane;
   const [status, incoming] = await Promise.all([readStatus(dir), differingPaths(dir, `HEAD...${target}`)]);
   const entries = status.entries.filter(({ kind }) => kind === "untracked");
   const paths = filesInTheWay(dir, { ...status, entries, ignored: [] }, incoming);
   if (paths.length === 0) return false;
-  await saveLeftovers(site, paths);
+  await saveLeftovers(place, paths);
   for (const path of paths) rmSync(join(dir, path));
   return true;
 }
@@ -68,7 +88,7 @@ async function clearLitter(site: WorktreeSite, target: string): Promise<boolean>
  * any file, unless they conflict, or are one of the links that ralph-orchestrator puts in their place.
  */
 export async function takeOwnFiles(
-  { lane, checkout, emit }: WorktreeSite,
+  { lane, checkout, emit }: OpenWorktree,
   target: string,
   differing: readonly string[],
   conflicting: readonly string[] = [],

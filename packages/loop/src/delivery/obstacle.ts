@@ -2,19 +2,23 @@ import { lstatSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { unlessMissing } from "@ralph/core/system/errno";
 import { listSome, oneLine } from "@ralph/core/system/text";
+import type { Workspace } from "@ralph/core/workspace";
 import { unfinishedOperation } from "../git/repair.ts";
 import { isIgnored, type Status } from "../git/status.ts";
 import { uncheckedWork } from "../workplace/worktree/good-tip.ts";
-import type { WorktreeSite } from "../workplace/worktree/lane.ts";
 
 /** Why the checkout cannot take changes to `paths` now, if it cannot. Nothing of the user's is ever moved. */
-export function findObstacle({ run, lane }: WorktreeSite, status: Status, paths: readonly string[]): string | null {
-  const { root } = run.workspace;
-  const { target } = lane.worktree;
+export function findObstacle(
+  workspace: Workspace,
+  target: string,
+  status: Status,
+  paths: readonly string[],
+): string | null {
+  const { root } = workspace;
   const operation = unfinishedOperation(root);
   if (operation) return `the checkout has a git ${operation} in progress`;
   if (status.branch !== target) return `the checkout is on ${status.branch ?? "a detached HEAD"}, not on ${target}`;
-  const work = uncheckedWork(run.workspace, status.head ?? "");
+  const work = uncheckedWork(workspace, status.head ?? "");
   if (work) return `the checkout holds unchecked work on "${oneLine(work.title, 60)}"`;
   const inTheWay = filesInTheWay(root, status, paths);
   return inTheWay.length > 0

@@ -4,29 +4,25 @@ import { git } from "@ralph/core/system/git";
 import { commitWorkingTree } from "@ralph/core/system/git-snapshot";
 import { unfinishedOperation } from "../git/repair.ts";
 import { readStatus, type StatusEntry } from "../git/status.ts";
-import { park, releaseTask } from "../iteration/block.ts";
-import { recoverLane } from "../iteration/recover.ts";
-import { withdrawCopies } from "../workplace/worktree/file-copies.ts";
-import type { WorktreeSite } from "../workplace/worktree/lane.ts";
+import { setAside } from "../workplace/set-aside.ts";
 import { saveLeftovers } from "../workplace/worktree/leftovers.ts";
 import { isSetupFile } from "../workplace/worktree/prepare.ts";
-import { endTrial } from "./trial.ts";
+import { withdrawCopies } from "../workplace/worktree/shared-files.ts";
+import type { OpenWorktree } from "../workplace/worktree.ts";
 
 /** Leaves the worktree clean, with all that is to be merged committed on its branch. Gives that commit. */
-export async function settleBranch(site: WorktreeSite): Promise<string> {
-  const { lane } = site;
-  await endTrial(site);
-  await recoverLane(site);
-  await withdrawCopies(site);
+export async function settleBranch(place: OpenWorktree): Promise<string> {
+  const { lane } = place;
+  await withdrawCopies(place);
   // A half-done task must not ride along with finished ones. Alone, it is what the user asked to have merged.
-  if (lane.work && lane.worktree.passed.length > 0) await park(site, lane.work);
-  else if (lane.work) releaseTask(site);
-  return commitLooseEnds(site);
+  if (lane.work && lane.worktree.passed.length > 0) await setAside(place, lane.work, null);
+  else if (lane.work) lane.finishTask();
+  return commitLooseEnds(place);
 }
 
 /** Commits what a person or a stopped agent left in the worktree. */
-async function commitLooseEnds(site: WorktreeSite): Promise<string> {
-  const { lane, checkout } = site;
+async function commitLooseEnds(place: OpenWorktree): Promise<string> {
+  const { lane, checkout } = place;
   const { head, branch, entries } = await readStatus(lane.dir);
   const operation = unfinishedOperation(lane.dir) ?? (entries.some(({ kind }) => kind === "unmerged") && "conflict");
   if (operation || !head || branch !== loopBranch(lane.id)) {
@@ -36,10 +32,10 @@ async function commitLooseEnds(site: WorktreeSite): Promise<string> {
 
   const litter = new Set(lane.worktree.litter);
   const isLoose = ({ path, kind }: StatusEntry): boolean =>
-    !isSetupFile(site, path) && !(kind === "untracked" && (litter.has(path) || checkout.own.has(path)));
+    !isSetupFile(lane, path) && !(kind === "untracked" && (litter.has(path) || checkout.own.has(path)));
   const loose = entries.filter(isLoose).map(({ path }) => path);
   const ownFiles = loose.filter(checkout.own.has);
-  if (ownFiles.length > 0) await saveLeftovers(site, ownFiles);
+  if (ownFiles.length > 0) await saveLeftovers(place, ownFiles);
   const paths = loose.filter((path) => !checkout.own.has(path));
   const message = "Keep what was left uncommitted in the worktree";
   const tip = paths.length > 0 ? await commitWorkingTree(lane.dir, { message, paths }) : head;

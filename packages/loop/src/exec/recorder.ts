@@ -16,7 +16,7 @@ export function writeArtifact(root: string, file: string, content: string | obje
   return path;
 }
 
-/** The log, receipts and prompts of one iteration, or of one other errand such as a merge. */
+/** The log, receipts and prompts of one iteration, or of one other job such as a merge. */
 export class Recorder {
   readonly id: string;
   readonly logFile: string;

@@ -1,7 +1,7 @@
 import { lstatSync, rmdirSync, rmSync, type Stats } from "node:fs";
 import { dirname, join } from "node:path";
 import { RalphError } from "@ralph/core/errors";
-import type { Baseline } from "@ralph/core/state/journal";
+import type { Baseline } from "@ralph/core/state/lane";
 import { hasCode, unlessMissing } from "@ralph/core/system/errno";
 import { git } from "@ralph/core/system/git";
 import { commitWorkingTree, joinNul } from "@ralph/core/system/git-snapshot";
@@ -9,7 +9,7 @@ import { compareFile, type FileCopies, fingerprintOf } from "./file-copies.ts";
 import { PATHS_ON_STDIN } from "./history.ts";
 import type { OwnFiles } from "./own-files.ts";
 import { safeName } from "./refs.ts";
-import { differingPaths, isIgnored, pathsIn, readStatus, type Status } from "./status.ts";
+import { differingPaths, isIgnored, pathsIn, readStatus, type Status, untrackedIn } from "./status.ts";
 
 /** A checkout's status, with the project files that differ from a baseline. */
 export interface Survey extends Status {
@@ -23,13 +23,13 @@ const STATUS_KEEPS_MS = 200;
 export class Checkout {
   readonly dir: string;
   readonly own: OwnFiles;
-  readonly #copies: FileCopies;
+  readonly copies: FileCopies;
   #recent: Status | null = null;
 
   constructor(dir: string, own: OwnFiles, copies: FileCopies) {
     this.dir = dir;
     this.own = own;
-    this.#copies = copies;
+    this.copies = copies;
   }
 
   /** Offers a status that was read after the last change, to the next caller of `status`. */
@@ -59,7 +59,7 @@ export class Checkout {
     }
     const untracked = theirs
       .filter((entry) => entry.kind === "untracked")
-      .map(({ path }) => [path, this.#copies.keep(join(this.dir, path))]);
+      .map(({ path }) => [path, this.copies.keep(join(this.dir, path))]);
     return {
       head,
       branch,
@@ -100,21 +100,19 @@ export class Checkout {
     const tasks = new Set(work);
     for (const path of untrackedIn(status)) {
       if (tasks.has(path) || this.own.has(path) || this.isUntouched(baseline, path)) continue;
-      baseline.untracked[path] = this.#copies.keep(join(this.dir, path));
+      baseline.untracked[path] = this.copies.keep(join(this.dir, path));
     }
   }
 
   /** Puts back those of the baseline's untracked files that are gone, and gives their paths. */
   restoreVanished(baseline: Baseline, wanted: (path: string) => boolean = () => true): string[] {
     return Object.entries(baseline.untracked)
-      .filter(
-        ([path, note]) => wanted(path) && !this.#statsOf(path) && this.#copies.putBack(join(this.dir, path), note),
-      )
+      .filter(([path, note]) => wanted(path) && !this.#statsOf(path) && this.copies.putBack(join(this.dir, path), note))
       .map(([path]) => path);
   }
 
   /** Makes these files on disk what they were at the baseline. The caller has saved them, and sees to the index. */
-  async restoreFiles(baseline: Baseline, paths: readonly string[]): Promise<void> {
+  async restoreFiles(baseline: Omit<Baseline, "head" | "branch" | "nested">, paths: readonly string[]): Promise<void> {
     if (paths.length === 0) return;
     const tracked = await pathsIn(this.dir, baseline.content);
     const notes = new Map(Object.entries(baseline.untracked));
@@ -128,7 +126,7 @@ export class Checkout {
       await git(this.dir, ["restore", `--source=${baseline.content}`, "--worktree", ...PATHS_ON_STDIN], { stdin });
     for (const path of paths) {
       const note = notes.get(path);
-      if (note) this.#copies.putBack(join(this.dir, path), note);
+      if (note) this.copies.putBack(join(this.dir, path), note);
     }
   }
 
@@ -146,6 +144,3 @@ export class Checkout {
     }
   }
 }
-
-export const untrackedIn = (status: Status): string[] =>
-  status.entries.filter((entry) => entry.kind === "untracked").map((entry) => entry.path);

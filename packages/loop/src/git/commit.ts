@@ -1,28 +1,32 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Baseline } from "@ralph/core/state/journal";
+import type { Baseline } from "@ralph/core/state/lane";
 import { type GitOptions, git, gitFailure, tryGitInTurn } from "@ralph/core/system/git";
-import { joinNul, STAGE, stagePaths } from "@ralph/core/system/git-snapshot";
+import { joinNul, STAGE } from "@ralph/core/system/git-snapshot";
 import type { Checkout, Survey } from "./checkout.ts";
 import { dropFromCommits, lastPushed, pathsTouchedBy, resetPaths } from "./history.ts";
 import { isIgnored, parseStatus, pathsIn, readStatus, STATUS, type Status } from "./status.ts";
 
-export interface CommitRequest extends GitOptions {
+export interface OwnFilesInCommit {
+  /** Ralph's own files that go in too, where git tracks them. */
+  isWanted(ownPath: string): boolean;
+  /** Files that Ralph has written since the survey. */
+  writtenSince: string[];
+}
+
+interface CommitRequest extends OwnFilesInCommit {
   baseline: Baseline;
   survey: Survey;
   subject: string;
   trailers: string[];
   /** The one of `trailers` that no other commit has. */
   seal: string;
-  /** Ralph's own files that go in too, where git tracks them. */
-  isWanted(ownPath: string): boolean;
   /** Fold what is left into the agent's own last commit. */
   amend: boolean;
-  /** Files that Ralph has written since the survey. */
-  writtenSince: string[];
+  launch: GitOptions;
 }
 
-export type CommitResult = { ok: true; status: Status } | { ok: false; hookOutput: string };
+type CommitResult = { ok: true; status: Status } | { ok: false; hookOutput: string };
 
 // Git's housekeeping costs a process on every commit, and the user's next commit will do it.
 const COMMIT = ["-c", "maintenance.auto=false", "commit", "--quiet", "--allow-empty"];
@@ -30,7 +34,7 @@ const COMMIT = ["-c", "maintenance.auto=false", "commit", "--quiet", "--allow-em
 /** Commits a task's work and nothing else: no file of the user's that the agent left alone, none of Ralph's settings. */
 export async function commitTask(checkout: Checkout, request: CommitRequest): Promise<CommitResult> {
   const { dir, own } = checkout;
-  const { baseline, survey, subject, trailers, env, signal, timeoutMs } = request;
+  const { baseline, survey, subject, trailers, launch } = request;
   const agentCommitted = survey.head !== baseline.head;
   if (agentCommitted) await dropStrays(checkout, baseline, request.isWanted);
   const { entries, ignored } = agentCommitted ? await readStatus(dir) : survey;
@@ -50,7 +54,7 @@ export async function commitTask(checkout: Checkout, request: CommitRequest): Pr
   const commit = amend
     ? [...COMMIT, "--amend", "--no-edit", ...trailers.flatMap((trailer) => ["--trailer", trailer])]
     : [...COMMIT, "--cleanup=whitespace", `--message=${subject}\n\n${trailers.join("\n")}`];
-  const result = await tryGitInTurn(dir, [STAGE, commit, STATUS], { env, signal, timeoutMs, stdin: joinNul(paths) });
+  const result = await tryGitInTurn(dir, [STAGE, commit, STATUS], { ...launch, stdin: joinNul(paths) });
   if (result.ok) return { ok: true, status: await takeInRewrites(checkout, baseline, parseStatus(result.stdout)) };
   // A stop or a timeout can come once the commit is made, as in a post-commit hook.
   if (await findCommit(dir, baseline.head, request.seal)) return { ok: true, status: await readStatus(dir) };
@@ -86,10 +90,7 @@ export async function takeInRewrites({ dir, own }: Checkout, baseline: Baseline,
   const status = known ?? (await readStatus(dir));
   const rewritten = status.entries.filter((entry) => entry.kind === "tracked" && !own.has(entry.path));
   if (rewritten.length === 0 || !(await canAmend(dir, baseline.head))) return status;
-  await stagePaths(
-    (args, options) => git(dir, args, options),
-    rewritten.map((entry) => entry.path),
-  );
+  await git(dir, STAGE, { stdin: joinNul(rewritten.map((entry) => entry.path)) });
   await git(dir, [...COMMIT, "--amend", "--no-edit", "--no-verify"]);
   return readStatus(dir);
 }

@@ -1,9 +1,11 @@
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
-import type { FileNote } from "@ralph/core/state/journal";
+import type { FileNote } from "@ralph/core/state/lane";
+import { storePath } from "@ralph/core/state/store";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { hasCode, unlessMissing } from "@ralph/core/system/errno";
+import type { Workspace } from "@ralph/core/workspace";
 
 const LARGEST_COPY_BYTES = 20 * 2 ** 20;
 const MOST_COPY_BYTES = 200 * 2 ** 20;
@@ -46,8 +48,8 @@ export class FileCopies {
   readonly #notes = new Map<string, FileNote>();
   #bytes = 0;
 
-  constructor(folder: string) {
-    this.#folder = folder;
+  constructor(workspace: Workspace) {
+    this.#folder = storePath(workspace, "copies");
   }
 
   /** Notes the file as it is now, with a copy while the limits allow. */

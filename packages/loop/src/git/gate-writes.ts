@@ -3,38 +3,40 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { gateWrites } from "@ralph/core/state/journal";
-import type { Site } from "../run/run.ts";
+import type { Workspace } from "@ralph/core/workspace";
 import { fingerprintOf } from "./file-copies.ts";
-import { readStatus, type Status } from "./status.ts";
+import { pathsOfKind, readStatus, type Status } from "./status.ts";
 
-const dirtyIn = ({ entries }: Status): string[] =>
-  entries.filter(({ kind }) => kind === "tracked").map(({ path }) => path);
+interface Where {
+  workspace: Workspace;
+  lane: { id: string; dir: string };
+}
 
 /** The tracked files whose change is the gates' alone. */
-export function writtenByGates({ run, lane }: Site, status: Status): Set<string> {
-  const { files = {}, round } = gateWrites.get(run.workspace, lane.id) ?? {};
+export function writtenByGates({ workspace, lane }: Where, status: Status): Set<string> {
+  const { files = {}, round } = gateWrites.get(workspace, lane.id) ?? {};
   const fellInRound = (path: string): boolean => {
     const changedMs = round && lstatSync(join(lane.dir, path), { throwIfNoEntry: false })?.ctimeMs;
     return Boolean(changedMs && changedMs >= round.startedMs && Math.floor(changedMs) <= (round.cutOffMs ?? 0));
   };
   const isAsLeft = (path: string): boolean =>
     Object.hasOwn(files, path) && files[path] === fingerprintOf(join(lane.dir, path));
-  return new Set(dirtyIn(status).filter((path) => isAsLeft(path) || fellInRound(path)));
+  return new Set(pathsOfKind(status, "tracked").filter((path) => isAsLeft(path) || fellInRound(path)));
 }
 
 /** Call before gates run on the checkout as `before` has it. Call the result after, unless a commit follows. */
-export function watchGateWrites(site: Site, before: Status, { crashProof = false } = {}): () => Promise<void> {
-  const { run, lane } = site;
-  const earlier = writtenByGates(site, before);
-  const others = new Set(dirtyIn(before).filter((path) => !earlier.has(path)));
+export function watchGateWrites(where: Where, before: Status, { crashProof = false } = {}): () => Promise<void> {
+  const { workspace, lane } = where;
+  const earlier = writtenByGates(where, before);
+  const others = new Set(pathsOfKind(before, "tracked").filter((path) => !earlier.has(path)));
   const fingerprints = (paths: Iterable<string>): Record<string, string> =>
     Object.fromEntries([...paths].map((path) => [path, fingerprintOf(join(lane.dir, path))]));
   // File times come from a coarser clock, and may lag a little.
   if (crashProof)
-    gateWrites.put(run.workspace, { id: lane.id, files: fingerprints(earlier), round: { startedMs: Date.now() - 20 } });
+    gateWrites.put(workspace, { id: lane.id, files: fingerprints(earlier), round: { startedMs: Date.now() - 20 } });
   return async () => {
-    const written = dirtyIn(await readStatus(lane.dir)).filter((path) => !others.has(path));
-    if (written.length > 0) gateWrites.put(run.workspace, { id: lane.id, files: fingerprints(written) });
-    else gateWrites.remove(run.workspace, lane.id);
+    const written = pathsOfKind(await readStatus(lane.dir), "tracked").filter((path) => !others.has(path));
+    if (written.length > 0) gateWrites.put(workspace, { id: lane.id, files: fingerprints(written) });
+    else gateWrites.remove(workspace, lane.id);
   };
 }

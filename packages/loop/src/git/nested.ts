@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Baseline, Nested } from "@ralph/core/state/journal";
+import type { Baseline, Nested } from "@ralph/core/state/lane";
 import { git } from "@ralph/core/system/git";
 import { commitWorkingTree } from "@ralph/core/system/git-snapshot";
 import type { Checkout, Survey } from "./checkout.ts";

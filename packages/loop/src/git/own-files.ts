@@ -1,9 +1,10 @@
 import { existsSync, realpathSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import type { Config } from "@ralph/core/config/schema";
 import { isGuidanceArtifact } from "@ralph/core/guidance/own-files";
-import type { Source } from "@ralph/core/state/journal";
+import type { Source } from "@ralph/core/state/lane";
 import { unlessMissing } from "@ralph/core/system/errno";
+import { insideRoot } from "@ralph/core/system/paths";
 import { isScratch } from "@ralph/core/system/scratch";
 
 export const LOOP_WORKTREES = ".worktrees";
@@ -17,12 +18,6 @@ export interface OwnFiles {
   isNotes(path: string): boolean;
   /** Whether the task list or the progress log is in this folder. */
   liesIn(folder: string): boolean;
-}
-
-/** `file` from `root`, or null where it lies outside. */
-export function insideRoot(root: string, file: string): string | null {
-  const path = relative(root, resolve(root, file));
-  return path === ".." || path.startsWith("../") || isAbsolute(path) ? null : path;
 }
 
 /** Where a file's content really is, by its path from `root`: links followed. Null where that is outside. */

@@ -1,11 +1,9 @@
 import { RalphError } from "@ralph/core/errors";
-import type { Entry } from "@ralph/core/state/entries";
 import { git, tryGit } from "@ralph/core/system/git";
 import { requireRecentGit } from "@ralph/core/system/git-version";
-import { listSome, shellQuote } from "@ralph/core/system/text";
-import { waitingOn } from "@ralph/core/task-list/select";
+import { listSome } from "@ralph/core/system/text";
 import type { Workspace } from "@ralph/core/workspace";
-import type { Surroundings } from "../request.ts";
+import type { Environment } from "../project.ts";
 import { type OwnFiles, ownFilesOf } from "./own-files.ts";
 import { commitOf, safeName } from "./refs.ts";
 import { unfinishedOperation } from "./repair.ts";
@@ -64,29 +62,9 @@ export async function requireRoomForBranches(root: string): Promise<void> {
   });
 }
 
-/** Refuses a `--task-id` that cannot be worked on. */
-export function requireWorkable(entries: readonly Entry[], id: string): void {
-  const tasks = entries.map((entry) => entry.task);
-  const task = tasks.find((candidate) => candidate.id === id);
-  if (!task)
-    throw new RalphError(`There is no task ${id}.`, {
-      hint: `The ids are: ${listSome(
-        tasks.map((other) => other.id),
-        20,
-      )}`,
-    });
-  if (task.status === "blocked")
-    throw new RalphError(`Task ${id} is blocked.`, { hint: `Reopen it with: ralph unblock ${shellQuote(id)}` });
-  const awaited = task.status === "open" ? waitingOn(task, tasks).map((other) => other.id) : [];
-  if (awaited.length > 0)
-    throw new RalphError(`Task ${id} depends on ${listSome(awaited)}, not done yet.`, {
-      hint: "Do those first, or take the dependency out.",
-    });
-}
-
 /** For `branch_strategy = "per_prd"`: moves the checkout to the list's own branch. */
 export async function switchToListBranch(
-  { workspace, config, configFiles }: Surroundings,
+  { workspace, config, configFiles }: Environment,
   list: { file: string; branch: string | null },
 ): Promise<void> {
   const { root } = workspace;

@@ -1,14 +1,17 @@
 import { git } from "@ralph/core/system/git";
 import { listSome } from "@ralph/core/system/text";
-import { warn } from "../events.ts";
-import type { Site } from "../run/run.ts";
+import { type Emit, warn } from "../events.ts";
+import type { Checkout } from "./checkout.ts";
 import { saveWork } from "./refs.ts";
 import { repairGit } from "./repair.ts";
 import { readStatus } from "./status.ts";
 
 /** Runs an agent that is only to look, then saves and undoes whatever it changed in the project. */
-export async function withTreeUnchanged<T>(site: Site, role: string, action: () => Promise<T>): Promise<T> {
-  const { checkout, lane, emit } = site;
+export async function withTreeUnchanged<T>(
+  { checkout, lane, emit }: { checkout: Checkout; lane: { id: string }; emit: Emit },
+  role: string,
+  action: () => Promise<T>,
+): Promise<T> {
   const baseline = await checkout.takeBaseline(`${lane.id}-${role}`, await readStatus(checkout.dir));
   const result = await action();
   const { status } = await repairGit(checkout, baseline);

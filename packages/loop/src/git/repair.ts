@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { Baseline } from "@ralph/core/state/journal";
+import type { Baseline } from "@ralph/core/state/lane";
 import { readTextIfPresent } from "@ralph/core/system/files";
 import { git, tryGit } from "@ralph/core/system/git";
 import { resolveWorkspace } from "@ralph/core/workspace";
-import { type Checkout, untrackedIn } from "./checkout.ts";
+import type { Checkout } from "./checkout.ts";
 import { fetchedCommits } from "./history.ts";
 import { commitOf, isAncestor, keepCommit, saveWork } from "./refs.ts";
-import { differingPaths, readStatus, type Status } from "./status.ts";
+import { differingPaths, readStatus, type Status, untrackedIn } from "./status.ts";
 
 const OPERATION_MARKS = [
   ["rebase-apply/applying", "am"],
@@ -55,7 +55,7 @@ export async function repairGit(checkout: Checkout, baseline: Baseline): Promise
   return repair;
 }
 
-interface Scene {
+interface Situation {
   checkout: Checkout;
   baseline: Baseline;
   status: Status;
@@ -64,16 +64,16 @@ interface Scene {
 /** Null where there was nothing to fix. */
 type Fixed = Promise<{ note: string; undone: boolean } | null>;
 
-function saveScene({ checkout, baseline, status }: Scene, why: string): Promise<string> {
+function saveSituation({ checkout, baseline, status }: Situation, why: string): Promise<string> {
   const paths = status.entries.map((entry) => entry.path).filter((path) => !checkout.isUntouched(baseline, path));
   return saveWork(checkout.dir, paths, why);
 }
 
-async function abortOperation(scene: Scene): Fixed {
-  const { dir } = scene.checkout;
+async function abortOperation(situation: Situation): Fixed {
+  const { dir } = situation.checkout;
   const operation = unfinishedOperation(dir);
-  if (!operation && !scene.status.entries.some((entry) => entry.kind === "unmerged")) return null;
-  const ref = await saveScene(scene, "half-done");
+  if (!operation && !situation.status.entries.some((entry) => entry.kind === "unmerged")) return null;
+  const ref = await saveSituation(situation, "half-done");
   if (!operation || !(await tryGit(dir, [operation, "--abort"])).ok) {
     if (operation) await git(dir, [operation, "--quit"]);
     await git(dir, ["reset", "--quiet", "--hard"]);
@@ -84,8 +84,8 @@ async function abortOperation(scene: Scene): Fixed {
   };
 }
 
-async function returnToBranch(scene: Scene): Fixed {
-  const { checkout, baseline, status } = scene;
+async function returnToBranch(situation: Situation): Fixed {
+  const { checkout, baseline, status } = situation;
   const { dir } = checkout;
   if (status.branch === baseline.branch) return null;
   const ref = `refs/heads/${baseline.branch}`;
@@ -96,13 +96,13 @@ async function returnToBranch(scene: Scene): Fixed {
     await git(dir, ["symbolic-ref", "HEAD", ref]);
     return { undone: false, note: `${left} Ralph brought its work back to ${baseline.branch}.` };
   }
-  const saved = status.head ? ` What it did there is in ${await saveScene(scene, "other-branch")}.` : "";
+  const saved = status.head ? ` What it did there is in ${await saveSituation(situation, "other-branch")}.` : "";
   await git(dir, ["checkout", "--quiet", "--force", "-B", baseline.branch, tip]);
   return { undone: true, note: `${left} Ralph went back to ${baseline.branch}.${saved}` };
 }
 
 /** After a reset, an amend or a rebase of earlier commits: those return, and the agent's own changes stay on disk. */
-async function restoreHistory({ checkout, baseline, status }: Scene): Fixed {
+async function restoreHistory({ checkout, baseline, status }: Situation): Fixed {
   const { dir } = checkout;
   const { head } = status;
   if (head === baseline.head || (head && (await isAncestor(dir, baseline.head, head)))) return null;
@@ -119,7 +119,7 @@ async function restoreHistory({ checkout, baseline, status }: Scene): Fixed {
 }
 
 /** Other people's commits, pulled in below the agent's own, are no part of the task: the baseline moves past them. */
-async function buildOnFetched({ checkout: { dir }, baseline, status }: Scene): Fixed {
+async function buildOnFetched({ checkout: { dir }, baseline, status }: Situation): Fixed {
   if (status.head === baseline.head || baseline.content !== baseline.head) return null;
   const fetched = await fetchedCommits(dir, baseline.head);
   if (fetched.size === 0) return null;

@@ -1,4 +1,4 @@
-import type { Nested } from "@ralph/core/state/journal";
+import type { Nested } from "@ralph/core/state/lane";
 import { git, splitNul } from "@ralph/core/system/git";
 
 export interface StatusEntry {
@@ -70,6 +70,11 @@ export function parseStatus(output: string): Status {
   }
   return status;
 }
+
+export const pathsOfKind = ({ entries }: Status, kind: StatusEntry["kind"]): string[] =>
+  entries.filter((entry) => entry.kind === kind).map((entry) => entry.path);
+
+export const untrackedIn = (status: Status): string[] => pathsOfKind(status, "untracked");
 
 /** Paths that differ between two commits, or between one and the files on disk. */
 export async function differingPaths(dir: string, from: string, to?: string): Promise<string[]> {

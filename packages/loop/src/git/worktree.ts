@@ -2,15 +2,16 @@ import { existsSync, lstatSync, realpathSync, renameSync, rmSync, writeFileSync 
 import { rm } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { loopBranch } from "@ralph/core/loops/checkouts";
-import type { Lane } from "@ralph/core/state/journal";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { unlessMissing } from "@ralph/core/system/errno";
 import { namesIn, readTextIfPresent } from "@ralph/core/system/files";
 import { git } from "@ralph/core/system/git";
+import { withLockInTurn } from "@ralph/core/system/lock-in-turn";
+import { insideRoot } from "@ralph/core/system/paths";
 import { sweepScratch } from "@ralph/core/system/scratch";
-import { withLockInTurn } from "../workplace/worktree/lock-in-turn.ts";
-import { insideRoot } from "./own-files.ts";
 import { commonDirOf } from "./repair.ts";
+
+type Lane = { id: string; dir: string };
 
 export const branchRef = (lane: Pick<Lane, "id">): string => `refs/heads/${loopBranch(lane.id)}`;
 

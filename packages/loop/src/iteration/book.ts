@@ -1,26 +1,20 @@
-import type { Attempt, Work } from "@ralph/core/state/journal";
+import type { Attempt, Work } from "@ralph/core/state/lane";
 import type { LedgerDraft } from "@ralph/core/state/ledger";
-import { markDone } from "@ralph/core/state/outcomes";
 import { addCost, type Failure } from "@ralph/core/state/schema";
-import { withTab } from "../agent/spending.ts";
+import { addUsage } from "../agent/budget.ts";
 import { faultWithin } from "../prompt/sections.ts";
-import { findEntry } from "../run/run.ts";
-import { hasPassed, usesAttempt, type Verdict } from "./verdict.ts";
+import { entryIn } from "../tasks/entries.ts";
+import type { Verdict } from "./verdict.ts";
 
 const HISTORY_LENGTH = 200;
 
 /** Enters an iteration in the ledger, once however often it is called. */
-export function book(draft: LedgerDraft, work: Work, attempt: Attempt, verdict: Verdict): void {
+export function book(draft: LedgerDraft, work: Work, attempt: Attempt, verdict: Verdict, endedMs: number): void {
   const { state } = draft;
-  const entry = findEntry(draft.entries, work.key);
-  if (verdict.outcome === "done") {
-    const commit = verdict.commit ?? null;
-    markDone(draft, work.key, { verified: attempt.verified ?? false, commit });
-    for (const key of attempt.alsoDone ?? []) markDone(draft, key, { verified: true, commit });
-  }
+  const entry = entryIn(draft.entries, work.key);
   if (state.history.some((past) => past.attempt_id === attempt.id)) return;
 
-  draft.spent = withTab(draft.spent, attempt);
+  draft.spent = addUsage(draft.spent, attempt);
   state.iteration = Math.max(state.iteration, attempt.iteration);
   state.task_id = entry?.task.id ?? null;
   state.task_title = entry?.task.title ?? work.title;
@@ -29,7 +23,7 @@ export function book(draft: LedgerDraft, work: Work, attempt: Attempt, verdict: 
     iteration: attempt.iteration,
     timestamp: new Date(attempt.startedMs).toISOString(),
     task_id: state.task_id,
-    progress_made: verdict.progressed || hasPassed(verdict),
+    progress_made: verdict.progressed || Boolean(verdict.committed),
     return_code: attempt.returnCode,
     outcome: verdict.outcome,
     attempt_id: attempt.id,
@@ -37,10 +31,10 @@ export function book(draft: LedgerDraft, work: Work, attempt: Attempt, verdict: 
   if (!entry) return;
   const { record } = entry;
   record.cost_usd = addCost(record.cost_usd, attempt.costUsd);
-  record.seconds = Math.round(record.seconds * 10 + ((attempt.endedMs ?? Date.now()) - attempt.startedMs) / 100) / 10;
+  record.seconds = Math.round(record.seconds * 10 + (endedMs - attempt.startedMs) / 100) / 10;
   if (verdict.outcome !== "cut_short") record.iterations++;
-  if (usesAttempt(verdict)) record.attempts++;
-  if (hasPassed(verdict)) record.failure = undefined;
+  if (verdict.outcome !== "cut_short" && verdict.outcome !== "progress") record.attempts++;
+  if (verdict.committed) record.failure = undefined;
   else if (verdict.failure) record.failure = nextFailure(record.failure, verdict);
 }
 

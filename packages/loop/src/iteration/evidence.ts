@@ -1,11 +1,11 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { Attempt } from "@ralph/core/state/journal";
+import type { Attempt } from "@ralph/core/state/lane";
+import { insideRoot } from "@ralph/core/system/paths";
 import { count, oneLine } from "@ralph/core/system/text";
 import type { Task } from "@ralph/core/task-list/task";
 import { writeArtifact } from "../exec/recorder.ts";
-import { insideRoot } from "../git/own-files.ts";
-import type { Site } from "../run/run.ts";
+import type { OpenLane } from "../workplace/workplace.ts";
 
 interface Citation {
   type: "file" | "command" | "test" | "url";
@@ -63,10 +63,10 @@ function checkPlace(dir: string, file: string, line: number): string | null {
   }
 }
 
-export function saveEvidence({ run, checkout }: Site, attempt: Attempt, task: Task, finalText: string): void {
+export function saveEvidence({ workspace, checkout }: OpenLane, attempt: Attempt, task: Task, finalText: string): void {
   const citations = findCitations(finalText, checkout.dir);
   if (citations.length === 0) return;
-  writeArtifact(run.workspace.root, join("receipts", `evidence-${attempt.id}.json`), {
+  writeArtifact(workspace.root, join("receipts", `evidence-${attempt.id}.json`), {
     attempt_id: attempt.id,
     timestamp: new Date().toISOString(),
     citation_count: citations.length,

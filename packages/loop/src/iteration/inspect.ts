@@ -1,58 +1,76 @@
-import { RalphError } from "@ralph/core/errors";
-import type { Work } from "@ralph/core/state/journal";
-import { listSome } from "@ralph/core/system/text";
-import { type Emit, warn } from "../events.ts";
-import type { Survey } from "../git/checkout.ts";
-import { repairGit } from "../git/repair.ts";
-import { clearStaleLocks, hasIndexLock } from "../git/stale-locks.ts";
-import { relinkWorktree } from "../git/worktree.ts";
-import type { Run, Site } from "../run/run.ts";
-import { enforcePermissions } from "../workplace/permissions.ts";
-import { rescueUncommittedEdits } from "../workplace/uncommitted-edits.ts";
-import { disownMovedFiles, restoreUsersFiles } from "../workplace/users-files.ts";
+import { oneLine } from "@ralph/core/system/text";
+import type { Marks } from "../tasks/list-guard.ts";
+import type { Inspection, Workplace } from "../workplace/workplace.ts";
+import { saveEvidence } from "./evidence.ts";
+import type { Iteration } from "./open.ts";
+import { settleOtherTicks } from "./other-ticks.ts";
+import type { FinishedTurn } from "./turn.ts";
+import type { Ruling } from "./verdict.ts";
 
-export interface Inspection {
-  survey: Survey;
-  /** Why some of the agent's changes were undone. */
-  undone: string | null;
-  /** The agent had gone back in git's history. */
-  rewound: boolean;
+export interface Findings extends Inspection {
+  marks: Marks;
+  progressed: boolean;
+  /** The agent says that the task is done. */
+  claimed: boolean;
+  /** It also finished its turn, and none of its changes were undone. */
+  claimStands: boolean;
+  /** How its turn went wrong, if it did. */
+  setback: Ruling | null;
+  /** Its last message. */
+  report: string;
 }
 
-/** Puts back those of Ralph's files that have vanished. */
-export async function tendOwnFiles(run: Run, emit: Emit): Promise<void> {
-  const restored = run.backups.tend();
-  if (restored.length > 0) warn(emit, `Restored ${listSome(restored)}, which had been deleted or cut short.`);
-  await run.presence.restore();
-  // Noted at once, so that the next run names them even if this one crashes.
-  const edited = run.backups.editedSettings();
-  if (edited.some((file) => !run.ledger.read().state.edited_settings.includes(file))) {
-    await run.ledger.update(({ state }) => {
-      state.edited_settings = edited;
-    });
-  }
+/** `turn` is null for a claim that an earlier iteration made. */
+export async function inspectTurn(
+  place: Workplace,
+  iteration: Iteration,
+  turn: FinishedTurn | null,
+): Promise<Findings> {
+  const { entry, work, attempt, before, fingerprint } = iteration;
+  const inspection = await place.inspect(work, attempt);
+  const marks = await place.readMarks(work, inspection);
+  const { head, changes } = inspection.survey;
+  Object.assign(work, { lastHead: head, lastChanges: changes });
+  const progressed =
+    changes.length !== before.changes.length || place.checkout.fingerprint(inspection.survey) !== fingerprint;
+  const claimed = !turn || (place.ledger.source.kind === "prompt" ? turn.promised : marks.own === "done");
+  const [setback, report] = [turn && setbackOf(turn), turn?.finalText ?? ""];
+  saveEvidence(place, attempt, entry.task, report);
+  const claimStands = claimed && !setback && !inspection.undone;
+  return { ...inspection, marks, progressed, claimed, claimStands, setback, report };
 }
 
-/** Fixes what an agent may not do to the checkout, then sees what it has changed. */
-export async function inspect(site: Site, { baseline, attempt }: Work): Promise<Inspection> {
-  const { run, checkout, emit } = site;
-  if (site.lane.worktree && !relinkWorktree(run.workspace.root, checkout.dir)) {
-    throw new RalphError(`The worktree ${checkout.dir} was removed during the iteration.`, {
-      hint: "Run again: it is made anew from its branch.",
-    });
-  }
-  if (hasIndexLock(checkout.dir)) await clearStaleLocks(checkout.dir, checkout.dir, { ownOnly: true });
-  const repair = await repairGit(checkout, baseline);
-  for (const note of [...repair.notes, repair.undone]) if (note) warn(emit, note);
-  if (!site.lane.worktree) await rescueUncommittedEdits(site, baseline);
-  await tendOwnFiles(run, emit);
-  const restored = restoreUsersFiles(site, baseline);
-
-  const survey = disownMovedFiles(site, baseline, restored, await checkout.survey(baseline, repair.status));
-  const denied = await enforcePermissions(site, baseline, survey, attempt?.hidden);
+/** An agent that did not finish its turn has made no claim, whatever it ticked on the way. */
+function setbackOf({ cutShort, excused, timedOut, failure }: FinishedTurn): Ruling | null {
+  // A failure with a remedy is told once, with that remedy.
+  if (excused) return { outcome: "cut_short", note: failure?.hint ? "the agent cannot work" : failure?.message };
+  if (cutShort) return { outcome: "cut_short" };
+  if (timedOut) return { outcome: "timed_out", failure: { reason: `timeout: ${timedOut}`, output: "" } };
+  if (!failure) return null;
+  const { message } = failure;
   return {
-    survey: denied ? await checkout.survey(baseline) : survey,
-    undone: denied ?? repair.undone,
-    rewound: repair.rewound,
+    outcome: "crashed",
+    failure: { reason: oneLine(message, 300), output: message.length > 300 ? message : "" },
   };
+}
+
+/** The ruling on an iteration that has no claim to check. */
+export async function withoutClaim(
+  place: Workplace,
+  { work, context }: Iteration,
+  findings: Findings,
+): Promise<Ruling> {
+  const { marks, survey, setback, undone, claimed, progressed } = findings;
+  await settleOtherTicks(place, context, marks, survey, work);
+  if (setback) return setback;
+  if (undone)
+    return { outcome: claimed || !progressed ? "refused" : "progress", failure: { reason: undone, output: "" } };
+  if (progressed && marks.own !== "blocked") return { outcome: "progress" };
+  const report = findings.report.trim();
+  const said = report && `: "${oneLine(report.slice(-400), 400)}"`;
+  const reason =
+    marks.own === "blocked"
+      ? `the agent gave up${said}`
+      : `the agent made no change and no claim${said && `, and said${said}`}`;
+  return { outcome: progressed ? "refused" : "no_change", failure: { reason, output: "" } };
 }

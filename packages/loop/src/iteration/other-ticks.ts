@@ -1,46 +1,45 @@
 import type { Entry } from "@ralph/core/state/entries";
-import { lanes, type Work } from "@ralph/core/state/journal";
+import { lanes } from "@ralph/core/state/journal";
+import { passedKeys, type Work } from "@ralph/core/state/lane";
 import { markDone } from "@ralph/core/state/outcomes";
-import { warn } from "../events.ts";
-import { type Bench, runCheck } from "../exec/shell-command.ts";
+import type { ExecContext } from "../exec/executor.ts";
+import { runShellCommand } from "../exec/shell-command.ts";
 import type { Survey } from "../git/checkout.ts";
-import { announceDone } from "../run/run.ts";
 import { hasOwnProof } from "../tasks/added-verify.ts";
-import { quoteTitles } from "../tasks/edits-in-words.ts";
-import type { Marks } from "../tasks/list-guard.ts";
+import { type Marks, reportUnticked } from "../tasks/list-guard.ts";
+import { announceDone } from "../tasks/progress.ts";
+import type { OpenLane } from "../workplace/workplace.ts";
 
-/**
- * Which ticks on other tasks stand: those whose own Verify commands pass. With `provable` false none
- * does, because the tree holds work that may yet be set aside.
- */
-export async function proveOtherTicks(bench: Bench, { others, copy }: Marks, provable: boolean): Promise<Entry[]> {
+type Place = Pick<OpenLane, "config" | "ledger" | "emit">;
+
+/** Which ticks on other tasks stand: those whose own Verify commands pass. */
+export async function proveOtherTicks({ config, emit }: Place, context: ExecContext, marks: Marks): Promise<Entry[]> {
   const proven: Entry[] = [];
-  for (const entry of provable ? others : []) {
+  for (const entry of marks.others) {
     let passed = hasOwnProof(entry) && entry.task.status === "open";
-    for (const command of entry.task.verify) passed &&= (await runCheck(bench, "verify", command)).passed;
+    for (const command of entry.task.verify)
+      passed &&= (await runShellCommand(context, { kind: "verify", command }, config.gates)).passed;
     if (passed) proven.push(entry);
   }
-  const refused = others.filter((entry) => !proven.includes(entry)).map((entry) => entry.task);
-  if (refused.length > 0) {
-    warn(
-      bench.site.emit,
-      `Unticked ${quoteTitles(refused)}: not the task in hand, and not proven by a Verify command. The edited list is kept as ${copy}.`,
-    );
-  }
+  reportUnticked(emit, marks, proven);
   return proven;
 }
 
 /** Ticks on other tasks, where no commit follows: they can stand only on a tree with no unfinished work. */
-export async function settleOtherTicks(bench: Bench, marks: Marks, survey: Survey, work: Work | null): Promise<void> {
-  const { ledger, run } = bench.site;
+export async function settleOtherTicks(
+  place: Place,
+  context: ExecContext,
+  marks: Marks,
+  { head, changes }: Pick<Survey, "head" | "changes">,
+  work: Work | null,
+): Promise<void> {
+  const { ledger, emit } = place;
   if (marks.others.length === 0) return;
-  const held = new Set(
-    lanes.all(run.workspace).flatMap((lane) => [lane.holds, ...(lane.worktree?.passed ?? []).map(({ key }) => key)]),
-  );
-  const clean = survey.changes.length === 0 && (!work || survey.head === work.baseline.head);
-  const provable = clean && !marks.others.some(({ record }) => held.has(record.key));
-  for (const { task, record } of await proveOtherTicks(bench, marks, provable)) {
+  const held = new Set(lanes.all(ledger.workspace).flatMap((lane) => [lane.holds, ...passedKeys(lane)]));
+  const isClean = changes.length === 0 && (!work || head === work.baseline.head);
+  if (!isClean || marks.others.some(({ record }) => held.has(record.key))) return reportUnticked(emit, marks);
+  for (const { record } of await proveOtherTicks(place, context, marks)) {
     await ledger.update((draft) => markDone(draft, record.key, { verified: true, commit: null }));
-    announceDone(bench.site, task, true, null);
+    announceDone(place, [record.key]);
   }
 }

@@ -2,26 +2,26 @@
 import { existsSync, lstatSync } from "node:fs";
 import { join } from "node:path";
 import { shortHash } from "@ralph/core/state/entries";
-import type { Work } from "@ralph/core/state/journal";
+import type { Work } from "@ralph/core/state/lane";
 import { unlessMissing } from "@ralph/core/system/errno";
 import { readBytes } from "@ralph/core/system/files";
 import { listSome } from "@ralph/core/system/text";
-import type { Survey } from "../git/checkout.ts";
+import type { Checkout, Survey } from "../git/checkout.ts";
 import { writtenByGates } from "../git/gate-writes.ts";
 import { newlyNested } from "../git/nested.ts";
 import { differingPaths } from "../git/status.ts";
-import type { Site } from "../run/run.ts";
+import type { OpenLane } from "../workplace/workplace.ts";
 
 /** What a gate wrote or another task left does not count, nor a change that git would not store, such as other line ends. */
 export async function hasChanged(
-  site: Site,
+  place: OpenLane,
   { baseline, committedEarlier, inherited }: Work,
   survey: Survey,
 ): Promise<boolean> {
   if (committedEarlier) return true;
-  if (inherited && inherited === shortHash(site.checkout.fingerprint(survey))) return false;
-  const { dir } = site.checkout;
-  const byGates = writtenByGates(site, survey);
+  if (inherited && inherited === shortHash(place.checkout.fingerprint(survey))) return false;
+  const { dir } = place.checkout;
+  const byGates = writtenByGates(place, survey);
   const changes = survey.changes.filter((path) => !byGates.has(path));
   const entries = new Map(survey.entries.map((entry) => [entry.path, entry]));
   // Status goes by size where it can. Only these need the slower question.
@@ -38,7 +38,7 @@ function hasCarriageReturn(path: string): boolean {
 }
 
 /** Why the gates would pass on work that the commit then lacks; null where it can hold it all. */
-export function whyUncommittable({ checkout }: Site, { baseline }: Work, survey: Survey): string | null {
+export function whyUncommittable(checkout: Checkout, { baseline }: Work, survey: Survey): string | null {
   const [inner] = newlyNested(checkout, baseline, survey);
   if (inner?.holds === "repository")
     return `${inner.path} is a git repository of its own, which no commit can hold. Delete its .git, make it a submodule, or ignore it`;

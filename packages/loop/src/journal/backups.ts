@@ -6,15 +6,7 @@ import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { unlessMissing } from "@ralph/core/system/errno";
 import { fileStamp, readBytes } from "@ralph/core/system/files";
 import type { Workspace } from "@ralph/core/workspace";
-
-export interface BackedUpFiles {
-  /** Read once, at the start. An edit is named but has no effect on this run. */
-  settings: string[];
-  /** Read again each iteration, so the copy follows them. */
-  living: string[];
-  /** Only ever grows. */
-  log: string;
-}
+import type { BackedUpFiles } from "../settings.ts";
 
 const bytesOf = (path: string): Buffer | null => unlessMissing(() => readFileSync(path));
 const sizeOf = (path: string): number | null => unlessMissing(() => statSync(path).size);
@@ -68,15 +60,20 @@ export class Backups {
     rmSync(folderOf(workspace), { recursive: true, force: true });
   }
 
+  /** The files that a run reads once, at its start. */
+  get settings(): readonly string[] {
+    return this.#files.settings;
+  }
+
   /** Brings copies up to date, and gives the files that it had to put back. */
-  tend(): string[] {
+  sync(): string[] {
     const { settings, living, log } = this.#files;
-    const restored = [...settings, ...living].filter((path) => this.#tendFile(path));
-    if (this.#tendLog(log)) restored.push(log);
+    const restored = [...settings, ...living].filter((path) => this.#syncFile(path));
+    if (this.#syncLog(log)) restored.push(log);
     return restored.map((path) => relative(this.#workspace.root, path));
   }
 
-  /** Files that have been rewritten since the last `tend`, each with what it held until then. */
+  /** Files that have been rewritten since the last `sync`, each with what it held until then. */
   rewritten(): { path: string; before: Buffer; now: Buffer }[] {
     return [...this.#stamps].flatMap(([path, stamp]) => {
       const [before, now] = fileStamp(path) === stamp ? [] : [bytesOf(this.#copyOf(path)), bytesOf(path)];
@@ -84,7 +81,7 @@ export class Backups {
     });
   }
 
-  /** True if, since the last `tend`, a new file has taken this one's place, rather than its content being edited. */
+  /** True if, since the last `sync`, a new file has taken this one's place, rather than its content being edited. */
   wasReplaced(path: string): boolean {
     return this.#identities.get(path) !== identityOf(path);
   }
@@ -93,7 +90,7 @@ export class Backups {
     return this.#atStart.get(path) === String(content);
   }
 
-  /** Settings that differ from what this run read. Up to date as of the last `tend`. */
+  /** Settings that differ from what this run read. Up to date as of the last `sync`. */
   editedSettings(): string[] {
     return this.#edited((path) => (this.#touched.has(path) ? this.#atStart.get(path) : undefined));
   }
@@ -108,7 +105,7 @@ export class Backups {
     return join(folderOf(this.#workspace), `${encodeURIComponent(relative(this.#workspace.root, path))}.kept`);
   }
 
-  #tendFile(path: string): boolean {
+  #syncFile(path: string): boolean {
     const stamp = fileStamp(path);
     if (stamp && stamp === this.#stamps.get(path)) return false;
     const [from, to] = stamp ? [path, this.#copyOf(path)] : [this.#copyOf(path), path];
@@ -122,10 +119,10 @@ export class Backups {
   }
 
   /** The log can be megabytes, so only what was appended is copied. */
-  #tendLog(path: string): boolean {
+  #syncLog(path: string): boolean {
     const copy = this.#copyOf(path);
     const [size, kept] = [sizeOf(path), sizeOf(copy)];
-    if (kept === null || size === null) return this.#tendFile(path);
+    if (kept === null || size === null) return this.#syncFile(path);
     if (size === kept) return false;
     if (size < kept) {
       const [old, now] = [readFileSync(copy), readFileSync(path)];
@@ -134,7 +131,7 @@ export class Backups {
     }
     const seam = Math.max(0, kept - SEAM_BYTES);
     const grown = readBytes(path, seam, size - seam);
-    if (!grown.subarray(0, kept - seam).equals(readBytes(copy, seam, SEAM_BYTES))) return this.#tendFile(path);
+    if (!grown.subarray(0, kept - seam).equals(readBytes(copy, seam, SEAM_BYTES))) return this.#syncFile(path);
     appendFileSync(copy, grown.subarray(kept - seam));
     return false;
   }

@@ -6,7 +6,8 @@ import { refuseBesideForeignLoop } from "@ralph/core/loops/registry";
 import { ensureRalphGitignore } from "@ralph/core/scaffold/gitignore";
 import { EMPTY_LISTS } from "@ralph/core/scaffold/starter-files";
 import type { Entry } from "@ralph/core/state/entries";
-import { isOwned, type Lane, lanes, listIsGuarded, sourceKey } from "@ralph/core/state/journal";
+import { isOwned, lanesOf, listIsGuarded } from "@ralph/core/state/journal";
+import { passedKeys, sourceKey, workOf } from "@ralph/core/state/lane";
 import type { Ledger, LedgerDraft } from "@ralph/core/state/ledger";
 import { markDone } from "@ralph/core/state/outcomes";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
@@ -76,7 +77,7 @@ export function removeFromList(ledger: Ledger, id: string): Promise<Edited & { c
     // Left in, its record could pass to another task of the same title.
     draft.entries = draft.entries.filter((other) => other !== entry);
     draft.editList((list, idOf) => removeTask(list, idOf(entry.task)));
-    return { task: entry.task, copy: keepCopy(ledger, sourceKey(ledger.source), before), leftover };
+    return { task: entry.task, copy: keepCopy(ledger.workspace, sourceKey(ledger.source), before), leftover };
   });
 }
 
@@ -89,18 +90,15 @@ async function changeList<T>(ledger: Ledger, change: (draft: LedgerDraft) => T):
 
 /** Refuses a task that a loop has in hand. Gives a warning where the task leaves work behind. */
 function requireAtRest({ workspace, source }: Ledger, { task, record }: Entry): string | null {
-  const hasPassed = (lane: Lane): boolean => lane.worktree?.passed.some(({ key }) => key === record.key) ?? false;
-  const lane = lanes
-    .all(workspace)
-    .find((each) => sourceKey(each.source) === sourceKey(source) && (each.holds === record.key || hasPassed(each)));
+  const lane = lanesOf(workspace, source).find((each) => [each.holds, ...passedKeys(each)].includes(record.key));
   if (!lane) return null;
-  if (isOwned(lane) && !hasPassed(lane)) {
+  if (isOwned(lane) && !passedKeys(lane).includes(record.key)) {
     throw new RalphError(`A loop is working on task ${task.id} right now.`, {
       hint: "Wait for the iteration to end, or stop the loop first: ralph loops stop",
     });
   }
   if (lane.worktree) return `Its work is still in ${lane.id}. To drop that: ralph loops discard ${lane.id}`;
-  return lane.work?.lastChanges.length
+  return workOf(lane)?.lastChanges.length
     ? "Its unfinished work is still in the tree. Commit or undo it, or it passes to the next task."
     : null;
 }

@@ -5,7 +5,7 @@ import { lockHolder, tryLock } from "@ralph/core/system/lock";
 import { isAlive, type ProcessIdentity } from "@ralph/core/system/process-identity";
 import type { Workspace } from "@ralph/core/workspace";
 import { requireGit } from "../git/preflight.ts";
-import { checkoutLock } from "../journal/checkout-lock.ts";
+import { checkoutLock } from "../journal/locks.ts";
 
 /** A run that works in the checkout, or that will merge into it. */
 export function busyProcess(workspace: Workspace): ProcessIdentity | null {

@@ -1,14 +1,24 @@
 import type { Failure } from "@ralph/core/state/schema";
 import { listSome } from "@ralph/core/system/text";
 import type { Task, TaskList } from "@ralph/core/task-list/task";
-import type { Run } from "../run/run.ts";
+import type { Project } from "../project.ts";
+import type { Settings } from "../settings.ts";
 import * as context from "./project-context.ts";
 import { bullets, describeTask, faultWithin, fenced, joinParts, section, within } from "./sections.ts";
 import type { Directions } from "./steering.ts";
 
-type PromptRun = Pick<Run, "workspace" | "config" | "settings" | "prompt" | "promptNotes" | "redGates">;
+/** What goes into every prompt of a run. */
+export interface PromptSources extends Project {
+  settings: Settings;
+  /** The user's own prompt; null for a task list. */
+  prompt: string | null;
+  /** Findings of the constraint scan. */
+  promptNotes?: string[];
+  /** Gates that failed when they last ran, with the end of their output. */
+  redGates: ReadonlyMap<string, string>;
+}
 
-export interface Assignment {
+interface Assignment {
   task: Task;
   /** The list as the agent finds it; null where the user's prompt is the task. */
   list: Pick<TaskList, "file" | "format"> | null;
@@ -19,28 +29,28 @@ export interface Assignment {
 }
 
 /** What changes least comes first, so that providers can serve the start from their cache. */
-export function buildPrompt(run: PromptRun, { task, list, directions, failure, changes }: Assignment): string {
-  const { max_task_chars, max_failure_chars } = run.config.prompt;
-  const otherRedGates = [...run.redGates].filter(([command]) => command !== failure?.check);
+export function buildPrompt(sources: PromptSources, { task, list, directions, failure, changes }: Assignment): string {
+  const { max_task_chars, max_failure_chars } = sources.config.prompt;
+  const otherRedGates = [...sources.redGates].filter(([command]) => command !== failure?.check);
   const outputBudget = Math.floor(max_failure_chars / (otherRedGates.length + (failure ? 1 : 0) || 1));
   const output = (text: string): string => fenced(faultWithin(text, outputBudget));
   const parts = [
-    run.settings.prompts.build.trim(),
-    section("How this loop works", rules(run, list)),
-    run.prompt === null ? "" : `## Your task\n\n${run.prompt}`,
-    context.projectNotes(run),
-    context.specs(run),
-    section("Known constraints in this project", bullets(run.promptNotes ?? [])),
+    sources.settings.prompts.build.trim(),
+    section("How this loop works", rules(sources, list)),
+    sources.prompt === null ? "" : `## Your task\n\n${sources.prompt}`,
+    context.projectNotes(sources),
+    context.specs(sources),
+    section("Known constraints in this project", bullets(sources.promptNotes ?? [])),
     context.guidance(directions),
-    context.memories(run),
-    context.feedback(run, directions),
+    context.memories(sources),
+    context.feedback(sources, directions),
     section(
       "Gates that already fail",
       joinParts(
         otherRedGates.map(([command, text]) => `\`${command}\` must pass before the run can finish.\n${output(text)}`),
       ),
     ),
-    context.recentProgress(run),
+    context.recentProgress(sources),
     list ? section("Your task", within(describeTask(task), max_task_chars, "start", list.file)) : "",
     section(
       "Work already in the tree",
@@ -64,7 +74,7 @@ const HOW_TO_TICK = {
   yaml: "set its `completed` to true",
 };
 
-function rules({ config, settings }: PromptRun, list: Assignment["list"]): string {
+function rules({ config, settings }: PromptSources, list: Assignment["list"]): string {
   const { commands } = config.gates;
   const claim = list
     ? `When the task is finished, and only then, tick it in ${list.file}: ${HOW_TO_TICK[list.format]}. Tick no other task, remove none, and leave the Verify lines alone. You may add tasks that you find missing.`

@@ -1,12 +1,12 @@
 import type { Failure } from "@ralph/core/state/schema";
 import type { Task } from "@ralph/core/task-list/task";
-import type { Run } from "../run/run.ts";
+import type { Project } from "../project.ts";
 import { projectNotes } from "./project-context.ts";
 import { describeTask, faultWithin, fenced, joinParts, section, within } from "./sections.ts";
 
 const ROLE = `# Fix a merge
 
-Finished work is being merged with newer work by others, and the two do not fit yet. The merge is in progress in this folder.
+Finished work is being merged with newer work by others, and the two do not fit yet. This folder holds the merge as it stands.
 
 Make both changes work together, and keep what each was for: never settle it by dropping one side or by weakening a check. Remove every conflict marker, and \`git add\` each file that you settle. Do not abort the merge, commit or switch branches. Ralph runs the project's checks afterwards. If the two cannot be reconciled, change nothing and say why.`;
 
@@ -18,11 +18,11 @@ interface Merge {
   failure: Failure;
 }
 
-export function mergePrompt(run: Run, { tasks, request, target, failure }: Merge): string {
-  const { max_task_chars, max_failure_chars } = run.config.prompt;
+export function mergePrompt(project: Project, { tasks, request, target, failure }: Merge): string {
+  const { max_task_chars, max_failure_chars } = project.config.prompt;
   const parts = [
     ROLE,
-    projectNotes(run),
+    projectNotes(project),
     section(
       `The work that is being merged into ${target}`,
       within(request ?? tasks.map(describeTask).join("\n\n"), max_task_chars, "start"),

@@ -1,15 +1,25 @@
 import type { Task } from "@ralph/core/task-list/task";
-import type { CheckResult } from "../exec/shell-command.ts";
-import type { Run } from "../run/run.ts";
+import type { CommandResult } from "../exec/shell-command.ts";
+import type { Project } from "../project.ts";
 import { projectNotes } from "./project-context.ts";
 import { bullets, describeTask, fenced, joinParts, section, within, wordingOf } from "./sections.ts";
 
-interface Question {
-  role: "judge" | "review";
-  task: Task;
-  asked: string | null;
-  results: readonly CheckResult[];
+/** What an agent was asked to do, and what it says that it did. */
+export interface AgentWork {
+  /** The user's prompt, where the work was not on a task list. */
+  request: string | null;
+  /** The task in words, as it was first handed out. */
+  asked?: string | null;
+  /** What was wrong with a merge that the agent was to fix. */
+  mergeProblem?: string;
+  /** Its last message. */
   report: string;
+}
+
+interface Question extends AgentWork {
+  instructions: string;
+  tasks: readonly Task[];
+  results: readonly CommandResult[];
   diff: string;
   maxDiffBytes: number;
   yes: string;
@@ -18,28 +28,31 @@ interface Question {
 
 const REPORT_BYTES = 2000;
 
-export function opinionPrompt(
-  run: Run,
-  { role, task, asked, results, report, diff, maxDiffBytes, yes, no }: Question,
-): string {
+const NO_CHANGE =
+  "The agent changed nothing, and says that the task was already done. Look at the project and decide whether that is so.";
+
+export function opinionPrompt(project: Project, question: Question): string {
+  const { tasks, asked, mergeProblem, results, diff, yes, no } = question;
   const checks = results.map(
     ({ command, passed }) => `${passed ? "passed" : "failed, as it did before this task"}: \`${command}\``,
   );
-  const noChange =
-    "The agent changed nothing, and says that the task was already done. Look at the project and decide whether that is so.";
-  const budget = run.config.prompt.max_task_chars;
+  const budget = project.config.prompt.max_task_chars;
   const firstWording =
-    asked && asked !== wordingOf(task)
-      ? `Accept less than this only where other tasks in ${run.source.file} now cover the rest.\n\n${within(asked, budget, "start")}`
+    asked && !tasks.some((task) => wordingOf(task) === asked)
+      ? `Accept less than this only where other tasks in the list now cover the rest.\n\n${within(asked, budget, "start")}`
       : "";
+  const merge =
+    mergeProblem &&
+    `The work did not fit newer work by others (${mergeProblem}), and an agent has edited it to fit. The change below is all that would be added to their work. It must still do the task, and must not undo theirs.`;
   const parts = [
-    run.settings.prompts[role],
-    projectNotes(run),
-    section("The task", run.prompt ?? within(describeTask(task), budget, "start")),
+    question.instructions,
+    projectNotes(project),
+    section("The task", question.request ?? within(joinParts(tasks.map(describeTask)), budget, "start")),
     section("The task as it read before it was edited during the work", firstWording),
+    section("This is a merge", merge ?? ""),
     section("Checks that Ralph ran", bullets(checks) || "None."),
-    section("What the agent says, which is no proof", fenced(within(report, REPORT_BYTES, "end"))),
-    section("The change", fenced(within(diff, maxDiffBytes, "start", "the working tree")) || noChange),
+    section("What the agent says, which is no proof", fenced(within(question.report, REPORT_BYTES, "end"))),
+    section("The change", fenced(within(diff, question.maxDiffBytes, "start", "the working tree")) || NO_CHANGE),
     section(
       "Your verdict",
       `Change no file. Give your reasons, then end with one line that holds only \`${yes}\` if you accept the work, or only \`${no}\` if you do not.\nAny other ending counts as a refusal.`,

@@ -4,11 +4,9 @@ import { GUIDANCE_BYTES } from "@ralph/core/guidance/guidance";
 import { memoriesForPrompt } from "@ralph/core/memories/prompt";
 import { unlessMissing } from "@ralph/core/system/errno";
 import { listSome } from "@ralph/core/system/text";
-import type { Surroundings } from "../request.ts";
+import type { Project } from "../project.ts";
 import { bullets, fileWithin, joinParts, section, within } from "./sections.ts";
 import type { Directions } from "./steering.ts";
-
-type Project = Pick<Surroundings, "workspace" | "config">;
 
 const MESSAGES_BYTES = 3000;
 

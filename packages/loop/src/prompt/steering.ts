@@ -15,13 +15,16 @@ export interface Directions {
 /** Collects what reaches a running loop from outside: emitted events, and the guidance file. */
 export class Steering {
   readonly #projectRoot: string;
+  readonly #runEventsFile: string | null;
   readonly #followers = new Map<string, ReturnType<typeof followEvents>>();
   readonly #messages = new Map<string, string>();
   #lists: Pick<Directions, "forbidden" | "encouraged"> = { forbidden: [], encouraged: [] };
   #lastProblem: string | null = null;
 
-  constructor(projectRoot: string) {
+  /** Messages in the run's own events file reach every prompt. */
+  constructor(projectRoot: string, runEventsFile: string | null = null) {
     this.#projectRoot = projectRoot;
+    this.#runEventsFile = runEventsFile;
   }
 
   /** Takes in a loop's new events, and gives the topics of those that were emitted. */
@@ -41,7 +44,8 @@ export class Steering {
   }
 
   /** A guidance file that breaks mid-run leaves the last good lists in force. */
-  directions(): Directions {
+  directions(eventsFile: string | null = null): Directions {
+    for (const file of new Set([this.#runEventsFile, eventsFile])) if (file) this.read(file);
     let problem: string | null = null;
     try {
       this.#lists = readGuidance(this.#projectRoot);

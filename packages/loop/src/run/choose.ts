@@ -1,17 +1,21 @@
 import type { Entry } from "@ralph/core/state/entries";
-import { IN_PLACE, isOwned, type Lane, sourceKey } from "@ralph/core/state/journal";
+import { isOwned } from "@ralph/core/state/journal";
+import { IN_PLACE, type LaneRecord as Lane, passedKeys, type Source, sourceKey, workOf } from "@ralph/core/state/lane";
 import { readyTasks } from "@ralph/core/task-list/select";
 import type { Task } from "@ralph/core/task-list/task";
-import type { Run } from "./run.ts";
 
 export type Choice =
-  /** `lane` is where the task was begun, if it was. */
-  | { kind: "task"; entry: Entry; lane: Lane | null }
+  | { kind: "task"; entry: Entry; begunIn: Lane | null }
   /** Nothing is free, but another worker or loop may change that. */
   | { kind: "wait"; otherLoop: boolean }
   | { kind: "none" };
 
-type Chooser = Pick<Run, "source" | "taskId" | "busyLanes">;
+interface Chooser {
+  source: Source;
+  taskId?: string;
+  /** Lanes that one of this process's workers is in. */
+  busyLanes: ReadonlySet<string>;
+}
 
 /** The other lanes that work through the same list. */
 interface Neighbours {
@@ -22,39 +26,37 @@ interface Neighbours {
   abandoned: Lane[];
 }
 
-const passedKeys = (lane: Lane | null): string[] => (lane?.worktree?.passed ?? []).map(({ key }) => key);
-
 /**
  * The next task for a worker whose own lane is `own`. Work that was begun comes first. No task is given
  * while another lane holds it or a task of its group, nor past a checkpoint.
  */
 export function chooseTask(
-  run: Chooser,
+  chooser: Chooser,
   entries: readonly Entry[],
   allLanes: readonly Lane[],
   own: Lane | null,
 ): Choice {
-  const neighbours = neighboursOf(run, allLanes, own);
-  const free = withoutTaken(wantedEntries(run, entries, neighbours, own), entries, neighbours);
+  const neighbours = neighboursOf(chooser, allLanes, own);
+  const free = withoutTaken(wantedEntries(chooser, entries, neighbours, own), entries, neighbours);
 
-  const begunIn = [...(own ? [own] : []), ...(own?.work ? [] : neighbours.abandoned)];
+  const begunIn = [...(own ? [own] : []), ...(workOf(own) ? [] : neighbours.abandoned)];
   for (const lane of begunIn) {
     const entry = free.find(({ record }) => record.key === lane.holds);
-    if (entry) return { kind: "task", entry, lane };
+    if (entry) return { kind: "task", entry, begunIn: lane };
   }
   const fresh = free.find(({ record }) => !neighbours.abandoned.some((lane) => lane.holds === record.key));
-  if (fresh) return { kind: "task", entry: fresh, lane: null };
+  if (fresh) return { kind: "task", entry: fresh, begunIn: null };
 
   const moving = neighbours.active.filter(isMoving);
-  const anyOpen = entries.some(({ task }) => task.status === "open" && (run.taskId ?? task.id) === task.id);
+  const anyOpen = entries.some(({ task }) => task.status === "open" && (chooser.taskId ?? task.id) === task.id);
   if (moving.length === 0 || !anyOpen) return { kind: "none" };
-  return { kind: "wait", otherLoop: moving.some((lane) => !run.busyLanes.has(lane.id)) };
+  return { kind: "wait", otherLoop: moving.some((lane) => !chooser.busyLanes.has(lane.id)) };
 }
 
 function neighboursOf({ source, busyLanes }: Chooser, allLanes: readonly Lane[], own: Lane | null): Neighbours {
   const all = allLanes.filter((lane) => lane.id !== own?.id && sourceKey(lane.source) === sourceKey(source));
   const active = all.filter((lane) => busyLanes.has(lane.id) || isOwned(lane));
-  const abandoned = all.filter((lane) => !active.includes(lane) && lane.id !== IN_PLACE && !lane.worktree?.merge);
+  const abandoned = all.filter((lane) => !active.includes(lane) && lane.id !== IN_PLACE && !lane.worktree?.queue);
   return { all, active, abandoned };
 }
 
@@ -62,7 +64,7 @@ function neighboursOf({ source, busyLanes }: Chooser, allLanes: readonly Lane[],
 function wantedEntries({ taskId }: Chooser, entries: readonly Entry[], { all }: Neighbours, own: Lane | null): Entry[] {
   const inOwnWorktree = new Set(passedKeys(own));
   // A task is marked done a moment before its lane lets go, and only then can others build on its commit.
-  const stillInHand = new Set(all.flatMap(({ work }) => (work?.attempt ? work.key : [])));
+  const stillInHand = new Set(all.flatMap(({ state }) => ("attempt" in state ? state.work.key : [])));
   const asSeenHere = ({ task, record }: Entry): Task => {
     if (inOwnWorktree.has(record.key)) return { ...task, status: "done" };
     return task.status === "done" && stillInHand.has(record.key) ? { ...task, status: "blocked" } : task;
@@ -84,6 +86,6 @@ function withoutTaken(wanted: Entry[], entries: readonly Entry[], { all, active,
 
 /** It is at a task, or on the way to merging one. */
 function isMoving({ holds, worktree }: Lane): boolean {
-  if (holds !== null || worktree?.merge === "queued") return true;
-  return worktree?.merge === null && worktree.passed.length > 0;
+  if (holds !== null || worktree?.queue?.status === "queued") return true;
+  return worktree?.queue === null && worktree.passed.length > 0;
 }

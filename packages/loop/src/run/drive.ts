@@ -1,19 +1,19 @@
 import { basename } from "node:path";
-import { lanes } from "@ralph/core/state/journal";
 import { NOTHING_SPENT } from "@ralph/core/state/schema";
 import { type ProjectStatus, statusOf } from "@ralph/core/state/status";
-import { surveyGates } from "../checks/gates.ts";
-import { processQueue } from "../delivery/queue.ts";
+import type { Ending } from "../exec/lifetime.ts";
+import { watchGateWrites } from "../git/gate-writes.ts";
+import { readStatus } from "../git/status.ts";
 import { listFlagFor } from "../tasks/list-flag.ts";
-import { leaveWorktree } from "../workplace/worktree/enter-leave.ts";
-import { refreshWorktree } from "../workplace/worktree/refresh.ts";
+import { progressIn } from "../tasks/progress.ts";
+import { type Workplace, withLog } from "../workplace/workplace.ts";
 import { concludeRun, exitCodeOf, isFinished } from "./ending.ts";
-import type { Ending } from "./limits.ts";
+import { describeLimits } from "./limits.ts";
+import type { RunRequest } from "./request.ts";
 import { pruneAttempts } from "./retention.ts";
-import { haltOnError, progressIn, type Run, type Site } from "./run.ts";
-import { onErrand } from "./site.ts";
+import type { Run, Scope } from "./run.ts";
 import { startRun } from "./start.ts";
-import { workAlone, workInParallel } from "./worker.ts";
+import { workThroughTasks } from "./worker.ts";
 
 export interface RunSummary extends Ending {
   loopId: string;
@@ -30,93 +30,75 @@ export interface RunSummary extends Ending {
 }
 
 /** Takes an open run from its first gate to its summary. */
-export async function driveRun(run: Run): Promise<RunSummary> {
-  const { workspace, config, ledger, limits } = run;
+export async function driveRun(run: Run, request: RunRequest, placement: Scope["placement"]): Promise<RunSummary> {
+  const { workspace, config, source, loop, ledger, lifetime, limits, gates, agents } = run;
   const startedAt = performance.now();
-  const base = await startRun(run);
-  const workers = run.placement === "parallel" ? config.parallel.max_workers : 1;
-  run.emit({
+  const { scope, base } = await startRun(run, request, placement);
+  loop.emit({
     type: "run_started",
-    loopId: run.loopId,
+    loopId: loop.id,
     project: config.core.project_name ?? basename(workspace.projectRoot),
-    root: base.lane.dir,
-    branch: run.placement === "worktree" ? `ralph/${run.loopId}` : run.branch,
-    mode: run.source.kind === "list" ? "tasks" : "prompt",
-    source: run.source.file,
-    agent: run.agents.main.name,
+    root: base.place.lane.dir,
+    branch: placement === "worktree" ? `ralph/${loop.id}` : scope.branch,
+    mode: source.kind === "list" ? "tasks" : "prompt",
+    source: source.file,
+    agent: agents.pool.main.name,
     gates: config.gates.commands,
-    limits: limits.describe(),
-    workers,
+    limits: describeLimits(config.loop),
+    workers: placement === "parallel" ? config.parallel.max_workers : 1,
     progress: progressIn(ledger),
   });
 
-  const fail = (error: unknown): void => haltOnError(run, error);
-  await workThrough(run, base).catch(fail);
-  await leaveBase(base).catch(fail);
+  let gatesRan = false;
+  try {
+    gatesRan = await runGates(run, base.place, "start");
+    await workThroughTasks(run, scope, base);
+    await run.queue.process(loop.emit, { retry: "now" });
+    // The task that turned a gate green may have been another loop's, or the last one may have been ticked by hand.
+    if (isFinished(run, request) && !request.step && gates.red.size > 0 && limits.iterations > 0)
+      gatesRan = await runGates(run, base.place, "end");
+  } catch (error) {
+    lifetime.fail(error);
+  }
+  await base.place.leave().catch(lifetime.fail);
 
-  const ending = concludeRun(run);
-  run.ending = ending;
+  const ending = concludeRun(run, request, gatesRan);
+  lifetime.ending = ending;
   // After an error, such as a full disk, the end must still be told.
   await recordEnding(run, ending).catch((thrown) => {
     if (ending.reason !== "error") throw thrown;
   });
   const status = statusOf(ledger);
-  const editedSettings = run.backups.editedSettings();
-  const { costUsd } = run;
-  const [exitCode, durationMs] = [exitCodeOf(ending), performance.now() - startedAt];
-  run.emit({
+  const totals = { exitCode: exitCodeOf(ending), costUsd: agents.costUsd, durationMs: performance.now() - startedAt };
+  loop.emit({
     type: "run_ended",
     reason: ending.reason,
-    exitCode,
     message: ending.message,
     progress: status.progress,
-    costUsd,
-    durationMs,
+    ...totals,
   });
-  return {
-    ...ending,
-    loopId: run.loopId,
-    exitCode,
-    status,
-    costUsd,
-    durationMs,
-    iterations: limits.iterations,
-    editedSettings,
-    listFlag: listFlagFor(ledger, config),
-  };
+  const [editedSettings, listFlag] = [run.guards.backups.editedSettings(), listFlagFor(ledger, config)];
+  return { ...ending, ...totals, loopId: loop.id, status, iterations: limits.iterations, editedSettings, listFlag };
 }
 
-async function leaveBase(base: Site): Promise<void> {
-  const { run, lane } = base;
-  if (lane.worktree) await leaveWorktree(base);
-  // An iteration that is still open keeps its owner, and is fixed as after a crash.
-  else if (lane.work && !lane.work.attempt) lanes.put(run.workspace, { ...lane, owner: null });
+/** Runs every gate on the branch as it stands. False where a stop came first, so that nothing is known. */
+async function runGates({ config, gates, lifetime }: Run, place: Workplace, logName: string): Promise<boolean> {
+  if ((await place.prepare()) && !lifetime.signal.aborted && config.gates.commands.length > 0) {
+    const noteWrites = watchGateWrites(place, await readStatus(place.lane.dir), { crashProof: true });
+    const unfinished = Boolean(place.lane.work);
+    await withLog(place, logName, (context) => gates.runAll(context, { unfinished })).finally(noteWrites);
+  }
+  return !lifetime.signal.aborted;
 }
 
-async function workThrough(run: Run, base: Site): Promise<void> {
-  const checkGates = async (name: string): Promise<void> => {
-    await refreshWorktree(base);
-    if (run.control.signal.aborted) return;
-    const unfinished = Boolean(base.lane.work);
-    await onErrand(base, name, (bench) => surveyGates(bench, { unfinished }));
-    run.gatesSurveyed = !run.control.signal.aborted;
-  };
-  await checkGates("start");
-  if (run.placement === "parallel") await workInParallel(run, base);
-  else await workAlone(run, base);
-  await processQueue(run, run.emit, { retry: "now" });
-  // The task that turned a gate green may have been another loop's, or the last one may have been ticked by hand.
-  if (isFinished(run) && !run.step && run.redGates.size > 0 && run.limits.iterations > 0) await checkGates("end");
-}
-
-async function recordEnding(run: Run, { reason, message }: Ending): Promise<void> {
-  run.backups.tend();
-  await run.ledger.update((draft) => {
+async function recordEnding({ config, loop, ledger, guards }: Run, { reason, message }: Ending): Promise<void> {
+  guards.backups.sync();
+  await ledger.update((draft) => {
     const { state, entries } = draft;
-    state.edited_settings = run.backups.editedSettings();
-    if (state.last_run?.loop_id === run.loopId)
+    state.edited_settings = guards.backups.editedSettings();
+    if (state.last_run?.loop_id === loop.id)
       Object.assign(state.last_run, { ended: new Date().toISOString(), reason, message });
     if (entries.every(({ task }) => task.status === "done")) draft.spent = NOTHING_SPENT;
   });
-  pruneAttempts(run);
+  pruneAttempts(config, ledger);
 }

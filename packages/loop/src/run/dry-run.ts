@@ -1,14 +1,16 @@
 import { lanes } from "@ralph/core/state/journal";
+import { workOf } from "@ralph/core/state/lane";
 import { Ledger } from "@ralph/core/state/ledger";
 import type { Task } from "@ralph/core/task-list/task";
+import { Budget } from "../agent/budget.ts";
 import { AgentPool } from "../agent/pool.ts";
-import { requireWorkable } from "../git/preflight.ts";
 import { buildPrompt } from "../prompt/build-prompt.ts";
 import { Steering } from "../prompt/steering.ts";
-import type { RunRequest } from "../request.ts";
+import { readSettings } from "../settings.ts";
+import { requireWorkable } from "../tasks/entries.ts";
 import { chooseTask } from "./choose.ts";
-import { Limits } from "./limits.ts";
-import { readSettings } from "./settings.ts";
+import { describeLimits } from "./limits.ts";
+import type { RunRequest } from "./request.ts";
 import { chooseJob } from "./source.ts";
 
 export interface Preview {
@@ -26,29 +28,24 @@ export function previewRun(request: RunRequest): Preview {
   const { workspace, config, taskId } = request;
   const { source, prompt } = chooseJob(request);
   const agent = new AgentPool({ ...request, lenient: true }).main;
-  const { entries, list, spent } = new Ledger(workspace, source).read();
+  const ledger = new Ledger(workspace, source);
+  const { entries, list, spent } = ledger.read();
   if (taskId) requireWorkable(entries, taskId);
   const all = lanes.all(workspace);
   const own = all.find((lane) => !lane.worktree) ?? null;
   const choice = chooseTask({ source, taskId, busyLanes: new Set() }, entries, all, own);
   const entry = source.kind === "prompt" ? entries[0] : choice.kind === "task" ? choice.entry : undefined;
-  const limits = new Limits(config.loop);
-  const run = { ...request, prompt, settings: readSettings(request), redGates: new Map<string, string>() };
+  const sources = { ...request, prompt, settings: readSettings(request), redGates: new Map<string, string>() };
   const directions = new Steering(workspace.projectRoot).directions();
+  const changes = workOf(own)?.lastChanges ?? [];
   return {
     task: entry?.task ?? null,
     agent: agent.name,
-    argv: agent.argv(limits.moneyLeft(spent)),
+    argv: agent.argv(new Budget(config.loop, ledger).moneyLeft(spent)),
     gates: config.gates.commands,
-    limits: limits.describe(),
+    limits: describeLimits(config.loop),
     prompt: entry
-      ? buildPrompt(run, {
-          task: entry.task,
-          list,
-          directions,
-          failure: entry.record.failure,
-          changes: own?.work?.lastChanges ?? [],
-        })
+      ? buildPrompt(sources, { task: entry.task, list, directions, failure: entry.record.failure, changes })
       : null,
   };
 }

@@ -1,10 +1,17 @@
 import type { EndReason } from "@ralph/agents/loop-events";
-import { type Lane, lanes, sourceKey } from "@ralph/core/state/journal";
+import type { Entry } from "@ralph/core/state/entries";
+import { lanesOf } from "@ralph/core/state/journal";
+import type { Ledger } from "@ralph/core/state/ledger";
 import { count, listSome, oneLine, shellQuote } from "@ralph/core/system/text";
 import { readyTasks } from "@ralph/core/task-list/select";
+import type { Ending } from "../exec/lifetime.ts";
 import { listFlagFor } from "../tasks/list-flag.ts";
-import type { Ending } from "./limits.ts";
+import type { RunRequest } from "./request.ts";
 import type { Run } from "./run.ts";
+
+type Facts = Pick<Run, "config" | "ledger" | "lifetime" | "limits" | "gates">;
+
+type Asked = Pick<RunRequest, "promptText" | "promptFile" | "taskId" | "step">;
 
 const LIMITS: readonly EndReason[] = ["max_iterations", "max_runtime", "max_cost", "max_tokens"];
 
@@ -14,106 +21,81 @@ export function exitCodeOf({ reason }: Ending): number {
 }
 
 /** The tasks that the run was asked to finish. */
-function scopeOf({ ledger, taskId, step, lastTask }: Run): ReturnType<Run["ledger"]["read"]>["entries"] {
+function askedFor({ ledger, limits: { lastTask } }: Facts, { taskId, step }: Asked): Entry[] {
   const { entries } = ledger.read();
   if (step && lastTask) return entries.filter(({ record }) => record.key === lastTask);
   return taskId ? entries.filter(({ task }) => task.id === taskId) : entries;
 }
 
-export function isFinished(run: Run): boolean {
-  const scope = scopeOf(run);
-  return scope.length > 0 && scope.every(({ task }) => task.status === "done");
+export function isFinished(facts: Facts, asked: Asked): boolean {
+  const entries = askedFor(facts, asked);
+  return entries.length > 0 && entries.every(({ task }) => task.status === "done");
 }
 
 /** Why the run is over, from the facts first: one that finishes on its last allowed iteration has succeeded. */
-export function concludeRun(run: Run): Ending {
-  const ending = endingOf(run);
-  return ending.hint || ending.reason === "completed" ? ending : { ...ending, hint: commandAgain(run) };
+export function concludeRun(facts: Facts, asked: Asked, gatesRan: boolean): Ending {
+  const { config, ledger, lifetime, limits, gates } = facts;
+  const { ending, control } = lifetime;
+  const listFlag = listFlagFor(ledger, config);
+  const hint = commandAgain(asked, listFlag);
+  if (ending?.reason === "error") return { ...ending, hint: ending.hint || hint };
+  const red = asked.step && limits.lastTask ? [] : [...gates.red.keys()];
+  const finished = isFinished(facts, asked);
+  if (finished && red.length === 0 && gatesRan) return { reason: "completed", message: completion(facts, asked) };
+  const { stopReason: reason } = control;
+  if (reason) return { reason, message: reason === "stopped" ? "Stopped on request" : "Interrupted", hint };
+  if (finished) {
+    const message = `No task is open, but a gate is red: ${listSome(red)}`;
+    return { reason: "red_gate", message, hint: 'Add a task that fixes it: ralph task add --title "…"' };
+  }
+  if (ending?.message) return { ...ending, hint: ending.hint || hint };
+  return mergeEnding(ledger) ?? taskEnding(ledger, listFlag, hint);
 }
-
-const listFlag = ({ ledger, config }: Run): string => listFlagFor(ledger, config);
 
 /** The command that takes up the same job. */
-function commandAgain(run: Run): string {
-  const { promptText, promptFile, taskId } = run;
+function commandAgain({ promptText, promptFile, taskId }: Asked, listFlag: string): string {
   if (promptFile) return `ralph run -P ${shellQuote(promptFile)}`;
-  if (promptText !== undefined)
-    return promptText === oneLine(promptText)
-      ? `ralph run -p ${shellQuote(promptText)}`
-      : "ralph run -p, and the same prompt";
-  return `ralph run${listFlag(run)}${taskId ? ` --task-id ${shellQuote(taskId)}` : ""}`;
+  if (promptText === undefined) return `ralph run${listFlag}${taskId ? ` --task-id ${shellQuote(taskId)}` : ""}`;
+  return promptText === oneLine(promptText)
+    ? `ralph run -p ${shellQuote(promptText)}`
+    : "ralph run -p, and the same prompt";
 }
 
-function endingOf(run: Run): Ending {
-  const { ending, control, ledger } = run;
-  if (ending?.reason === "error") return ending;
-  const red = run.step && run.lastTask ? [] : [...run.redGates.keys()];
-  if (isFinished(run) && red.length === 0 && run.gatesSurveyed)
-    return { reason: "completed", message: completion(run) };
-  if (control.stopReason)
-    return {
-      reason: control.stopReason,
-      message: control.stopReason === "stopped" ? "Stopped on request" : "Interrupted",
-    };
-  if (isFinished(run)) {
-    return {
-      reason: "red_gate",
-      message: `No task is open, but a gate is red: ${listSome(red)}`,
-      hint: 'Add a task that fixes it: ralph task add --title "…"',
-    };
-  }
-
-  const unmerged = lanes
-    .all(run.workspace)
-    .filter((lane) => lane.worktree?.merge && sourceKey(lane.source) === sourceKey(run.source));
-  const merging = mergeEnding(unmerged);
-  if (ending?.message) return ending;
-  if (merging) return merging;
-  const tasks = ledger.read().entries.map((entry) => entry.task);
-  const checkpoint = readyTasks(tasks).find((task) => task.checkpoint);
-  if (checkpoint) {
-    return {
-      reason: "checkpoint",
-      message: `Waiting for you at "${oneLine(checkpoint.title)}"`,
-      hint: `When it is settled: ralph task done ${shellQuote(checkpoint.id)}${listFlag(run)} && ${commandAgain(run)}`,
-    };
-  }
-  const blocked = tasks.filter((task) => task.status === "blocked");
-  if (blocked.length > 0)
-    return {
-      reason: "blocked",
-      message: `${count(blocked.length, "task is", "tasks are")} blocked`,
-      hint: `ralph unblock ${shellQuote(blocked[0]?.id ?? "")}${listFlag(run)}`,
-    };
-  return {
-    reason: "blocked",
-    message: "The open tasks are held by unfinished work elsewhere",
-    hint: "See ralph loops, or finish it with ralph run.",
-  };
-}
-
-function completion(run: Run): string {
-  const { entries, list } = run.ledger.read();
+function completion(facts: Facts, asked: Asked): string {
+  const { entries, list } = facts.ledger.read();
   if (!list) return "The prompt is complete";
   return entries.every(({ task }) => task.status === "done")
     ? "The task list is complete"
-    : `Task ${scopeOf(run)[0]?.task.id} is done`;
+    : `Task ${askedFor(facts, asked)[0]?.task.id} is done`;
 }
 
-function mergeEnding(unmerged: readonly Lane[]): Ending | null {
-  const lane = unmerged.find(({ worktree }) => worktree?.merge === "needs_review") ?? unmerged[0];
-  if (!lane?.worktree) return null;
-  const { merge, mergeDetail } = lane.worktree;
-  if (merge === "needs_review") {
-    return {
-      reason: "needs_review",
-      message: `${lane.id} needs review: ${mergeDetail}`,
-      hint: `Fix it with ralph loops attach ${lane.id}, then: ralph loops retry ${lane.id}`,
-    };
+function mergeEnding({ workspace, source }: Ledger): Ending | null {
+  const unmerged = lanesOf(workspace, source).flatMap(({ id, worktree }) =>
+    worktree?.queue ? { id, ...worktree.queue } : [],
+  );
+  const first = unmerged.find(({ status }) => status === "needs_review") ?? unmerged[0];
+  if (!first) return null;
+  const { id, status, detail } = first;
+  if (status === "needs_review") {
+    const hint = `Fix it with ralph loops attach ${id}, then: ralph loops retry ${id}`;
+    return { reason: "needs_review", message: `${id} needs review: ${detail}`, hint };
   }
-  return {
-    reason: "awaiting_merge",
-    message: `${count(unmerged.length, "branch waits", "branches wait")} to be merged${mergeDetail ? `: ${mergeDetail}` : ""}`,
-    hint: "ralph loops process",
-  };
+  const message = `${count(unmerged.length, "branch waits", "branches wait")} to be merged${detail ? `: ${detail}` : ""}`;
+  return { reason: "awaiting_merge", message, hint: "ralph loops process" };
+}
+
+function taskEnding(ledger: Ledger, listFlag: string, again: string): Ending {
+  const tasks = ledger.read().entries.map((entry) => entry.task);
+  const checkpoint = readyTasks(tasks).find((task) => task.checkpoint);
+  if (checkpoint) {
+    const hint = `When it is settled: ralph task done ${shellQuote(checkpoint.id)}${listFlag} && ${again}`;
+    return { reason: "checkpoint", message: `Waiting for you at "${oneLine(checkpoint.title)}"`, hint };
+  }
+  const blocked = tasks.filter((task) => task.status === "blocked");
+  if (blocked[0]) {
+    const hint = `ralph unblock ${shellQuote(blocked[0].id)}${listFlag}`;
+    return { reason: "blocked", message: `${count(blocked.length, "task is", "tasks are")} blocked`, hint };
+  }
+  const hint = "See ralph loops, or finish it with ralph run.";
+  return { reason: "blocked", message: "The open tasks are held by unfinished work elsewhere", hint };
 }

@@ -11,16 +11,14 @@ import { tryLock } from "@ralph/core/system/lock";
 import { listSome } from "@ralph/core/system/text";
 import type { Workspace } from "@ralph/core/workspace";
 import { adoptBranch, MERGING } from "../delivery/adopt.ts";
-import { processQueue } from "../delivery/queue.ts";
-import { enqueue, recordedState } from "../delivery/queue-entry.ts";
 import { requireGit } from "../git/preflight.ts";
 import { readStatus } from "../git/status.ts";
-import { checkoutLock } from "../journal/checkout-lock.ts";
-import type { Surroundings } from "../request.ts";
-import { hasWorktree } from "../workplace/worktree/lane.ts";
+import { checkoutLock } from "../journal/locks.ts";
+import { enqueue, recordedState } from "../journal/merge-log.ts";
+import { WorktreeLane } from "../journal/worktree-lane.ts";
 import { type Opening, withRun } from "./open-run.ts";
-import { halt } from "./run.ts";
-import { recoverProject } from "./start.ts";
+import { recoverProject } from "./recover-project.ts";
+import type { Surroundings } from "./request.ts";
 
 export interface MergeReport {
   id: string;
@@ -38,9 +36,11 @@ export function pendingMerges(projectRoot: string): string[] {
     .map(({ loopId }) => loopId);
   // A crash may have kept a lane out of the queue's file.
   const unlisted = known
-    .filter(({ worktree }) => worktree && worktree.passed.length > 0 && worktree.merge !== "needs_review")
+    .filter(({ worktree }) => worktree && worktree.passed.length > 0 && worktree.queue?.status !== "needs_review")
     .map(({ id }) => id);
-  const running = known.filter((lane) => isOwned(lane) && lane.worktree?.merge !== "queued").map(({ id }) => id);
+  const running = known
+    .filter((lane) => isOwned(lane) && lane.worktree?.queue?.status !== "queued")
+    .map(({ id }) => id);
   return [...new Set([...inQueue, ...unlisted])].filter((id) => !running.includes(id));
 }
 
@@ -61,19 +61,19 @@ export async function mergeLoops(surroundings: Surroundings, ids: readonly strin
 }
 
 async function queueLoop(workspace: Workspace, id: string): Promise<void> {
-  const adopted = hasWorktree(lanes.get(workspace, id)) ? null : await adoptBranch(workspace, id);
+  const adopted = WorktreeLane.find(workspace, id) ? null : await adoptBranch(workspace, id);
   const mergedMeanwhile =
     recordedState(workspace, id) === "merged" && !(await branchTip(workspace.root, loopBranch(id)));
   const newTarget = await targetInPlaceOfLost(workspace, id);
   // Under the lock by which a worker takes a lane up.
   await new Ledger(workspace, MERGING).exclusively(() => {
-    const lane = lanes.get(workspace, id) ?? adopted;
-    if (!hasWorktree(lane) || lane.worktree.merge === "queued") return;
+    const lane = WorktreeLane.find(workspace, id) ?? adopted;
+    if (!lane || lane.worktree.queue?.status === "queued") return;
     if (lane === adopted && mergedMeanwhile) return;
-    if (isOwned(lane)) {
+    if (isOwned(lane.record)) {
       throw new RalphError(`Loop ${id} is still running.`, { hint: `Let it end, or run: ralph loops stop ${id}` });
     }
-    if (newTarget) lane.worktree.target = newTarget;
+    if (newTarget) lane.note({ target: newTarget });
     enqueue(workspace, lane);
   });
 }
@@ -81,28 +81,24 @@ async function queueLoop(workspace: Workspace, id: string): Promise<void> {
 /** Only after review, so that the user has been told. */
 async function targetInPlaceOfLost(workspace: Workspace, id: string): Promise<string | null> {
   const worktree = lanes.get(workspace, id)?.worktree;
-  if (worktree?.merge !== "needs_review" || (await branchTip(workspace.root, worktree.target))) return null;
+  if (worktree?.queue?.status !== "needs_review" || (await branchTip(workspace.root, worktree.target))) return null;
   return (await readStatus(workspace.root)).branch;
 }
 
 function mergeQueued(surroundings: Surroundings, label: string): Promise<void> {
   const loopId = newLoopId();
-  const opening: Opening = { source: MERGING, prompt: null, loopId, primary: true, placement: "merge-only", label };
+  const opening: Opening = { source: MERGING, prompt: null, loopId, primary: true, mergesOnly: true, label };
   return withRun(surroundings, opening, async (run) => {
     await recoverProject(run);
-    await processQueue(run, run.emit);
-    halt(run, { reason: run.control.stopReason ?? "completed", message: "" });
+    await run.queue.process(run.loop.emit);
+    run.lifetime.end({ reason: surroundings.control.stopReason ?? "completed", message: "" });
   });
 }
 
 function reportOn(workspace: Workspace, id: string): MergeReport {
-  const worktree = lanes.get(workspace, id)?.worktree;
-  if (worktree?.merge) {
-    const state = ({ queued: "queued", manual: "queued", waiting: "waiting", needs_review: "needs-review" } as const)[
-      worktree.merge
-    ];
-    return { id, state, reason: worktree.mergeDetail, commit: null };
-  }
+  const queued = lanes.get(workspace, id)?.worktree?.queue;
+  const states = { queued: "queued", manual: "queued", waiting: "waiting", needs_review: "needs-review" } as const;
+  if (queued) return { id, state: states[queued.status], reason: queued.detail, commit: null };
   const entry = readMergeQueue(workspace.projectRoot).entries.find(({ loopId }) => loopId === id);
   return entry?.state === "merged"
     ? { id, state: "merged", reason: null, commit: entry.mergeCommit }

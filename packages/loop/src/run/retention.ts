@@ -1,15 +1,16 @@
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import type { Config } from "@ralph/core/config/schema";
+import type { Ledger } from "@ralph/core/state/ledger";
 import { unlessMissing } from "@ralph/core/system/errno";
 import { safeName } from "../git/refs.ts";
-import type { Run } from "./run.ts";
 
 /** With `auto_cleanup_stale`, deletes the attempt records of tasks that are done or no longer in the list. */
-export function pruneAttempts({ workspace, config, ledger }: Run): void {
+export function pruneAttempts(config: Config, ledger: Ledger): void {
   const { auto_cleanup_stale, protect_current_task, protect_recent_hours } = config.state;
   const { entries, state, list } = ledger.read();
   if (!auto_cleanup_stale || !list) return;
-  const folder = join(workspace.root, ".ralph", "attempts");
+  const folder = join(ledger.workspace.root, ".ralph", "attempts");
   const kept = new Set(
     entries
       .filter(({ task }) => task.status !== "done" || (protect_current_task && task.id === state.task_id))

@@ -2,13 +2,14 @@ import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { RalphError } from "@ralph/core/errors";
 import { shortHash } from "@ralph/core/state/entries";
-import { listIsGuarded, runNotes, type Source } from "@ralph/core/state/journal";
+import { listIsGuarded, runNotes } from "@ralph/core/state/journal";
+import type { Source } from "@ralph/core/state/lane";
 import { readTextIfPresent } from "@ralph/core/system/files";
+import { insideRoot } from "@ralph/core/system/paths";
 import { oneLine } from "@ralph/core/system/text";
 import { findTaskList, readTaskList } from "@ralph/core/task-list/locate";
 import { noTasksError } from "@ralph/core/task-list/parse";
-import { insideRoot } from "../git/own-files.ts";
-import type { RunRequest } from "../request.ts";
+import type { RunRequest } from "./request.ts";
 
 const LARGEST_PROMPT_BYTES = 4 * 2 ** 20;
 

@@ -1,40 +1,59 @@
+import { randomBytes } from "node:crypto";
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
 import type { Entry } from "@ralph/core/state/entries";
-import { type Lane, lanes } from "@ralph/core/state/journal";
-import { ownIdentity } from "@ralph/core/system/process-identity";
-import { spentSoFar } from "../agent/spending.ts";
-import { newTaskLane } from "../workplace/worktree/lane.ts";
+import { lanes } from "@ralph/core/state/journal";
+import type { LaneRecord } from "@ralph/core/state/lane";
+import { safeName } from "../git/refs.ts";
+import type { Lane } from "../journal/lane.ts";
+import { WorktreeLane } from "../journal/worktree-lane.ts";
 import { type Choice, chooseTask } from "./choose.ts";
-import { halt, isEnding, type Run } from "./run.ts";
-import type { Crew } from "./worker-pool.ts";
+import type { Run, Scope } from "./run.ts";
+import type { WorkerPool } from "./worker-pool.ts";
 
-export type Taken = Exclude<Choice, { kind: "task" }> | { kind: "task"; entry: Entry; lane: Lane };
+/** `lane` is null where the task goes into the worker's own. */
+export type Taken = Exclude<Choice, { kind: "task" }> | { kind: "task"; entry: Entry; lane: WorktreeLane | null };
+
+type Taker = Pick<Run, "workspace" | "config" | "source" | "ledger" | "lifetime" | "limits" | "budget" | "busyLanes">;
 
 /** Chooses a task within the run's limits and writes down that this process holds it, as one step among all processes. */
-export function takeTask(run: Run, crew: Crew, own: Lane | null): Promise<Taken> {
-  const { workspace, ledger, limits } = run;
+export function takeTask(run: Taker, scope: Scope, workers: WorkerPool, own: Lane | null): Promise<Taken> {
+  const { workspace, source, ledger, lifetime, limits, budget, busyLanes } = run;
   return ledger.exclusively((): Taken => {
     const all = lanes.all(workspace);
     const { entries, state, spent } = ledger.read();
-    const choice = chooseTask(run, entries, all, own);
+    const choice = chooseTask({ source, taskId: scope.taskId, busyLanes }, entries, all, own?.record ?? null);
     if (choice.kind === "none") return choice;
     // A worker that only waits starts no call, and the iterations that it waits for may finish the list.
-    const limit = choice.kind === "task" ? limits.reached(spentSoFar(run)) : limits.spendingLimit(spent);
+    const starts = choice.kind === "task";
+    const limit =
+      budget.reached(starts ? budget.spent() : spent) ?? lifetime.timeLimit() ?? (starts ? limits.reached() : null);
     // An iteration that another worker has begun is given back if a usage limit cuts it short.
-    if (limit?.reason === "max_iterations" && crew.atWork > 0 && !isEnding(run))
+    if (limit?.reason === "max_iterations" && workers.atWork > 0 && !lifetime.isEnding())
       return { kind: "wait", otherLoop: false };
-    halt(run, limit);
-    if (isEnding(run)) return { kind: "none" };
+    lifetime.end(limit);
+    if (lifetime.isEnding()) return { kind: "none" };
     if (choice.kind === "wait") return choice;
 
-    const lane = choice.lane ?? own ?? newTaskLane(run, choice.entry.task, all);
-    lane.owner = ownIdentity();
-    lane.source = run.source;
-    lane.holds = choice.entry.record.key;
-    lane.iteration = Math.max(state.iteration, lane.iteration, ...all.map((other) => other.iteration)) + 1;
-    lanes.put(workspace, lane);
-    run.busyLanes.add(lane.id);
+    const { entry, begunIn } = choice;
+    const abandoned = begunIn && begunIn.id !== own?.id ? new WorktreeLane(workspace, begunIn) : null;
+    const lane = abandoned ?? own ?? newTaskLane(run, scope, entry.task.id, all);
+    const lastIteration = Math.max(state.iteration, lane.record.iteration, ...all.map((other) => other.iteration));
+    lane.take(source, entry.record.key, lastIteration + 1);
+    busyLanes.add(lane.id);
     limits.iterations++;
-    crew.atWork++;
-    return { ...choice, lane };
+    workers.atWork++;
+    return { kind: "task", entry, lane: lane !== own && lane instanceof WorktreeLane ? lane : null };
   });
+}
+
+/** Its folder is named after the task, unless that name is in use. */
+function newTaskLane({ workspace, config, source }: Taker, scope: Scope, taskId: string, others: LaneRecord[]): Lane {
+  const name = safeName(taskId);
+  const id = `task-${name.replace(/^task-(?=.)/i, "")}-${randomBytes(3).toString("hex")}`;
+  const folder = resolve(workspace.root, config.parallel.worktree_root);
+  const wanted = join(folder, name);
+  const inUse = existsSync(wanted) || others.some(({ dir }) => dir.toLowerCase() === wanted.toLowerCase());
+  const dir = inUse ? join(folder, id) : wanted;
+  return WorktreeLane.create(workspace, { id, dir, source, target: scope.branch, prompt: null });
 }

@@ -3,9 +3,10 @@ import { type RunNote, runNotes } from "@ralph/core/state/journal";
 import { ownIdentity } from "@ralph/core/system/process-identity";
 import { trackProcessTree } from "@ralph/core/system/process-tree";
 import type { Workspace } from "@ralph/core/workspace";
-import type { Surroundings } from "../request.ts";
+import { type Executor, plainExecutor } from "../exec/executor.ts";
+import { withNotesLock } from "../journal/locks.ts";
+import type { Environment } from "../project.ts";
 import { undoCrashedPlans } from "../tasks/undo-plan.ts";
-import { withNotesLock } from "../workplace/after-crash.ts";
 import { type Addressee, notifyOfKill } from "./listeners/notify.ts";
 
 const BEAT_MS = 2000;
@@ -24,18 +25,19 @@ interface Orders {
   name: string | undefined;
 }
 
-/** Sees to it that nothing which a run starts outlives it. */
-export interface Watch {
+/** Sees to it that nothing which a killed run had started outlives it. */
+interface Watch {
   /** Puts the run on record. From here on, an end without `close` counts as a crash. */
   begin(): void;
-  /** Ends every process that the run has started. */
-  endProcesses(): Promise<unknown>;
   close(): void;
 }
 
-export function createWatch(surroundings: Surroundings, run: Pick<RunNote, "id" | "tag" | "source">): Watch {
-  const { workspace } = surroundings;
-  const tree = trackProcessTree({ tag: run.tag });
+export function createWatch(
+  environment: Environment,
+  run: Pick<RunNote, "id" | "tag" | "source">,
+  exec: Executor,
+): Watch {
+  const { workspace } = environment;
   let dismiss: (() => void) | undefined;
   let timer: NodeJS.Timeout | undefined;
 
@@ -43,7 +45,7 @@ export function createWatch(surroundings: Surroundings, run: Pick<RunNote, "id" 
     runNotes.put(workspace, { ...run, owner: ownIdentity(), members, quietMs: Date.now() + BEAT_HOLDS_MS });
   function beat(): void {
     try {
-      note(tree.survey().map(({ pid, start }) => ({ pid, start })));
+      note(exec.processes());
     } catch {
       // The earlier note stands. If the disk is full, the next write of state says so.
     }
@@ -51,10 +53,9 @@ export function createWatch(surroundings: Surroundings, run: Pick<RunNote, "id" 
   return {
     begin() {
       note([]);
-      dismiss = startWatchdog(surroundings, run);
+      dismiss = startWatchdog(environment, run);
       timer = setInterval(beat, BEAT_MS).unref();
     },
-    endProcesses: tree.end,
     close() {
       clearInterval(timer);
       dismiss?.();
@@ -67,7 +68,7 @@ export function createWatch(surroundings: Surroundings, run: Pick<RunNote, "id" 
  * process was killed, and the shell becomes `ralph __reap`. Gives the function that dismisses it.
  */
 function startWatchdog(
-  { workspace, config, ralphArgv, env }: Surroundings,
+  { workspace, config, ralphArgv, env }: Environment,
   { id, tag }: Pick<RunNote, "id" | "tag">,
 ): () => void {
   const orders: Orders = { workspace, loopId: id, tag, notify: config.notify, name: config.core.project_name };
@@ -88,7 +89,7 @@ function startWatchdog(
 export async function reap({ WATCHDOG_ORDERS = "", ...env }: NodeJS.ProcessEnv): Promise<void> {
   const { workspace, loopId, tag, notify, name }: Orders = JSON.parse(WATCHDOG_ORDERS);
   await trackProcessTree({ tag, members: runNotes.get(workspace, loopId)?.members }).end();
-  notifyOfKill({ notify, workspace, env }, loopId, name);
+  notifyOfKill({ notify, workspace, exec: plainExecutor(env) }, loopId, name);
   // The project may have been deleted, or the next run may have taken over already.
   if (!runNotes.get(workspace, loopId)) return;
   await withNotesLock(workspace, () => {

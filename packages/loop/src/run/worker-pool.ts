@@ -4,7 +4,7 @@ import { EventEmitter, once } from "node:events";
 const IDLE_POLL_MS = 500;
 
 /** What a run's workers know of each other. */
-export class Crew {
+export class WorkerPool {
   /** How many have taken an iteration that has not ended. */
   atWork = 0;
   readonly #news = new EventEmitter().setMaxListeners(0);

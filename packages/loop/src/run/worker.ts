@@ -1,66 +1,64 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Entry } from "@ralph/core/state/entries";
-import { awaitAgent } from "../agent/availability.ts";
-import { processQueue } from "../delivery/queue.ts";
-import { submitForMerge } from "../delivery/submit.ts";
+import { IN_PLACE, passedKeys } from "@ralph/core/state/lane";
 import type { Emit } from "../events.ts";
-import { park, releaseTask } from "../iteration/block.ts";
 import { iterate } from "../iteration/iterate.ts";
-import { recoverLane } from "../iteration/recover.ts";
-import { hasPassed } from "../iteration/verdict.ts";
-import { enterWorktree, leaveWorktree } from "../workplace/worktree/enter-leave.ts";
-import { inWorktree, type WorktreeSite } from "../workplace/worktree/lane.ts";
-import { refreshWorktree } from "../workplace/worktree/refresh.ts";
-import { tendHome } from "./home.ts";
-import { findEntry, haltOnError, isEnding, type Run, type Site, saveLane } from "./run.ts";
+import { WorktreeLane } from "../journal/worktree-lane.ts";
+import { findEntry } from "../tasks/entries.ts";
+import { setAside } from "../workplace/set-aside.ts";
+import { maintainCheckout } from "./between-iterations.ts";
+import { announce } from "./listeners/announce.ts";
+import { type ActiveLane, openWorktree, recoverLane } from "./open-lane.ts";
+import type { Run, Scope } from "./run.ts";
 import { type Taken, takeTask } from "./take.ts";
-import { Crew } from "./worker-pool.ts";
+import { WorkerPool } from "./worker-pool.ts";
 
 const PAUSED_POLL_MS = 50;
 
-/** Works through the tasks one at a time, in `base` unless they were begun elsewhere. */
-export function workAlone(run: Run, base: Site): Promise<void> {
-  return new Worker(run, new Crew(), 0, base).work();
-}
-
-/** Works with a worktree for each task. A failing worker ends the run, but the others first finish their iteration. */
-export async function workInParallel(run: Run, base: Site): Promise<void> {
-  const crew = new Crew();
-  await new Worker(run, crew, 0, base).work({ untilSettled: true });
+/** Works through the tasks: one at a time in `base`, unless they were begun elsewhere, or in a worktree each. */
+export async function workThroughTasks(run: Run, scope: Scope, base: ActiveLane): Promise<void> {
+  const pool = new WorkerPool();
+  const parallel = scope.placement === "parallel";
+  await new Worker(run, scope, pool, 0, base).work({ untilSettled: parallel });
+  if (!parallel) return;
+  run.busyLanes.delete(IN_PLACE);
   const { max_workers } = run.config.parallel;
-  const workers = Array.from({ length: max_workers }, (_, index) => new Worker(run, crew, index + 1, null));
-  await Promise.all(workers.map((worker) => worker.work().catch((error) => haltOnError(run, error))));
+  const workers = Array.from({ length: max_workers }, (_, index) => new Worker(run, scope, pool, index + 1, null));
+  // A failing worker ends the run, but the others first finish their iteration.
+  await Promise.all(workers.map((worker) => worker.work().catch(run.lifetime.fail)));
 }
 
 class Worker {
   readonly #run: Run;
-  readonly #crew: Crew;
+  readonly #scope: Scope;
+  readonly #pool: WorkerPool;
   /** 0 where the run has one worker only. */
   readonly #number: number;
   /** Where its tasks go unless they were begun elsewhere. Null gives each task a worktree. */
-  readonly #base: Site | null;
+  readonly #base: ActiveLane | null;
   readonly #emit: Emit;
-  #site: Site | null;
+  #current: ActiveLane | null;
   #toldOfWait = false;
-  /** The merge of its last task, which the next one need not wait for. */
-  #merging: Promise<void> = Promise.resolve();
+  /** The delivery of its last task, which the next one need not wait for. */
+  #delivering: Promise<void> = Promise.resolve();
 
-  constructor(run: Run, crew: Crew, number: number, base: Site | null) {
+  constructor(run: Run, scope: Scope, pool: WorkerPool, number: number, base: ActiveLane | null) {
     this.#run = run;
-    this.#crew = crew;
+    this.#scope = scope;
+    this.#pool = pool;
     this.#number = number;
     this.#base = base;
-    this.#site = base;
-    this.#emit = run.emitAs(number);
+    this.#current = base;
+    this.#emit = run.loop.emitAs(number);
   }
 
   /** Takes task after task until none is left for it or the run ends; or only until the base's own is settled. */
   async work({ untilSettled = false } = {}): Promise<void> {
-    const run = this.#run;
+    const { lifetime } = this.#run;
     try {
-      while (!isEnding(run) && !(untilSettled && !this.#base?.lane.work)) {
-        if (run.control.paused) {
-          await run.limits.whileWaiting(() => sleep(PAUSED_POLL_MS));
+      while (!lifetime.isEnding() && !(untilSettled && !this.#base?.place.lane.work)) {
+        if (lifetime.control.paused) {
+          await lifetime.whileWaiting(() => sleep(PAUSED_POLL_MS));
           continue;
         }
         const taken = await this.#take();
@@ -69,23 +67,24 @@ class Worker {
         else return;
       }
     } finally {
-      await this.#returnToBase().finally(() => this.#merging);
-      this.#crew.wakeIdle();
+      await this.#returnToBase().finally(() => this.#delivering);
+      this.#pool.wakeIdle();
     }
   }
 
   async #take(): Promise<Taken> {
     const run = this.#run;
-    if (await tendHome(run, this.#emit)) this.#base?.checkout.remember(null);
-    if (this.#site?.lane.work) await dropOrphanedWork(this.#site);
-    if (!this.#site?.lane.work) await this.#returnToBase();
+    const take = (): Promise<Taken> => takeTask(run, this.#scope, this.#pool, this.#current?.place.lane ?? null);
+    if (await maintainCheckout(run, this.#emit)) this.#base?.place.checkout.remember(null);
+    if (this.#current) await dropOrphanedWork(this.#current, this.#scope);
+    if (!this.#current?.place.lane.work) await this.#returnToBase();
 
-    const taken = await takeTask(run, this.#crew, this.#site?.lane ?? null);
-    if (taken.kind !== "none" || isEnding(run)) return taken;
+    const taken = await take();
+    if (taken.kind !== "none" || run.lifetime.isEnding()) return taken;
     // A merge that had to wait may be able to land by now, and tasks may depend on it.
-    if (!(await processQueue(run, this.#emit, { retry: "now" }))) return taken;
-    this.#base?.checkout.remember(null);
-    return takeTask(run, this.#crew, this.#site?.lane ?? null);
+    if (!(await run.queue.process(this.#emit, { retry: "now" }))) return taken;
+    this.#base?.place.checkout.remember(null);
+    return take();
   }
 
   async #wait({ otherLoop }: Extract<Taken, { kind: "wait" }>): Promise<void> {
@@ -94,92 +93,113 @@ class Worker {
       this.#emit({ type: "waiting", cause: "other_loop", untilMs: null, detail });
       this.#toldOfWait = true;
     }
-    await this.#crew.idle();
+    await this.#pool.idle();
   }
 
   async #workOn({ entry, lane }: Extract<Taken, { kind: "task" }>): Promise<void> {
+    const run = this.#run;
     if (this.#toldOfWait) this.#emit({ type: "resumed" });
     this.#toldOfWait = false;
-    if (this.#site?.lane !== lane) this.#site = await enterWorktree(this.#run, lane, entry.task, this.#number);
-    const site = this.#site;
-    await runIteration(site, entry, site === this.#base ? this.#emit : site.emit);
-    if (inWorktree(site) && site.lane.worktree.passed.some(({ key }) => key === entry.record.key)) {
-      await this.#submit(site);
+    if (lane) {
+      // A loop of its own, so that it can be listed, followed and steered.
+      const loop = await announce(run, { id: lane.id, prompt: entry.task.title, worktreePath: lane.dir }, this.#number);
+      this.#current = openWorktree(run, lane, loop);
     }
-    this.#crew.atWork--;
-    if (!site.lane.work) await this.#returnToBase();
-    this.#crew.wakeIdle();
-    await pauseBetweenIterations(this.#run);
+    const active = this.#current as ActiveLane;
+    await runIteration(run, active, entry);
+    if (passedKeys(active.place.lane.record).includes(entry.record.key)) await this.#deliver(active);
+    this.#pool.atWork--;
+    if (!active.place.lane.work) await this.#returnToBase();
+    this.#pool.wakeIdle();
+    await pauseBetweenIterations(run);
   }
 
   /** With slow gates the queue is long, so one of several workers goes on. The run itself then tells of the merge. */
-  async #submit(site: WorktreeSite): Promise<void> {
+  async #deliver(active: ActiveLane): Promise<void> {
     const run = this.#run;
-    if (this.#base || run.config.parallel.max_workers === 1) return submitForMerge(site);
-    await this.#merging;
-    this.#site = null;
-    const told = { ...site, emit: site.emitAs(0) };
-    this.#merging = submitForMerge(told)
+    const { lane } = active.place;
+    if (this.#base || run.config.parallel.max_workers === 1 || !(lane instanceof WorktreeLane)) {
+      const stuck = await active.delivery.deliver();
+      // A loop has one worktree, and cannot go on in it on top of work that did not land.
+      if (stuck && active === this.#base) run.lifetime.end({ reason: stuck, message: "" });
+      return;
+    }
+    await this.#delivering;
+    this.#current = null;
+    const handedOver = openWorktree(run, lane, active.loop, active.loop.emitAs(0));
+    this.#delivering = handedOver.delivery
+      .deliver()
       .finally(() => {
-        this.#crew.wakeIdle();
-        return leaveWorktree(told);
+        this.#pool.wakeIdle();
+        return leaveLane(run, handedOver);
       })
-      .catch((error) => haltOnError(run, error))
-      .finally(() => this.#crew.wakeIdle());
+      .then(() => {}, run.lifetime.fail)
+      .finally(() => this.#pool.wakeIdle());
   }
 
   async #returnToBase(): Promise<void> {
-    const left = this.#site;
-    this.#site = this.#base;
-    if (left && left !== this.#base) await leaveWorktree(left);
+    const left = this.#current;
+    this.#current = this.#base;
+    if (left && left !== this.#base) await leaveLane(this.#run, left);
+  }
+}
+
+/** Lets go of a task's own worktree, and takes its loop off the list. */
+async function leaveLane({ busyLanes, steering }: Run, { place, loop }: ActiveLane): Promise<void> {
+  try {
+    await place.leave();
+  } finally {
+    busyLanes.delete(place.lane.id);
+    steering.forget(loop.presence.eventsFile);
+    await loop.close(place.lane.work ? "stopped" : "ended");
   }
 }
 
 /** Work on a task that was blocked by hand, or that `--task-id` passes over, must not pass as another task's. */
-async function dropOrphanedWork(site: Site): Promise<void> {
-  const { run, lane, ledger } = site;
-  const task = findEntry(ledger.read().entries, lane.work?.key)?.task;
-  const passedOver = task?.status === "open" && (run.taskId ?? task.id) !== task.id;
-  if (lane.work && (task?.status === "blocked" || passedOver)) await park(site, lane.work);
+async function dropOrphanedWork({ place }: ActiveLane, { taskId }: Scope): Promise<void> {
+  const { work } = place.lane;
+  const task = findEntry(place.ledger, work?.key)?.task;
+  const passedOver = task?.status === "open" && (taskId ?? task.id) !== task.id;
+  if (work && (task?.status === "blocked" || passedOver)) await setAside(place, work, null);
 }
 
-async function runIteration(site: Site, chosen: Entry, emit: Emit): Promise<void> {
-  const { run, lane } = site;
-  const { key } = chosen.record;
-  await refreshWorktree(site);
-  // Fixing a crash may just have settled the task.
-  const isWanted = (): boolean =>
-    lane.holds === key && findEntry(run.ledger.read().entries, key)?.task.status === "open";
+async function runIteration(run: Run, active: ActiveLane, { record: { key } }: Entry): Promise<void> {
+  const { ledger, lifetime, limits, agents, checks, prompts, steering, queue } = run;
+  const { place, delivery } = active;
+  const { lane, emit } = place;
+  if (await place.prepare()) await recoverLane(run, active);
+  // Recovery may just have settled the task.
+  const isWanted = (): boolean => lane.record.holds === key && findEntry(ledger, key)?.task.status === "open";
 
   // A wait for a usage limit can last all night, and other loops' merges need not share it.
   const meanwhile = async (): Promise<boolean> => {
-    const tried = await processQueue(run, emit, { retry: "never" });
-    if (tried) site.checkout.remember(null);
+    const tried = await queue.process(emit, { retry: "never" });
+    if (tried) place.checkout.remember(null);
     return tried;
   };
 
-  const goesAhead = isWanted() && !isEnding(run);
-  const agent = goesAhead && (lane.work?.claimed ? run.agents.main : await awaitAgent(run, emit, { meanwhile }));
-  const entry = findEntry(run.ledger.read().entries, key);
-  if (agent && entry && isWanted()) {
-    const verdict = await iterate(site, entry, agent).catch(async (error: unknown) => {
-      // Leave no unchecked tick behind if that can be helped; otherwise the next run sees to it.
-      await recoverLane(site).catch(() => {});
-      throw error;
-    });
-    if (verdict.outcome === "cut_short") run.limits.iterations--;
-    else run.limits.noteProgress(verdict.progressed || hasPassed(verdict));
-    run.lastTask = key;
-  } else {
-    run.limits.iterations--;
-    if (lane.work) saveLane(site);
-    else releaseTask(site);
+  const goesAhead = isWanted() && !lifetime.isEnding();
+  const agent =
+    goesAhead && (lane.state.phase === "claimed" ? agents.pool.main : await agents.next(emit, { meanwhile }));
+  const entry = findEntry(ledger, key);
+  if (!agent || !entry || !isWanted()) {
+    limits.iterations--;
+    if (!lane.work) lane.finishTask();
+    return;
+  }
+  try {
+    const verdict = await iterate({ place, delivery, agents, checks, prompts, steering }, entry, agent);
+    lifetime.end(limits.noteIteration(key, verdict));
+  } catch (error) {
+    // Leave no unchecked tick behind if that can be helped; otherwise the next run sees to it.
+    await recoverLane(run, active).catch(() => {});
+    throw error;
   }
 }
 
-async function pauseBetweenIterations(run: Run): Promise<void> {
-  const { sleep_seconds_between_iters: seconds, max_iterations } = run.config.loop;
-  if (seconds === 0 || run.limits.iterations >= max_iterations) return;
-  if (!run.ledger.read().entries.some(({ task }) => task.status === "open")) return;
-  await run.control.sleepUntil(Date.now() + seconds * 1000, () => isEnding(run));
+async function pauseBetweenIterations({ config, ledger, lifetime, limits }: Run): Promise<void> {
+  const { sleep_seconds_between_iters: seconds, max_iterations } = config.loop;
+  if (seconds === 0 || limits.iterations >= max_iterations) return;
+  if (!ledger.read().entries.some(({ task }) => task.status === "open")) return;
+  await lifetime.control.sleepUntil(Date.now() + seconds * 1000, () => lifetime.isEnding());
 }

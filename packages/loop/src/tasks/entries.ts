@@ -1,6 +1,8 @@
 import { RalphError } from "@ralph/core/errors";
 import type { Entry } from "@ralph/core/state/entries";
-import { listSome } from "@ralph/core/system/text";
+import type { Ledger } from "@ralph/core/state/ledger";
+import { listSome, shellQuote } from "@ralph/core/system/text";
+import { waitingOn } from "@ralph/core/task-list/select";
 
 /** The task that the user named. */
 export function requireEntry(entries: readonly Entry[], id: string): Entry {
@@ -8,6 +10,45 @@ export function requireEntry(entries: readonly Entry[], id: string): Entry {
     entries.find(({ task }) => task.id === id) ??
     entries.find(({ task }) => task.id.toLowerCase() === id.toLowerCase());
   if (entry) return entry;
+  throw noSuchTask(entries, id);
+}
+
+function noSuchTask(entries: readonly Entry[], id: string): RalphError {
   const ids = entries.map(({ task }) => task.id);
-  throw new RalphError(`There is no task ${id}.`, { hint: `The ids are: ${listSome(ids, 20) || "none"}` });
+  return new RalphError(`There is no task ${id}.`, { hint: `The ids are: ${listSome(ids, 20) || "none"}` });
+}
+
+export const findEntry = (ledger: Ledger, key: string | null | undefined): Entry | undefined =>
+  entryIn(ledger.read().entries, key);
+
+export const entryIn = (entries: readonly Entry[], key: string | null | undefined): Entry | undefined =>
+  entries.find((entry) => entry.record.key === key);
+
+/** Those of these tasks that the list still has. */
+export const findEntries = (ledger: Ledger, keys: readonly string[]): Entry[] =>
+  keys.flatMap((key) => findEntry(ledger, key) ?? []);
+
+/** No task is open but these. */
+export function areLastOpen(ledger: Ledger, keys: readonly string[]): boolean {
+  return ledger.read().entries.every(({ task, record }) => task.status !== "open" || keys.includes(record.key));
+}
+
+/** Gates that were red before any work began, and have been ever since. */
+export function neverPassedGates(ledger: Ledger, gates: readonly string[]): string[] {
+  const passed = ledger.read().state.gates_passed_once;
+  return gates.filter((command) => !passed.includes(command));
+}
+
+/** Refuses a `--task-id` that cannot be worked on. */
+export function requireWorkable(entries: readonly Entry[], id: string): void {
+  const tasks = entries.map((entry) => entry.task);
+  const task = tasks.find((candidate) => candidate.id === id);
+  if (!task) throw noSuchTask(entries, id);
+  if (task.status === "blocked")
+    throw new RalphError(`Task ${id} is blocked.`, { hint: `Reopen it with: ralph unblock ${shellQuote(id)}` });
+  const awaited = task.status === "open" ? waitingOn(task, tasks).map((other) => other.id) : [];
+  if (awaited.length > 0)
+    throw new RalphError(`Task ${id} depends on ${listSome(awaited)}, not done yet.`, {
+      hint: "Do those first, or take the dependency out.",
+    });
 }

@@ -1,13 +1,12 @@
 import { resolve } from "node:path";
 import { RalphError } from "@ralph/core/errors";
-import { sourceKey } from "@ralph/core/state/journal";
-import type { LedgerDraft } from "@ralph/core/state/ledger";
+import { sourceKey } from "@ralph/core/state/lane";
+import type { Ledger, LedgerDraft } from "@ralph/core/state/ledger";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { addTask, setTaskStatus } from "@ralph/core/task-list/edit";
 import type { Task, TaskList } from "@ralph/core/task-list/task";
-import { warn } from "../events.ts";
+import { type Emit, warn } from "../events.ts";
 import { keepCopy } from "../journal/saved-copy.ts";
-import type { Site } from "../run/run.ts";
 import { notingAddedVerify } from "./added-verify.ts";
 import { quoteTitles } from "./edits-in-words.ts";
 import { judgeListEdits, type ListVerdict } from "./list-edits.ts";
@@ -24,10 +23,10 @@ interface ListCopy {
 
 /** Judges a worktree's copy of the list as the checkout's own is judged, and takes over the edits that stand. */
 export async function carryListHome(
-  { run, lane, ledger, emit }: Site,
+  { ledger, emit }: { ledger: Ledger; emit: Emit },
   { original, edited, task }: ListCopy,
 ): Promise<{ marks: Marks; accepted: string }> {
-  const file = sourceKey(lane.source);
+  const file = sourceKey(ledger.source);
   const own = original.tasks.find(({ id }) => id === task?.id) ?? null;
   // A worktree's git may hold an older list, so a mark that is missing there reopens nothing.
   const verdict = judgeListEdits(original, edited, own, () => true);
@@ -39,11 +38,11 @@ export async function carryListHome(
     warn(emit, `Unticked ${titles}: a worktree may finish only its own task. The edited list is kept as ${copy}.`);
   }
 
-  const path = resolve(run.workspace.root, file);
+  const path = resolve(ledger.workspace.root, file);
   const takeOver = (draft: LedgerDraft): boolean =>
     notingAddedVerify(draft, () => replaceList(draft, original, verdict, path) || takeNewTasks(draft, verdict));
   if (verdict.kept.length > 0 && !(await ledger.update(takeOver))) {
-    const kept = keepCopy(ledger, file, verdict.list.text);
+    const kept = keepCopy(ledger.workspace, file, verdict.list.text);
     warn(
       emit,
       `${file} was also edited elsewhere, so only new tasks were taken over. This version is kept as ${kept}.`,

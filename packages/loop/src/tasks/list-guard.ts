@@ -11,8 +11,9 @@ import { parseTaskList } from "@ralph/core/task-list/parse";
 import type { Task, TaskList } from "@ralph/core/task-list/task";
 import { type Emit, inform, warn } from "../events.ts";
 import { keepCopy } from "../journal/saved-copy.ts";
-import { findEntry } from "../run/run.ts";
 import { notingAddedVerify } from "./added-verify.ts";
+import { quoteTitles } from "./edits-in-words.ts";
+import { entryIn } from "./entries.ts";
 import { judgeListEdits, type ListVerdict } from "./list-edits.ts";
 
 export interface Marks {
@@ -23,6 +24,8 @@ export interface Marks {
   /** Where the list as it was edited is kept, if anything in it was undone. */
   copy: string | null;
 }
+
+export const UNMARKED: Marks = { own: "open", others: [], copy: null };
 
 interface Guard {
   /** The key of the agent's task. */
@@ -38,32 +41,39 @@ export const readIfPresent = (path: string): string | null => unlessMissing(() =
 /** Holds the checkout's task list to the trusted one: takes in the edits that stand, and undoes the rest. */
 export async function guardList(ledger: Ledger, emit: Emit, { own, leave, rewound }: Guard): Promise<Marks> {
   const { list, entries } = ledger.read();
-  if (!list) return { own: "open", others: [], copy: null };
+  if (!list) return UNMARKED;
   const path = resolve(ledger.workspace.root, list.file);
 
   // Nearly always the file is the trusted list, or that and the agent's tick, and may stay so.
   const text = readIfPresent(path);
-  const task = findEntry(entries, own)?.task;
-  if (text === list.text && (leave === "claim" || leave.length === 0)) return { own: "open", others: [], copy: null };
+  const task = entryIn(entries, own)?.task;
+  if (text === list.text && (leave === "claim" || leave.length === 0)) return UNMARKED;
   const tickMayStay = leave === "claim" || (leave.length === 1 && leave[0] === own);
-  if (tickMayStay && task?.status === "open" && text === tick(list, task.id).text)
-    return { own: "done", others: [], copy: null };
+  if (tickMayStay && task?.status === "open" && text === tick(list, task.id).text) return { ...UNMARKED, own: "done" };
 
   const keepsMark = rewound ? () => true : own ? await uncommittedMarks(ledger, list) : undefined;
   return ledger.update((draft) => {
     const good = draft.list ?? list;
     const found = readIfPresent(path);
-    const ownTask = findEntry(draft.entries, own)?.task;
+    const ownTask = entryIn(draft.entries, own)?.task;
     const verdict = judgeListEdits(good, found, ownTask?.status === "open" ? ownTask : null, keepsMark);
     const copy = reportEdits(ledger, emit, verdict, found);
     if (verdict.list.text !== good.text) notingAddedVerify(draft, () => draft.trustList(verdict.list, verdict.moved));
 
     const ticks = leave === "claim" ? (verdict.ownMark === "done" ? [own] : []) : leave;
-    const wanted = ticks.flatMap((key) => findEntry(draft.entries, key)?.task.id ?? []).reduce(tick, verdict.list);
+    const wanted = ticks.flatMap((key) => entryIn(draft.entries, key)?.task.id ?? []).reduce(tick, verdict.list);
     if (wanted.text !== found) writeAtomic(path, wanted.text);
     const others = draft.entries.filter((entry) => verdict.ticked.some(({ id }) => id === entry.task.id));
     return { own: verdict.ownMark, others, copy };
   });
+}
+
+/** Says which of the ticks on other tasks do not stand. */
+export function reportUnticked(emit: Emit, { others, copy }: Marks, proven: readonly Entry[] = []): void {
+  const refused = others.filter((entry) => !proven.includes(entry)).map((entry) => entry.task);
+  if (refused.length === 0) return;
+  const why = "not the task in hand, and not proven by a Verify command";
+  warn(emit, `Unticked ${quoteTitles(refused)}: ${why}. The edited list is kept as ${copy}.`);
 }
 
 /** A mark that is not committed yet vanishes with an agent's `git checkout .`, which reopens nothing on purpose. */
@@ -83,7 +93,7 @@ export function reportEdits(ledger: Ledger, emit: Emit, verdict: ListVerdict, te
   const { file } = verdict.list;
   if (verdict.kept.length > 0) inform(emit, `${file} was edited: ${verdict.kept.join("; ")}.`);
   const undoes = verdict.undone.length > 0 || verdict.ticked.length > 0;
-  const copy = undoes && text ? keepCopy(ledger, file, text) : null;
+  const copy = undoes && text ? keepCopy(ledger.workspace, file, text) : null;
   for (const reason of verdict.undone) {
     warn(emit, `Restored ${file}, because ${reason}.${copy ? ` The edited list is kept as ${copy}.` : ""}`);
   }

@@ -1,25 +1,11 @@
 import { readFileSync, rmSync } from "node:fs";
 import { resolve } from "node:path";
-import { runNotes } from "@ralph/core/state/journal";
-import { Ledger } from "@ralph/core/state/ledger";
-import { defineRecords, type Records } from "@ralph/core/state/store";
+import { type PlanNote, planNotes, runNotes } from "@ralph/core/state/journal";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { unlessMissing } from "@ralph/core/system/errno";
-import { isAlive, type ProcessIdentity } from "@ralph/core/system/process-identity";
+import { isAlive } from "@ralph/core/system/process-identity";
 import type { Workspace } from "@ralph/core/workspace";
 import { keepCopy } from "../journal/saved-copy.ts";
-
-/** A task list that a planning agent may be writing. */
-export interface PlanNote {
-  /** The list's file. */
-  id: string;
-  loopId: string;
-  owner: ProcessIdentity;
-  /** What to go back to; null where there was no file. */
-  text: string | null;
-}
-
-export const planNotes: Records<PlanNote> = defineRecords("plans");
 
 /** Once a later run has taken over from the plan's, the list has moved on, and the note must not take it back. */
 export const crashedPlans = (workspace: Workspace): PlanNote[] =>
@@ -30,7 +16,7 @@ export function undoPlan(workspace: Workspace, { id: file, text }: PlanNote): st
   const path = resolve(workspace.root, file);
   const draft = unlessMissing(() => readFileSync(path));
   const changed = (draft?.toString() ?? null) !== text;
-  const copy = changed && draft && keepCopy(new Ledger(workspace, { kind: "list", file }), file, draft);
+  const copy = changed && draft && keepCopy(workspace, file, draft);
   if (text === null) rmSync(path, { force: true });
   else if (changed) writeAtomic(path, text);
   planNotes.remove(workspace, file);

@@ -1,8 +1,8 @@
 import { dirname, join, relative, resolve } from "node:path";
 import { lastScanPath } from "@ralph/core/guidance/scan-record";
-import { gateWrites, lanes, type RunNote, runNotes } from "@ralph/core/state/journal";
+import { gateWrites, isOwned, lanes, type RunNote, runNotes } from "@ralph/core/state/journal";
+import { attemptOf } from "@ralph/core/state/lane";
 import { storePath } from "@ralph/core/state/store";
-import { withLock } from "@ralph/core/system/lock";
 import { isAlive } from "@ralph/core/system/process-identity";
 import { trackProcessTree } from "@ralph/core/system/process-tree";
 import { sweepScratch } from "@ralph/core/system/scratch";
@@ -10,11 +10,9 @@ import { count, listSome } from "@ralph/core/system/text";
 import type { Workspace } from "@ralph/core/workspace";
 import { type Emit, inform, warn } from "../events.ts";
 import { clearStaleLocks, letGitFinish } from "../git/stale-locks.ts";
-import type { Surroundings } from "../request.ts";
-
-/** For changes to a dead run's note, which its watchdog and the next run may want to make at once. */
-export const withNotesLock = <T>(workspace: Workspace, action: () => T): Promise<T> =>
-  withLock(storePath(workspace, "runs"), action);
+import { Lane } from "../journal/lane.ts";
+import { withNotesLock } from "../journal/locks.ts";
+import type { Environment } from "../project.ts";
 
 /** Ends the processes that crashed runs have left, frees git's locks, and gives the ids of those runs. */
 export async function clearUpAfterCrashes(workspace: Workspace, mayFreeLocks: boolean, emit: Emit): Promise<string[]> {
@@ -47,17 +45,15 @@ async function endSurvivors(workspace: Workspace, note: RunNote, emit: Emit): Pr
       if (round) gateWrites.put(workspace, { ...writes, round: { cutOffMs, ...round } });
     }
     for (const lane of lanes.all(workspace)) {
-      const attempt = lane.work?.attempt;
-      if (!attempt || lane.owner?.pid !== note.owner.pid || isAlive(lane.owner)) continue;
-      if (attempt.cutOffMs !== undefined) continue;
-      attempt.cutOffMs = cutOffMs;
-      lanes.put(workspace, lane);
+      const attempt = attemptOf(lane);
+      if (!attempt || attempt.cutOffMs !== undefined || lane.owner?.pid !== note.owner.pid || isOwned(lane)) continue;
+      new Lane(workspace, lane).markCutOff(cutOffMs);
     }
   });
 }
 
 /** Removes the temporary files of writes that a kill cut off. `files` are those that may lie outside .ralph/. */
-export function sweepHalfWritten({ workspace, home }: Surroundings, files: readonly string[]): void {
+export function sweepHalfWritten({ workspace, home }: Environment, files: readonly string[]): void {
   const { root, projectRoot } = workspace;
   sweepScratch(storePath(workspace), { recursive: true });
   const folders = [

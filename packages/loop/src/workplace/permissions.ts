@@ -1,55 +1,60 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { deniedPaths } from "@ralph/core/permissions/permissions";
-import type { Baseline, FileNote } from "@ralph/core/state/journal";
+import type { Baseline, FileNote } from "@ralph/core/state/lane";
 import { unlessMissing } from "@ralph/core/system/errno";
 import { git, splitNul } from "@ralph/core/system/git";
+import { insideRoot } from "@ralph/core/system/paths";
 import { listSome } from "@ralph/core/system/text";
 import { warn } from "../events.ts";
 import type { Survey } from "../git/checkout.ts";
 import { compareFile } from "../git/file-copies.ts";
 import { dropFromCommits, pathsTouchedBy, resetPaths } from "../git/history.ts";
-import { insideRoot } from "../git/own-files.ts";
 import { saveWork } from "../git/refs.ts";
 import { keepCopy } from "../journal/saved-copy.ts";
-import type { Site } from "../run/run.ts";
+import type { Guards, OpenLane } from "./workplace.ts";
 
 type Denial = ReturnType<typeof deniedPaths>[number];
 
 /** Denied files that a survey does not see: ignored ones such as .env, and Ralph's own settings, notes and specs. */
-async function hiddenDenials({ run, checkout }: Site): Promise<Denial[]> {
-  if (!run.settings.permissions) return [];
+async function hiddenDenials(
+  { workspace, config, checkout }: OpenLane,
+  { permissions, backups }: Guards,
+): Promise<Denial[]> {
+  if (!permissions) return [];
   const listed = async (...args: string[]): Promise<string[]> =>
     splitNul(await git(checkout.dir, ["ls-files", "-z", "--others", ...args]));
   const ignored = await listed("--ignored", "--exclude-standard");
-  const { agents, specs_dir } = run.config.files;
-  const notes = [agents, specs_dir, ".ralph/templates"].flatMap((file) => insideRoot(run.workspace.root, file) || []);
+  const { agents, specs_dir } = config.files;
+  const notes = [agents, specs_dir, ".ralph/templates"].flatMap((file) => insideRoot(workspace.root, file) || []);
   const paths = [
     ...ignored.filter((path) => !checkout.own.has(path) && !/(?:^|\/)node_modules\/|\/$/.test(path)),
     ...(await listed("--cached", "--", ...notes)).filter(checkout.own.has),
-    ...run.settings.files.settings.flatMap((file) => insideRoot(run.workspace.root, file) ?? []),
+    ...backups.settings.flatMap((file) => insideRoot(workspace.root, file) ?? []),
   ];
   // A rule that denies everything is about the project's sources, not about what a build leaves.
-  return deniedPaths(run.settings.permissions, paths).filter(({ pattern }) => !/^[*/]+$/.test(pattern));
+  return deniedPaths(permissions, paths).filter(({ pattern }) => !/^[*/]+$/.test(pattern));
 }
 
-export async function noteHiddenFiles(site: Site): Promise<Record<string, FileNote>> {
-  const denials = await hiddenDenials(site);
-  return Object.fromEntries(denials.map(({ path }) => [path, site.run.copies.keep(join(site.checkout.dir, path))]));
+export async function noteHiddenFiles(place: OpenLane, guards: Guards): Promise<Record<string, FileNote> | undefined> {
+  const { dir, copies } = place.checkout;
+  const notes = (await hiddenDenials(place, guards)).map(({ path }) => [path, copies.keep(join(dir, path))]);
+  return guards.permissions ? Object.fromEntries(notes) : undefined;
 }
 
 /** Holds an iteration's changes to permissions.json. Where it undid some, it gives the explanation. */
 export async function enforcePermissions(
-  site: Site,
+  place: OpenLane,
+  guards: Guards,
   baseline: Baseline,
   survey: Survey,
   hiddenBefore: Record<string, FileNote> | undefined,
 ): Promise<string | null> {
-  const { run, checkout, emit } = site;
-  const { permissions } = run.settings;
+  const { config, checkout, emit } = place;
+  const { permissions } = guards;
   if (!permissions) return null;
   const notes = new Map(Object.entries(hiddenBefore ?? {}));
-  const hiddenNow = hiddenBefore ? (await hiddenDenials(site)).map(({ path }) => path) : [];
+  const hiddenNow = hiddenBefore ? (await hiddenDenials(place, guards)).map(({ path }) => path) : [];
   const hidden = [...new Set([...notes.keys(), ...hiddenNow])].filter((path) => {
     const note = notes.get(path) ?? { stamp: "missing" };
     return compareFile(join(checkout.dir, path), note) !== (note.stamp === "missing" ? "missing" : "same");
@@ -68,30 +73,26 @@ export async function enforcePermissions(
     warn(emit, `The agent changed what the permissions deny: ${what}.`);
     return null;
   }
-  const visible = denials.map(({ path }) => path).filter((path) => !hidden.includes(path));
+  const denied = denials.map(({ path }) => path);
+  const visible = denied.filter((path) => !hidden.includes(path));
   const copies = visible.length > 0 ? [await saveWork(checkout.dir, visible, "denied")] : [];
   if (survey.head === baseline.head) await resetPaths(checkout.dir, baseline.head, visible);
-  else
-    await dropFromCommits(
-      checkout.dir,
-      baseline.head,
-      denials.map(({ path }) => path),
-    );
+  else await dropFromCommits(checkout.dir, baseline.head, denied);
   await checkout.restoreFiles(baseline, visible);
-  for (const path of hidden) copies.push(...undoHidden(site, path, notes.get(path)));
+  for (const path of hidden) copies.push(...undoHidden(place, path, notes.get(path)));
   warn(
     emit,
     `Undid changes that the permissions deny: ${what}.${copies.length > 0 ? ` They are kept in ${listSome(copies)}.` : ""}`,
   );
-  return `it changed files that ${run.config.authorization.permissions_file} denies, and those changes were undone: ${what}`;
+  return `it changed files that ${config.authorization.permissions_file} denies, and those changes were undone: ${what}`;
 }
 
 /** These may hold secrets, so the agent's version is kept as a plain file and not in git. */
-function undoHidden({ run, checkout, ledger }: Site, file: string, note: FileNote | undefined): string[] {
+function undoHidden({ workspace, checkout }: OpenLane, file: string, note: FileNote | undefined): string[] {
   const path = join(checkout.dir, file);
   const bytes = unlessMissing(() => readFileSync(path));
-  const copies = bytes ? [keepCopy(ledger, file, bytes)] : [];
-  if (note && note.stamp !== "missing") run.copies.putBack(path, note);
+  const copies = bytes ? [keepCopy(workspace, file, bytes)] : [];
+  if (note && note.stamp !== "missing") checkout.copies.putBack(path, note);
   else rmSync(path, { force: true });
   return copies;
 }

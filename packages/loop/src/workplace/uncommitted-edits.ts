@@ -1,17 +1,22 @@
-import type { Baseline } from "@ralph/core/state/journal";
+import type { Baseline } from "@ralph/core/state/lane";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { tryGit } from "@ralph/core/system/git";
+import { insideRoot } from "@ralph/core/system/paths";
 import { inform, warn } from "../events.ts";
-import { insideRoot } from "../git/own-files.ts";
+import type { Backups } from "../journal/backups.ts";
 import { keepCopy } from "../journal/saved-copy.ts";
-import type { Site } from "../run/run.ts";
+import type { OpenLane } from "./workplace.ts";
 
 /**
  * Ralph's files may hold edits that are not committed. An agent's `git checkout .` or `git stash` wipes
  * those without meaning to, so they are put back. Where it is unclear who meant what, a copy is kept.
  */
-export async function rescueUncommittedEdits({ run, checkout, ledger, emit }: Site, baseline: Baseline): Promise<void> {
-  for (const { path, before, now } of run.backups.rewritten()) {
+export async function rescueUncommittedEdits(
+  { workspace, checkout, emit }: OpenLane,
+  backups: Backups,
+  baseline: Baseline,
+): Promise<void> {
+  for (const { path, before, now } of backups.rewritten()) {
     const file = insideRoot(checkout.dir, path);
     if (!file) continue;
     const { ok, stdout } = await tryGit(checkout.dir, ["cat-file", "--filters", `${baseline.head}:${file}`]);
@@ -19,16 +24,15 @@ export async function rescueUncommittedEdits({ run, checkout, ledger, emit }: Si
     const isWiped = isCommitted(now);
     // The user too may take an edit back. Git writes a new file, and leaves the index in step with it.
     // The index alone proves nothing: any `git status` brings it in step, and it may compare whole seconds.
-    const wasWrittenByGit = async (): Promise<boolean> =>
-      run.backups.wasReplaced(path) && isAsIndexed(checkout.dir, file);
-    if (isWiped && run.backups.heldAtStart(path, before) && (await wasWrittenByGit())) {
+    const wasWrittenByGit = async (): Promise<boolean> => backups.wasReplaced(path) && isAsIndexed(checkout.dir, file);
+    if (isWiped && backups.heldAtStart(path, before) && (await wasWrittenByGit())) {
       writeAtomic(path, before);
       warn(emit, `Restored your uncommitted edits in ${file}, which seem to have been undone with git.`);
-    } else if (
-      isWiped ||
-      (run.settings.files.settings.includes(path) && !isCommitted(before) && !now.includes(before))
-    ) {
-      inform(emit, `${file} lost edits that were not committed. They are kept in ${keepCopy(ledger, file, before)}.`);
+    } else if (isWiped || (backups.settings.includes(path) && !isCommitted(before) && !now.includes(before))) {
+      inform(
+        emit,
+        `${file} lost edits that were not committed. They are kept in ${keepCopy(workspace, file, before)}.`,
+      );
     }
   }
 }

@@ -1,5 +1,5 @@
 import { RalphError } from "@ralph/core/errors";
-import { sourceKey } from "@ralph/core/state/journal";
+import { sourceKey } from "@ralph/core/state/lane";
 import { oneLine } from "@ralph/core/system/text";
 import { parsePriority } from "@ralph/core/task-list/directives";
 import type { NewTask } from "@ralph/core/task-list/task";

@@ -1,4 +1,4 @@
-import { sourceKey } from "@ralph/core/state/journal";
+import { sourceKey } from "@ralph/core/state/lane";
 import { oneLine } from "@ralph/core/system/text";
 import { removeFromList } from "@ralph/loop";
 import { defineCommand } from "../../command.ts";

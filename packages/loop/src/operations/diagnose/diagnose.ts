@@ -7,15 +7,16 @@ import { Ledger } from "@ralph/core/state/ledger";
 import { findSource } from "@ralph/core/state/status";
 import { orProblem } from "@ralph/core/system/problems";
 import { findTaskList } from "@ralph/core/task-list/locate";
-import type { Surroundings } from "../../request.ts";
+import type { Environment } from "../../project.ts";
 import { attempt, type Finding, findingOf, ok } from "./finding.ts";
 import { checkDisk, checkLocks, checkWorktrees } from "./leftovers.ts";
 import { checkList, checkState } from "./records.ts";
 import { checkAgents, checkConfig, checkGates, checkGit } from "./setup.ts";
 
-export interface DiagnoseRequest extends Omit<Surroundings, "config" | "configFiles"> {
+interface DiagnoseRequest extends Omit<Environment, "config" | "configFiles"> {
   /** Throws for a broken file, which is then a finding like any other. */
   readConfig(): LoadedConfig;
+  signal: AbortSignal;
   listFile?: string;
   testGates: boolean;
   fix: boolean;
@@ -62,7 +63,7 @@ function checksFor(request: DiagnoseRequest): Record<string, Check> {
   const { root } = workspace;
   const loaded = orProblem(root, [], readConfig);
   const config = loaded?.config ?? configSchema.parse({});
-  const surroundings = { ...request, config, configFiles: loaded?.files ?? [] };
+  const environment = { ...request, config, configFiles: loaded?.files ?? [] };
   const openLedger = (): Ledger =>
     new Ledger(workspace, findSource(workspace, { listFile, configured: config.files.prd }));
   const soundLedger = (): Ledger | null =>
@@ -78,20 +79,20 @@ function checksFor(request: DiagnoseRequest): Record<string, Check> {
   return {
     git: () =>
       checkGit(
-        surroundings,
+        environment,
         orProblem(root, [], () => openLedger().source),
       ),
-    config: () => checkConfig(surroundings, readConfig),
+    config: () => checkConfig(environment, readConfig),
     // With a broken config, the defaults would name the wrong agent and no gates.
     ...(loaded && {
-      agents: () => checkAgents(surroundings),
-      gates: () => checkGates(surroundings, request.testGates),
+      agents: () => checkAgents(environment),
+      gates: () => checkGates(environment, request.testGates),
     }),
     tasks: () =>
-      hasPromptOnly() ? [ok("no list, so a run works on the project's prompt")] : checkList(surroundings, openLedger()),
-    state: () => checkState(surroundings, soundLedger()),
-    locks: () => checkLocks(surroundings),
-    worktrees: () => checkWorktrees(surroundings),
-    disk: () => checkDisk(surroundings),
+      hasPromptOnly() ? [ok("no list, so a run works on the project's prompt")] : checkList(environment, openLedger()),
+    state: () => checkState(environment, soundLedger()),
+    locks: () => checkLocks(environment),
+    worktrees: () => checkWorktrees(environment),
+    disk: () => checkDisk(environment),
   };
 }

@@ -1,5 +1,5 @@
 // Checks for what runs leave behind: locks, worktrees and used disk.
-import { existsSync, lstatSync, readdirSync, statfsSync } from "node:fs";
+import { existsSync, lstatSync, statfsSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { listWorktrees } from "@ralph/core/loops/checkouts";
 import { labelOf, listLoops } from "@ralph/core/loops/list";
@@ -7,20 +7,19 @@ import { pruneLoops } from "@ralph/core/loops/prune";
 import { runningLoops } from "@ralph/core/loops/registry";
 import { storePath } from "@ralph/core/state/store";
 import { unlessMissing } from "@ralph/core/system/errno";
+import { namesIn } from "@ralph/core/system/files";
 import { lockHolder, tryLock } from "@ralph/core/system/lock";
 import { count, listSome, oneLine, shellQuote } from "@ralph/core/system/text";
 import bytes from "bytes";
 import { LOOP_WORKTREES } from "../../git/own-files.ts";
 import { clearStaleLocks, hasIndexLock } from "../../git/stale-locks.ts";
-import type { Surroundings } from "../../request.ts";
+import type { Project } from "../../project.ts";
 import { busyProcess } from "../idle-checkout.ts";
 import { error, type Finding, fixable, ok, warning } from "./finding.ts";
 
 const LARGE_BYTES = 2 ** 30;
 const SCANT_BYTES = 2 ** 30;
 const FULL_BYTES = 50 * 2 ** 20;
-
-const namesIn = (folder: string): string[] => unlessMissing(() => readdirSync(folder)) ?? [];
 
 /** A lock that changes hands while it is looked at is in use. */
 function isAbandoned(file: string): boolean {
@@ -29,7 +28,7 @@ function isAbandoned(file: string): boolean {
   return before !== "" && !lockHolder(file) && owners() === before;
 }
 
-export function checkLocks({ workspace }: Surroundings): Finding[] {
+export function checkLocks({ workspace }: Project): Finding[] {
   const { root, projectRoot } = workspace;
   const { loops, problems } = listLoops(projectRoot);
   const findings = problems.map(({ message, path }) =>
@@ -66,7 +65,7 @@ export function checkLocks({ workspace }: Surroundings): Finding[] {
 }
 
 /** None of these is fixed unasked, since a worktree may hold the only copy of some work. */
-export function checkWorktrees({ workspace, config }: Surroundings): Finding[] {
+export function checkWorktrees({ workspace, config }: Project): Finding[] {
   const { root, projectRoot } = workspace;
   const worktrees = listWorktrees(projectRoot);
   const findings = listLoops(projectRoot).loops.flatMap(({ id, status, failureReason }) => {
@@ -118,7 +117,7 @@ function sizeOf(path: string): number {
 
 const size = (amount: number): string => bytes(amount, { unitSeparator: " ", decimalPlaces: 1 }) ?? "0 B";
 
-export function checkDisk({ workspace: { root } }: Surroundings): Finding[] {
+export function checkDisk({ workspace: { root } }: Project): Finding[] {
   const folder = join(root, ".ralph");
   // A worktree is a whole checkout, with its dependencies: slow to measure, and not for `clean` to remove.
   const parts = namesIn(folder)

@@ -1,7 +1,8 @@
 // Checks of the task list, and of Ralph's state against the list and git.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { IN_PLACE, isOwned, lanes, runNotes, sourceKey } from "@ralph/core/state/journal";
+import { isOwned, lanes, runNotes } from "@ralph/core/state/journal";
+import { IN_PLACE, sourceKey, workOf } from "@ralph/core/state/lane";
 import { type Ledger, loadState } from "@ralph/core/state/ledger";
 import { matchTasks } from "@ralph/core/state/match-tasks";
 import { readStateFile, stateFileOf } from "@ralph/core/state/state-file";
@@ -11,7 +12,7 @@ import { count, listSome, oneLine, shellQuote } from "@ralph/core/system/text";
 import { noTasksError } from "@ralph/core/task-list/parse";
 import { progressOf } from "@ralph/core/task-list/select";
 import { commitOf } from "../../git/refs.ts";
-import type { Surroundings } from "../../request.ts";
+import type { Project } from "../../project.ts";
 import { quoteTitles } from "../../tasks/edits-in-words.ts";
 import { listFlagFor } from "../../tasks/list-flag.ts";
 import { crashedPlans, undoCrashedPlans } from "../../tasks/undo-plan.ts";
@@ -19,7 +20,7 @@ import { error, type Finding, fixable, ok, warning } from "./finding.ts";
 
 const MOST_BLOCKED = 5;
 
-export function checkList({ workspace, config }: Surroundings, ledger: Ledger): Finding[] {
+export function checkList({ workspace, config }: Project, ledger: Ledger): Finding[] {
   if (crashedPlans(workspace).length > 0) {
     return [fixable("A plan was cut off, and its draft is still in the list.", () => undoCrashedPlans(workspace))];
   }
@@ -53,7 +54,7 @@ export function checkList({ workspace, config }: Surroundings, ledger: Ledger): 
 }
 
 /** `ledger` is null where there is no list that can be read. */
-export async function checkState({ workspace, config }: Surroundings, ledger: Ledger | null): Promise<Finding[]> {
+export async function checkState({ workspace, config }: Project, ledger: Ledger | null): Promise<Finding[]> {
   const visible = readStateFile(stateFileOf(workspace.root));
   const rewrite = (): unknown => ledger?.update(() => {});
   const findings: Finding[] = [];
@@ -69,6 +70,7 @@ export async function checkState({ workspace, config }: Surroundings, ledger: Le
 
   const crashed = runNotes.all(workspace).filter((note) => !isAlive(note.owner));
   const lane = lanes.get(workspace, IN_PLACE);
+  const work = lane && !isOwned(lane) && workOf(lane);
   if (crashed.length > 0) {
     findings.push(
       warning(
@@ -76,8 +78,8 @@ export async function checkState({ workspace, config }: Surroundings, ledger: Le
         "ralph run carries on from there, and loses nothing.",
       ),
     );
-  } else if (lane?.work && !isOwned(lane)) {
-    findings.push(ok(`the tree holds unfinished work on ${quoteTitles([lane.work])}, which ralph run continues`));
+  } else if (work) {
+    findings.push(ok(`the tree holds unfinished work on ${quoteTitles([work])}, which ralph run continues`));
   }
   const state = loadState(workspace);
   if (state.edited_settings.length > 0) {

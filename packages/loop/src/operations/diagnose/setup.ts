@@ -4,22 +4,24 @@ import type { LoadedConfig } from "@ralph/core/config/load";
 import { readGuidance } from "@ralph/core/guidance/guidance";
 import { ForeignFileError } from "@ralph/core/guidance/guidance-file";
 import { ensureRalphGitignore } from "@ralph/core/scaffold/gitignore";
-import { IN_PLACE, lanes, type Source } from "@ralph/core/state/journal";
+import { lanes } from "@ralph/core/state/journal";
+import { attemptOf, IN_PLACE, type Source, workOf } from "@ralph/core/state/lane";
 import { formatDuration } from "@ralph/core/system/format";
-import { git, splitNul, withoutGitLocation } from "@ralph/core/system/git";
+import { git, splitNul } from "@ralph/core/system/git";
 import { requireRecentGit } from "@ralph/core/system/git-version";
-import { type ProcessOptions, type ProcessResult, runProcess } from "@ralph/core/system/run-process";
+import type { ProcessOptions, ProcessResult } from "@ralph/core/system/run-process";
 import { listSome, oneLine } from "@ralph/core/system/text";
 import { listTemplates } from "@ralph/core/templates/templates";
 import { resolveAgent, resolveMainAgent } from "../../agent/resolve.ts";
 import { gistOf } from "../../exec/excerpt.ts";
+import { plainExecutor } from "../../exec/executor.ts";
 import { OutputTail } from "../../exec/output-tail.ts";
 import { SHELL } from "../../exec/shell-command.ts";
 import { ownFilesOf } from "../../git/own-files.ts";
 import { requireCleanTree, requireCommittable, requireGit } from "../../git/preflight.ts";
 import { readStatus } from "../../git/status.ts";
-import type { Surroundings } from "../../request.ts";
-import { readSettings } from "../../run/settings.ts";
+import type { Environment } from "../../project.ts";
+import { readSettings } from "../../settings.ts";
 import { busyProcess } from "../idle-checkout.ts";
 import { attempt, error, type Finding, fixable, ok, warning } from "./finding.ts";
 
@@ -28,15 +30,15 @@ const ARTIFACTS = ["state.json", "logs", "receipts", "context", "attempts", "loo
   (name) => `.ralph/${name}`,
 );
 
-export async function checkGit(surroundings: Surroundings, source: Source | null): Promise<Finding[]> {
-  const { workspace, config, configFiles } = surroundings;
+export async function checkGit(environment: Environment, source: Source | null): Promise<Finding[]> {
+  const { workspace, config, configFiles } = environment;
   const { root } = workspace;
   const version = await requireRecentGit(root);
   requireGit(workspace);
   const status = await readStatus(root);
-  const work = lanes.get(workspace, IN_PLACE)?.work;
+  const lane = lanes.get(workspace, IN_PLACE);
   // Whatever state an agent has put the checkout in, the loop sees to it.
-  if (busyProcess(workspace) || work?.attempt) return [ok(`git ${version}; a loop has the checkout`)];
+  if (busyProcess(workspace) || attemptOf(lane)) return [ok(`git ${version}; a loop has the checkout`)];
   const findings = await attempt(async () => [ok(`git ${version}, on ${await requireCommittable(root, status)}`)]);
   if (config.git.auto_commit && status.head) {
     const files = [
@@ -45,7 +47,7 @@ export async function checkGit(surroundings: Surroundings, source: Source | null
     ];
     const own = ownFilesOf(root, config, source ?? { kind: "list", file: "" }, files);
     const dirty = await attempt(() => {
-      requireCleanTree(status, own, work?.lastChanges ?? []);
+      requireCleanTree(status, own, workOf(lane)?.lastChanges ?? []);
       return [];
     });
     findings.push(...dirty.map((finding) => ({ hint: "", ...finding, level: "warning" as const })));
@@ -67,8 +69,8 @@ export async function checkGit(surroundings: Surroundings, source: Source | null
   return findings;
 }
 
-export async function checkConfig(surroundings: Surroundings, readConfig: () => LoadedConfig): Promise<Finding[]> {
-  const { workspace } = surroundings;
+export async function checkConfig(environment: Environment, readConfig: () => LoadedConfig): Promise<Finding[]> {
+  const { workspace } = environment;
   const checkKeys = (): Finding[] => {
     const { files, warnings } = readConfig();
     const names = files.map((file) => file.replace(`${workspace.root}/`, ""));
@@ -91,23 +93,24 @@ export async function checkConfig(surroundings: Surroundings, readConfig: () => 
     });
   return [
     ...(await attempt(checkKeys)),
-    ...(await readable(() => readSettings(surroundings))),
+    ...(await readable(() => readSettings(environment))),
     ...(await readable(() => listTemplates(workspace.root))),
     ...(await readable(() => readGuidance(workspace.projectRoot))),
   ];
 }
 
+type Prober = Environment & { signal: AbortSignal };
+
 async function probe(
-  { workspace, env, control }: Surroundings,
+  { workspace, env, signal }: Prober,
   options: Pick<ProcessOptions, "argv" | "timeoutMs" | "idleTimeoutMs">,
 ): Promise<ProcessResult & { output: string }> {
   const tail = new OutputTail();
   const take = (chunk: Buffer): void => tail.push(chunk);
-  const result = await runProcess({
+  const result = await plainExecutor(env).run({
     ...options,
     cwd: workspace.root,
-    env: withoutGitLocation(env),
-    signal: control.signal,
+    signal,
     endLeftovers: true,
     onStdout: take,
     onStderr: take,
@@ -115,18 +118,18 @@ async function probe(
   return { ...result, output: tail.text().trim() };
 }
 
-export async function checkAgents(surroundings: Surroundings): Promise<Finding[]> {
-  const { loop, gates } = surroundings.config;
+export async function checkAgents(environment: Prober): Promise<Finding[]> {
+  const { loop, gates } = environment.config;
   const opinions = [gates.llm_judge, gates.review].flatMap(({ enabled, agent }) => (enabled && agent) || []);
   const others = new Set([...loop.fallback_agents, ...opinions].filter((name) => name !== loop.agent));
   const checks = [null, ...others].map((name) =>
     attempt(async () => {
-      const agent = name === null ? resolveMainAgent(surroundings) : resolveAgent(name, surroundings);
+      const agent = name === null ? resolveMainAgent(environment) : resolveAgent(name, environment);
       const [program = ""] = agent.argv();
       // A user's own script may ignore its arguments, and start working.
       if (!AGENT_NAMES.some((known) => program === known || program.endsWith(`/${known}`)))
         return [ok(`${agent.name} runs ${program}`)];
-      const { code, output } = await probe(surroundings, {
+      const { code, output } = await probe(environment, {
         argv: [program, "--version"],
         timeoutMs: VERSION_TIMEOUT_MS,
       });
@@ -142,20 +145,20 @@ export async function checkAgents(surroundings: Surroundings): Promise<Finding[]
   return (await Promise.all(checks)).flat();
 }
 
-export async function checkGates(surroundings: Surroundings, run: boolean): Promise<Finding[]> {
-  const { commands, timeout_seconds, idle_timeout_seconds } = surroundings.config.gates;
+export async function checkGates(environment: Prober, run: boolean): Promise<Finding[]> {
+  const { commands, timeout_seconds, idle_timeout_seconds } = environment.config.gates;
   if (commands.length === 0) {
     const hint = 'In .ralph/ralph.toml, under [gates]: commands = ["npm test"], or whatever checks this project.';
     return [warning("There are no gates, so a task with no Verify command is done on the agent's word.", hint)];
   }
   if (!run) return [ok(`${listSome(commands.map((command) => oneLine(command, 60)))} (not run; add --test-gates)`)];
-  if (busyProcess(surroundings.workspace)) {
+  if (busyProcess(environment.workspace)) {
     return [warning("The gates were not run, because a loop is working here.", "Try again once it has ended.")];
   }
   const findings: Finding[] = [];
   for (const command of commands) {
     const limits = { timeoutMs: timeout_seconds * 1000, idleTimeoutMs: idle_timeout_seconds * 1000 };
-    const { code, ending, durationMs, output } = await probe(surroundings, { argv: [...SHELL, command], ...limits });
+    const { code, ending, durationMs, output } = await probe(environment, { argv: [...SHELL, command], ...limits });
     const [gist, took] = [oneLine(gistOf(output)) || `status ${code}`, formatDuration(durationMs)];
     if (ending === "abort") break;
     if (ending === "timeout" || ending === "idle") {

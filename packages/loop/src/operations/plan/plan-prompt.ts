@@ -2,9 +2,10 @@ import { memoriesForPrompt } from "@ralph/core/memories/prompt";
 import { oneLine } from "@ralph/core/system/text";
 import { addTask } from "@ralph/core/task-list/edit";
 import type { TaskList } from "@ralph/core/task-list/task";
+import type { PromptSources } from "../../prompt/build-prompt.ts";
 import * as context from "../../prompt/project-context.ts";
 import { bullets, fenced, joinParts, section, within } from "../../prompt/sections.ts";
-import type { Run } from "../../run/run.ts";
+import type { Directions } from "../../prompt/steering.ts";
 
 const LIST_BYTES = 12_000;
 const EXAMPLE_LINES = 32;
@@ -17,11 +18,15 @@ const WHERE = {
 };
 
 /** `problems` are those of the agent's last draft, which is still in the file. */
-export function planPrompt(run: Run, list: TaskList, goal: string | null, problems: readonly string[]): string {
-  run.steering.read(run.presence.eventsFile);
-  const directions = run.steering.directions();
-  const { memories } = run.config;
-  const gates = run.config.gates.commands.map((command) => `\`${command}\``).join(", ");
+export function planPrompt(
+  sources: PromptSources,
+  directions: Directions,
+  list: TaskList,
+  goal: string | null,
+  problems: readonly string[],
+): string {
+  const { memories } = sources.config;
+  const gates = sources.config.gates.commands.map((command) => `\`${command}\``).join(", ");
   const rules = [
     `Write the tasks into ${list.file}, and change no other file: anything else is undone. Do not commit.`,
     "Add new tasks after the existing ones. Keep every existing task, with its place, its wording and its mark.",
@@ -34,14 +39,14 @@ export function planPrompt(run: Run, list: TaskList, goal: string | null, proble
   const syntax = `${WHERE[list.format]} This is how the file would go on if it had two more tasks. They are only examples.`;
   const existing = list.tasks.map(({ id, status, title }) => `${id} (${status}): ${oneLine(title)}`);
   const parts = [
-    run.settings.prompts.plan.trim(),
+    sources.settings.prompts.plan.trim(),
     section("Rules", bullets(rules)),
     section("How to write a task", joinParts([syntax, fenced(exampleFor(list))])),
-    context.projectNotes(run),
-    context.specs(run),
+    context.projectNotes(sources),
+    context.specs(sources),
     context.guidance(directions),
-    section("Memories", memories.enabled ? memoriesForPrompt(run.workspace.projectRoot, memories.budget) : ""),
-    context.feedback(run, directions),
+    section("Memories", memories.enabled ? memoriesForPrompt(sources.workspace.projectRoot, memories.budget) : ""),
+    context.feedback(sources, directions),
     section("Existing tasks", within(bullets(existing), LIST_BYTES, "end", list.file) || "There are none yet."),
     section("The goal", goal ?? "Whatever the specifications above ask for, and the project does not do yet."),
     ...(problems.length > 0

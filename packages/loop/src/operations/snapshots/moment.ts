@@ -3,17 +3,18 @@ import { join } from "node:path";
 import { loadConfig } from "@ralph/core/config/load";
 import { configSchema } from "@ralph/core/config/schema";
 import { RalphError } from "@ralph/core/errors";
-import { IN_PLACE, lanes } from "@ralph/core/state/journal";
+import { lanes } from "@ralph/core/state/journal";
+import { IN_PLACE, workOf } from "@ralph/core/state/lane";
 import { loadState } from "@ralph/core/state/ledger";
 import { storePath } from "@ralph/core/state/store";
 import { unlessMissing } from "@ralph/core/system/errno";
 import { joinNul, stagePaths } from "@ralph/core/system/git-snapshot";
+import { insideRoot } from "@ralph/core/system/paths";
 import { orProblem } from "@ralph/core/system/problems";
 import { findTaskList } from "@ralph/core/task-list/locate";
 import type { Workspace } from "@ralph/core/workspace";
 import * as z from "zod/mini";
 import { isFileAt } from "../../git/obstacles.ts";
-import { insideRoot } from "../../git/own-files.ts";
 import { commitOf } from "../../git/refs.ts";
 import { unfinishedOperation } from "../../git/repair.ts";
 import { readStatus } from "../../git/status.ts";
@@ -100,7 +101,7 @@ export async function captureMoment(
     intended,
     ignored,
     named,
-    baseline: lanes.get(workspace, IN_PLACE)?.work?.baseline.content ?? null,
+    baseline: workOf(lanes.get(workspace, IN_PLACE))?.baseline.content ?? null,
   };
 }
 
@@ -108,7 +109,7 @@ async function captureStore(workspace: Workspace, rawGit: RawGit): Promise<strin
   const folder = storePath(workspace);
   mkdirSync(folder, { recursive: true });
   const lists = (unlessMissing(() => readdirSync(join(folder, "lists"))) ?? []).filter((name) => !name.includes("."));
-  const untracked = Object.values(lanes.get(workspace, IN_PLACE)?.work?.baseline.untracked ?? {});
+  const untracked = Object.values(workOf(lanes.get(workspace, IN_PLACE))?.baseline.untracked ?? {});
   const copies = untracked.flatMap(({ hash }) => (hash ? `copies/${hash}` : []));
   const raw = rawGit(folder);
   await stagePaths(raw, ["state.json", IN_PLACE_FILE, ...lists.map((name) => `lists/${name}`), ...copies]);

@@ -1,7 +1,8 @@
 import { chmodSync, lstatSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { RalphError } from "@ralph/core/errors";
-import { IN_PLACE, lanes, runNotes } from "@ralph/core/state/journal";
+import { lanes, runNotes } from "@ralph/core/state/journal";
+import { IN_PLACE } from "@ralph/core/state/lane";
 import { storePath } from "@ralph/core/state/store";
 import { messageOf, unlessMissing } from "@ralph/core/system/errno";
 import { formatStamp } from "@ralph/core/system/format";
@@ -11,7 +12,9 @@ import { withLock } from "@ralph/core/system/lock";
 import type { Workspace } from "@ralph/core/workspace";
 import { isFileAt } from "../../git/obstacles.ts";
 import { restoreBackups } from "../../journal/backups.ts";
-import { clearUpAfterCrashes, withNotesLock } from "../../workplace/after-crash.ts";
+import { Lane } from "../../journal/lane.ts";
+import { withNotesLock } from "../../journal/locks.ts";
+import { clearUpAfterCrashes } from "../../workplace/after-crash.ts";
 import { withIdleCheckout } from "../idle-checkout.ts";
 import { IN_PLACE_FILE, type Moment } from "./moment.ts";
 import { planRollback, type RollbackPlan } from "./plan-rollback.ts";
@@ -134,10 +137,11 @@ async function restoreStore(workspace: Workspace, rawGit: RawGit, { vault, basel
   await raw(["read-tree", vault]);
   await raw(["checkout-index", "--all", "--force"]);
   unlessMissing(() => chmodSync(storePath(workspace, "copies"), 0o700));
-  const lane = lanes.get(workspace, IN_PLACE);
+  const record = lanes.get(workspace, IN_PLACE);
+  const lane = record && new Lane(workspace, record);
   // An iteration that was under way is closed like one that crashed, and the files written just now are its own.
-  if (lane?.work?.attempt) lane.work.attempt.cutOffMs = Date.now();
-  if (lane?.owner || lane?.work?.attempt) lanes.put(workspace, { ...lane, owner: null });
+  if (lane?.attempt) lane.markCutOff(Date.now());
+  if (lane?.record.owner) lane.release();
   // The unfinished work must outlive the snapshot.
   if (baseline && baseline !== lane?.work?.baseline.head) {
     await git(workspace.root, ["update-ref", `refs/ralph/baselines/${IN_PLACE}`, baseline]);

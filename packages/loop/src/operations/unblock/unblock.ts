@@ -1,9 +1,9 @@
 import { RalphError } from "@ralph/core/errors";
 import type { Entry } from "@ralph/core/state/entries";
-import { IN_PLACE, lanes, type Work } from "@ralph/core/state/journal";
+import { lanes } from "@ralph/core/state/journal";
+import { IN_PLACE, workOf } from "@ralph/core/state/lane";
 import type { Ledger } from "@ralph/core/state/ledger";
 import { markOpen } from "@ralph/core/state/outcomes";
-import { storePath } from "@ralph/core/state/store";
 import { isFields } from "@ralph/core/system/fields";
 import { git } from "@ralph/core/system/git";
 import { joinNul } from "@ralph/core/system/git-snapshot";
@@ -16,15 +16,17 @@ import { obstaclesTo } from "../../git/obstacles.ts";
 import { ownFilesOf } from "../../git/own-files.ts";
 import { requireCommittable } from "../../git/preflight.ts";
 import { differingPaths, pathsIn, readStatus, type Status } from "../../git/status.ts";
-import { appendProgress } from "../../iteration/artifacts.ts";
-import type { Surroundings } from "../../request.ts";
-import { readSettings } from "../../run/settings.ts";
+import { Lane } from "../../journal/lane.ts";
+import type { Environment } from "../../project.ts";
+import { readSettings } from "../../settings.ts";
 import { quoteTitles } from "../../tasks/edits-in-words.ts";
 import { listFlagFor } from "../../tasks/list-flag.ts";
+import { appendProgress } from "../../tasks/progress.ts";
+import { newWork } from "../../workplace/work.ts";
 import { withIdleCheckout } from "../idle-checkout.ts";
 import { findSavedBranch, mergeSavedWork } from "./saved-work.ts";
 
-export interface UnblockRequest extends Surroundings {
+interface UnblockRequest extends Environment {
   ledger: Ledger;
   entry: Entry;
   restore: boolean;
@@ -32,7 +34,7 @@ export interface UnblockRequest extends Surroundings {
   reason?: string;
 }
 
-export interface Unblocked {
+interface Unblocked {
   /** Holds the task's saved work, if there is any. */
   branch: string | null;
   restored: string[];
@@ -84,7 +86,7 @@ async function restoreWork(request: UnblockRequest, branch: string): Promise<str
   const { workspace, config, ledger, entry } = request;
   const { root } = workspace;
   const own = ownFilesOf(root, config, ledger.source, readSettings(request).files.settings);
-  const checkout = new Checkout(root, own, new FileCopies(storePath(workspace, "copies")));
+  const checkout = new Checkout(root, own, new FileCopies(workspace));
   const status = await readStatus(root);
   await requireCommittable(root, status);
   requireRoom(request, checkout, status);
@@ -101,26 +103,14 @@ async function restoreWork(request: UnblockRequest, branch: string): Promise<str
     });
   }
 
-  const work: Work = {
-    key: entry.record.key,
-    title: entry.task.title,
-    baseline,
-    lastHead: baseline.head,
-    lastChanges: paths,
-    committedEarlier: false,
-    asked: null,
-    claimed: false,
-    attempt: null,
-    blocking: null,
-  };
   // On record first, so that the next run knows whose files these are even after a crash.
-  const lane = { id: IN_PLACE, dir: root, source: ledger.source, owner: null, iteration: 0, worktree: null };
-  lanes.put(workspace, { ...lane, work, holds: work.key });
+  const lane = Lane.inPlace(workspace, ledger.source);
+  lane.restoreWork(ledger.source, newWork(entry, baseline, paths));
   try {
     await git(root, ["restore", `--source=${tree}`, "--worktree", ...PATHS_ON_STDIN], { stdin: joinNul(paths) });
   } catch (error) {
     await checkout.restoreFiles(baseline, paths);
-    lanes.remove(workspace, IN_PLACE);
+    lane.finishTask();
     throw error;
   }
   return paths;
@@ -129,9 +119,9 @@ async function restoreWork(request: UnblockRequest, branch: string): Promise<str
 /** The tree holds one task's work at a time, and the next iteration there must be this task's. */
 function requireRoom({ workspace, config, ledger, entry }: UnblockRequest, { own }: Checkout, status: Status): void {
   const all = lanes.all(workspace);
-  const lane = all.find(({ id, work, holds }) => (id === IN_PLACE ? work : holds === entry.record.key));
+  const lane = all.find((each) => (each.id === IN_PLACE ? workOf(each) : each.holds === entry.record.key));
   if (lane) {
-    throw new RalphError(`${lane.dir} holds unfinished work on ${quoteTitles([lane.work ?? entry.task])}.`, {
+    throw new RalphError(`${lane.dir} holds unfinished work on ${quoteTitles([workOf(lane) ?? entry.task])}.`, {
       hint: "Let ralph run finish that first.",
     });
   }

@@ -1,21 +1,30 @@
-import { type Announcement, announceLoop } from "@ralph/core/loops/presence";
+import { type Announcement, announceLoop, type Presence } from "@ralph/core/loops/presence";
 import { hasCode } from "@ralph/core/system/errno";
+import type { Workspace } from "@ralph/core/workspace";
 import { type Emit, type Listener, warn } from "../../events.ts";
-import type { Surroundings } from "../../request.ts";
-import type { Voice } from "../run.ts";
 import { createEventLog } from "./event-log.ts";
 import { createLiveStatus } from "./live-status.ts";
 
+/** A loop as the outside sees it: its id, its registration, and where its events go. */
+export interface AnnouncedLoop {
+  id: string;
+  presence: Presence;
+  emit: Emit;
+  /** The same, on behalf of one worker of a parallel run. */
+  emitAs(worker: number): Emit;
+  close(reason: string): Promise<void>;
+}
+
 /** Announces a loop, and has its events reach its own event log and live status as well as the listener. */
-export async function openVoice(
-  { workspace, listener }: Pick<Surroundings, "workspace"> & { listener: Listener },
+export async function announce(
+  { workspace, listener }: { workspace: Workspace; listener: Listener },
   announcement: Announcement,
   worker = 0,
-): Promise<Voice> {
-  const loopId = announcement.id;
+): Promise<AnnouncedLoop> {
+  const { id } = announcement;
   const presence = await announceLoop(workspace, announcement);
-  const log = createEventLog(presence, loopId);
-  const live = createLiveStatus(workspace.projectRoot, loopId);
+  const log = createEventLog(presence, id);
+  const live = createLiveStatus(workspace.projectRoot, id);
   const emitAs =
     (number: number): Emit =>
     (event) => {
@@ -31,7 +40,7 @@ export async function openVoice(
   const emit = emitAs(worker);
   for (const problem of presence.problems) warn(emit, problem.message);
   return {
-    loopId,
+    id,
     presence,
     emit,
     emitAs,

@@ -1,7 +1,6 @@
 import type { LiveStatus } from "@ralph/core/loops/live-status";
 import { writeLiveStatus } from "@ralph/core/loops/presence";
-import type { Emit, RunEvent } from "../../events.ts";
-import { narrate } from "../../narrate.ts";
+import { type Emit, narrate, type RunEvent } from "../../events.ts";
 
 const WRITE_EVERY_MS = 200;
 

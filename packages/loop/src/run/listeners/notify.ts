@@ -2,12 +2,12 @@ import { basename } from "node:path";
 import { narrateLoopEvent } from "@ralph/agents/narrate-loop";
 import type { Config } from "@ralph/core/config/schema";
 import { messageOf } from "@ralph/core/system/errno";
-import { runProcess } from "@ralph/core/system/run-process";
 import { oneLine } from "@ralph/core/system/text";
+import type { Workspace } from "@ralph/core/workspace";
 import type { Emit, RunEvent } from "../../events.ts";
+import type { Executor } from "../../exec/executor.ts";
 import { OutputTail } from "../../exec/output-tail.ts";
 import { SHELL } from "../../exec/shell-command.ts";
-import type { Surroundings } from "../../request.ts";
 
 const TIMEOUT_MS = 15_000;
 /** Discord refuses more than 2,000 characters. */
@@ -15,7 +15,9 @@ const LONGEST_TEXT = 1500;
 
 type Occasion = Config["notify"]["on"][number];
 
-export interface Addressee extends Pick<Surroundings, "workspace" | "env"> {
+export interface Addressee {
+  workspace: Workspace;
+  exec: Executor;
   notify: Config["notify"];
 }
 
@@ -79,13 +81,12 @@ function send(addressee: Addressee, news: News, onTrouble: (text: string) => voi
 }
 
 /** The message travels in variables and on standard input, never in the command line. */
-async function runCommand(command: string, message: Notification, { workspace, env }: Addressee): Promise<void> {
+async function runCommand(command: string, message: Notification, { workspace, exec }: Addressee): Promise<void> {
   const stderr = new OutputTail();
-  const { ending, code } = await runProcess({
+  const { ending, code } = await exec.run({
     argv: [...SHELL, command],
     cwd: workspace.root,
     env: {
-      ...env,
       RALPH_EVENT: message.event,
       RALPH_MESSAGE: message.text,
       RALPH_PROJECT: message.project,

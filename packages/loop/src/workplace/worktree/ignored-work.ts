@@ -4,7 +4,7 @@ import { git, splitNul } from "@ralph/core/system/git";
 import { listSome } from "@ralph/core/system/text";
 import { warn } from "../../events.ts";
 import { saveWork } from "../../git/refs.ts";
-import type { WorktreeSite } from "./lane.ts";
+import type { OpenWorktree } from "../worktree.ts";
 import { isSetupFile } from "./prepare.ts";
 
 const IGNORED = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard"];
@@ -16,13 +16,15 @@ const MOST_FILES = 50;
 const LARGEST_BYTES = 2 ** 20;
 
 /** A rule such as `lib/` can hide a source file that the agent wrote. Saves the ignored files that the checkout lacks. */
-export async function saveIgnoredWork(site: WorktreeSite, places: readonly string[]): Promise<void> {
-  const { run, lane, checkout, emit } = site;
+export async function saveIgnoredWork(
+  { workspace, lane, checkout, emit }: OpenWorktree,
+  places: readonly string[],
+): Promise<void> {
   const isWork = (path: string): boolean =>
-    !MADE_BY_TOOLS.test(path) && !checkout.own.has(path) && !isSetupFile(site, path);
+    !MADE_BY_TOOLS.test(path) && !checkout.own.has(path) && !isSetupFile(lane, path);
   const isOnlyHere = (path: string): boolean =>
     !path.endsWith("/") &&
-    !existsSync(join(run.workspace.root, path)) &&
+    !existsSync(join(workspace.root, path)) &&
     lstatSync(join(lane.dir, path)).size <= LARGEST_BYTES;
   const found = new Set<string>();
   for (const place of places.filter(isWork)) {

@@ -1,17 +1,17 @@
 // Before a worktree is reset or removed, whatever in it is nowhere else goes under a ref.
 
 import { loopBranch } from "@ralph/core/loops/checkouts";
-import type { Trial } from "@ralph/core/state/journal";
+import type { TreeAndHead } from "@ralph/core/state/lane";
 import { listSome } from "@ralph/core/system/text";
 import { inform } from "../../events.ts";
-import { untrackedIn } from "../../git/checkout.ts";
 import { commitOf, keepCommit, saveWork } from "../../git/refs.ts";
-import { differingPaths, readStatus } from "../../git/status.ts";
+import { differingPaths, readStatus, untrackedIn } from "../../git/status.ts";
 import { branchRef } from "../../git/worktree.ts";
-import type { WorktreeSite } from "./lane.ts";
+import type { WorktreeLane } from "../../journal/worktree-lane.ts";
+import type { OpenWorktree } from "../worktree.ts";
 import { isSetupFile } from "./prepare.ts";
 
-export interface Leftovers {
+interface Leftovers {
   changed: string[];
   untracked: string[];
   /** Repositories inside the worktree. A commit cannot hold their files. */
@@ -22,11 +22,10 @@ export interface Leftovers {
 }
 
 /** How the worktree differs from `safe`, a state that is kept elsewhere or can be made again. */
-export async function findLeftovers(site: WorktreeSite, safe: NonNullable<Trial["checked"]>): Promise<Leftovers> {
-  const { lane } = site;
+export async function findLeftovers(lane: WorktreeLane, safe: TreeAndHead): Promise<Leftovers> {
   const [changed, status] = await Promise.all([differingPaths(lane.dir, safe.tree), readStatus(lane.dir)]);
   const tip = status.branch === loopBranch(lane.id) ? status.head : await commitOf(lane.dir, branchRef(lane));
-  const isWork = (path: string): boolean => !isSetupFile(site, path);
+  const isWork = (path: string): boolean => !isSetupFile(lane, path);
   return {
     changed: changed.filter(isWork),
     untracked: untrackedIn(status).filter(isWork),
@@ -38,7 +37,7 @@ export async function findLeftovers(site: WorktreeSite, safe: NonNullable<Trial[
 
 /** Saves these files with the worktree's commits, and says where. */
 export async function saveLeftovers(
-  { lane, emit }: WorktreeSite,
+  { lane, emit }: OpenWorktree,
   paths: readonly string[],
   what = listSome(paths) || "the commits",
 ): Promise<void> {

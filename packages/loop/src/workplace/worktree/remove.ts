@@ -1,62 +1,60 @@
 import { existsSync } from "node:fs";
 import { appendMergeEvent } from "@ralph/core/merge-queue/queue";
-import { lanes } from "@ralph/core/state/journal";
+import type { TreeAndHead } from "@ralph/core/state/lane";
 import { forgetLane } from "@ralph/core/state/worktree-lanes";
 import { listSome } from "@ralph/core/system/text";
-import { recordedState } from "../../delivery/queue-entry.ts";
 import { warn } from "../../events.ts";
 import { commitOf, isAncestor } from "../../git/refs.ts";
 import { branchRef, removeWorktree } from "../../git/worktree.ts";
-import { withdrawCopies } from "./file-copies.ts";
+import { recordedState } from "../../journal/merge-log.ts";
+import type { OpenWorktree } from "../worktree.ts";
 import { saveIgnoredWork } from "./ignored-work.ts";
-import type { WorktreeSite } from "./lane.ts";
 import { findLeftovers, saveLeftovers } from "./leftovers.ts";
 import { isCheckedOut } from "./prepare.ts";
+import { withdrawCopies } from "./shared-files.ts";
 
 /** Removes the lane, its worktree and its branch, unless it has a task in hand or unmerged commits. */
-export async function removeIfUnused(site: WorktreeSite): Promise<boolean> {
-  const { run, lane } = site;
-  const { root } = run.workspace;
-  const { merge, passed, trial, target } = lane.worktree;
-  if (lane.work || merge || passed.length > 0) return false;
+export async function removeIfUnused(place: OpenWorktree): Promise<boolean> {
+  const { workspace, lane } = place;
+  const { root } = workspace;
+  const { queue, passed, target } = lane.worktree;
+  if (lane.work || queue || passed.length > 0) return false;
 
-  let safe = trial?.landed ? trial.checked : null;
+  let safe = lane.state.phase === "landed" ? lane.state.checked : null;
   if (!safe) {
     const tip = await commitOf(root, branchRef(lane));
     if (tip && !(await isAncestor(root, tip, `refs/heads/${target}`))) return false;
     safe = { tree: "HEAD", head: tip ?? "" };
   }
-  const reasonToStay = await saveWhatIsLeft(site, safe);
+  const reasonToStay = await saveWhatIsLeft(place, safe);
   if (reasonToStay) {
-    warn(site.emit, `Kept the worktree ${lane.dir}: ${reasonToStay}.`);
+    warn(place.emit, `Kept the worktree ${lane.dir}: ${reasonToStay}.`);
   } else {
     // Noted first, so that a half-deleted worktree is never taken for somebody's work.
-    lane.worktree.stage = "absent";
-    lanes.put(run.workspace, lane);
+    lane.note({ stage: "absent" });
     await removeWorktree(root, lane);
   }
-  forgetLane(run.workspace, lane.id);
+  forgetLane(workspace, lane.id);
   return true;
 }
 
 /** Gives why the folder has to stay, if it does. */
-async function saveWhatIsLeft(site: WorktreeSite, safe: { tree: string; head: string }): Promise<string | null> {
-  const { lane } = site;
-  if (!isCheckedOut(site)) {
+async function saveWhatIsLeft(place: OpenWorktree, safe: TreeAndHead): Promise<string | null> {
+  const { lane } = place;
+  if (!isCheckedOut(place)) {
     return lane.worktree.stage !== "absent" && existsSync(lane.dir) ? "git no longer knows it" : null;
   }
-  await withdrawCopies(site);
-  const { changed, untracked, ignored, repositories, hasCommits } = await findLeftovers(site, safe);
+  await withdrawCopies(place);
+  const { changed, untracked, ignored, repositories, hasCommits } = await findLeftovers(lane, safe);
   if (repositories.length > 0) return `it holds a repository of its own (${listSome(repositories)})`;
   const paths = [...changed, ...untracked];
-  if (paths.length > 0 || hasCommits) await saveLeftovers(site, paths);
-  await saveIgnoredWork(site, ignored);
+  if (paths.length > 0 || hasCommits) await saveLeftovers(place, paths);
+  await saveIgnoredWork(place, ignored);
   return null;
 }
 
 /** Someone has deleted or renamed the lane's branch. Its tasks are open again, and its folder is theirs. */
-export function forgetBranchlessLane({ run, lane, emit }: WorktreeSite): void {
-  const { workspace } = run;
+export function forgetBranchlessLane({ workspace, lane, emit }: OpenWorktree): void {
   const reason = `the branch ralph/${lane.id} is gone`;
   const state = recordedState(workspace, lane.id);
   if (state && state !== "merged" && state !== "discarded") {

@@ -1,0 +1,39 @@
+import { randomUUID } from "node:crypto";
+import { withoutGitLocation } from "@ralph/core/system/git";
+import type { ProcessIdentity } from "@ralph/core/system/process-identity";
+import { trackProcessTree, withTag } from "@ralph/core/system/process-tree";
+import { type ProcessOptions, type ProcessResult, runProcess } from "@ralph/core/system/run-process";
+import type { Emit } from "../events.ts";
+import type { Recorder } from "./recorder.ts";
+
+/** Starts everything that is the user's or the project's code: agents, gates, set-up, commit hooks and notifiers. */
+export interface Executor {
+  /** `command.env` holds only what is added to the executor's own environment. */
+  run(command: ProcessOptions): Promise<ProcessResult>;
+  /** What it has started and is still running, descendants included. */
+  processes(): ProcessIdentity[];
+  /** Ends all of those. */
+  dispose(): Promise<unknown>;
+}
+
+/** Where the commands of one iteration, merge or set-up run, and where they are logged and reported. */
+export interface ExecContext {
+  exec: Executor;
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  /** Aborted by a stop. */
+  signal: AbortSignal;
+  recorder: Recorder;
+  emit: Emit;
+}
+
+/** Runs commands as the user would. Each carries `tag`, by which it is found even after Ralph has died. */
+export function plainExecutor(env: NodeJS.ProcessEnv, tag: string = randomUUID()): Executor {
+  const ownEnv = withTag(withoutGitLocation(env), tag);
+  const tree = trackProcessTree({ tag });
+  return {
+    run: (command) => runProcess({ ...command, env: { ...ownEnv, ...command.env } }),
+    processes: () => tree.survey().map(({ pid, start }) => ({ pid, start })),
+    dispose: tree.end,
+  };
+}

@@ -1,0 +1,72 @@
+import type { EndReason } from "@ralph/agents/loop-events";
+import { messageOf, remedyFor } from "@ralph/core/system/errno";
+import { formatDuration } from "@ralph/core/system/format";
+import type { RunControl } from "./control.ts";
+
+export interface Ending {
+  reason: EndReason;
+  message: string;
+  /** What the user can do about it. */
+  hint?: string;
+  /** What was thrown, where that ended the run. */
+  error?: unknown;
+}
+
+/** How long a run goes on: its clock, requests to stop, and the first reason that it met to end. */
+export class Lifetime {
+  readonly control: RunControl;
+  readonly #limitMs: number;
+  readonly #takeStopRequest: () => boolean;
+  readonly #startedAt = performance.now();
+  #waitedMs = 0;
+  #waiters = 0;
+  #waitingSince = 0;
+  /** Set once no new iteration may start. */
+  ending: Ending | null = null;
+
+  /** `takeStopRequest` is true once for each request from another process to stop after the iteration. */
+  constructor(control: RunControl, limitSeconds: number, takeStopRequest: () => boolean) {
+    this.control = control;
+    this.#limitMs = (limitSeconds || Infinity) * 1000;
+    this.#takeStopRequest = takeStopRequest;
+  }
+
+  /** Aborted once running agents and gates are to end. */
+  get signal(): AbortSignal {
+    return this.control.signal;
+  }
+
+  /** The first reason stands. */
+  end(ending: Ending | null): void {
+    this.ending ??= ending;
+  }
+
+  /** An error outranks any other reason to end. */
+  readonly fail = (error: unknown): void => {
+    if (this.ending?.reason === "error") return;
+    this.ending = { reason: "error", message: messageOf(error), hint: remedyFor(error), error };
+  };
+
+  /** True once the run is to start nothing new. */
+  isEnding(): boolean {
+    if (this.#takeStopRequest()) this.control.stopAfterIteration();
+    return this.ending !== null || this.control.stopReason !== null;
+  }
+
+  /** Time spent in here does not count against the time limit. */
+  async whileWaiting(wait: () => Promise<void>): Promise<void> {
+    if (this.#waiters++ === 0) this.#waitingSince = performance.now();
+    try {
+      await wait();
+    } finally {
+      if (--this.#waiters === 0) this.#waitedMs += performance.now() - this.#waitingSince;
+    }
+  }
+
+  /** Null while there is time left. */
+  timeLimit(): Ending | null {
+    const now = this.#waiters > 0 ? this.#waitingSince : performance.now();
+    if (now - this.#startedAt - this.#waitedMs < this.#limitMs) return null;
+    return { reason: "max_runtime", message: `Reached the time limit of ${formatDuration(this.#limitMs)}` };
+  }
+}

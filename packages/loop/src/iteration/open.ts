@@ -1,0 +1,70 @@
+import type { Entry } from "@ralph/core/state/entries";
+import type { Attempt, Work } from "@ralph/core/state/lane";
+import { formatStamp } from "@ralph/core/system/format";
+import type { Account, Agents } from "../agent/agents.ts";
+import type { Agent } from "../agent/resolve.ts";
+import type { CheckPipeline } from "../checks/pipeline.ts";
+import type { Delivery } from "../delivery/delivery.ts";
+import type { ExecContext } from "../exec/executor.ts";
+import { Recorder } from "../exec/recorder.ts";
+import type { Survey } from "../git/checkout.ts";
+import type { PromptSources } from "../prompt/build-prompt.ts";
+import type { Steering } from "../prompt/steering.ts";
+import { progressIn } from "../tasks/progress.ts";
+import { openWork } from "../workplace/work.ts";
+import { contextFor, type Workplace } from "../workplace/workplace.ts";
+import { anchorText } from "./attempt-files.ts";
+
+/** The seams that an iteration works through. */
+export interface IterationTools {
+  place: Workplace;
+  delivery: Delivery;
+  agents: Pick<Agents, "call">;
+  checks: CheckPipeline;
+  prompts: PromptSources;
+  steering: Steering;
+}
+
+export interface Iteration {
+  /** The task as it was when the iteration began. */
+  entry: Entry;
+  work: Work;
+  attempt: Attempt;
+  /** What earlier iterations had changed, and a fingerprint of that. */
+  before: Survey;
+  fingerprint: string;
+  /** An earlier iteration claimed the task, and its checks were cut off. */
+  hasClaim: boolean;
+  account: Account;
+  context: ExecContext;
+}
+
+export async function openIteration(place: Workplace, entry: Entry, agent: Agent): Promise<Iteration> {
+  const { workspace, lane, checkout, ledger, emit } = place;
+  const { task, record } = entry;
+  const { iteration } = lane.record;
+  const hasClaim = lane.state.phase === "claimed" && lane.state.work.key === record.key;
+  const { work, before } = await openWork(place, entry);
+  const hidden = await place.beforeAgent();
+  const startedMs = Date.now();
+  const id = `${formatStamp(startedMs)}-iter${String(iteration).padStart(4, "0")}`;
+  const attempt = { id, iteration, agent: agent.name, startedMs, hidden, costUsd: null, tokens: 0, returnCode: null };
+  if (hasClaim) lane.startChecks(work, attempt);
+  else lane.startAgent(work, attempt);
+
+  const recorder = new Recorder(workspace.root, id, String(iteration));
+  emit({ type: "log_opened", attemptId: id, logFile: recorder.logFile });
+  emit({
+    type: "iteration_started",
+    iteration,
+    task: { id: task.id, title: task.title },
+    position: ledger.read().entries.findIndex((other) => other.record.key === record.key) + 1,
+    attempt: record.attempts + 1,
+    agent: agent.name,
+    progress: progressIn(ledger),
+  });
+  recorder.context("ANCHOR.md", anchorText(task, attempt, before));
+  const account = { usage: attempt, onChange: () => lane.saveSpending() };
+  const context = contextFor(place, recorder, task, iteration);
+  return { entry, work, attempt, before, fingerprint: checkout.fingerprint(before), hasClaim, account, context };
+}

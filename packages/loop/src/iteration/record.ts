@@ -1,0 +1,51 @@
+import type { Config } from "@ralph/core/config/schema";
+import type { Attempt, Work } from "@ralph/core/state/lane";
+import type { Failure, TaskRecord } from "@ralph/core/state/schema";
+import { count } from "@ralph/core/system/text";
+import type { Delivery } from "../delivery/delivery.ts";
+import { findEntry } from "../tasks/entries.ts";
+import { appendProgress } from "../tasks/progress.ts";
+import { setAside } from "../workplace/set-aside.ts";
+import type { Workplace } from "../workplace/workplace.ts";
+import { saveAttempt } from "./attempt-files.ts";
+import { book } from "./book.ts";
+import type { Verdict } from "./verdict.ts";
+
+/** Acts on an iteration's verdict. Every step may be repeated, since a crash can fall between any two. */
+export async function recordVerdict(
+  place: Workplace,
+  delivery: Pick<Delivery, "accept">,
+  { work, attempt, endedMs = Date.now() }: { work: Work; attempt: Attempt; endedMs?: number },
+  verdict: Verdict,
+): Promise<Verdict> {
+  const { workspace, config, lane, ledger, emit } = place;
+  const { outcome, failure, committed } = verdict;
+  if (!committed) await place.withdrawClaim(work);
+  await ledger.update((draft) => book(draft, work, attempt, verdict, endedMs));
+
+  const entry = findEntry(ledger, work.key);
+  const task = { id: entry?.task.id ?? "removed", title: entry?.task.title ?? work.title };
+  const reason = failure?.reason ?? verdict.note ?? null;
+  const { iteration, costUsd } = attempt;
+  const cutShort = outcome === "cut_short";
+  saveAttempt(workspace.root, { ...task, key: work.key }, attempt, verdict);
+  if (!committed && !cutShort)
+    appendProgress(place, iteration, task, `${outcome.replace("_", " ")}${reason ? `; ${reason}` : ""}`);
+  const [durationMs, totalCostUsd] = [Date.now() - attempt.startedMs, ledger.read().spent.cost_usd];
+  emit({ type: "iteration_finished", iteration, task, outcome, reason, durationMs, costUsd, totalCostUsd });
+
+  const mayBlock = !committed && !cutShort && entry?.task.status === "open" && ledger.source.kind === "list";
+  const blockedBy = mayBlock ? exhaustion(entry.record, config) : undefined;
+  if (committed) await delivery.accept(work, committed);
+  else if (blockedBy) await setAside(place, work, blockedBy);
+  else lane.endAttempt(work, cutShort);
+  return { ...verdict, blockedBy };
+}
+
+/** Why the task gets no further try, if it does not. */
+function exhaustion({ attempts, iterations, failure }: TaskRecord, { loop }: Config): Failure | undefined {
+  if (attempts >= loop.max_attempts_per_task)
+    return failure ?? { reason: `not done in ${count(attempts, "attempt")}`, output: "" };
+  if (iterations >= loop.max_iterations_per_task)
+    return { reason: `not done in ${count(iterations, "iteration")}`, output: "" };
+}

@@ -1,0 +1,29 @@
+import type { Listener } from "../events.ts";
+import type { RunControl } from "../exec/control.ts";
+import type { Environment } from "../project.ts";
+
+/** What a caller gives to anything that starts agents or gates. */
+export interface Surroundings extends Environment {
+  control: RunControl;
+  listener: Listener;
+}
+
+export interface RunRequest extends Surroundings {
+  /** Either of these makes the prompt the one task. The path is absolute. */
+  promptText?: string;
+  promptFile?: string;
+  /** A task list that must be used; absolute. */
+  listFile?: string;
+  /** Work on this task alone. */
+  taskId?: string;
+  /** One iteration, which succeeds if its task is done. */
+  step?: boolean;
+  /** Start the cost and token totals from zero. */
+  fresh?: boolean;
+  /** Work in a worktree even where the checkout is free. */
+  worktree?: boolean;
+  /** Wait for a busy checkout. */
+  exclusive?: boolean;
+  /** Findings of the constraint scan, for the prompt. */
+  promptNotes?: string[];
+}

@@ -1,0 +1,75 @@
+import { lanes } from "@ralph/core/state/journal";
+import { IN_PLACE } from "@ralph/core/state/lane";
+import { Agents } from "../agent/agents.ts";
+import { Budget } from "../agent/budget.ts";
+import { AgentPool } from "../agent/pool.ts";
+import { verifyCheck } from "../checks/commands.ts";
+import { Gates } from "../checks/gates.ts";
+import { opinionCheck } from "../checks/opinion.ts";
+import { checkPipeline } from "../checks/pipeline.ts";
+import { mergeLane } from "../delivery/merge.ts";
+import { MergeQueue } from "../delivery/queue.ts";
+import { Lifetime } from "../exec/lifetime.ts";
+import { FileCopies } from "../git/file-copies.ts";
+import type { Backups } from "../journal/backups.ts";
+import { mayTouchCheckout } from "../journal/locks.ts";
+import { Steering } from "../prompt/steering.ts";
+import type { Settings } from "../settings.ts";
+import { Limits } from "./limits.ts";
+import { openWorktree, recoverLane } from "./open-lane.ts";
+import type { RunRequest } from "./request.ts";
+import type { Run } from "./run.ts";
+import type { Job } from "./source.ts";
+
+type Opened = Pick<Run, "crashed" | "exec" | "ledger" | "loop" | "listener"> & { settings: Settings; backups: Backups };
+
+/** Makes a run's parts and connects them. It starts nothing. */
+export function wireRun(request: RunRequest, job: Job & Pick<Run, "primary">, opened: Opened): Run {
+  const { workspace, config, control, promptNotes } = request;
+  const { source, prompt, primary } = job;
+  const { settings, backups, ...parts } = opened;
+  const { ledger, loop } = parts;
+  const { permissions } = settings;
+  const project = { workspace, config };
+  const lifetime = new Lifetime(control, config.loop.max_runtime_seconds, loop.presence.takeStopRequest);
+  const budget = new Budget(config.loop, ledger);
+  const agents = new Agents(() => new AgentPool(request), config.loop, budget, lifetime);
+  const gates = new Gates(config.gates, ledger);
+
+  // What every claim and every merge must pass, in this order.
+  const checks = checkPipeline(
+    [
+      gates.check,
+      verifyCheck(config.gates),
+      opinionCheck("judge", project, settings.prompts.judge, agents),
+      opinionCheck("review", project, settings.prompts.review, agents),
+    ],
+    { failFast: config.gates.fail_fast },
+  );
+
+  const busyLanes = new Set<string>();
+  const isCheckoutInUse = (): boolean => busyLanes.has(IN_PLACE) && Boolean(lanes.get(workspace, IN_PLACE)?.holds);
+  const queue = new MergeQueue({
+    ...project,
+    signal: control.signal,
+    busyLanes,
+    mayMoveBranch: () => mayTouchCheckout({ workspace, primary }),
+    merge(lane, emit) {
+      const active = openWorktree(run, lane, loop, emit);
+      const recover = (): Promise<void> => recoverLane(run, active);
+      return mergeLane(active.place, { checks, gates, agents, lifetime, permissions, recover, isCheckoutInUse });
+    },
+  });
+
+  const run: Run = {
+    ...project,
+    ...parts,
+    ...{ source, primary, lifetime, budget, agents, gates, checks, queue, busyLanes },
+    limits: new Limits(config.loop),
+    prompts: { ...project, settings, prompt, promptNotes, redGates: gates.red },
+    steering: new Steering(workspace.projectRoot, loop.presence.eventsFile),
+    guards: { permissions, backups, presence: loop.presence },
+    copies: new FileCopies(workspace),
+  };
+  return run;
+}

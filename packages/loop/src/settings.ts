@@ -1,0 +1,71 @@
+import { lstatSync, readdirSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { GUIDANCE_FILE } from "@ralph/core/guidance/guidance";
+import { memoriesFile } from "@ralph/core/memories/read";
+import { loadPermissions, type Permissions } from "@ralph/core/permissions/permissions";
+import { DEFAULT_PROMPTS } from "@ralph/core/scaffold/default-prompts";
+import { unlessMissing } from "@ralph/core/system/errno";
+import { readTextIfPresent } from "@ralph/core/system/files";
+import type { Environment } from "./project.ts";
+
+export interface BackedUpFiles {
+  /** Read once, at the start. An edit is named but has no effect on this run. */
+  settings: string[];
+  /** Read again each iteration, so the copy follows them. */
+  living: string[];
+  /** Only ever grows. */
+  log: string;
+}
+
+/** What is read once, at the start, so that an agent cannot loosen the rules of its own run. */
+export interface Settings {
+  prompts: Record<"build" | "plan" | "judge" | "review", string>;
+  permissions: Permissions | null;
+  files: BackedUpFiles;
+}
+
+const MOST_DOCUMENTS = 200;
+
+function documentsIn(folder: string): string[] {
+  const names = unlessMissing(() => readdirSync(folder, { recursive: true, encoding: "utf8" })) ?? [];
+  return names
+    .filter((name) => /\.(?:md|json)$/i.test(name))
+    .map((name) => join(folder, name))
+    .filter((path) => lstatSync(path).isFile())
+    .slice(0, MOST_DOCUMENTS);
+}
+
+export function readSettings({ workspace, config, configFiles }: Environment): Settings {
+  const { root, projectRoot } = workspace;
+  const { files, gates } = config;
+  const at = (file: string): string => resolve(root, file);
+  const paths = {
+    build: at(files.prompt),
+    plan: at(files.plan),
+    judge: at(gates.llm_judge.prompt ?? files.judge),
+    review: at(gates.review.prompt ?? files.review),
+  };
+  const prompt = (role: keyof typeof paths): string => readTextIfPresent(paths[role])?.trim() || DEFAULT_PROMPTS[role];
+  const settings = [
+    ...configFiles,
+    at(".ralph/ralph.toml"),
+    ...Object.values(paths),
+    at(config.authorization.permissions_file),
+  ];
+  return {
+    prompts: { build: prompt("build"), plan: prompt("plan"), judge: prompt("judge"), review: prompt("review") },
+    permissions: loadPermissions(root, config),
+    files: {
+      settings: [...new Set(settings)],
+      living: [
+        at(files.feedback),
+        at(".ralph/AGENTS.md"),
+        at(".ralph/.gitignore"),
+        join(projectRoot, GUIDANCE_FILE),
+        memoriesFile(projectRoot),
+        ...[".ralph/specs", ".ralph/templates"].flatMap((folder) => documentsIn(at(folder))),
+      ],
+      log: at(files.progress),
+    },
+  };
+}

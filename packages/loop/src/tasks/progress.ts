@@ -1,0 +1,37 @@
+import { appendFileSync, existsSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Progress, TaskRef } from "@ralph/agents/loop-events";
+import type { Ledger } from "@ralph/core/state/ledger";
+import { writeAtomic } from "@ralph/core/system/atomic-write";
+import { readBytes } from "@ralph/core/system/files";
+import { oneLine } from "@ralph/core/system/text";
+import { progressOf } from "@ralph/core/task-list/select";
+import type { Emit } from "../events.ts";
+import type { Project } from "../project.ts";
+import { findEntries } from "./entries.ts";
+
+export const progressIn = (ledger: Ledger): Progress => progressOf(ledger.read().entries.map((entry) => entry.task));
+
+/** Tells of tasks that the ledger has as done. */
+export function announceDone({ ledger, emit }: { ledger: Ledger; emit: Emit }, keys: readonly string[]): void {
+  for (const { task, record } of findEntries(ledger, keys)) {
+    const { verified = false, commit = null } = record;
+    emit({
+      type: "task_done",
+      task: { id: task.id, title: task.title },
+      verified,
+      commit,
+      progress: progressIn(ledger),
+    });
+  }
+}
+
+/** Adds a line to the progress log. */
+export function appendProgress({ workspace, config }: Project, iteration: number, task: TaskRef, what: string): void {
+  const path = resolve(workspace.root, config.files.progress);
+  if (!existsSync(path)) writeAtomic(path, "");
+  const end = readBytes(path, -2, 2).toString();
+  const eol = end === "\r\n" ? end : "\n";
+  const line = `- [${new Date().toISOString().slice(0, 19)}Z] iteration ${iteration}, task ${task.id} (${oneLine(task.title, 80)}): ${oneLine(what, 300)}`;
+  appendFileSync(path, `${end === "" || end.endsWith("\n") ? "" : eol}${line}${eol}`);
+}

@@ -1,0 +1,81 @@
+import { resolve } from "node:path";
+import type { Attempt, Baseline, Work } from "@ralph/core/state/lane";
+import { listSome } from "@ralph/core/system/text";
+import { warn } from "../events.ts";
+import type { ExecContext } from "../exec/executor.ts";
+import { dropStrays } from "../git/commit.ts";
+import { trackablePath } from "../git/own-files.ts";
+import { readStatus } from "../git/status.ts";
+import { guardList, reportUnticked } from "../tasks/list-guard.ts";
+import { appendProgress } from "../tasks/progress.ts";
+import { commitClaim, tidyCommits } from "./commit.ts";
+import { holdToPermissions, repairCheckout, restoreOwnFiles } from "./inspect.ts";
+import { noteHiddenFiles } from "./permissions.ts";
+import { rescueUncommittedEdits } from "./uncommitted-edits.ts";
+import { disownMovedFiles, keepOverwritten, restoreUsersFiles } from "./users-files.ts";
+import type { Approved, Guards, Inspection, Launcher, OpenLane, Workplace } from "./workplace.ts";
+
+/** The user's own checkout. `usersFiles` were untracked before the run. */
+export function inPlace(open: OpenLane, guards: Guards, launcher: Launcher, usersFiles = new Set<string>()): Workplace {
+  const { workspace, config, lane, checkout, ledger, emit } = open;
+  const { own } = checkout;
+  const { source } = lane.record;
+
+  async function inspect({ baseline }: Work, attempt: Attempt): Promise<Inspection> {
+    const repair = await repairCheckout(open, baseline);
+    await rescueUncommittedEdits(open, guards.backups, baseline);
+    await restoreOwnFiles(open, guards);
+    const restored = restoreUsersFiles(open, usersFiles, baseline);
+    const survey = disownMovedFiles(checkout.dir, baseline, restored, await checkout.survey(baseline, repair.status));
+    return holdToPermissions(open, guards, { baseline, attempt, survey, repair });
+  }
+
+  /** The ticks, the progress log and the agents' notes go into the task's commit. */
+  async function commit(claim: Approved, context: ExecContext): ReturnType<Workplace["commit"]> {
+    const { work, attempt, survey, tasks, verified } = claim;
+    await guardList(ledger, emit, { own: work.key, leave: tasks.map(({ key }) => key) });
+    appendProgress(open, attempt.iteration, tasks[0], verified ? "done" : "done, unverified");
+    const isWanted = (path: string): boolean => own.isBookkeeping(path) || own.isNotes(path);
+    const written = [config.files.progress, ledger.read().list?.file];
+    const writtenSince = written.flatMap((file) => (file && trackablePath(workspace.root, file)) || []);
+    const { auto_commit } = config.git;
+    if (!auto_commit && survey.head !== work.baseline.head) await dropStrays(checkout, work.baseline, isWanted);
+    const result = auto_commit
+      ? await commitClaim(place, claim, context, { isWanted, writtenSince })
+      : { commit: null };
+    if ("commit" in result) keepOverwritten(open, usersFiles, work.baseline, survey.changes);
+    return result;
+  }
+
+  async function withdrawClaim(work: Work): Promise<void> {
+    reportUnticked(emit, await guardList(ledger, emit, { own: work.key, leave: [] }));
+    if (work.lastHead === work.baseline.head) return;
+    // A list that differs from the committed one has just lost a tick, which must leave the commits too.
+    const differs = new Set((await readStatus(checkout.dir)).entries.map(({ path }) => path));
+    await tidyCommits(checkout, work, (path) => own.isNotes(path) || (own.isBookkeeping(path) && !differs.has(path)));
+  }
+
+  function restoreAfterCrash(baseline: Baseline): void {
+    const restored = checkout.restoreVanished(baseline);
+    if (restored.length > 0)
+      warn(emit, `Restored ${listSome(restored)}: untracked before the crash, and gone after it.`);
+  }
+
+  const place: Workplace = {
+    ...open,
+    launcher,
+    taskFile: source.kind === "list" ? resolve(workspace.root, source.file) : null,
+    prepare: async () => true,
+    beforeAgent: () => noteHiddenFiles(open, guards),
+    inspect,
+    readMarks: (work, { rewound }) => guardList(ledger, emit, { own: work.key, leave: "claim", rewound }),
+    excusedGates: async () => [],
+    commit,
+    afterCommit: (status) => checkout.remember(status),
+    withdrawClaim,
+    restoreAfterCrash,
+    // An iteration that is still open keeps its owner, and is recovered as after a crash.
+    leave: async () => (lane.work && !lane.attempt ? lane.release() : undefined),
+  };
+  return place;
+}

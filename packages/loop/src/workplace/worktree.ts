@@ -1,0 +1,94 @@
+import { RalphError } from "@ralph/core/errors";
+import type { Attempt, Work } from "@ralph/core/state/lane";
+import type { Task } from "@ralph/core/task-list/task";
+import { isAncestor } from "../git/refs.ts";
+import { untrackedIn } from "../git/status.ts";
+import { relinkWorktree } from "../git/worktree.ts";
+import { recordQueued } from "../journal/merge-log.ts";
+import type { WorktreeLane } from "../journal/worktree-lane.ts";
+import { findEntry } from "../tasks/entries.ts";
+import { commitClaim, tidyCommits } from "./commit.ts";
+import { holdToPermissions, repairCheckout, restoreOwnFiles } from "./inspect.ts";
+import { noteHiddenFiles } from "./permissions.ts";
+import { setAside } from "./set-aside.ts";
+import type { Guards, Inspection, Launcher, OpenLane, Workplace } from "./workplace.ts";
+import { catchUpWithTarget } from "./worktree/catch-up.ts";
+import { endMerge } from "./worktree/end-merge.ts";
+import { goodTip } from "./worktree/good-tip.ts";
+import { isCheckedOut, prepareWorktree } from "./worktree/prepare.ts";
+import { removeIfUnused } from "./worktree/remove.ts";
+import { collectCopies, handOutCopies, listCopyIn } from "./worktree/shared-files.ts";
+
+export type OpenWorktree = OpenLane<WorktreeLane>;
+
+export type Worktree = Workplace & OpenWorktree;
+
+/** A git worktree on a branch of its own. It gets copies of Ralph's files, and its commits hold none of them. */
+export function inWorktree(open: OpenWorktree, guards: Guards, launcher: Launcher): Worktree {
+  const { workspace, lane, checkout, ledger } = open;
+  /** The lane's task, as the agent's copy of the list has it. */
+  let taskInCopy: Task | null = null;
+
+  async function prepare(): Promise<boolean> {
+    const isNew = lane.worktree.stage === "absent";
+    if (!(await prepareWorktree(place))) return false;
+    await endMerge(open);
+    if (!lane.work && !isNew) await catchUpWithTarget(place);
+    checkout.remember(null);
+    return true;
+  }
+
+  async function inspect({ baseline }: Work, attempt: Attempt): Promise<Inspection> {
+    if (!relinkWorktree(workspace.root, lane.dir)) {
+      throw new RalphError(`The worktree ${lane.dir} was removed during the iteration.`, {
+        hint: "Run again: it is made anew from its branch.",
+      });
+    }
+    const repair = await repairCheckout(open, baseline);
+    await restoreOwnFiles(open, guards);
+    const survey = await checkout.survey(baseline, repair.status);
+    return holdToPermissions(open, guards, { baseline, attempt, survey, repair });
+  }
+
+  /** They were red when it began, and the work that fixes them may have been merged since. They count at the merge. */
+  async function excusedGates(): Promise<string[]> {
+    const { redGates, target } = lane.worktree;
+    const tip = redGates.length > 0 && (await goodTip(workspace, target));
+    return tip && !(await isAncestor(lane.dir, tip, "HEAD")) ? redGates : [];
+  }
+
+  async function leave(): Promise<void> {
+    // Whoever merges the lane writes to it too, and may have removed it.
+    if (!lane.reload()) return;
+    const { work } = lane;
+    // Nobody will take up a task that was meanwhile finished, blocked or removed by hand.
+    const isUnwanted = work && !lane.attempt && findEntry(ledger, work.key)?.task.status !== "open";
+    if (isUnwanted && isCheckedOut(open)) await setAside(open, work, null);
+    if (await removeIfUnused(open)) return;
+    if (lane.worktree.queue?.status === "manual") recordQueued(workspace, lane);
+    lane.release();
+  }
+
+  const place: Worktree = {
+    ...open,
+    launcher,
+    taskFile: listCopyIn(open),
+    prepare,
+    async beforeAgent() {
+      taskInCopy = await handOutCopies(open);
+      return noteHiddenFiles(open, guards);
+    },
+    inspect,
+    readMarks: () => collectCopies(open, taskInCopy),
+    excusedGates,
+    commit: (claim, context) => commitClaim(place, claim, context, { isWanted: () => false, writtenSince: [] }),
+    afterCommit: (status) => lane.note({ litter: untrackedIn(status) }),
+    async withdrawClaim(work) {
+      if (work.lastHead !== work.baseline.head) await tidyCommits(checkout, work, () => false);
+    },
+    // No file in a worktree is the user's.
+    restoreAfterCrash: () => {},
+    leave,
+  };
+  return place;
+}

@@ -1,0 +1,26 @@
+import { git } from "@ralph/core/system/git";
+import { unfinishedOperation } from "../../git/repair.ts";
+import { readStatus, untrackedIn } from "../../git/status.ts";
+import { branchRef } from "../../git/worktree.ts";
+import type { OpenWorktree } from "../worktree.ts";
+import { findLeftovers, saveLeftovers } from "./leftovers.ts";
+
+/** Ends any merge in the worktree: it goes to the merge commit if that landed, and else back to its own tip. */
+export async function endMerge(place: OpenWorktree): Promise<void> {
+  const { lane } = place;
+  const { dir, state } = lane;
+  if (state.phase !== "merging" && state.phase !== "landed") return;
+  const [known, goal] = state.phase === "landed" ? [state.checked, state.commit] : [state.automatic, state.tip];
+  const { changed, untracked, hasCommits } = await findLeftovers(lane, known ?? { tree: goal, head: goal });
+  if (changed.length > 0 || hasCommits) {
+    const litter = new Set(lane.worktree.litter);
+    const paths = [...changed, ...untracked.filter((path) => !litter.has(path))];
+    await saveLeftovers(place, paths, known ? undefined : "the unfinished merge");
+  }
+
+  const operation = unfinishedOperation(dir);
+  if (operation && operation !== "merge") await git(dir, [operation, "--quit"]);
+  await git(dir, ["symbolic-ref", "HEAD", branchRef(lane)]);
+  await git(dir, ["reset", "--quiet", "--hard", goal]);
+  lane.endMerge(untrackedIn(await readStatus(dir)));
+}
