@@ -1,12 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
-/** The folders of the packages that gave code to an esbuild build. */
-export function bundledPackages(metafile, workingDir) {
-  return Object.values(metafile.outputs)
-    .flatMap((output) => Object.entries(output.inputs))
-    .filter(([, { bytesInOutput }]) => bytesInOutput > 0)
-    .flatMap(([path]) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(join(workingDir, path)) ?? []);
+/** The folders of the packages that these files belong to. */
+export function packagesOf(files) {
+  return files.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []);
 }
 
 /** The licence and notice files of those packages, as one text. */

@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-require("./chunks.cjs").load("./main.js");
+require("../dist/main.js");

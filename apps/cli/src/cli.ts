@@ -3,15 +3,12 @@ import { hasCode, messageOf, remedyFor, unlessMissing } from "@ralph/core/system
 import { plainText } from "@ralph/core/system/text";
 import { createContext } from "./context.ts";
 import { type ColorMode, createOutput, type Output } from "./output/output.ts";
-import { findRoute, ownWords } from "./usage/route.ts";
 import { VERSION } from "./version.ts";
 
-/** Runs the command that `args` name, and gives the exit status. This is the only place that prints errors. */
-export async function runCli(args: string[]): Promise<number> {
-  const words = ownWords(args);
-  // A first guess, for what happens before the arguments are parsed.
-  let verbose = words.includes("--verbose") || words.includes("-v");
-  let colorMode = (/(?:^| )--color[= ](always|never)/.exec(words.join(" "))?.[1] ?? "auto") as ColorMode;
+/** Runs the command that `words` name, and gives the exit status. This is the only place that prints errors. */
+export async function runCli(words: string[]): Promise<number> {
+  let verbose = false;
+  let colorMode: ColorMode = "auto";
   const output = createOutput(() => colorMode);
   outliveReaders();
   process.on("uncaughtException", (error) => {
@@ -21,33 +18,36 @@ export async function runCli(args: string[]): Promise<number> {
   });
 
   async function dispatch(): Promise<number> {
-    if (args[0] === "__complete") {
-      await (await import("./completion/complete.ts")).printCompletions(args.slice(2), createContext(output));
+    if (words[0] === "__complete") {
+      await (await import("./completion/complete.ts")).printCompletions(words.slice(2), createContext(output));
       return 0;
     }
-    const asked = findRoute(words);
-    const saysHelp = asked.children.length > 0 && asked.rest[0] === "help";
-    if (args.length === 0 || saysHelp || words.includes("--help") || words.includes("-h")) {
-      const route = saysHelp ? findRoute(words.toSpliced(words.indexOf("help"), 1)) : asked;
-      const isUnknown = route.path.length === 0 && /^[^-]/.test(route.rest[0] ?? "") && route.rest[0] !== "help";
-      if (isUnknown) throw await (await import("./usage/mistakes.ts")).explainMistake(route, "Name a command.");
-      await (await import("./usage/help.ts")).printHelp(route, output, process.env);
+    // yargs reads the current folder as it loads, and the help needs none.
+    const isFolderGone = !unlessMissing(() => process.cwd());
+    if (isFolderGone) process.chdir("/");
+    const { parseCommandLine, strayWord } = await import("./usage/parse.ts");
+    const line = await parseCommandLine(words);
+    const { path, args, command, mistake } = line;
+    colorMode = [args.color ?? "auto"].flat().at(-1) as ColorMode;
+    verbose = args.verbose === true;
+
+    const isUnknown = path.length === 0 && strayWord(line) !== undefined;
+    if (words.length === 0 || (args.help && !isUnknown)) {
+      const columns = output.columns ?? (Number.parseInt(process.env.COLUMNS ?? "", 10) || 80);
+      output.line(await (await import("./usage/help.ts")).helpFor(path, columns));
       return 0;
     }
-    if (words.includes("--version")) {
+    if (args.version) {
       output.line(VERSION);
       return 0;
     }
-    if (!unlessMissing(() => process.cwd())) {
+    if (!command || mistake) throw (await import("./usage/mistakes.ts")).explainMistake(line, words);
+    if (isFolderGone) {
       throw new RalphError("The current folder no longer exists.", {
         hint: 'Go to one that does. If it was made again: cd "$PWD"',
       });
     }
-    const parsed = await (await import("./usage/parse.ts")).parseCommandLine(args, asked);
-    if ("mistake" in parsed) throw await (await import("./usage/mistakes.ts")).explainMistake(asked, parsed.mistake);
-    colorMode = [parsed.args.color ?? "auto"].flat().at(-1) as ColorMode;
-    verbose = parsed.args.verbose === true;
-    return (await parsed.command.run(parsed.args, createContext(output))) ?? 0;
+    return (await command.run(args, createContext(output))) ?? 0;
   }
 
   return dispatch().catch((error: unknown) => {

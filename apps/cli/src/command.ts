@@ -1,13 +1,21 @@
 import type { ArgumentsCamelCase, Argv } from "yargs";
 import type { Context } from "./context.ts";
 
+/** "$0" stands for "ralph". */
+export type Example = [line: string, meaning: string];
+
 export interface Command<Options> {
-  /** Declares positionals, flags and examples. */
+  /** Declares positionals and flags. */
   options(parser: Argv): Argv<Options>;
+  /** For the help. The first is shown on the page of the command above, too. */
+  examples?: Example[];
   /** Gives the exit status; nothing means 0. Errors are thrown, and printed by the entry point. */
   // biome-ignore lint/suspicious/noConfusingVoidType: most commands have no status of their own
   run(args: ArgumentsCamelCase<Options>, context: Context): Promise<number | void> | number | void;
 }
+
+// biome-ignore lint/suspicious/noExplicitAny: each command has its own options
+export type AnyCommand = Command<any>;
 
 /** Lets `run` infer its arguments from `options`. */
 export function defineCommand<Options>(command: Command<Options>): Command<Options> {
@@ -19,18 +27,8 @@ export type CommandEntry = {
   /** In yargs's notation: "stop [id]". */
   usage: string;
   summary: string;
-  /** "$0" makes it the default among its siblings. */
   aliases?: string[];
+  /** It runs when none of its siblings is named. */
+  isDefault?: boolean;
   hidden?: boolean;
-} & (
-  | {
-      // biome-ignore lint/suspicious/noExplicitAny: each command has its own options
-      load(): Promise<{ command: Command<any> }>;
-    }
-  | { subcommands: CommandEntry[] }
-);
-
-export interface CommandGroup {
-  title: string;
-  commands: CommandEntry[];
-}
+} & ({ load(): Promise<{ command: AnyCommand }> } | { subcommands: CommandEntry[] });

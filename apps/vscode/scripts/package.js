@@ -5,7 +5,7 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { zipSync } from "fflate";
-import { bundledPackages, licenceNotices } from "../../../scripts/licence-notices.js";
+import { licenceNotices, packagesOf } from "../../../scripts/licence-notices.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const target = resolve(process.argv[2] ?? join(root, "ralph.vsix"));
@@ -23,6 +23,8 @@ const { outputFiles, metafile } = await build({
   target: "node20",
   external: ["vscode"],
 });
+
+const bundled = Object.keys(metafile.inputs).map((file) => join(root, file));
 
 const XML = '<?xml version="1.0" encoding="utf-8"?>';
 const vsixManifest = `${XML}
@@ -60,7 +62,7 @@ const files = {
   [join("extension", manifest.main)]: outputFiles[0].text,
   "extension/README.md": read("README.md"),
   "extension/LICENSE.txt": read("../../LICENSE"),
-  "extension/THIRD-PARTY-NOTICES.txt": licenceNotices(bundledPackages(metafile, root)),
+  "extension/THIRD-PARTY-NOTICES.txt": licenceNotices(packagesOf(bundled)),
 };
 writeFileSync(
   target,

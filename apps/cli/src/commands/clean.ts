@@ -40,9 +40,11 @@ export const command = defineCommand({
       .option("logs-days", countFlag("logs-days", "Logs older than N days", 0))
       .option("archives-days", countFlag("archives-days", "Archives older than N days", 0))
       .option("receipts-days", countFlag("receipts-days", "Receipts older than N days", 0))
-      .option("context-days", countFlag("context-days", "Context snapshots older than N days", 0))
-      .example("$0 clean", "Remove this project's scratch files and diagnostics")
-      .example("$0 clean -g --logs --dry-run", "See what old logs take up in every project"),
+      .option("context-days", countFlag("context-days", "Context snapshots older than N days", 0)),
+  examples: [
+    ["$0 clean", "Remove this project's scratch files and diagnostics"],
+    ["$0 clean -g --logs --dry-run", "See what old logs take up in every project"],
+  ],
 
   async run(args, context) {
     const { output } = context;

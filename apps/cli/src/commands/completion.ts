@@ -8,10 +8,15 @@ const SCRIPTS = { bash, zsh, fish };
 
 export const command = defineCommand({
   options: (parser) =>
-    parser
-      .positional("shell", { choices: ["bash", "zsh", "fish"] as const, demandOption: true, describe: "Which shell" })
-      .example('eval "$($0 completion bash)"', "In ~/.bashrc")
-      .example('eval "$($0 completion zsh)"', "In ~/.zshrc, after compinit")
-      .example("$0 completion fish | source", "In ~/.config/fish/config.fish"),
+    parser.positional("shell", {
+      choices: ["bash", "zsh", "fish"] as const,
+      demandOption: true,
+      describe: "Which shell",
+    }),
+  examples: [
+    ['eval "$($0 completion bash)"', "In ~/.bashrc"],
+    ['eval "$($0 completion zsh)"', "In ~/.zshrc, after compinit"],
+    ["$0 completion fish | source", "In ~/.config/fish/config.fish"],
+  ],
   run: ({ shell }, { output }) => output.line(SCRIPTS[shell].trimEnd()),
 });

@@ -9,10 +9,14 @@ import { didYouMean, nearest } from "../usage/nearest.ts";
 
 export const command = defineCommand({
   options: (parser) =>
-    withConfigFlags(withJsonFlags(parser))
-      .positional("key", { type: "string", describe: "Only the keys that hold this text, with what each means" })
-      .example("$0 config", "Every setting")
-      .example("$0 config timeout", "The timeouts, and what each means"),
+    withConfigFlags(withJsonFlags(parser)).positional("key", {
+      type: "string",
+      describe: "Only the keys that hold this text, with what each means",
+    }),
+  examples: [
+    ["$0 config", "Every setting"],
+    ["$0 config timeout", "The timeouts, and what each means"],
+  ],
 
   run(args, context) {
     const { output } = context;

@@ -14,9 +14,11 @@ export const command = defineCommand({
     parser
       .option("agent", textFlag("Have a real agent do the job; it costs a little"))
       .option("model", textFlag("The model for that agent"))
-      .option("monitor", { type: "boolean", describe: "Also show the run in the monitor's page" })
-      .example("$0 demo", "A scripted agent; needs no account")
-      .example("$0 demo --agent claude", "The same job, done by Claude Code"),
+      .option("monitor", { type: "boolean", describe: "Also show the run in the monitor's page" }),
+  examples: [
+    ["$0 demo", "A scripted agent; needs no account"],
+    ["$0 demo --agent claude", "The same job, done by Claude Code"],
+  ],
 
   async run(args, context) {
     const { output, env, home } = context;

@@ -20,8 +20,8 @@ export const command = defineCommand({
   options: (parser) =>
     withJsonFlags(withListFlags(parser))
       .option("test-gates", { type: "boolean", describe: "Run the gates too" })
-      .option("fix", { type: "boolean", describe: "Fix what can be fixed with no loss" })
-      .example("$0 diagnose --test-gates", "Check everything before leaving for the night"),
+      .option("fix", { type: "boolean", describe: "Fix what can be fixed with no loss" }),
+  examples: [["$0 diagnose --test-gates", "Check everything before leaving for the night"]],
 
   async run(args, context) {
     const { output, home, env, ralphArgv } = context;

@@ -19,9 +19,11 @@ export const command = defineCommand({
       .positional("payload", { type: "string", describe: "Text; put it after -- if it starts with a dash" })
       .option("json", { alias: "j", type: "boolean", describe: "The payload is JSON" })
       .option("loop", textFlag("The running loop to send it to"))
-      .option("ts", textFlag("The event's time, in RFC 3339 (default: now)"))
-      .example('$0 emit human.guidance "Fix auth first" --project api', "Steer the loop in another project")
-      .example(`$0 emit review.done '{"issues":0}' --json`, "Record an event with data"),
+      .option("ts", textFlag("The event's time, in RFC 3339 (default: now)")),
+  examples: [
+    ['$0 emit human.guidance "Fix auth first" --project api', "Steer the loop in another project"],
+    [`$0 emit review.done '{"issues":0}' --json`, "Record an event with data"],
+  ],
 
   async run(args, context) {
     refuseGlobal(args, "one event sent to every project is almost always a mistake");

@@ -18,9 +18,11 @@ export const command = defineCommand({
       .option("topic", textFlag("Only this topic"))
       .option("iteration", countFlag("iteration", "Only this iteration", 0))
       .option("file", textFlag("Read this events file alone"))
-      .conflicts("file", "global")
-      .example("$0 events -g --last 5", "The latest from each project")
-      .example("$0 events --topic human.guidance", "All guidance given here"),
+      .conflicts("file", "global"),
+  examples: [
+    ["$0 events -g --last 5", "The latest from each project"],
+    ["$0 events --topic human.guidance", "All guidance given here"],
+  ],
 
   async run(args, context) {
     const { output } = context;

@@ -5,6 +5,7 @@ import type { Context } from "../context.ts";
 import {
   chosenRoot,
   type GuidanceArgs,
+  guidanceExamples,
   requestOf,
   runGuidanceCommand,
   withGuidanceFlags,
@@ -13,9 +14,11 @@ import { listFlag, wantsJson } from "../usage/flags.ts";
 
 export const command = defineCommand({
   options: (parser) =>
-    withGuidanceFlags(parser, "forbidden", "Changing the public API")
-      .option("path", listFlag("Deny changes to the files that match this glob"))
-      .example(`$0 forbid --path "migrations/**"`, "Have Ralph check that these files stay as they are"),
+    withGuidanceFlags(parser).option("path", listFlag("Deny changes to the files that match this glob")),
+  examples: [
+    ...guidanceExamples("forbidden", "Changing the public API"),
+    [`$0 forbid --path "migrations/**"`, "Have Ralph check that these files stay as they are"],
+  ],
 
   async run(args, context) {
     const root = await chosenRoot(args, context);

@@ -1,8 +1,8 @@
 // Every command, in the order of the help.
-import type { CommandEntry, CommandGroup } from "../command.ts";
+import type { CommandEntry } from "../command.ts";
 
 const task: CommandEntry[] = [
-  { usage: "list", aliases: ["$0", "ls"], summary: "List the tasks", load: () => import("./task/list.ts") },
+  { usage: "list", isDefault: true, aliases: ["ls"], summary: "List the tasks", load: () => import("./task/list.ts") },
   { usage: "add [text..]", summary: "Add a task at the end of the list", load: () => import("./task/add.ts") },
   { usage: "done <task>", summary: "Mark a task as done, on your word", load: () => import("./task/done.ts") },
   {
@@ -15,7 +15,7 @@ const task: CommandEntry[] = [
 ];
 
 const loops: CommandEntry[] = [
-  { usage: "list", aliases: ["$0"], summary: "List loops", load: () => import("./loops/list.ts") },
+  { usage: "list", isDefault: true, summary: "List loops", load: () => import("./loops/list.ts") },
   { usage: "stop [id]", summary: "Stop a loop and its agent", load: () => import("./loops/stop.ts") },
   { usage: "logs [id]", summary: "Show or follow a loop's events", load: () => import("./loops/logs.ts") },
   { usage: "history [id]", summary: "Show a loop's iterations and merges", load: () => import("./loops/history.ts") },
@@ -33,7 +33,7 @@ const loops: CommandEntry[] = [
 ];
 
 const projects: CommandEntry[] = [
-  { usage: "list", aliases: ["$0"], summary: "List known projects", load: () => import("./projects/list.ts") },
+  { usage: "list", isDefault: true, summary: "List known projects", load: () => import("./projects/list.ts") },
   { usage: "add [path]", summary: "Make a project known", load: () => import("./projects/add.ts") },
   {
     usage: "remove <project>",
@@ -52,148 +52,123 @@ const memory: CommandEntry[] = [
   { usage: "init", summary: "Make an empty memories file", load: () => import("./memory/init.ts") },
 ];
 
-export const COMMAND_GROUPS: CommandGroup[] = [
+export const COMMANDS: CommandEntry[] = [
+  // Set up
   {
-    title: "Set up",
-    commands: [
-      {
-        usage: "init",
-        summary: "Set up .ralph/, with the project's own checks as gates",
-        load: () => import("./init.ts"),
-      },
-      {
-        usage: "config [key]",
-        summary: "Show each setting, and the file that it came from",
-        load: () => import("./config.ts"),
-      },
-    ],
+    usage: "init",
+    summary: "Set up .ralph/, with the project's own checks as gates",
+    load: () => import("./init.ts"),
   },
   {
-    title: "Run the loop",
-    commands: [
-      {
-        usage: "run",
-        summary: "Work through the task list, or a prompt, until it is done",
-        load: () => import("./run.ts"),
-      },
-      { usage: "step", summary: "Run one iteration", load: () => import("./step.ts") },
-      {
-        usage: "status [task]",
-        summary: "Show progress, what is running, and what is blocked",
-        load: () => import("./status.ts"),
-      },
-      { usage: "demo", summary: "Watch a whole run in a scratch repository", load: () => import("./demo.ts") },
-      {
-        usage: "__demo-agent",
-        summary: "The demo's scripted agent",
-        hidden: true,
-        load: () => import("../demo/scripted-agent.ts"),
-      },
-      {
-        usage: "__reap",
-        summary: "End what a killed run left",
-        hidden: true,
-        load: () => import("./reap.ts"),
-      },
-    ],
+    usage: "config [key]",
+    summary: "Show each setting, and the file that it came from",
+    load: () => import("./config.ts"),
+  },
+
+  // Run the loop
+  {
+    usage: "run",
+    summary: "Work through the task list, or a prompt, until it is done",
+    load: () => import("./run.ts"),
+  },
+  { usage: "step", summary: "Run one iteration", load: () => import("./step.ts") },
+  {
+    usage: "status [task]",
+    summary: "Show progress, what is running, and what is blocked",
+    load: () => import("./status.ts"),
+  },
+  { usage: "demo", summary: "Watch a whole run in a scratch repository", load: () => import("./demo.ts") },
+  {
+    usage: "__demo-agent",
+    summary: "The demo's scripted agent",
+    hidden: true,
+    load: () => import("../demo/scripted-agent.ts"),
   },
   {
-    title: "Work on the task list",
-    commands: [
-      {
-        usage: "plan [description..]",
-        summary: "Have the agent turn a description, or the specs, into tasks",
-        load: () => import("./plan.ts"),
-      },
-      { usage: "task", aliases: ["tasks"], summary: "List, add, finish and remove tasks", subcommands: task },
-    ],
+    usage: "__reap",
+    summary: "End what a killed run left",
+    hidden: true,
+    load: () => import("./reap.ts"),
+  },
+
+  // Work on the task list
+  {
+    usage: "plan [description..]",
+    summary: "Have the agent turn a description, or the specs, into tasks",
+    load: () => import("./plan.ts"),
+  },
+  { usage: "task", aliases: ["tasks"], summary: "List, add, finish and remove tasks", subcommands: task },
+
+  // See and steer every loop
+  { usage: "loops", summary: "List, follow and stop loops, in any project", subcommands: loops },
+  { usage: "projects", summary: "List, add and remove known projects", subcommands: projects },
+  { usage: "events", summary: "Show what loops and agents reported", load: () => import("./events.ts") },
+  {
+    usage: "emit <topic> [payload]",
+    summary: "Send an event or guidance to a loop",
+    load: () => import("./emit.ts"),
   },
   {
-    title: "See and steer every loop",
-    commands: [
-      { usage: "loops", summary: "List, follow and stop loops, in any project", subcommands: loops },
-      { usage: "projects", summary: "List, add and remove known projects", subcommands: projects },
-      { usage: "events", summary: "Show what loops and agents reported", load: () => import("./events.ts") },
-      {
-        usage: "emit <topic> [payload]",
-        summary: "Send an event or guidance to a loop",
-        load: () => import("./emit.ts"),
-      },
-      {
-        usage: "tools",
-        summary: "Tools for agents: memories",
-        subcommands: [{ usage: "memory", summary: "Notes that outlast an iteration", subcommands: memory }],
-      },
-      { usage: "clean", summary: "Remove scratch files, old logs and archives", load: () => import("./clean.ts") },
-    ],
+    usage: "tools",
+    summary: "Tools for agents: memories",
+    subcommands: [{ usage: "memory", summary: "Notes that outlast an iteration", subcommands: memory }],
+  },
+  { usage: "clean", summary: "Remove scratch files, old logs and archives", load: () => import("./clean.ts") },
+
+  // Watch in a browser
+  {
+    usage: "monitor",
+    summary: "Follow the loops on this machine and on your VMs in one page",
+    load: () => import("./monitor.ts"),
+  },
+
+  // Guide the agent
+  { usage: "scan", summary: "Find what will box the agent in", load: () => import("./scan.ts") },
+  { usage: "forbid [text..]", summary: "Tell every iteration what not to do", load: () => import("./forbid.ts") },
+  {
+    usage: "encourage [text..]",
+    summary: "Tell every iteration what is welcome",
+    load: () => import("./encourage.ts"),
+  },
+
+  // Come back, and go back
+  {
+    usage: "report",
+    summary: "Show what was done, what is blocked, and what to do next",
+    load: () => import("./report.ts"),
   },
   {
-    title: "Watch in a browser",
-    commands: [
-      {
-        usage: "monitor",
-        summary: "Follow the loops on this machine and on your VMs in one page",
-        load: () => import("./monitor.ts"),
-      },
-    ],
+    usage: "unblock <task>",
+    summary: "Reopen a blocked task, with its saved work if wanted",
+    load: () => import("./unblock.ts"),
   },
   {
-    title: "Guide the agent",
-    commands: [
-      { usage: "scan", summary: "Find what will box the agent in", load: () => import("./scan.ts") },
-      { usage: "forbid [text..]", summary: "Tell every iteration what not to do", load: () => import("./forbid.ts") },
-      {
-        usage: "encourage [text..]",
-        summary: "Tell every iteration what is welcome",
-        load: () => import("./encourage.ts"),
-      },
-    ],
+    usage: "snapshot [name]",
+    summary: "Record the project as it is, or list the snapshots",
+    load: () => import("./snapshot.ts"),
   },
   {
-    title: "Come back, and go back",
-    commands: [
-      {
-        usage: "report",
-        summary: "Show what was done, what is blocked, and what to do next",
-        load: () => import("./report.ts"),
-      },
-      {
-        usage: "unblock <task>",
-        summary: "Reopen a blocked task, with its saved work if wanted",
-        load: () => import("./unblock.ts"),
-      },
-      {
-        usage: "snapshot [name]",
-        summary: "Record the project as it is, or list the snapshots",
-        load: () => import("./snapshot.ts"),
-      },
-      {
-        usage: "rollback <name>",
-        summary: "Return to a snapshot; this too can be undone",
-        load: () => import("./rollback.ts"),
-      },
-      {
-        usage: "diagnose",
-        aliases: ["doctor"],
-        summary: "Find what would trouble a run, with remedies",
-        load: () => import("./diagnose.ts"),
-      },
-    ],
+    usage: "rollback <name>",
+    summary: "Return to a snapshot; this too can be undone",
+    load: () => import("./rollback.ts"),
   },
   {
-    title: "Editors and shells",
-    commands: [
-      {
-        usage: "completion <shell>",
-        summary: "Print the completion script for bash, zsh or fish",
-        load: () => import("./completion.ts"),
-      },
-      {
-        usage: "schema [file]",
-        summary: "Have an editor complete the config files",
-        load: () => import("./schema.ts"),
-      },
-      { usage: "bridge", summary: "Serve an editor over JSON-RPC on stdio", load: () => import("./bridge.ts") },
-    ],
+    usage: "diagnose",
+    aliases: ["doctor"],
+    summary: "Find what would trouble a run, with remedies",
+    load: () => import("./diagnose.ts"),
   },
+
+  // Editors and shells
+  {
+    usage: "completion <shell>",
+    summary: "Print the completion script for bash, zsh or fish",
+    load: () => import("./completion.ts"),
+  },
+  {
+    usage: "schema [file]",
+    summary: "Have an editor complete the config files",
+    load: () => import("./schema.ts"),
+  },
+  { usage: "bridge", summary: "Serve an editor over JSON-RPC on stdio", load: () => import("./bridge.ts") },
 ];

@@ -16,9 +16,11 @@ export const command = defineCommand({
     // The last two are ralph-gold's way to choose the list's format.
     withJsonFlags(parser, ["markdown", "yaml"], "Output format, or that of a new task list")
       .option("force", { type: "boolean", describe: "Archive .ralph/, then write ralph.toml afresh" })
-      .option("prd-file", textFlag("The task list to adopt or start"))
-      .example("$0 init", "Set up, or add what is missing")
-      .example("$0 init --prd-file docs/TODO.md", "Use a list that is not at a usual place"),
+      .option("prd-file", textFlag("The task list to adopt or start")),
+  examples: [
+    ["$0 init", "Set up, or add what is missing"],
+    ["$0 init --prd-file docs/TODO.md", "Use a list that is not at a usual place"],
+  ],
 
   async run(args, context) {
     const { root, gitDir } = context.workspace();

@@ -14,10 +14,12 @@ export const command = defineCommand({
       .option("host", textFlag("The address to listen on (default: 127.0.0.1). There is no login"))
       .option("watch-dir", textFlag("This machine's folder of logs (default: /tmp/ralph)"))
       .option("check", { type: "boolean", describe: "Try each VM, say what is wrong, and exit" })
-      .option("accept-new", { type: "boolean", describe: "Record unknown host keys. A changed key is still refused" })
-      .example("$0 monitor", "Serve the page on http://127.0.0.1:4020")
-      .example("$0 monitor --check", "Find out why a VM does not connect")
-      .example("$0 monitor --watch-dir ./logs", "Follow the logs in another folder"),
+      .option("accept-new", { type: "boolean", describe: "Record unknown host keys. A changed key is still refused" }),
+  examples: [
+    ["$0 monitor", "Serve the page on http://127.0.0.1:4020"],
+    ["$0 monitor --check", "Find out why a VM does not connect"],
+    ["$0 monitor --watch-dir ./logs", "Follow the logs in another folder"],
+  ],
 
   async run(args, { cwd, home, env, output }) {
     if ((args.port ?? 0) > 65_535) {

@@ -23,10 +23,12 @@ export const command = defineCommand({
       .option("desc", textFlag("The description, as a flag"))
       .option("desc-file", textFlag("A file that holds the description"))
       .options(AGENT_FLAGS)
-      .option("quiet", { type: "boolean", alias: "q", describe: "Print only warnings and the result" })
-      .example('$0 plan "Add a shopping cart"', "Plan from a sentence")
-      .example("$0 plan --desc-file idea.md", "Plan from a file")
-      .example("$0 plan", "Plan what .ralph/specs/ asks for and is still missing"),
+      .option("quiet", { type: "boolean", alias: "q", describe: "Print only warnings and the result" }),
+  examples: [
+    ['$0 plan "Add a shopping cart"', "Plan from a sentence"],
+    ["$0 plan --desc-file idea.md", "Plan from a file"],
+    ["$0 plan", "Plan what .ralph/specs/ asks for and is still missing"],
+  ],
 
   async run(args, context) {
     const { output } = context;

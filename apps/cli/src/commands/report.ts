@@ -23,9 +23,11 @@ export const command = defineCommand({
         describe: "Print Markdown, for a pull request or a chat",
         conflicts: "json",
       })
-      .option("all", { type: "boolean", describe: "List every task of a long list" })
-      .example("$0 report", "What happened here")
-      .example("$0 report -g --markdown > night.md", "What happened everywhere"),
+      .option("all", { type: "boolean", describe: "List every task of a long list" }),
+  examples: [
+    ["$0 report", "What happened here"],
+    ["$0 report -g --markdown > night.md", "What happened everywhere"],
+  ],
 
   async run(args, context) {
     const { output } = context;

@@ -12,8 +12,8 @@ export const command = defineCommand({
     withJsonFlags(parser)
       .positional("name", { type: "string", demandOption: true, describe: "The snapshot" })
       .option("yes", { ...YES_FLAG, alias: ["y", "force", "f"] })
-      .option("dry-run", { type: "boolean", describe: "Show what would change, and change nothing" })
-      .example("$0 rollback evening", "See what would change, then decide"),
+      .option("dry-run", { type: "boolean", describe: "Show what would change, and change nothing" }),
+  examples: [["$0 rollback evening", "See what would change, then decide"]],
 
   async run(args, context) {
     const { output } = context;

@@ -37,10 +37,12 @@ export const command = defineCommand({
         describe: "Turn the findings into guidance",
       })
       .option("acknowledge", listFlag("Accept a finding by its id, or `all` critical ones"))
-      .option("reopen", listFlag("Take an acknowledgement back, by id or `all`"))
-      .example("$0 scan", "List the findings; exit 2 if one is critical")
-      .example("$0 scan --severity high --json", "The critical and high findings, for a script")
-      .example("$0 scan --acknowledge all", "Let loops start despite today's critical findings"),
+      .option("reopen", listFlag("Take an acknowledgement back, by id or `all`")),
+  examples: [
+    ["$0 scan", "List the findings; exit 2 if one is critical"],
+    ["$0 scan --severity high --json", "The critical and high findings, for a script"],
+    ["$0 scan --acknowledge all", "Let loops start despite today's critical findings"],
+  ],
 
   async run(args, context) {
     const { output } = context;

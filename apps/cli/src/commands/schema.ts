@@ -12,10 +12,14 @@ const SCHEMAS = [
 
 export const command = defineCommand({
   options: (parser) =>
-    withJsonFlags(parser)
-      .positional("file", { choices: SCHEMAS.map(({ file }) => file), describe: "Print this file's JSON Schema" })
-      .example("$0 schema", "The lines that make an editor complete each file")
-      .example("$0 schema ralph.toml > .ralph/ralph.schema.json", "A copy to commit"),
+    withJsonFlags(parser).positional("file", {
+      choices: SCHEMAS.map(({ file }) => file),
+      describe: "Print this file's JSON Schema",
+    }),
+  examples: [
+    ["$0 schema", "The lines that make an editor complete each file"],
+    ["$0 schema ralph.toml > .ralph/ralph.schema.json", "A copy to commit"],
+  ],
 
   run(args, { output, ralphArgv: [, script] }) {
     const schemas = SCHEMAS.map(({ file, name, directive }) => {

@@ -13,9 +13,11 @@ export const command = defineCommand({
       .positional("name", { type: "string", describe: "Letters, digits, - and _" })
       .option("description", { ...textFlag("What it is for"), alias: "d" })
       .option("list", { type: "boolean", alias: "l", describe: "List the snapshots", conflicts: "delete" })
-      .option("delete", { type: "boolean", describe: "Delete the named snapshot" })
-      .example('$0 snapshot evening -d "Before the night\'s run"', "Something to come back to")
-      .example("$0 snapshot --delete evening", "Forget it"),
+      .option("delete", { type: "boolean", describe: "Delete the named snapshot" }),
+  examples: [
+    ['$0 snapshot evening -d "Before the night\'s run"', "Something to come back to"],
+    ["$0 snapshot --delete evening", "Forget it"],
+  ],
 
   async run(args, context) {
     const { output } = context;

@@ -16,9 +16,11 @@ export const command = defineCommand({
         type: "string",
         describe: "Tell this task's story: attempts, receipts, evidence and commit",
       })
-      .option("all", { type: "boolean", describe: "List every task of a long list" })
-      .example("$0 status", "Progress, and what is going on now")
-      .example("$0 status 3", "Everything about task 3"),
+      .option("all", { type: "boolean", describe: "List every task of a long list" }),
+  examples: [
+    ["$0 status", "Progress, and what is going on now"],
+    ["$0 status 3", "Everything about task 3"],
+  ],
 
   async run(args, here) {
     refuseGlobal(args, "`ralph report -g` and `ralph loops -g` cover every project");

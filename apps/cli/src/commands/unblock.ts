@@ -12,9 +12,11 @@ export const command = defineCommand({
     withJsonFlags(withListFlags(parser))
       .positional("task", { type: "string", demandOption: true, describe: "The task's id" })
       .option("restore", { type: "boolean", describe: "Bring its saved work back into the tree" })
-      .option("reason", textFlag("What has changed; the agent will read it"))
-      .example("$0 unblock 3", "Let the loop try task 3 afresh")
-      .example('$0 unblock 3 --restore --reason "The key is in .env now"', "Let it carry on where it stopped"),
+      .option("reason", textFlag("What has changed; the agent will read it")),
+  examples: [
+    ["$0 unblock 3", "Let the loop try task 3 afresh"],
+    ['$0 unblock 3 --restore --reason "The key is in .env now"', "Let it carry on where it stopped"],
+  ],
 
   async run(args, context) {
     const { output } = context;

@@ -1,4 +1,4 @@
-import { parseArgs } from "node:util";
+import { listSnapshots } from "@ralph/loop";
 import type { Context } from "../context.ts";
 
 export interface Candidate {
@@ -6,6 +6,7 @@ export interface Candidate {
   description: string;
 }
 
+/** The flags already typed that decide which values there are. */
 interface Typed {
   project: string | undefined;
   global: boolean | undefined;
@@ -67,10 +68,8 @@ const templates: Source = async (context) =>
     .listTemplates(context.workspace().root)
     .map(({ name, description }) => ({ value: name, description }));
 
-const snapshots: Source = async (context) => {
-  const { listSnapshots } = await import("@ralph/loop");
-  return (await listSnapshots(context.workspace())).map(({ name, description }) => ({ value: name, description }));
-};
+const snapshots: Source = async (context) =>
+  (await listSnapshots(context.workspace())).map(({ name, description }) => ({ value: name, description }));
 
 /** Matched against the command's names and then the parameter's: "loops stop id". */
 const SOURCES: [RegExp, Source][] = [
@@ -89,13 +88,11 @@ const SOURCES: [RegExp, Source][] = [
 export async function projectValues(
   command: string,
   parameter: string,
-  words: string[],
+  args: Record<string, unknown>,
   context: Context,
 ): Promise<Candidate[]> {
   const [, source] = SOURCES.find(([pattern]) => pattern.test(`${command} ${parameter}`)) ?? [];
-  const text = { type: "string" } as const;
-  const { values } = parseArgs({ args: words, strict: false, options: { project: text, "prd-file": text } });
-  const textOf = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
-  const typed = { project: textOf(values.project), prdFile: textOf(values["prd-file"]), global: false };
-  return source ? source(context, typed) : [];
+  const textOf = (name: string): string | undefined =>
+    name !== parameter && typeof args[name] === "string" ? args[name] : undefined;
+  return source ? source(context, { project: textOf("project"), prdFile: textOf("prd-file"), global: false }) : [];
 }

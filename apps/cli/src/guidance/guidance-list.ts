@@ -14,6 +14,7 @@ import {
 } from "@ralph/core/guidance/guidance";
 import { count, oneLine } from "@ralph/core/system/text";
 import type { Argv } from "yargs";
+import type { Example } from "../command.ts";
 import type { Context } from "../context.ts";
 import type { Output } from "../output/output.ts";
 import { chosenWorkspace, refuseGlobal, type ScopeArgs, withScopeFlags } from "../project/scope.ts";
@@ -32,14 +33,19 @@ export interface GuidanceArgs extends ScopeArgs, JsonArgs {
   "--"?: unknown;
 }
 
-export function withGuidanceFlags(parser: Argv, list: GuidanceList, example: string): Argv<GuidanceArgs> {
-  const verb = VERBS[list];
+export function withGuidanceFlags(parser: Argv): Argv<GuidanceArgs> {
   return withScopeFlags(withJsonFlags(parser))
     .positional("text", { type: "string", array: true, describe: "[add] <item>, list, or remove <item or number>" })
-    .option("all", { type: "boolean", describe: "With remove: empty the list" })
-    .example(`$0 ${verb} "${example}"`, "Put this in every prompt, from the next iteration on")
-    .example(`$0 ${verb} list --project api`, "Show another project's items, numbered")
-    .example(`$0 ${verb} remove 2`, "Remove the second item");
+    .option("all", { type: "boolean", describe: "With remove: empty the list" });
+}
+
+export function guidanceExamples(list: GuidanceList, item: string): Example[] {
+  const verb = VERBS[list];
+  return [
+    [`$0 ${verb} "${item}"`, "Put this in every prompt, from the next iteration on"],
+    [`$0 ${verb} list --project api`, "Show another project's items, numbered"],
+    [`$0 ${verb} remove 2`, "Remove the second item"],
+  ];
 }
 
 export async function chosenRoot(args: GuidanceArgs, context: Context): Promise<string> {

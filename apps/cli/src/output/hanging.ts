@@ -1,5 +1,4 @@
 import { plainText } from "@ralph/core/system/text";
-import { wrap } from "../usage/columns.ts";
 import type { Output } from "./output.ts";
 
 const NARROWEST = 30;
@@ -12,4 +11,9 @@ export function hanging({ columns }: Output, column: number, text: string): stri
     .flatMap((line) => (line.length > width ? wrap(line, width) : line))
     .join("\n")
     .replace(/\n(?=.)/g, `\n${" ".repeat(column)}`);
+}
+
+/** Breaks at spaces only. A word that is wider than `width` gets a line of its own. */
+function wrap(text: string, width: number): string[] {
+  return text.match(new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S+`, "g")) ?? [];
 }

@@ -1,4 +1,4 @@
-import stringWidth from "string-width";
+import stringWidth from "fast-string-width";
 
 /** Cuts plain text to `width` terminal cells, never inside a character. */
 export function fit(text: string, width: number): string {

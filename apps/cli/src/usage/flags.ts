@@ -38,8 +38,9 @@ type NumberFlag = Options & { coerce(value: unknown): number };
 
 function numberFlag(name: string, describe: string, pattern: RegExp, expected: string): NumberFlag {
   return {
-    // yargs's own number type turns "two" into NaN without a word.
+    // yargs's own number type turns "two" into NaN without a word. With both, it keeps the text and shows [number].
     type: "string",
+    number: true,
     requiresArg: true,
     describe,
     coerce(value: unknown): number {

@@ -1,48 +1,58 @@
 import { RalphError } from "@ralph/core/errors";
 import { oneLine } from "@ralph/core/system/text";
-import type { CommandEntry } from "../command.ts";
+import { Parser } from "yargs/helpers";
+import { type CommandPath, commandLineOf, commandsBelow, nameOf, namesOf } from "./command-tree.ts";
 import { didYouMean, nearest } from "./nearest.ts";
 import { insteadOf } from "./other-tools.ts";
-import { commandLineOf, nameOf, namesOf, type Route } from "./route.ts";
-import { awaitsValue, type Flag, findFlag, positionalsIn, signatureOf } from "./signature.ts";
+import { type Parameter, parametersOf } from "./parameters.ts";
+import { type CommandLine, strayWord } from "./parse.ts";
 
-/** Says what is wrong with a command line that the parser refused, in `parserSaid` if nothing better is known. */
-export async function explainMistake(route: Route, parserSaid: string): Promise<RalphError> {
-  const { path, children, target, words, rest } = route;
-  const command = commandLineOf(path);
-  const seeHelp = `See ${command} --help.`;
-  const { flags, positionals } = await signatureOf(target);
-  const [word] = positionalsIn(flags, rest);
+/** Says what is wrong with a command line that cannot run, and what may have been meant. */
+export function explainMistake(line: CommandLine, words: readonly string[]): RalphError {
+  const { path, command, mistake } = line;
+  const name = commandLineOf(path);
+  const seeHelp = `See ${name} --help.`;
+  const listCommands = path.length > 0 ? `Its commands: ${commandsBelow(path).map(nameOf).join(", ")}.` : seeHelp;
 
-  if (children.length > 0 && positionals.length === 0 && (word !== undefined || (!target && rest.length === 0))) {
-    const names = children.filter(({ hidden }) => !hidden).map(nameOf);
-    const hint = path.length > 0 ? `Its commands: ${names.join(", ")}.` : seeHelp;
-    if (word === undefined) return new RalphError(`${command} needs a command.`, { hint });
-    const meant = nearCommands(word, children).map((found) => commandLineOf([...path, ...found]));
-    const typed = `${command} ${oneLine(word, 80)}`;
-    return new RalphError(`Unknown command: ${typed}`, { hint: insteadOf(typed) ?? didYouMean(meant) ?? hint });
+  const parameters = parametersOf(command);
+  const word = strayWord(line);
+  const flag = unknownFlag(line, parameters, words);
+  // The word after an unknown flag may be its value, and then the flag is the mistake.
+  if (word !== undefined && (!flag || words.indexOf(word) < words.indexOf(flag))) {
+    const typed = `${name} ${oneLine(word, 80)}`;
+    if (commandsBelow(path).some((entry) => namesOf(entry).includes(word))) {
+      return new RalphError("The command comes before its options.", { hint: `Start with: ${typed}` });
+    }
+    const meant = didYouMean(nearCommands(word, path).map(commandLineOf));
+    return new RalphError(`Unknown command: ${typed}`, { hint: insteadOf(typed) ?? meant ?? listCommands });
   }
-
-  const stranger = words.find((typed, index) => isUnknownFlag(typed, flags) && !awaitsValue(flags, words[index - 1]));
-  if (stranger === undefined) {
-    const [, workers] = /--parallel (\d+)/.exec(words.join(" ")) ?? [];
-    const hint = workers && findFlag(flags, "--max-workers") ? `Did you mean --max-workers ${workers}?` : seeHelp;
-    return new RalphError(inOurWords(parserSaid, route), { hint });
-  }
-  const typed = oneLine(stranger.replace(/=.*/s, ""), 80);
-  const known = flags
-    .filter(({ hidden }) => !hidden)
-    .flatMap(({ name, spellings }) => {
-      const long = spellings.filter((spelling) => spelling.startsWith("--"));
-      return [name, ...long.map((spelling) => spelling.slice(2))].map((one): [string, string] => [one, `${long[0]}`]);
+  if (flag) {
+    const typed = oneLine(flag.replace(/=.*/s, ""), 80);
+    const known = parameters.flatMap(({ name, spellings }) =>
+      spellings.flatMap((one) => [name, one.slice(2)].map((key): [string, string] => [key, `${spellings[0]}`])),
+    );
+    return new RalphError(`Unknown option for ${name}: ${typed}`, {
+      hint: insteadOf(typed) ?? didYouMean(nearest(typed.replace(/^-+/, ""), known)) ?? seeHelp,
     });
-  return new RalphError(`Unknown option for ${command}: ${typed}`, {
-    hint: insteadOf(typed) ?? didYouMean(nearest(typed.replace(/^-+/, ""), known)) ?? seeHelp,
+  }
+  if (!mistake) return new RalphError(`${name} needs a command.`, { hint: listCommands });
+  const [, workers] = /--parallel (\d+)/.exec(words.join(" ")) ?? [];
+  const hint = workers && name === "ralph run" ? `Did you mean --max-workers ${workers}?` : seeHelp;
+  return new RalphError(inOurWords(mistake, path), { hint });
+}
+
+/** The first word that yargs read as a flag, and that the command does not take. */
+function unknownFlag({ args }: CommandLine, parameters: Parameter[], words: readonly string[]): string | undefined {
+  const known = parameters.flatMap(({ name, aliases }) => [name, ...aliases]);
+  const isKnown = (key: string): boolean => known.some((name) => key === name || key === Parser.camelCase(name));
+  return words.find((word) => {
+    const [, long, letters = ""] = /^(?:--(?:no-)?([^=]+)|-([a-z]+))/i.exec(word) ?? [];
+    return (long ? [long] : [...letters]).some((name) => name in args && !isKnown(name));
   });
 }
 
-function inOurWords(parserSaid: string, { path, target }: Route): string {
-  const required = target?.usage.match(/<.*?>/g)?.join(" ");
+function inOurWords(parserSaid: string, path: CommandPath): string {
+  const required = path.at(-1)?.usage.match(/<.*?>/g)?.join(" ");
   return parserSaid
     .replace(/^Not enough non-option arguments.*/, `${commandLineOf(path)} needs ${required}.`)
     .replace(
@@ -52,25 +62,14 @@ function inOurWords(parserSaid: string, { path, target }: Route): string {
     .replace(/^Invalid values:\s+Argument: (.*), Given: (.*), Choices: (.*)/, "The $1 must be one of $3, not $2.");
 }
 
-function isUnknownFlag(word: string, flags: readonly Flag[]): boolean {
-  if (word.startsWith("--")) return !findFlag(flags, word);
-  const letters = /^-([a-z]+)/i.exec(word)?.[1] ?? "";
-  return [...letters].some((letter) => !findFlag(flags, `-${letter}`));
-}
-
 /** Commands further down count too: `ralph stop` means `ralph loops stop`. */
-function nearCommands(word: string, entries: readonly CommandEntry[]): CommandEntry[][] {
-  const below = (level: readonly CommandEntry[]): CommandEntry[][] =>
-    level
-      .filter(({ hidden }) => !hidden)
-      .flatMap((entry) => [
-        [entry],
-        ...below("subcommands" in entry ? entry.subcommands : []).map((path) => [entry, ...path]),
-      ]);
-  const known = below(entries).flatMap((path) =>
-    namesOf(path.at(-1) as CommandEntry).map((name): [string, CommandEntry[]] => [name, path]),
-  );
-  const found = nearest(word, known);
+function nearCommands(word: string, start: CommandPath): CommandPath[] {
+  const namesBelow = (parent: CommandPath): [string, CommandPath][] =>
+    commandsBelow(parent).flatMap((entry) => {
+      const path = [...parent, entry];
+      return [...namesOf(entry).map((name): [string, CommandPath] => [name, path]), ...namesBelow(path)];
+    });
+  const found = nearest(word, namesBelow(start));
   const shallowest = Math.min(...found.map((path) => path.length));
   return found.filter((path) => path.length === shallowest);
 }

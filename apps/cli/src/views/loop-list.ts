@@ -1,6 +1,6 @@
 import { type Loop, type LoopStatus, labelOf, locationOf } from "@ralph/core/loops/list";
 import { count, oneLine, plainText } from "@ralph/core/system/text";
-import stringWidth from "string-width";
+import stringWidth from "fast-string-width";
 import { formatAge, headedTable, INDENT, indentedTable, showPath, underTitles } from "../output/layout.ts";
 import type { Output, Style } from "../output/output.ts";
 import { fit } from "../output/table.ts";

@@ -1,12 +1,9 @@
 import { createProject } from "@ralph/testkit/project";
 import { expect, test } from "vitest";
 
-/** The names under "Commands:", or under the groups' titles at the top. */
+/** The names under "Commands:". */
 const commandsIn = (help) =>
-  help
-    .split("\n\n")
-    .filter((block) => /^(?!Usage|Options|Arguments|Examples).*:\n/.test(block))
-    .flatMap((block) => block.match(/(?<=^ {2})[a-z][\w-]*/gm));
+  /^Commands:\n.*?\n\n/ms.exec(help)?.[0].match(/(?<=^ {2}ralph(?: [a-z]+)* )[a-z]+(?= {2}| [<[])/gm) ?? [];
 
 test("every command's help fits 80 and 120 columns, breaks no word, and has an example", async () => {
   const project = createProject({}, { git: false });
@@ -19,10 +16,10 @@ test("every command's help fits 80 and 120 columns, breaks no word, and has an e
     visited.push(name);
     expect([narrow.code, narrow.stderr], name).toEqual([0, ""]);
     expect(narrow.stdout).toMatch(new RegExp(`^Usage: ${name} .*\\nExamples:\\n`, "s"));
-    // An example is never wrapped, so that it can be copied.
-    const tooLong = (text, width) => text.split("\n").filter((line) => line.length > width && !/^ {2}\S/.test(line));
+    const tooLong = (text, width) => text.split("\n").filter((line) => line.length > width);
     expect([...tooLong(narrow.stdout, 80), ...tooLong(wide.stdout, 120)], name).toEqual([]);
-    expect(narrow.stdout.split(/\s+/)).toEqual(wide.stdout.split(/\s+/));
+    const wordsOf = (text) => text.match(/[^\s#[]+/g).sort();
+    expect(wordsOf(narrow.stdout), name).toEqual(wordsOf(wide.stdout));
     for (const command of commandsIn(narrow.stdout)) await visit([...path, command]);
   }
 
@@ -31,7 +28,7 @@ test("every command's help fits 80 and 120 columns, breaks no word, and has an e
   expect(visited).toEqual(expect.arrayContaining(["ralph run", "ralph loops stop", "ralph tools memory add"]));
 });
 
-test("the help is grouped, and comes the same by every way of asking", async () => {
+test("the help comes the same by every way of asking", async () => {
   const project = createProject({}, { git: false });
   const helps = (...ways) => Promise.all(ways.map(async (args) => (await project.ralph(args)).stdout));
 
@@ -39,9 +36,15 @@ test("the help is grouped, and comes the same by every way of asking", async () 
   const loops = await helps(["loops", "--help"], ["help", "loops"], ["loops", "help"], ["-v", "loops", "-g", "-h"]);
 
   expect([new Set(top).size, new Set(loops).size]).toEqual([1, 1]);
-  expect(top[0]).toMatch(/Run the loop:\n {2}run +Work through/);
+  expect(top[0]).toMatch(/ralph run +Work through/);
   expect(top[0]).not.toContain("__");
-  expect(loops[0]).toMatch(/list +List loops \(the default\).*-g, --global/s);
+  expect(loops[0]).toMatch(/list +List loops +\[default\].*-g, --global/s);
+});
+
+test("a long example stays on one line, so that it can be copied", async () => {
+  const { stdout } = await createProject({}, { git: false }).ralph(["emit", "--help"], { env: { COLUMNS: "80" } });
+
+  expect(stdout).toContain('\n  ralph emit human.guidance "Fix auth first" --project api\n');
 });
 
 test("the word help is text where text is expected", async () => {
@@ -72,6 +75,7 @@ test.for([
   ["xylophone", "Unknown command: ralph xylophone\n  See ralph --help."],
   ["run -z", "Unknown option for ralph run: -z\n  See ralph run --help."],
   ["tools", "ralph tools needs a command."],
+  ["loops -g list", "Start with: ralph loops list"],
   ["emit", "ralph emit needs <topic>."],
   ["run --model", "--model needs a value."],
   ["run --max-cost x", '--max-cost needs a number above 0, not "x".\n  See ralph run --help.'],

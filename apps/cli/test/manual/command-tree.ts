@@ -19,8 +19,9 @@ export async function readCommandTree(project: Project, path: string[] = []): Pr
   const { stdout } = await project.ralph([...path, "--help"], { env: { COLUMNS: "120" } });
   const blocks = stdout.split("\n\n");
   const under = (title: RegExp): string => blocks.filter((block) => title.test(block)).join("\n");
-  const names = under(/^(?!Usage|Options|Arguments|Examples).*:\n/).match(/(?<=^ {2})[a-z][\w-]*/gm) ?? [];
-  const options = under(/^Options/).replace(/\n {10,}/g, " ");
+  const commands = under(/^Commands:/).match(/(?<=^ {2})ralph(?: [a-z]+)+/gm) ?? [];
+  const names = commands.map((command) => command.replace(/.* /, ""));
+  const flagsUnder = (title: RegExp): string[][] => (under(title).match(/(?<=^ {2,6})-.*/gm) ?? []).map(spellingsIn);
   const children: HelpPage[] = [];
   for (const name of names) children.push(await readCommandTree(project, [...path, name]));
   return {
@@ -28,10 +29,15 @@ export async function readCommandTree(project: Project, path: string[] = []): Pr
     usage: /^Usage: (.*) \[options\]/.exec(stdout)?.[1] ?? "",
     aliases: /Also called (.*)\./.exec(stdout)?.[1]?.split(", ") ?? [],
     children,
-    flags: under(/^Options:/).match(/(?<=^ {2}(?:(?:-\w, )+| {4}))--[\w-]+/gm) ?? [],
-    spellings: (options.match(/^ +(?:-\w, )*--[\w-]+|also --.*\)/gm) ?? []).join(" ").match(/--?[\w-]+/g) ?? [],
-    examples: under(/^Examples/).match(/(?<=^ {2})\S+(?: \S+)*/gm) ?? [],
+    flags: flagsUnder(/^Options:/).flatMap((names) => names.find((name) => name.startsWith("--")) ?? []),
+    spellings: flagsUnder(/^Options/).flat(),
+    examples: under(/^Examples/).match(/(?<=^ {2})[^\s#]\S*(?: \S+)*/gm) ?? [],
   };
+}
+
+/** A switch that is on by default is described as "With --no-x, …", and the manual names it that way. */
+function spellingsIn(row: string): string[] {
+  return (/(?<=With )--no-[\w-]+/.exec(row) ?? /^-[\w-]+(?:, -[\w-]+)*/.exec(row))?.[0].split(", ") ?? [];
 }
 
 export const pagesIn = (page: HelpPage): HelpPage[] => [page, ...page.children.flatMap(pagesIn)];

@@ -7,7 +7,8 @@ import { showPath } from "../../output/layout.ts";
 import { findLoop, nameOf, withLoopTarget } from "../../project/loop-target.ts";
 
 export const command = defineCommand({
-  options: (parser) => withLoopTarget(parser).example("$0 loops attach loop-17723", "Look around in its worktree"),
+  options: (parser) => withLoopTarget(parser),
+  examples: [["$0 loops attach loop-17723", "Look around in its worktree"]],
 
   async run(args, context) {
     const loop = await findLoop(args, context);

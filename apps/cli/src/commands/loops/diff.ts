@@ -8,9 +8,11 @@ import { wantsJson, withJsonFlags } from "../../usage/flags.ts";
 
 export const command = defineCommand({
   options: (parser) =>
-    withLoopTarget(withJsonFlags(parser))
-      .option("stat", { type: "boolean", describe: "Only the files and how much each changed" })
-      .example("$0 loops diff loop-17723 --stat", "The files that it changed, committed or not"),
+    withLoopTarget(withJsonFlags(parser)).option("stat", {
+      type: "boolean",
+      describe: "Only the files and how much each changed",
+    }),
+  examples: [["$0 loops diff loop-17723 --stat", "The files that it changed, committed or not"]],
 
   async run(args, context) {
     const { output } = context;

@@ -7,10 +7,8 @@ import { findLoop, nameOf, withLoopTarget } from "../../project/loop-target.ts";
 import { wantsJson, withJsonFlags, YES_FLAG } from "../../usage/flags.ts";
 
 export const command = defineCommand({
-  options: (parser) =>
-    withLoopTarget(withJsonFlags(parser))
-      .option("yes", YES_FLAG)
-      .example("$0 loops discard loop-17723", "Stop it, save its work under a ref, remove worktree and branch"),
+  options: (parser) => withLoopTarget(withJsonFlags(parser)).option("yes", YES_FLAG),
+  examples: [["$0 loops discard loop-17723", "Stop it, save its work under a ref, remove worktree and branch"]],
 
   async run(args, context) {
     const { output } = context;

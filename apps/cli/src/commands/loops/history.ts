@@ -7,11 +7,8 @@ import { warnOf } from "../../project/scope.ts";
 import { wantsJson, withJsonFlags } from "../../usage/flags.ts";
 
 export const command = defineCommand({
-  options: (parser) =>
-    withLoopTarget(withJsonFlags(parser)).example(
-      "$0 loops history loop-17723",
-      "Its start, iterations, end and merge",
-    ),
+  options: (parser) => withLoopTarget(withJsonFlags(parser)),
+  examples: [["$0 loops history loop-17723", "Its start, iterations, end and merge"]],
 
   async run(args, context) {
     const { output } = context;

@@ -8,10 +8,15 @@ const NONE_HERE = "No loops found. `ralph loops -g` looks in every project.";
 
 export const command = defineCommand({
   options: (parser) =>
-    withScopeFlags(withJsonFlags(parser), "List the loops of every known project")
-      .option("all", { alias: "a", type: "boolean", describe: "Also list merged and discarded loops" })
-      .example("$0 loops", "This project's loops")
-      .example("$0 loops -g", "Every loop on this machine"),
+    withScopeFlags(withJsonFlags(parser), "List the loops of every known project").option("all", {
+      alias: "a",
+      type: "boolean",
+      describe: "Also list merged and discarded loops",
+    }),
+  examples: [
+    ["$0 loops", "This project's loops"],
+    ["$0 loops -g", "Every loop on this machine"],
+  ],
 
   async run(args, context) {
     const { output } = context;

@@ -26,9 +26,11 @@ export const command = defineCommand({
     withLoopTarget(withJsonFlags(parser))
       .option("follow", { alias: "f", type: "boolean", describe: "Keep printing until the loop ends" })
       .option("raw", { type: "boolean", describe: "Show the running agent's own output instead" })
-      .conflicts("raw", ["json", "format"])
-      .example("$0 loops logs -f", "Follow this project's loop")
-      .example("$0 loops logs loop-17723 --raw -f", "Follow an agent's output, iteration after iteration"),
+      .conflicts("raw", ["json", "format"]),
+  examples: [
+    ["$0 loops logs -f", "Follow this project's loop"],
+    ["$0 loops logs loop-17723 --raw -f", "Follow an agent's output, iteration after iteration"],
+  ],
 
   async run(args, context) {
     const { output } = context;

@@ -5,11 +5,8 @@ import { mergeAll, mergeJson, printReports, withMergeFlags } from "../../run/mer
 import { wantsJson } from "../../usage/flags.ts";
 
 export const command = defineCommand({
-  options: (parser) =>
-    withScopeFlags(withMergeFlags(parser), "Merge in every known project").example(
-      "$0 loops process",
-      "After a run with --no-auto-merge",
-    ),
+  options: (parser) => withScopeFlags(withMergeFlags(parser), "Merge in every known project"),
+  examples: [["$0 loops process", "After a run with --no-auto-merge"]],
 
   async run(args, context) {
     const { output } = context;

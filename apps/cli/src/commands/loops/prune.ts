@@ -9,8 +9,8 @@ import { chosenWorkspace, isGlobal, warnOf, withScopeFlags } from "../../project
 import { wantsJson, withJsonFlags } from "../../usage/flags.ts";
 
 export const command = defineCommand({
-  options: (parser) =>
-    withScopeFlags(withJsonFlags(parser), "Prune every known project").example("$0 loops prune -g", "After a reboot"),
+  options: (parser) => withScopeFlags(withJsonFlags(parser), "Prune every known project"),
+  examples: [["$0 loops prune -g", "After a reboot"]],
 
   async run(args, context) {
     const { output } = context;

@@ -5,8 +5,8 @@ import { findLoop, nameOf, withLoopTarget } from "../../project/loop-target.ts";
 import { mergeOne, withMergeFlags } from "../../run/merging.ts";
 
 export const command = defineCommand({
-  options: (parser) =>
-    withLoopTarget(withMergeFlags(parser)).example("$0 loops retry task-3", "After fixing it in its worktree"),
+  options: (parser) => withLoopTarget(withMergeFlags(parser)),
+  examples: [["$0 loops retry task-3", "After fixing it in its worktree"]],
 
   async run(args, context) {
     const loop = await findLoop(args, context);

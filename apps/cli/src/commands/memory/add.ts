@@ -15,8 +15,8 @@ export const command = defineCommand({
         describe: "Text of any number of lines; after -- if it starts with a dash",
       })
       .option("type", typesFlag("Its kind (default: pattern)"))
-      .option("tags", tagsFlag("Tags, with commas between"))
-      .example('$0 tools memory add "Start the database first" -t fix --tags db', "Tell later iterations"),
+      .option("tags", tagsFlag("Tags, with commas between")),
+  examples: [['$0 tools memory add "Start the database first" -t fix --tags db', "Tell later iterations"]],
 
   async run(args, context) {
     const [type = "pattern", ...more] = args.type ?? [];

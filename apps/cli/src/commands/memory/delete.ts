@@ -6,9 +6,12 @@ import { noSuchMemory, oneProject } from "./flags.ts";
 
 export const command = defineCommand({
   options: (parser) =>
-    withScopeFlags(withJsonFlags(parser))
-      .positional("id", { type: "string", demandOption: true, describe: "The memory's id" })
-      .example("$0 tools memory delete mem-1772359200-0a3f", "Drop one that no longer holds"),
+    withScopeFlags(withJsonFlags(parser)).positional("id", {
+      type: "string",
+      demandOption: true,
+      describe: "The memory's id",
+    }),
+  examples: [["$0 tools memory delete mem-1772359200-0a3f", "Drop one that no longer holds"]],
 
   async run(args, context) {
     const project = await oneProject(args, context);

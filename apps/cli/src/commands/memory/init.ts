@@ -8,9 +8,11 @@ import { oneProject } from "./flags.ts";
 
 export const command = defineCommand({
   options: (parser) =>
-    withScopeFlags(withJsonFlags(parser))
-      .option("force", { type: "boolean", describe: "Replace the file that is there, keeping a copy" })
-      .example("$0 tools memory init", "Make a file to fill in by hand"),
+    withScopeFlags(withJsonFlags(parser)).option("force", {
+      type: "boolean",
+      describe: "Replace the file that is there, keeping a copy",
+    }),
+  examples: [["$0 tools memory init", "Make a file to fill in by hand"]],
 
   async run(args, context) {
     const { output } = context;

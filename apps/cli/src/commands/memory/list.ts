@@ -10,8 +10,8 @@ export const command = defineCommand({
     withScopeFlags(withFormatFlags(parser), "List the memories of every known project")
       .option("type", typesFlag("Only these kinds"))
       .option("tags", tagsFlag("Only those with any of these tags"))
-      .option("last", countFlag("last", "Only the newest N of each project"))
-      .example("$0 tools memory list -g -t fix", "The fixes that agents found, in every project"),
+      .option("last", countFlag("last", "Only the newest N of each project")),
+  examples: [["$0 tools memory list -g -t fix", "The fixes that agents found, in every project"]],
 
   async run(args, context) {
     const filter = { types: args.type, tags: args.tags };

@@ -15,8 +15,8 @@ export const command = defineCommand({
       .option("budget", countFlag("budget", "At most N tokens of four bytes, newest first (default: no limit)", 0))
       .option("type", typesFlag("Only these kinds"))
       .option("tags", tagsFlag("Only those with any of these tags"))
-      .option("recent", countFlag("recent", "Only those of the last N days", 0))
-      .example("$0 tools memory prime --budget 1000", "What a prompt gets by default"),
+      .option("recent", countFlag("recent", "Only those of the last N days", 0)),
+  examples: [["$0 tools memory prime --budget 1000", "What a prompt gets by default"]],
 
   async run(args, context) {
     const project = await oneProject(args, context, "prime fills the prompt of one project's agent");

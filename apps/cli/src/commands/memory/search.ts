@@ -14,8 +14,8 @@ export const command = defineCommand({
       .positional("query", { type: "string", describe: "Part of the text or of a tag, in any letter case" })
       .option("type", typesFlag("Only these kinds"))
       .option("tags", tagsFlag("Only those with any of these tags"))
-      .option("all", { type: "boolean", describe: `Show more than ${MOST_MATCHES} matches for a project` })
-      .example("$0 tools memory search postgres -g", "What any project has learnt about it"),
+      .option("all", { type: "boolean", describe: `Show more than ${MOST_MATCHES} matches for a project` }),
+  examples: [["$0 tools memory search postgres -g", "What any project has learnt about it"]],
 
   async run(args, context) {
     const filter = { query: freeText(args.query, args), types: args.type, tags: args.tags };

@@ -9,9 +9,12 @@ import { noSuchMemory, oneProject, withFormatFlags } from "./flags.ts";
 
 export const command = defineCommand({
   options: (parser) =>
-    withScopeFlags(withFormatFlags(parser))
-      .positional("id", { type: "string", demandOption: true, describe: "The memory's id" })
-      .example("$0 tools memory show mem-1772359200-0a3f", "All of its lines"),
+    withScopeFlags(withFormatFlags(parser)).positional("id", {
+      type: "string",
+      demandOption: true,
+      describe: "The memory's id",
+    }),
+  examples: [["$0 tools memory show mem-1772359200-0a3f", "All of its lines"]],
 
   async run(args, context) {
     const { output } = context;

@@ -14,8 +14,8 @@ export const command = defineCommand({
   options: (parser) =>
     withJsonFlags(parser)
       .positional("path", { type: "string", describe: "Any folder of the project (default: this one)" })
-      .option("name", textFlag("What --project calls it (default: core.project_name, or the folder's name)"))
-      .example("$0 projects add ~/code/api", "Cover it in --global views before its first run"),
+      .option("name", textFlag("What --project calls it (default: core.project_name, or the folder's name)")),
+  examples: [["$0 projects add ~/code/api", "Cover it in --global views before its first run"]],
 
   async run(args, context) {
     const folder = resolve(context.cwd, args.path ?? ".");

@@ -5,7 +5,8 @@ import { knownProjects } from "../../project/scope.ts";
 import { wantsJson, withJsonFlags } from "../../usage/flags.ts";
 
 export const command = defineCommand({
-  options: (parser) => withJsonFlags(parser).example("$0 projects", "The projects that --global covers"),
+  options: (parser) => withJsonFlags(parser),
+  examples: [["$0 projects", "The projects that --global covers"]],
 
   async run(args, context) {
     const { output } = context;

@@ -9,9 +9,8 @@ import { wantsJson, withJsonFlags } from "../../usage/flags.ts";
 
 export const command = defineCommand({
   options: (parser) =>
-    withJsonFlags(parser)
-      .positional("project", { type: "string", demandOption: true, describe: "Its name or path" })
-      .example("$0 projects remove api", "Leave it out of --global views until its next run"),
+    withJsonFlags(parser).positional("project", { type: "string", demandOption: true, describe: "Its name or path" }),
+  examples: [["$0 projects remove api", "Leave it out of --global views until its next run"]],
 
   async run(args, context) {
     const { projects, vanished, problems } = await listProjects(context.home, { readOnly: true });

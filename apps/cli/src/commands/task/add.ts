@@ -32,9 +32,11 @@ export const command = defineCommand({
   options: (parser) =>
     withJsonFlags(withListFlags(parser))
       .positional("text", { type: "string", array: true, describe: "The title" })
-      .options(FLAGS)
-      .example('$0 task add "Export as CSV" --verify "npm test -- csv"', "A task with its own check")
-      .example('$0 task add -t bug-fix --title "Totals round down"', "A task from a template"),
+      .options(FLAGS),
+  examples: [
+    ['$0 task add "Export as CSV" --verify "npm test -- csv"', "A task with its own check"],
+    ['$0 task add -t bug-fix --title "Totals round down"', "A task from a template"],
+  ],
 
   async run(args, context) {
     const { output } = context;

@@ -8,9 +8,12 @@ import { wantsJson, withJsonFlags } from "../../usage/flags.ts";
 
 export const command = defineCommand({
   options: (parser) =>
-    withJsonFlags(withListFlags(parser))
-      .positional("task", { type: "string", demandOption: true, describe: "The task's id" })
-      .example("$0 task done 4", "Pass a checkpoint, or tick what you did yourself"),
+    withJsonFlags(withListFlags(parser)).positional("task", {
+      type: "string",
+      demandOption: true,
+      describe: "The task's id",
+    }),
+  examples: [["$0 task done 4", "Pass a checkpoint, or tick what you did yourself"]],
 
   async run(args, context) {
     const { output } = context;

@@ -11,10 +11,14 @@ import { taskTable } from "../../views/task-table.ts";
 
 export const command = defineCommand({
   options: (parser) =>
-    withJsonFlags(withListFlags(parser))
-      .option("status", { choices: ["open", "done", "blocked"] as const, describe: "Only these tasks" })
-      .example("$0 task list", "Every task, with what it waits for")
-      .example("$0 task list --status open --json", "The open tasks, with their criteria"),
+    withJsonFlags(withListFlags(parser)).option("status", {
+      choices: ["open", "done", "blocked"] as const,
+      describe: "Only these tasks",
+    }),
+  examples: [
+    ["$0 task list", "Every task, with what it waits for"],
+    ["$0 task list --status open --json", "The open tasks, with their criteria"],
+  ],
 
   run(args, context) {
     const { output } = context;

@@ -10,9 +10,12 @@ import { taskCard, taskJson } from "../../views/task.ts";
 
 export const command = defineCommand({
   options: (parser) =>
-    withJsonFlags(withListFlags(parser))
-      .positional("task", { type: "string", demandOption: true, describe: "The task's id" })
-      .example("$0 task remove 4", "Remove task 4; the others keep their ids"),
+    withJsonFlags(withListFlags(parser)).positional("task", {
+      type: "string",
+      demandOption: true,
+      describe: "The task's id",
+    }),
+  examples: [["$0 task remove 4", "Remove task 4; the others keep their ids"]],
 
   async run(args, context) {
     const { output } = context;

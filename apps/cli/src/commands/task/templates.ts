@@ -5,7 +5,8 @@ import { headedTable } from "../../output/layout.ts";
 import { wantsJson, withJsonFlags } from "../../usage/flags.ts";
 
 export const command = defineCommand({
-  options: (parser) => withJsonFlags(parser).example("$0 task templates", "The built-in templates, and the project's"),
+  options: (parser) => withJsonFlags(parser),
+  examples: [["$0 task templates", "The built-in templates, and the project's"]],
 
   run(args, { output, workspace }) {
     const templates = listTemplates(workspace().root);
