@@ -28,5 +28,4 @@ export { type MergeReport, mergeLoops, pendingMerges } from "./run/merge-loops.t
 export { type RunSummary, runLoop } from "./run/run-loop.ts";
 export { reap } from "./run/watchdog.ts";
 export { requireEntry } from "./tasks/entries.ts";
-export { listFlagFor } from "./tasks/list-flag.ts";
 export { undoCrashedPlans } from "./tasks/undo-plan.ts";

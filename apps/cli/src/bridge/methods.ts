@@ -45,8 +45,9 @@ export function bridgeMethods(
     ping: () => ({ ok: true, version: VERSION, cwd: root, time: new Date().toISOString() }),
 
     status() {
-      const { files } = projectConfig(context, args).config;
-      const ledger = projectLedger(context, args);
+      const { config } = projectConfig(context, args);
+      const { files } = config;
+      const ledger = projectLedger(context, args, config);
       const { taskList, progress, next, costUsd } = statusOf(ledger);
       const format = ledger.read().list?.format ?? "prompt";
       return {
@@ -68,7 +69,7 @@ export function bridgeMethods(
     },
 
     tasks() {
-      const ledger = projectLedger(context, args);
+      const ledger = projectLedger(context, args, projectConfig(context, args).config);
       const { taskList, tasks } = statusOf(ledger);
       const lines = new Map(ledger.read().list?.tasks.map(({ id, line }) => [id, line]));
       return { file: inRoot(taskList), tasks: tasks.map((task) => ({ ...task, line: lines.get(task.id) ?? null })) };

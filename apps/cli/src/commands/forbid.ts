@@ -10,11 +10,11 @@ import {
   runGuidanceCommand,
   withGuidanceFlags,
 } from "../guidance/guidance-list.ts";
-import { listFlag, wantsJson } from "../usage/flags.ts";
+import { repeatableFlag, wantsJson } from "../usage/flags.ts";
 
 export const command = defineCommand({
   options: (parser) =>
-    withGuidanceFlags(parser).option("path", listFlag("Deny changes to the files that match this glob")),
+    withGuidanceFlags(parser).option("path", repeatableFlag("Deny changes to the files that match this glob")),
   examples: [
     ...guidanceExamples("forbidden", "Changing the public API"),
     [`$0 forbid --path "migrations/**"`, "Have Ralph check that these files stay as they are"],

@@ -3,7 +3,8 @@ import { readSource } from "@ralph/core/source-text/read";
 import { sourceKey } from "@ralph/core/state/journal";
 import { formatCost } from "@ralph/core/system/format";
 import { count, listSome, oneLine } from "@ralph/core/system/text";
-import { listFlagFor, type PlanResult, plan } from "@ralph/loop";
+import { suggestFor } from "@ralph/core/task-list/suggest";
+import { type PlanResult, plan } from "@ralph/loop";
 import { defineCommand } from "../command.ts";
 import type { Context } from "../context.ts";
 import type { Output } from "../output/output.ts";
@@ -40,7 +41,7 @@ export const command = defineCommand({
     const inputs = engineInputs(context, args, {
       loop: { agent: args.agent, model: args.model, max_cost_usd: args.maxCost },
     });
-    const ledger = listLedger(context, args);
+    const ledger = listLedger(context, args, inputs.config);
     const file = sourceKey(ledger.source);
 
     const result = await inTerminal(context, inputs, { ...args, quiet: json || args.quiet }, (surroundings) =>
@@ -61,7 +62,7 @@ export const command = defineCommand({
     }
     if (json)
       output.json({ task_list: file, added: added.map(taskJson), extended: extended.map(taskJson), cost_usd: costUsd });
-    else printPlan(output, result, `ralph run${listFlagFor(ledger, inputs.config)}`);
+    else printPlan(output, result, suggestFor(ledger, inputs.config)("run"));
     return 0;
   },
 });

@@ -42,8 +42,9 @@ export const command = defineCommand({
     }
 
     const project = await chosenProject(args, context);
-    const named = args.prdFile ? projectLedger(project, args) : undefined;
-    const report = gatherReport(project.workspace(), projectConfig(project, args).config, named);
+    const { config } = projectConfig(project, args);
+    const named = args.prdFile ? projectLedger(project, args, config) : undefined;
+    const report = gatherReport(project.workspace(), config, named);
     warnOf(context, report.problems);
     if (wantsJson(args)) return output.json(reportJson(report, options.nowMs));
     const page = pageOf(report, options);

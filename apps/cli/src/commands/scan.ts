@@ -14,7 +14,7 @@ import type { Context } from "../context.ts";
 import { saveOrWarn, scanWithSettings } from "../guidance/project-scan.ts";
 import { formatNdjson, formatReport } from "../guidance/scan-report.ts";
 import { namedProject } from "../project/scope.ts";
-import { type JsonArgs, listFlag, textFlag, wantsJson, withJsonFlags } from "../usage/flags.ts";
+import { type JsonArgs, repeatableFlag, textFlag, wantsJson, withJsonFlags } from "../usage/flags.ts";
 
 const MOST_OF_A_KIND = 20;
 
@@ -36,8 +36,8 @@ export const command = defineCommand({
         conflicts: ["json", "ndjson", "quiet"],
         describe: "Turn the findings into guidance",
       })
-      .option("acknowledge", listFlag("Accept a finding by its id, or `all` critical ones"))
-      .option("reopen", listFlag("Take an acknowledgement back, by id or `all`")),
+      .option("acknowledge", repeatableFlag("Accept a finding by its id, or `all` critical ones"))
+      .option("reopen", repeatableFlag("Take an acknowledgement back, by id or `all`")),
   examples: [
     ["$0 scan", "List the findings; exit 2 if one is critical"],
     ["$0 scan --severity high --json", "The critical and high findings, for a script"],

@@ -1,9 +1,12 @@
+import type { Config } from "@ralph/core/config/schema";
 import { readLiveStatus } from "@ralph/core/loops/live-status";
 import { runningLoops } from "@ralph/core/loops/registry";
-import { NoTaskListError, type ProjectStatus, statusOf } from "@ralph/core/state/status";
+import { NoTaskListError } from "@ralph/core/state/status";
+import { type ListStatus, listStatus } from "@ralph/core/task-list/suggest";
 import { defineCommand } from "../command.ts";
 import type { Context } from "../context.ts";
-import { type ListArgs, ledgerAndListFlag, withListFlags } from "../project/ledger.ts";
+import { projectConfig } from "../project/config.ts";
+import { type ListArgs, projectLedger, withListFlags } from "../project/ledger.ts";
 import { chosenProject, refuseGlobal, withScopeFlags } from "../project/scope.ts";
 import { wantsJson, withJsonFlags } from "../usage/flags.ts";
 import { liveJson } from "../views/loop.ts";
@@ -26,25 +29,25 @@ export const command = defineCommand({
     refuseGlobal(args, "`ralph report -g` and `ralph loops -g` cover every project");
     const context = await chosenProject(args, here);
     const { output } = context;
+    const { config } = projectConfig(context, args);
     if (args.task !== undefined) {
       const { tellStory } = await import("../views/task-story.ts");
-      const { ledger, listFlag } = ledgerAndListFlag(context, args);
-      return tellStory(context, ledger, args.task, { json: wantsJson(args), listFlag });
+      const ledger = projectLedger(context, args, config);
+      return tellStory(context, ledger, listStatus(ledger, config), args.task, { json: wantsJson(args) });
     }
-    const { status, listFlag } = statusOrEmpty(context, args);
+    const status = statusOrEmpty(context, args, config);
     const { projectRoot } = context.workspace();
     const running = runningLoops(projectRoot).map(({ id }) => ({ id, live: readLiveStatus(projectRoot, id) }));
-    if (!wantsJson(args)) return printStatus(output, status, running, { all: args.all === true, listFlag });
+    if (!wantsJson(args)) return printStatus(output, status, running, { all: args.all === true });
     output.json({ ...statusJson(status), running: running.map(({ id, live }) => ({ id, ...liveJson(live) })) });
   },
 });
 
-function statusOrEmpty(context: Context, args: ListArgs): { status: ProjectStatus; listFlag: string } {
+function statusOrEmpty(context: Context, args: ListArgs, config: Config): ListStatus {
   try {
-    const { ledger, listFlag } = ledgerAndListFlag(context, args);
-    return { status: statusOf(ledger), listFlag };
+    return listStatus(projectLedger(context, args, config), config);
   } catch (error) {
-    if (error instanceof NoTaskListError) return { status: NO_STATUS, listFlag: "" };
+    if (error instanceof NoTaskListError) return NO_STATUS;
     throw error;
   }
 }

@@ -1,5 +1,6 @@
 import { count, listSome, oneLine, shellQuote } from "@ralph/core/system/text";
-import { busyProcess, listFlagFor, RunControl, requireEntry, unblock } from "@ralph/loop";
+import { suggestFor } from "@ralph/core/task-list/suggest";
+import { busyProcess, RunControl, requireEntry, unblock } from "@ralph/loop";
 import { defineCommand } from "../command.ts";
 import { withListFlags } from "../project/ledger.ts";
 import { listLedger } from "../project/list-access.ts";
@@ -22,21 +23,21 @@ export const command = defineCommand({
     const { output } = context;
     refuseAgents(context, "unblock");
     const inputs = { ...engineInputs(context, args), control: new RunControl(), listener: () => {} };
-    const ledger = listLedger(context, args);
+    const ledger = listLedger(context, args, inputs.config);
     const entry = requireEntry(ledger.read().entries, args.task);
     const { restore = false, reason } = args;
     const { branch, restored } = await unblock({ ...inputs, ledger, entry, restore, reason });
     const { id, title } = entry.task;
     if (wantsJson(args)) return output.json({ id, title, status: "open", branch, restored });
 
-    const listFlag = listFlagFor(ledger, inputs.config);
+    const suggest = suggestFor(ledger, inputs.config);
     const say = (text: string): void => output.line(oneLine(text, 2000));
     say(`Task ${id} (${oneLine(title)}) is open again, with all of its attempts.`);
     if (restored.length > 0)
       say(`Restored ${count(restored.length, "file")} from ${branch}: ${listSome(restored, 10)}`);
     else if (restore) say(`The tree already holds everything that is on ${branch}.`);
     else if (branch)
-      say(`It starts afresh. To go on from ${branch} instead: ralph unblock ${shellQuote(id)} --restore${listFlag}`);
-    say(busyProcess(inputs.workspace) ? "The running loop will take it up." : `Carry on with: ralph run${listFlag}`);
+      say(`It starts afresh. To go on from ${branch} instead: ${suggest(`unblock ${shellQuote(id)} --restore`)}`);
+    say(busyProcess(inputs.workspace) ? "The running loop will take it up." : `Carry on with: ${suggest("run")}`);
   },
 });

@@ -28,7 +28,8 @@ const loops: Source = async (context, typed) => {
 
 const tasks: Source = async (context, { prdFile }) => {
   const { projectLedger } = await import("../project/ledger.ts");
-  const { entries } = projectLedger(context, { prdFile }).read();
+  const { config } = (await import("../project/config.ts")).projectConfig(context, {});
+  const { entries } = projectLedger(context, { prdFile }, config).read();
   return entries.map(({ task }) => ({ value: task.id, description: `${task.title} (${task.status})` }));
 };
 

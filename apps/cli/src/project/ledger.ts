@@ -3,11 +3,10 @@ import { relative, resolve } from "node:path";
 import type { Config } from "@ralph/core/config/schema";
 import { Ledger } from "@ralph/core/state/ledger";
 import { findSource } from "@ralph/core/state/status";
-import { listFlagFor } from "@ralph/loop";
 import type { Argv } from "yargs";
 import type { Context } from "../context.ts";
 import { textFlag } from "../usage/flags.ts";
-import { type ConfigArgs, projectConfig, withConfigFlags } from "./config.ts";
+import { type ConfigArgs, withConfigFlags } from "./config.ts";
 
 export interface ListArgs extends ConfigArgs {
   prdFile?: string;
@@ -32,19 +31,7 @@ export function namedList(context: Context, { prdFile }: ListArgs): string | und
 }
 
 /** The task list and state of the project around the current folder. */
-export function projectLedger(context: Context, args: ListArgs): Ledger {
-  return ledgerUnder(projectConfig(context, args).config, context, args);
-}
-
-/** The same, with what a suggested command must end in to act on its list. */
-export function ledgerAndListFlag(context: Context, args: ListArgs): { ledger: Ledger; listFlag: string } {
-  const { config } = projectConfig(context, args);
-  const ledger = ledgerUnder(config, context, args);
-  return { ledger, listFlag: listFlagFor(ledger, config) };
-}
-
-/** The same, for a caller that has loaded the config. */
-export function ledgerUnder({ files }: Config, context: Context, args: ListArgs): Ledger {
+export function projectLedger(context: Context, args: ListArgs, { files }: Config): Ledger {
   const workspace = context.workspace();
   return new Ledger(workspace, findSource(workspace, { listFile: namedList(context, args), configured: files.prd }));
 }

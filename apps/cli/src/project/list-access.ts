@@ -1,22 +1,21 @@
 import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
+import type { Config } from "@ralph/core/config/schema";
 import { listIsGuarded, sourceKey } from "@ralph/core/state/journal";
 import { Ledger } from "@ralph/core/state/ledger";
 import { orRalphError } from "@ralph/core/system/problems";
 import { DEFAULT_TASK_LIST, findTaskList } from "@ralph/core/task-list/locate";
 import { undoCrashedPlans } from "@ralph/loop";
 import type { Context } from "../context.ts";
-import { projectConfig } from "./config.ts";
-import { type ListArgs, ledgerUnder } from "./ledger.ts";
+import { type ListArgs, projectLedger } from "./ledger.ts";
 
 /** The ledger of the project's task list, never of a prompt. The list need not exist yet. */
-export function listLedger(context: Context, args: ListArgs): Ledger {
+export function listLedger(context: Context, args: ListArgs, config: Config): Ledger {
   const workspace = context.workspace();
   for (const text of undoCrashedPlans(workspace)) context.output.warn(text);
-  const { config } = projectConfig(context, args);
   const configured = config.files.prd;
   // Having no list is no error here, and a broken one says so again when it is read.
-  const found = orRalphError(() => ledgerUnder(config, context, args));
+  const found = orRalphError(() => projectLedger(context, args, config));
   if (found instanceof Ledger && found.source.kind === "list") return found;
   const { root } = workspace;
   const file = findTaskList(root, configured) ?? relative(root, resolve(root, configured ?? DEFAULT_TASK_LIST));

@@ -61,7 +61,7 @@ export function pageOf(report: ProjectReport, { all, nowMs }: PageOptions): Page
   const loopRows = (...statuses: Loop["status"][]): Row[] =>
     loops.filter(({ status }) => statuses.includes(status)).map((loop) => loopRow(loop, nowMs));
   const rest = (left: number, word: string): string | null =>
-    left > 0 ? `${count(left, `${word} task`)}: ralph report --all${report.listFlag}` : null;
+    left > 0 ? `${count(left, `${word} task`)}: ${report.status?.suggest("report --all")}` : null;
 
   const sections: Section[] = [
     { title: "Running", rows: loopRows("running"), more: null },

@@ -2,12 +2,12 @@ import { formatCost, formatDuration } from "@ralph/core/system/format";
 import { count, listSome, plainText } from "@ralph/core/system/text";
 import type { RunSummary } from "@ralph/loop";
 import type { Output } from "../output/output.ts";
-import { pickRows, stateOf, taskTable } from "../views/task-table.ts";
+import { pickRows, shortTaskTable, stateOf } from "../views/task-table.ts";
 
 const MOST_ROWS = 25;
 
 export function printSummary(output: Output, summary: RunSummary): void {
-  const { status, exitCode, editedSettings, listFlag } = summary;
+  const { status, exitCode, editedSettings } = summary;
   const { done, total, blocked } = status.progress;
   const unverified = status.tasks.filter((task) => stateOf(task) === "unverified").length;
   const totals = [
@@ -22,14 +22,12 @@ export function printSummary(output: Output, summary: RunSummary): void {
   output.line(`  ${totals.join(" · ")}\n`);
 
   const rows = pickRows(status.tasks, MOST_ROWS, (task) => task.attempts > 0 || task.id === status.next?.id);
-  for (const line of taskTable(output, rows, listFlag)) output.line(line);
-  if (rows.length < total)
-    output.line(output.style("dim", `  … and ${total - rows.length} more: ralph status --all${listFlag}`));
+  for (const line of shortTaskTable(output, status, rows)) output.line(line);
   if (editedSettings.length > 0) {
     output.line(
       `\n${output.style("yellow", `! ${listSome(editedSettings)} changed during the run, and had no effect on it. Check it before the next.`)}`,
     );
   }
-  const next = summary.hint ?? `ralph ${done === total ? "report" : "run"}${listFlag}`;
+  const next = summary.hint ?? status.suggest(done === total ? "report" : "run");
   output.line(`\n${output.style("bold", "Next:")} ${plainText(next).replaceAll("\n", "\n      ")}`);
 }

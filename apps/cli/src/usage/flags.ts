@@ -30,7 +30,7 @@ export function textFlag(describe: string): Options & { coerce(value: string | s
 }
 
 /** Given twice, both values count. */
-export function listFlag(describe: string): { type: "string"; array: true; requiresArg: true; describe: string } {
+export function repeatableFlag(describe: string): { type: "string"; array: true; requiresArg: true; describe: string } {
   return { type: "string", array: true, requiresArg: true, describe: `${describe}; repeatable` };
 }
 

@@ -2,16 +2,17 @@ import type { Loop } from "@ralph/core/loops/list";
 import type { ProjectStatus } from "@ralph/core/state/status";
 import { formatClock, formatCost } from "@ralph/core/system/format";
 import { oneLine } from "@ralph/core/system/text";
+import { type ListStatus, suggestPlainly } from "@ralph/core/task-list/suggest";
 import type { Output } from "../output/output.ts";
 import { waitingUntil } from "./loop.ts";
 import { taskStatusJson } from "./task.ts";
-import { pickRows, taskTable } from "./task-table.ts";
+import { pickRows, shortTaskTable } from "./task-table.ts";
 
 const MOST_ROWS = 30;
 const BAR_WIDTH = 20;
 
 /** That of a project with neither a list nor a run. */
-export const NO_STATUS: ProjectStatus = {
+export const NO_STATUS: ListStatus = {
   taskList: null,
   progress: { done: 0, total: 0, blocked: 0 },
   next: null,
@@ -19,6 +20,7 @@ export const NO_STATUS: ProjectStatus = {
   tasks: [],
   iteration: 0,
   lastRun: null,
+  suggest: suggestPlainly,
 };
 
 /** The shape that scripts rely on. Fields may be added, never changed. */
@@ -43,15 +45,15 @@ export function statusJson(status: ProjectStatus): object {
 
 export function printStatus(
   output: Output,
-  status: ProjectStatus,
+  status: ListStatus,
   running: Pick<Loop, "id" | "live">[],
-  { all, listFlag }: { all: boolean; listFlag: string },
+  { all }: { all: boolean },
 ): void {
   const { progress, next, lastRun, tasks } = status;
   const { total } = progress;
   const row = (label: string, text: string): void =>
     output.line(`${output.style("dim", label.padEnd(9))}${oneLine(text, 600)}`);
-  output.line(total === 0 ? withoutTasks(status, listFlag) : headline(output, status));
+  output.line(total === 0 ? withoutTasks(status) : headline(output, status));
   for (const { id, live } of running) {
     const waiting = waitingUntil(live, Date.now());
     const doing = waiting ? waiting + (live?.activity.replace(/^.*?(?=: )/, "") ?? "") : live?.activity;
@@ -62,16 +64,14 @@ export function printStatus(
       "Last run",
       lastRun.ended
         ? `${lastRun.message} (${formatClock(Date.parse(lastRun.ended), Date.now())})`
-        : `It was cut off. ralph run${listFlag} carries on from there.`,
+        : `It was cut off. ${status.suggest("run")} carries on from there.`,
     );
   }
   if (next && !running.some(({ live }) => live?.task?.id === next.id)) row("Next", `${next.id}: ${next.title}`);
   if (total > 0) output.line();
   const upcoming = new Set(tasks.filter((task) => task.status === "open").slice(0, 10));
   const rows = pickRows(tasks, all ? Infinity : MOST_ROWS, (task) => task.attempts > 0 || upcoming.has(task));
-  for (const line of taskTable(output, rows, listFlag)) output.line(line);
-  if (rows.length < total)
-    output.line(output.style("dim", `  … and ${total - rows.length} more: ralph status --all${listFlag}`));
+  for (const line of shortTaskTable(output, status, rows)) output.line(line);
 }
 
 function headline(output: Output, { taskList, progress, iteration, costUsd }: ProjectStatus): string {
@@ -82,7 +82,7 @@ function headline(output: Output, { taskList, progress, iteration, costUsd }: Pr
   return `${output.style("bold", oneLine(taskList ?? "Prompt"))}  ${bar}  ${facts.filter(Boolean).join(" · ")}`;
 }
 
-export function withoutTasks({ taskList }: ProjectStatus, listFlag: string): string {
+export function withoutTasks({ taskList, suggest }: ListStatus): string {
   if (!taskList) return "There is no task list here. ralph init starts one.";
-  return `${oneLine(taskList)} has no tasks yet. Add one with ralph task add${listFlag}, or have ralph plan${listFlag} write them.`;
+  return `${oneLine(taskList)} has no tasks yet. Add one with ${suggest("task add")}, or have ${suggest("plan")} write them.`;
 }

@@ -1,8 +1,8 @@
 import type { Ledger } from "@ralph/core/state/ledger";
-import { statusOf } from "@ralph/core/state/status";
 import { readStory } from "@ralph/core/state/story";
 import { formatClock, formatCost, formatDuration } from "@ralph/core/system/format";
 import { oneLine } from "@ralph/core/system/text";
+import type { ListStatus } from "@ralph/core/task-list/suggest";
 import { requireEntry } from "@ralph/loop";
 import type { Context } from "../context.ts";
 import { hanging } from "../output/hanging.ts";
@@ -12,18 +12,19 @@ import { taskTable } from "./task-table.ts";
 export function tellStory(
   { output, workspace }: Context,
   ledger: Ledger,
+  status: ListStatus,
   id: string,
-  { json, listFlag }: { json: boolean; listFlag: string },
+  { json }: { json: boolean },
 ): void {
   const { task, record } = requireEntry(ledger.read().entries, id);
-  const reports = statusOf(ledger).tasks.filter((report) => report.id === task.id);
+  const reports = status.tasks.filter((report) => report.id === task.id);
   const attempts = readStory(workspace().root, record.key);
   if (json) {
     output.json({ ...taskJson(task), ...reports.map(taskStatusJson)[0], history: attempts });
     return;
   }
 
-  for (const line of taskTable(output, reports, listFlag)) output.line(line.replace(/^ {2}/gm, ""));
+  for (const line of taskTable(output, status, reports)) output.line(line.replace(/^ {2}/gm, ""));
   for (const criterion of [...task.criteria, ...task.verify.map((command) => `Verify: ${command}`)])
     output.line(`  - ${oneLine(criterion)}`);
   if (attempts.length === 0) output.line("\nNo attempt is on record.");

@@ -1,6 +1,7 @@
 import type { TaskReport } from "@ralph/core/state/status";
 import { formatCost, formatDuration } from "@ralph/core/system/format";
 import { count, oneLine, shellQuote } from "@ralph/core/system/text";
+import type { ListStatus } from "@ralph/core/task-list/suggest";
 import { hanging } from "../output/hanging.ts";
 import type { Output, Style } from "../output/output.ts";
 import { formatTable } from "../output/table.ts";
@@ -11,8 +12,8 @@ export function stateOf({ status, verified }: TaskReport): string {
 
 const STYLES: Record<string, Style> = { done: "green", unverified: "yellow", blocked: "red" };
 
-/** One row for each task, with its reason and the way back to its work beneath. */
-export function taskTable(output: Output, tasks: readonly TaskReport[], listFlag = ""): string[] {
+/** One row for each of these tasks of the list, with its reason and the way back to its work beneath. */
+export function taskTable(output: Output, { suggest }: ListStatus, tasks: readonly TaskReport[]): string[] {
   const showsCost = tasks.some((task) => task.costUsd !== null);
   const rows = tasks.map((task) => [
     stateOf(task),
@@ -42,12 +43,19 @@ export function taskTable(output: Output, tasks: readonly TaskReport[], listFlag
       task.status === "blocked" &&
       task.branch &&
       oneLine(
-        `its work is on ${task.branch}; take it back with: ralph unblock ${shellQuote(task.id)} --restore${listFlag}`,
+        `its work is on ${task.branch}; take it back with: ${suggest(`unblock ${shellQuote(task.id)} --restore`)}`,
         2000,
       );
     const notes = [reason, wayBack].flatMap((note) => (note ? `    ${output.style("dim", `↳ ${note}`)}` : []));
     return [`  ${lines[index]}`, ...notes];
   });
+}
+
+/** The same, for the rows picked from a long list, with the way to see the rest. */
+export function shortTaskTable(output: Output, status: ListStatus, rows: readonly TaskReport[]): string[] {
+  const left = status.progress.total - rows.length;
+  const more = left > 0 ? [output.style("dim", `  … and ${left} more: ${status.suggest("status --all")}`)] : [];
+  return [...taskTable(output, status, rows), ...more];
 }
 
 /** The tasks worth a row: all of a short list; of a long one, those that `matters` picks, newest last. */

@@ -7,21 +7,22 @@ import { fillTemplate, listTemplates } from "@ralph/core/templates/templates";
 import { addToDraft, addToList, startList } from "@ralph/loop";
 import type { InferredOptionTypes } from "yargs";
 import { defineCommand } from "../../command.ts";
+import { projectConfig } from "../../project/config.ts";
 import { withListFlags } from "../../project/ledger.ts";
 import { listLedger } from "../../project/list-access.ts";
 import { agentRole } from "../../project/people-only.ts";
-import { listFlag, textFlag, wantsJson, withJsonFlags } from "../../usage/flags.ts";
+import { repeatableFlag, textFlag, wantsJson, withJsonFlags } from "../../usage/flags.ts";
 import { freeText } from "../../usage/free-text.ts";
 import { taskCard, taskJson } from "../../views/task.ts";
 
 const FLAGS = {
   title: textFlag("The title, or the template's {title}"),
   template: { ...textFlag("Start from this template"), alias: "t" },
-  var: listFlag("name=value, for the template"),
+  var: repeatableFlag("name=value, for the template"),
   description: { ...textFlag("More about the task"), alias: "d" },
-  criterion: listFlag("An acceptance criterion"),
-  verify: listFlag("A command that must pass"),
-  "depends-on": listFlag("Ids of tasks that come first"),
+  criterion: repeatableFlag("An acceptance criterion"),
+  verify: repeatableFlag("A command that must pass"),
+  "depends-on": repeatableFlag("Ids of tasks that come first"),
   priority: textFlag("A number (lower goes first), high, medium or low"),
   group: textFlag("Tasks of one group never run at the same time"),
 } as const;
@@ -47,7 +48,7 @@ export const command = defineCommand({
       });
     }
     const task = describeTask(context.workspace().root, { ...args, title: args.title ?? typed });
-    const ledger = listLedger(context, args);
+    const ledger = listLedger(context, args, projectConfig(context, args).config);
     const file = sourceKey(ledger.source);
     if (!args.prdFile) await startList(ledger);
     const added = await (agentRole(context) === "plan" ? addToDraft : addToList)(ledger, task);

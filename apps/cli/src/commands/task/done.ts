@@ -1,6 +1,7 @@
 import { oneLine } from "@ralph/core/system/text";
 import { finishByHand } from "@ralph/loop";
 import { defineCommand } from "../../command.ts";
+import { projectConfig } from "../../project/config.ts";
 import { withListFlags } from "../../project/ledger.ts";
 import { listLedger } from "../../project/list-access.ts";
 import { refuseAgents } from "../../project/people-only.ts";
@@ -18,7 +19,8 @@ export const command = defineCommand({
   async run(args, context) {
     const { output } = context;
     refuseAgents(context, "task done");
-    const { task, verified, leftover } = await finishByHand(listLedger(context, args), args.task);
+    const ledger = listLedger(context, args, projectConfig(context, args).config);
+    const { task, verified, leftover } = await finishByHand(ledger, args.task);
     const changed = task.status !== "done";
     const name = `Task ${oneLine(task.id)} (${oneLine(task.title)})`;
     if (wantsJson(args)) output.json({ id: task.id, title: task.title, status: "done", verified, changed });

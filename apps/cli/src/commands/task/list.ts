@@ -1,5 +1,4 @@
-import { statusOf } from "@ralph/core/state/status";
-import { listFlagFor } from "@ralph/loop";
+import { listStatus } from "@ralph/core/task-list/suggest";
 import { defineCommand } from "../../command.ts";
 import { projectConfig } from "../../project/config.ts";
 import { withListFlags } from "../../project/ledger.ts";
@@ -22,16 +21,16 @@ export const command = defineCommand({
 
   run(args, context) {
     const { output } = context;
-    const ledger = listLedger(context, args);
-    const status = args.prdFile || hasList(ledger) ? statusOf(ledger) : NO_STATUS;
+    const { config } = projectConfig(context, args);
+    const ledger = listLedger(context, args, config);
+    const status = args.prdFile || hasList(ledger) ? listStatus(ledger, config) : NO_STATUS;
     const { tasks } = status;
-    const listFlag = listFlagFor(ledger, projectConfig(context, args).config);
     const shown = tasks.filter((task) => [args.status ?? task.status].flat().includes(task.status));
     if (wantsJson(args)) {
       const entries = tasks.length > 0 ? ledger.read().entries : [];
       const details = new Map(entries.map(({ task }) => [task.id, taskJson(task)]));
       output.json(shown.map((task) => ({ ...details.get(task.id), ...taskStatusJson(task) })));
-    } else if (tasks.length === 0) output.line(withoutTasks(status, listFlag));
-    else output.line(shown.length > 0 ? taskTable(output, shown, listFlag).join("\n") : `No task is ${args.status}.`);
+    } else if (tasks.length === 0) output.line(withoutTasks(status));
+    else output.line(shown.length > 0 ? taskTable(output, status, shown).join("\n") : `No task is ${args.status}.`);
   },
 });

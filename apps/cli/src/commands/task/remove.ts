@@ -2,6 +2,7 @@ import { sourceKey } from "@ralph/core/state/journal";
 import { oneLine } from "@ralph/core/system/text";
 import { removeFromList } from "@ralph/loop";
 import { defineCommand } from "../../command.ts";
+import { projectConfig } from "../../project/config.ts";
 import { withListFlags } from "../../project/ledger.ts";
 import { listLedger } from "../../project/list-access.ts";
 import { refuseAgents } from "../../project/people-only.ts";
@@ -20,7 +21,7 @@ export const command = defineCommand({
   async run(args, context) {
     const { output } = context;
     refuseAgents(context, "task remove");
-    const ledger = listLedger(context, args);
+    const ledger = listLedger(context, args, projectConfig(context, args).config);
     const file = sourceKey(ledger.source);
     const { task, copy, leftover } = await removeFromList(ledger, args.task);
 

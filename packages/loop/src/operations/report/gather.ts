@@ -6,11 +6,11 @@ import type { Problem } from "@ralph/core/errors";
 import { type Loop, listLoops } from "@ralph/core/loops/list";
 import { Ledger, loadState } from "@ralph/core/state/ledger";
 import { addCost } from "@ralph/core/state/schema";
-import { findSource, type ProjectStatus, statusOf, type TaskReport } from "@ralph/core/state/status";
+import { findSource, type TaskReport } from "@ralph/core/state/status";
 import { findTaskList } from "@ralph/core/task-list/locate";
 import { readyTasks } from "@ralph/core/task-list/select";
+import { type ListStatus, listStatus } from "@ralph/core/task-list/suggest";
 import type { Workspace } from "@ralph/core/workspace";
-import { listFlagFor } from "../../tasks/list-flag.ts";
 
 export interface ReportTask extends TaskReport {
   /** Null unless it was finished through Ralph. */
@@ -23,9 +23,7 @@ export interface ProjectReport {
   project: string;
   name: string;
   /** Null where the project has neither a list nor a run. */
-  status: ProjectStatus | null;
-  /** See `listFlagFor`. */
-  listFlag: string;
+  status: ListStatus | null;
   tasks: ReportTask[];
   /** Running, waiting to be merged, or merged since the last run began. */
   loops: Loop[];
@@ -54,7 +52,7 @@ export function gatherReport(
   const hasWork = state.source !== null || findTaskList(root, configured) !== null;
   const listFile = state.source && existsSync(resolve(root, state.source)) ? state.source : undefined;
   const ledger = named ?? (hasWork ? new Ledger(workspace, findSource(workspace, { listFile, configured })) : null);
-  const status = ledger && statusOf(ledger);
+  const status = ledger && listStatus(ledger, config);
   const entries = ledger?.read().entries ?? [];
   const doneAt = new Map(entries.map(({ task, record }) => [task.id, record.completed_at]));
   const [first] = readyTasks(entries.map(({ task }) => task));
@@ -68,7 +66,6 @@ export function gatherReport(
     project: root,
     name: config.core.project_name ?? basename(root),
     status,
-    listFlag: ledger ? listFlagFor(ledger, config) : "",
     tasks: (status?.tasks ?? []).map((task) => ({
       ...task,
       doneAt: (task.status === "done" && doneAt.get(task.id)) || null,

@@ -1,4 +1,5 @@
 import { count, listSome, oneLine, shellQuote } from "@ralph/core/system/text";
+import { suggestPlainly } from "@ralph/core/task-list/suggest";
 import { type ProjectReport, runningIn } from "./gather.ts";
 
 export interface Step {
@@ -10,19 +11,19 @@ export interface Step {
 
 const MOST_BLOCKED = 5;
 
-const AFTER_ENDING: Record<string, [command: string, why: string]> = {
-  max_cost: ["ralph run --fresh", "carry on, counting cost from zero; or raise --max-cost"],
-  max_tokens: ["ralph run --fresh", "carry on, counting tokens from zero; or raise --max-tokens"],
-  red_gate: ["ralph diagnose --test-gates", "see which gate is red, and why"],
-  error: ["ralph diagnose", "look for what ended the run"],
+const AFTER_ENDING: Record<string, [words: string, why: string]> = {
+  max_cost: ["run --fresh", "carry on, counting cost from zero; or raise --max-cost"],
+  max_tokens: ["run --fresh", "carry on, counting tokens from zero; or raise --max-tokens"],
+  red_gate: ["diagnose --test-gates", "see which gate is red, and why"],
+  error: ["diagnose", "look for what ended the run"],
 };
 
 /** What to do now, most pressing first. */
 export function nextSteps(report: ProjectReport): Step[] {
-  const { status, tasks, loops, editedSettings, listFlag } = report;
+  const { status, tasks, loops, editedSettings } = report;
   const steps: Step[] = [];
   const add = (command: string, why: string, urgent = true): void => void steps.push({ command, why, urgent });
-  const addOnList: typeof add = (command, ...rest) => add(command + listFlag, ...rest);
+  const addOnList: typeof add = (words, ...rest) => add((status?.suggest ?? suggestPlainly)(words), ...rest);
   const running = runningIn(report).length > 0;
 
   for (const { id } of loops.filter((loop) => loop.status === "needs-review")) {
@@ -31,13 +32,13 @@ export function nextSteps(report: ProjectReport): Step[] {
   if (!running && loops.some((loop) => loop.status === "queued"))
     add("ralph loops process", "merge the work that waits");
   for (const { id, title } of tasks.filter((task) => task.awaitsPerson)) {
-    addOnList(`ralph task done ${shellQuote(id)}`, `once you have seen to "${oneLine(title, 60)}"`);
+    addOnList(`task done ${shellQuote(id)}`, `once you have seen to "${oneLine(title, 60)}"`);
   }
   for (const { id, branch } of tasks.filter((task) => task.status === "blocked").slice(0, MOST_BLOCKED)) {
     // The tree takes one task's saved work at a time, and none beside a running loop.
     const restore = branch && !running && !steps.some(({ command }) => command.includes(" --restore"));
     addOnList(
-      `ralph unblock ${shellQuote(id)}${restore ? " --restore" : ""}`,
+      `unblock ${shellQuote(id)}${restore ? " --restore" : ""}`,
       `try task ${id} again, ${restore ? "from its saved work" : "afresh"}`,
     );
   }
@@ -60,12 +61,12 @@ export function nextSteps(report: ProjectReport): Step[] {
   else if (!status) {
     add("ralph report -g", "see every known project", false);
     add("ralph init", "set this folder up as one", false);
-  } else if (tasks.length === 0) addOnList('ralph plan "<goal>"', "have the agent write the tasks", false);
+  } else if (tasks.length === 0) addOnList('plan "<goal>"', "have the agent write the tasks", false);
   else if (cure && (left > 0 || lastRun?.reason === "red_gate")) addOnList(...cure);
   else if (left > 0 && taskList === null) add("ralph run", "with the same prompt, to carry on");
   else if (left > 0)
     addOnList(
-      "ralph run",
+      "run",
       lastRun || status?.iteration ? `carry on with the ${count(left, "task")} left` : "start the loop",
       Boolean(lastRun && !lastRun.reason?.match(/stopped|interrupted|completed/)),
     );
