@@ -1,10 +1,9 @@
 import { basename } from "node:path";
 import { lanes } from "@ralph/core/state/journal";
 import { NOTHING_SPENT } from "@ralph/core/state/schema";
-import { type ProjectStatus, statusOf } from "@ralph/core/state/status";
+import { type ListStatus, listStatus } from "@ralph/core/task-list/suggest";
 import { surveyGates } from "../checks/gates.ts";
 import { processQueue } from "../delivery/queue.ts";
-import { listFlagFor } from "../tasks/list-flag.ts";
 import { leaveWorktree } from "../workplace/worktree/enter-leave.ts";
 import { refreshWorktree } from "../workplace/worktree/refresh.ts";
 import { concludeRun, exitCodeOf, isFinished } from "./ending.ts";
@@ -18,15 +17,13 @@ import { workAlone, workInParallel } from "./worker.ts";
 export interface RunSummary extends Ending {
   loopId: string;
   exitCode: number;
-  status: ProjectStatus;
+  status: ListStatus;
   /** Of this run alone. */
   costUsd: number | null;
   durationMs: number;
   iterations: number;
   /** Config, prompt and permission files that were edited during the run. */
   editedSettings: string[];
-  /** What a suggested command must end in to act on this run's list. */
-  listFlag: string;
 }
 
 /** Takes an open run from its first gate to its summary. */
@@ -60,7 +57,7 @@ export async function driveRun(run: Run): Promise<RunSummary> {
   await recordEnding(run, ending).catch((thrown) => {
     if (ending.reason !== "error") throw thrown;
   });
-  const status = statusOf(ledger);
+  const status = listStatus(ledger, config);
   const editedSettings = run.backups.editedSettings();
   const { costUsd } = run;
   const [exitCode, durationMs] = [exitCodeOf(ending), performance.now() - startedAt];
@@ -82,7 +79,6 @@ export async function driveRun(run: Run): Promise<RunSummary> {
     durationMs,
     iterations: limits.iterations,
     editedSettings,
-    listFlag: listFlagFor(ledger, config),
   };
 }
 

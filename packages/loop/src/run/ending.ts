@@ -2,7 +2,7 @@ import type { EndReason } from "@ralph/agents/loop-events";
 import { type Lane, lanes, sourceKey } from "@ralph/core/state/journal";
 import { count, listSome, oneLine, shellQuote } from "@ralph/core/system/text";
 import { readyTasks } from "@ralph/core/task-list/select";
-import { listFlagFor } from "../tasks/list-flag.ts";
+import { suggestFor } from "@ralph/core/task-list/suggest";
 import type { Ending } from "./limits.ts";
 import type { Run } from "./run.ts";
 
@@ -31,7 +31,7 @@ export function concludeRun(run: Run): Ending {
   return ending.hint || ending.reason === "completed" ? ending : { ...ending, hint: commandAgain(run) };
 }
 
-const listFlag = ({ ledger, config }: Run): string => listFlagFor(ledger, config);
+const suggest = ({ ledger, config }: Run, words: string): string => suggestFor(ledger, config)(words);
 
 /** The command that takes up the same job. */
 function commandAgain(run: Run): string {
@@ -41,7 +41,7 @@ function commandAgain(run: Run): string {
     return promptText === oneLine(promptText)
       ? `ralph run -p ${shellQuote(promptText)}`
       : "ralph run -p, and the same prompt";
-  return `ralph run${listFlag(run)}${taskId ? ` --task-id ${shellQuote(taskId)}` : ""}`;
+  return `${suggest(run, "run")}${taskId ? ` --task-id ${shellQuote(taskId)}` : ""}`;
 }
 
 function endingOf(run: Run): Ending {
@@ -75,7 +75,7 @@ function endingOf(run: Run): Ending {
     return {
       reason: "checkpoint",
       message: `Waiting for you at "${oneLine(checkpoint.title)}"`,
-      hint: `When it is settled: ralph task done ${shellQuote(checkpoint.id)}${listFlag(run)} && ${commandAgain(run)}`,
+      hint: `When it is settled: ${suggest(run, `task done ${shellQuote(checkpoint.id)}`)} && ${commandAgain(run)}`,
     };
   }
   const blocked = tasks.filter((task) => task.status === "blocked");
@@ -83,7 +83,7 @@ function endingOf(run: Run): Ending {
     return {
       reason: "blocked",
       message: `${count(blocked.length, "task is", "tasks are")} blocked`,
-      hint: `ralph unblock ${shellQuote(blocked[0]?.id ?? "")}${listFlag(run)}`,
+      hint: suggest(run, `unblock ${shellQuote(blocked[0]?.id ?? "")}`),
     };
   return {
     reason: "blocked",

@@ -10,10 +10,10 @@ import { isAlive } from "@ralph/core/system/process-identity";
 import { count, listSome, oneLine, shellQuote } from "@ralph/core/system/text";
 import { noTasksError } from "@ralph/core/task-list/parse";
 import { progressOf } from "@ralph/core/task-list/select";
+import { type Suggest, suggestFor } from "@ralph/core/task-list/suggest";
 import { commitOf } from "../../git/refs.ts";
 import type { Surroundings } from "../../request.ts";
 import { quoteTitles } from "../../tasks/edits-in-words.ts";
-import { listFlagFor } from "../../tasks/list-flag.ts";
 import { crashedPlans, undoCrashedPlans } from "../../tasks/undo-plan.ts";
 import { error, type Finding, fixable, ok, warning } from "./finding.ts";
 
@@ -25,9 +25,9 @@ export function checkList({ workspace, config }: Surroundings, ledger: Ledger): 
   }
   const { list, entries } = ledger.read();
   if (!list) return [ok("no list; the last run worked on a prompt")];
-  const listFlag = listFlagFor(ledger, config);
+  const suggest = suggestFor(ledger, config);
   if (list.tasks.length === 0) {
-    const hint = `Add one with ralph task add${listFlag}, or have ralph plan "<goal>"${listFlag} write them.`;
+    const hint = `Add one with ${suggest("task add")}, or have ${suggest('plan "<goal>"')} write them.`;
     return [warning(noTasksError(list).message, hint)];
   }
   const { done, total } = progressOf(list.tasks);
@@ -46,7 +46,7 @@ export function checkList({ workspace, config }: Surroundings, ledger: Ledger): 
     ...blocked.map(({ task, record }) =>
       warning(
         `Task ${task.id} is blocked: ${oneLine(record.blocked?.reason ?? task.blockedReason ?? "it is marked so in the list")}`,
-        `See ralph status ${shellQuote(task.id)}${listFlag}, then: ralph unblock ${shellQuote(task.id)}${listFlag}`,
+        `See ${suggest(`status ${shellQuote(task.id)}`)}, then: ${suggest(`unblock ${shellQuote(task.id)}`)}`,
       ),
     ),
   ];
@@ -105,14 +105,14 @@ export async function checkState({ workspace, config }: Surroundings, ledger: Le
       findings.push(fixable(`state.json is behind the list, in which task ${ids} was removed or reopened.`, rewrite));
     }
   }
-  if (ledger && workspace.gitDir) findings.push(...(await checkAgainstGit(ledger, listFlagFor(ledger, config))));
+  if (ledger && workspace.gitDir) findings.push(...(await checkAgainstGit(ledger, suggestFor(ledger, config))));
   if (findings.length > 0) return findings;
   return [
     ok(visible === "missing" ? "none yet; the first run makes it" : "state.json agrees with the list and with git"),
   ];
 }
 
-async function checkAgainstGit(ledger: Ledger, listFlag: string): Promise<Finding[]> {
+async function checkAgainstGit(ledger: Ledger, suggest: Suggest): Promise<Finding[]> {
   const { root } = ledger.workspace;
   const { entries } = ledger.read();
   const findings: Finding[] = [];
@@ -131,7 +131,7 @@ async function checkAgainstGit(ledger: Ledger, listFlag: string): Promise<Findin
     findings.push(
       warning(
         `${branch}, which held the work on task ${task.id}, is gone.`,
-        `Start it afresh: ralph unblock ${shellQuote(task.id)}${listFlag}`,
+        `Start it afresh: ${suggest(`unblock ${shellQuote(task.id)}`)}`,
       ),
     );
   }

@@ -9,6 +9,7 @@ import { git } from "@ralph/core/system/git";
 import { joinNul } from "@ralph/core/system/git-snapshot";
 import { listSome, shellQuote } from "@ralph/core/system/text";
 import { waitingOn } from "@ralph/core/task-list/select";
+import { suggestFor } from "@ralph/core/task-list/suggest";
 import { Checkout } from "../../git/checkout.ts";
 import { FileCopies } from "../../git/file-copies.ts";
 import { PATHS_ON_STDIN } from "../../git/history.ts";
@@ -20,7 +21,6 @@ import { appendProgress } from "../../iteration/artifacts.ts";
 import type { Surroundings } from "../../request.ts";
 import { readSettings } from "../../run/settings.ts";
 import { quoteTitles } from "../../tasks/edits-in-words.ts";
-import { listFlagFor } from "../../tasks/list-flag.ts";
 import { withIdleCheckout } from "../idle-checkout.ts";
 import { findSavedBranch, mergeSavedWork } from "./saved-work.ts";
 
@@ -42,19 +42,19 @@ export interface Unblocked {
 export async function unblock(request: UnblockRequest): Promise<Unblocked> {
   const { workspace, entry, restore } = request;
   const { id, status } = entry.task;
-  const listFlag = listFlagFor(request.ledger, request.config);
+  const suggest = suggestFor(request.ledger, request.config);
   const branch = workspace.gitDir && status !== "done" ? await findSavedBranch(workspace.root, entry) : null;
   if (status !== "blocked" && !(restore && branch)) {
     throw new RalphError(`Task ${id} is not blocked: it is ${status}.`, {
       hint: branch
-        ? `To take back its work from ${branch}: ralph unblock ${shellQuote(id)} --restore${listFlag}`
-        : `To list the blocked tasks: ralph task list --status blocked${listFlag}`,
+        ? `To take back its work from ${branch}: ${suggest(`unblock ${shellQuote(id)} --restore`)}`
+        : `To list the blocked tasks: ${suggest("task list --status blocked")}`,
     });
   }
   if (!restore) return reopen(request, { branch, restored: [] });
   if (!branch) {
     throw new RalphError(`Task ${id} has no saved work to restore.`, {
-      hint: `Reopen it as it is: ralph unblock ${shellQuote(id)}${listFlag}`,
+      hint: `Reopen it as it is: ${suggest(`unblock ${shellQuote(id)}`)}`,
     });
   }
   return withIdleCheckout(
