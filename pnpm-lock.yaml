@@ -117,9 +117,6 @@ importers:
       ssh2:
         specifier: ^1.17.0
         version: 1.17.0
-      tinyglobby:
-        specifier: ^0.2.17
-        version: 0.2.17
       ws:
         specifier: ^8.23.4
         version: 8.23.4

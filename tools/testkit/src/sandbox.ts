@@ -64,7 +64,7 @@ export interface Sandbox {
 }
 
 const TOOLS =
-  "sh bash env git cat cp mv rm ln ls mkdir rmdir touch chmod sleep true false test [ echo printf date grep sed awk head tail tee tr cut wc sort uniq seq yes dd find xargs basename dirname uname id ps kill nohup setsid mktemp readlink diff make";
+  "sh bash env git cat cp mv rm ln ls mkdir rmdir touch chmod sleep true false test [ echo printf date grep sed awk head tail tee tr cut wc sort uniq seq yes dd find xargs basename dirname uname id ps kill nohup setsid mktemp readlink diff make ssh";
 
 function linkTools(bin: string): void {
   fs.symlinkSync(process.execPath, join(bin, "node"));

@@ -18,7 +18,7 @@ const SILENT_INTERVALS = 3;
 
 /** Connects to a VM through its jump hosts and starts SFTP. Every failure is a `RalphError` with a remedy. */
 export async function openSshLink(vm: VmSettings, options: LinkOptions): Promise<Link> {
-  const route = planRoute(vm, options);
+  const route = await planRoute(vm, options);
   const { keepaliveMs = KEEPALIVE_MS } = options;
   const clients: Client[] = [];
   // Ours, because ssh2's destroy() does nothing after its end(), and a dead peer never closes its half.
@@ -31,6 +31,7 @@ export async function openSshLink(vm: VmSettings, options: LinkOptions): Promise
     for (const client of clients.toReversed()) client.end();
     socket?.destroy();
   });
+  if (options.signal.aborted) close();
 
   /** One step of setting up. It fails as soon as any hop does, because ssh2 would never call back. */
   function step<T>(hop: Hop, start: (done: (error: Error | undefined, value: T) => void) => void): Promise<T> {

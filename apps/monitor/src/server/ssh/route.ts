@@ -3,7 +3,7 @@ import { hostname, userInfo } from "node:os";
 import { join } from "node:path";
 import { RalphError } from "@ralph/core/errors";
 import { expandHome, type Surroundings, type VmSettings } from "../config/settings.ts";
-import { fillTokens, type HostOptions, readSshConfig } from "./ssh-config.ts";
+import { type HostOptions, readHostOptions } from "./ssh-config.ts";
 
 /** One SSH server on the way to a VM, with ralph-monitor.yaml and ~/.ssh/config both applied. */
 export interface Hop {
@@ -40,23 +40,23 @@ const DESTINATION =
   /^(?:ssh:\/\/)?(?:(?<user>.+)@)?(?:\[(?<bracketed>.+)\]|(?<host>[^:]+|.*:.*:.*))(?::(?<port>\d+))?$/;
 
 /** The jump hosts in order, and then the VM. Read anew for each attempt, so that a fixed file takes effect. */
-export function planRoute(vm: VmSettings, surroundings: Surroundings): Hop[] {
-  const optionsFor = readSshConfig(surroundings.home);
-
-  function routeTo(destination: string, overrides: Overrides, depth: number): Hop[] {
+export function planRoute(vm: VmSettings, surroundings: Surroundings): Promise<Hop[]> {
+  async function routeTo(destination: string, overrides: Overrides, depth: number): Promise<Hop[]> {
     const parts = destination.trim().match(DESTINATION)?.groups ?? {};
     const alias = parts.bracketed ?? parts.host ?? destination;
     if (depth > MOST_HOPS) {
       const hint = 'Give the jump host "ProxyJump none" in ~/.ssh/config.';
       throw new RalphError(`The jump hosts for ${vm.host} go round in a circle.`, { hint });
     }
-    const options = optionsFor(alias, overrides.user ?? parts.user);
-    const port = `${overrides.port ?? parts.port ?? options.get("port")?.[0] ?? 22}`;
-    if (!/^\d+$/.test(port) || Number(port) < 1 || Number(port) > 65_535) {
+    const port = overrides.port?.toString() ?? parts.port;
+    if (Number(port) < 1 || Number(port) > 65_535) {
       const hint = 'Correct it in "host:" or "proxyJump:", or in ~/.ssh/config.';
       throw new RalphError(`The port of ${alias}, "${port}", is not a number from 1 to 65535.`, { hint });
     }
-    const hop = settleHop(alias, Number(port), options, overrides, surroundings);
+    // Where the jump hosts are settled, ssh must not find fault with those of the file.
+    const given = { user: overrides.user ?? parts.user, port, proxyjump: overrides.proxyJump && "none" };
+    const options = await readHostOptions(alias, given, surroundings);
+    const hop = settleHop(alias, options, overrides, surroundings);
     if (vm.hostKeys) hop.acceptNew = vm.hostKeys === "accept-new";
 
     const jumps = overrides.proxyJump ?? options.get("proxyjump")?.join("");
@@ -66,9 +66,10 @@ export function planRoute(vm: VmSettings, surroundings: Surroundings): Hop[] {
     }
     if (jumps === undefined || jumps.toLowerCase() === "none") return [hop];
     // As in ssh, only the first jump host is reached by its own settings.
-    const before = fillTokens(jumps, { h: hop.host, n: alias, p: port, r: hop.user })
+    const routes = fillTokens(jumps, { h: hop.host, n: alias, p: `${hop.port}`, r: hop.user })
       .split(",")
-      .flatMap((jump, index) => routeTo(jump, { proxyJump: index > 0 ? "none" : undefined }, depth + 1));
+      .map((jump, index) => routeTo(jump, { proxyJump: index > 0 ? "none" : undefined }, depth + 1));
+    const before = (await Promise.all(routes)).flat();
     for (const jump of before) if (overrides.key) jump.identityFiles.push(overrides.key);
     return [...before, hop];
   }
@@ -78,26 +79,30 @@ export function planRoute(vm: VmSettings, surroundings: Surroundings): Hop[] {
 
 function settleHop(
   alias: string,
-  port: number,
   options: HostOptions,
   { key, password }: Overrides,
   { home, env }: Surroundings,
 ): Hop {
   const option = (keyword: string): string | undefined => options.get(keyword)?.[0];
   const isOn = (keyword: string): boolean => /^(?:yes|true)$/i.test(option(keyword) ?? "");
-  const host = option("hostname") ?? alias;
+  const host = option("hostname") ?? alias.toLowerCase();
+  const port = Number(option("port") ?? 22);
   const user = option("user") ?? userInfo().username;
   const keyAlias = option("hostkeyalias")?.toLowerCase();
-  const path = (text: string): string =>
-    expandHome(text, home).replace(/\$\{(\w+)\}|%./g, (token, variable) =>
+  // ssh fills in the tokens of every other path itself.
+  const withTokens = (text: string): string =>
+    text.replace(/\$\{(\w+)\}|%./g, (token, variable) =>
       variable ? (env[variable] ?? token) : fillTokens(token, pathTokens({ host, port, user }, alias, keyAlias, home)),
     );
   const paths = (keyword: string, usual: string[] = []): string[] =>
-    (options.get(keyword) ?? usual).filter((text) => text.toLowerCase() !== "none").map(path);
+    (options.get(keyword) ?? usual)
+      .filter((text) => text.toLowerCase() !== "none")
+      .map((text) => expandHome(text, home));
+  const identityFiles = paths("identityfile").map(withTokens);
 
   const agent = option("identityagent") ?? "SSH_AUTH_SOCK";
   const agentVariable = agent.match(/^(?:\$|(?=SSH_AUTH_SOCK$))(\w+)$/)?.[1];
-  const namesNothing = !key && password === undefined && option("identityfile") === undefined;
+  const namesNothing = !key && password === undefined && identityFiles.length === 0;
   const userHostsFiles = paths("userknownhostsfile", USER_HOSTS_FILES);
   return {
     host,
@@ -105,7 +110,7 @@ function settleHop(
     user,
     key,
     password,
-    identityFiles: paths("identityfile"),
+    identityFiles,
     defaultKeys: namesNothing ? DEFAULT_KEYS.map((name) => join(home, ".ssh", name)) : [],
     identitiesOnly: isOn("identitiesonly"),
     agentSocket: (agentVariable ? env[agentVariable] : paths("identityagent")[0]) || undefined,
@@ -116,6 +121,11 @@ function settleHop(
     hashesNewKeys: isOn("hashknownhosts"),
     acceptNew: option("stricthostkeychecking")?.toLowerCase() === "accept-new",
   };
+}
+
+/** Replaces `%h` and its like. */
+function fillTokens(text: string, tokens: Record<string, string>): string {
+  return text.replace(/%(.)/g, (token, key) => (key === "%" ? key : (tokens[key] ?? token)));
 }
 
 /** The TOKENS of ssh_config(5) that a path may hold. */

@@ -1,116 +1,66 @@
-// Not the ssh-config package: it has no Include, differs from ssh on `?`, `#` and `Match !`, and can block on nslookup.
-
+import { existsSync } from "node:fs";
 import { userInfo } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { RalphError } from "@ralph/core/errors";
-import { messageOf } from "@ralph/core/system/errno";
-import { readTextIfPresent } from "@ralph/core/system/files";
-import { globSync } from "tinyglobby";
-import { expandHome } from "../config/settings.ts";
-import { matchesHostList, matchesPatterns } from "./patterns.ts";
+import { runProcess } from "@ralph/core/system/run-process";
+import { oneLine } from "@ralph/core/system/text";
+import type { Surroundings } from "../config/settings.ts";
 
-/** A host's arguments for each keyword, in lower case. `hostname` is always there, with its tokens filled in. */
+/** A host's values for each keyword, in lower case. */
 export type HostOptions = Map<string, string[]>;
 
-interface Directive {
-  keyword: string;
-  args: string[];
-  /** For `Include`: the directives of each file that it names. */
-  included: Directive[][];
-}
+/** `CanonicalizeHostname` makes ssh ask DNS. */
+const TIMEOUT_MS = 15_000;
 
-/** OpenSSH's own limit. */
-const DEEPEST_INCLUDE = 16;
-const LINE = /^\s*(\w+)(?:\s*=\s*|\s+)(.*)/;
-const ARGUMENT = /#.*|(?:\\.|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\S)+/g;
-const CRITERIA_WITHOUT_ARGUMENT = ["all", "canonical", "final"];
-/** Whichever of the two comes first switches the other off. */
-const RIVAL: Record<string, string> = { proxyjump: "proxycommand", proxycommand: "proxyjump" };
+/** ssh runs each `Match exec` through $SHELL. With this as the shell, the command fails without being run. */
+const NO_SHELL = ["/usr/bin/false", "/bin/false"].find(existsSync);
 
-/** Reads ~/.ssh/config. A `Match` that needs a command to be run never matches. */
-export function readSshConfig(home: string): (alias: string, user: string | undefined) => HostOptions {
-  const directives = readDirectives(join(home, ".ssh/config"), home, 0);
-  return (alias, user) => optionsOf(directives, alias, user);
-}
+/**
+ * Asks `ssh -G` what ~/.ssh/config says about a host. `given` outranks the file.
+ * Without the file there is nothing to ask, and ssh need not be installed.
+ */
+export async function readHostOptions(
+  alias: string,
+  given: Record<string, string | undefined>,
+  { home, env }: Surroundings,
+): Promise<HostOptions> {
+  const file = join(home, ".ssh/config");
+  const settings = Object.entries(given).flatMap(([keyword, value]) => (value ? [[keyword, value] as const] : []));
+  if (!existsSync(file)) return new Map(settings.map(([keyword, value]) => [keyword, [value]]));
 
-function readDirectives(file: string, home: string, depth: number): Directive[] {
-  const hint = 'Run "ssh -G <host>" to see what ssh makes of it.';
-  if (depth > DEEPEST_INCLUDE) throw new RalphError(`${file} includes itself.`, { hint });
-  let text: string;
-  try {
-    text = readTextIfPresent(file) ?? "";
-  } catch (cause) {
-    throw new RalphError(`${file} cannot be read: ${messageOf(cause)}`, { hint, cause });
-  }
-  return text.split("\n").flatMap((line) => {
-    const [, word = "", rest = ""] = line.match(LINE) ?? [];
-    const keyword = word.toLowerCase();
-    const args = (rest.match(ARGUMENT) ?? []).filter((arg) => !arg.startsWith("#")).map(unquote);
-    const included = (keyword === "include" ? args : [])
-      .map((pattern) => resolve(home, ".ssh", expandHome(pattern, home)))
-      .flatMap((path) => (/[*?[]/.test(path) ? globSync(path, { cwd: home, absolute: true }).sort() : [path]))
-      .map((path) => readDirectives(path, home, depth + 1));
-    return args.length > 0 ? [{ keyword, args, included }] : [];
+  // Once any IdentityFile is named, ssh leaves out its default ones, which could not be told from the file's.
+  const flags = [...settings, ["identityfile", "none"]].map(([keyword, value]) => `-o${keyword}=${quoted(value)}`);
+  const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
+  const { code, ending } = await runProcess({
+    argv: ["ssh", "-G", "-T", "-F", file, ...flags, "--", alias],
+    cwd: home,
+    env: { ...env, HOME: home, SHELL: NO_SHELL },
+    timeoutMs: TIMEOUT_MS,
+    onStdout: (chunk) => stdout.push(chunk),
+    onStderr: (chunk) => stderr.push(chunk),
+  });
+  if (code === 0) return optionsIn(Buffer.concat(stdout).toString(), home);
+  const reason = oneLine(Buffer.concat(stderr).toString(), 400) || "ssh gave no answer";
+  throw new RalphError(`~/.ssh/config cannot be read for ${alias}: ${reason}`, {
+    hint:
+      ending === "unstartable"
+        ? "Install the OpenSSH client, which the monitor needs to read that file."
+        : `Run "ssh -G ${alias}" to see what ssh makes of it.`,
   });
 }
 
-function unquote(arg: string): string {
-  return arg.replace(/\\(["'\\ ])|(["'])((?:\\.|[^\\])*?)\2/g, (_, escaped, _quote, quoted) =>
-    escaped ? escaped : quoted.replace(/\\(["'\\])/g, "$1"),
-  );
-}
+const quoted = (value: string): string => (/^\w+$/.test(value) ? value : JSON.stringify(value));
 
-/** The first value of each keyword wins, except that every `IdentityFile` counts. */
-function optionsOf(directives: readonly Directive[], alias: string, user: string | undefined): HostOptions {
-  const options: HostOptions = new Map(user === undefined ? [] : [["user", [user]]]);
-  const identityFiles = new Set<string>();
-  let [isFinalPass, wantsFinalPass] = [false, false];
-  const hostName = (): string => options.get("hostname")?.[0] ?? alias;
-
-  /** Undefined where the monitor cannot tell. */
-  function holds(criterion: string, list: string): boolean | undefined {
-    if (criterion === "all") return true;
-    if (criterion === "canonical" || criterion === "final") return isFinalPass;
-    if (criterion === "host") return matchesHostList(list, hostName());
-    if (criterion === "originalhost") return matchesHostList(list, alias);
-    if (criterion !== "user" && criterion !== "localuser") return undefined;
-    const name = criterion === "user" ? options.get("user")?.[0] : undefined;
-    return matchesPatterns(list.split(","), name ?? userInfo().username);
+function optionsIn(printed: string, home: string): HostOptions {
+  // ssh takes ~ from the account, and Ralph from $HOME.
+  const account = `${userInfo().homedir}/`;
+  const inHome = (value: string): string =>
+    value.startsWith(account) && !value.startsWith(`${home}/`) ? join(home, value.slice(account.length)) : value;
+  const options: HostOptions = new Map();
+  for (const [, keyword = "", text = ""] of printed.matchAll(/^(\w+) (.*)/gm)) {
+    // These lists are printed without quotes, so a space parts two files only where a path begins.
+    const values = keyword.endsWith("knownhostsfile") ? text.split(/ (?=[/~])/) : [text];
+    options.set(keyword, [...(options.get(keyword) ?? []), ...values.map(inHome)]);
   }
-
-  function matches(args: readonly string[]): boolean {
-    const words = args.flatMap((arg) => arg.match(/^(!?[a-z]+)=(.+)/i)?.slice(1) ?? arg);
-    let result = true;
-    for (let word = words.shift(); word; word = words.shift()) {
-      const criterion = word.replace(/^!/, "").toLowerCase();
-      const list = CRITERIA_WITHOUT_ARGUMENT.includes(criterion) ? "" : (words.shift() ?? "");
-      wantsFinalPass ||= criterion === "final";
-      if (holds(criterion, list) !== !word.startsWith("!")) result = false;
-    }
-    return result;
-  }
-
-  function apply(file: readonly Directive[]): void {
-    let isActive = true;
-    for (const { keyword, args, included } of file) {
-      const [value = ""] = args;
-      if (keyword === "host") isActive = matchesPatterns(args, isFinalPass ? hostName() : alias);
-      else if (keyword === "match") isActive = matches(args);
-      else if (!isActive || options.has(keyword) || options.has(RIVAL[keyword] ?? "")) continue;
-      else if (keyword === "include") included.forEach(apply);
-      else if (keyword === "identityfile") identityFiles.add(value);
-      else options.set(keyword, keyword === "hostname" ? [fillTokens(value, { h: alias })] : args);
-    }
-  }
-
-  apply(directives);
-  options.set("hostname", [hostName().toLowerCase()]);
-  isFinalPass = true;
-  if (wantsFinalPass) apply(directives);
-  return options.set("identityfile", [...identityFiles]);
-}
-
-/** Replaces `%h` and its like. */
-export function fillTokens(text: string, tokens: Record<string, string>): string {
-  return text.replace(/%(.)/g, (token, key) => (key === "%" ? key : (tokens[key] ?? token)));
+  return options;
 }
