@@ -12,7 +12,7 @@ export interface Workspace {
   gitDir: string | null;
 }
 
-/** Finds the project that `startDir` belongs to. It reads a few files and starts no process. */
+/** Finds the project that `startDir` belongs to. It reads a few files, and asks git only in a linked worktree. */
 export function resolveWorkspace(startDir: string): Workspace {
   const start = realpathSync(startDir);
   for (let dir = start; ; dir = dirname(dir)) {

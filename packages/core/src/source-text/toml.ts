@@ -1,4 +1,5 @@
 import { parse, TomlError } from "smol-toml";
+import { type AST, getStaticTOMLValue, parseTOML } from "toml-eslint-parser";
 import type { SourceDocument } from "./document.ts";
 import { appendLines, lineEnding } from "./splice.ts";
 import { syntaxError } from "./syntax-error.ts";
@@ -46,32 +47,14 @@ interface Place {
   isHeader: boolean;
 }
 
-const NAME = String.raw`(?:[\w-]+|"[^"]*"|'[^']*')`;
-const KEY = String.raw`${NAME}(?:\s*\.\s*${NAME})*`;
-const HEADER = new RegExp(String.raw`^\[(\[?)\s*(${KEY})\s*\]\]?\s*(?:#|$)`);
-const ASSIGNMENT = new RegExp(String.raw`^(${KEY})\s*=`);
-
-/** Where each table and key of valid TOML starts. The parser keeps no positions, and one that does loads too slowly. */
+/** Where each table and key of valid TOML starts. smol-toml, which reads the values, keeps no positions. */
 function placesIn(text: string): Place[] {
-  const places: Place[] = [];
-  const repeats = new Map<string, number>();
-  let table: Place["path"] = [];
-  let inLongString = false;
-  for (const [index, raw] of text.split("\n").entries()) {
-    const line = raw.trim();
-    const header = inLongString ? null : HEADER.exec(line);
-    const key = inLongString ? undefined : ASSIGNMENT.exec(line)?.[1];
-    if (header?.[2]) {
-      const seen = repeats.get(header[2]) ?? 0;
-      repeats.set(header[2], seen + 1);
-      table = [...splitKey(header[2]), ...(header[1] ? [seen] : [])];
-    }
-    if (header || key) places.push({ path: [...table, ...splitKey(key ?? "")], line: index + 1, isHeader: !!header });
-    if ((inLongString || key) && (line.match(/"""|'''/g)?.length ?? 0) % 2 === 1) inLongString = !inLongString;
+  function placesOf(node: AST.TOMLTable | AST.TOMLKeyValue, table: Place["path"]): Place[] {
+    const { line } = node.loc.start;
+    if (node.type === "TOMLKeyValue")
+      return [{ path: [...table, ...getStaticTOMLValue(node.key)], line, isHeader: false }];
+    const path = node.resolvedKey;
+    return [{ path, line, isHeader: true }, ...node.body.flatMap((pair) => placesOf(pair, path))];
   }
-  return places;
-}
-
-function splitKey(key: string): string[] {
-  return (key.match(new RegExp(NAME, "g")) ?? []).map((name) => name.replace(/^["']|["']$/g, ""));
+  return parseTOML(text, { tomlVersion: "1.1" }).body[0].body.flatMap((node) => placesOf(node, []));
 }

@@ -1,4 +1,4 @@
-// Read from git's own files, because a process would take longer than most commands do.
+// Git's one-line files are read directly, since every command needs them. Its config is left to git.
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { readTextIfPresent } from "./files.ts";
@@ -18,21 +18,20 @@ export function commonGitDir(gitDir: string): string {
   return resolve(gitDir, readTextIfPresent(join(gitDir, "commondir"))?.trim() ?? ".");
 }
 
-/** Git moves `core.bare` and `core.worktree` to the second file once a worktree has settings of its own. */
-function sharedConfig(commonDir: string): string {
-  return ["config", "config.worktree"].map((name) => readTextIfPresent(join(commonDir, name)) ?? "").join("\n");
+/** What git prints, less the line end; empty where it has no answer. */
+function askGit(gitDir: string, ...args: string[]): string {
+  // Most commands never get here, and need not load the module.
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
+  return spawnSync("git", ["--git-dir", gitDir, ...args], { encoding: "utf8" }).stdout?.replace(/\n$/, "") ?? "";
 }
 
-const BARE = /^\s*bare\s*=\s*(?:true|yes|on|1)\b/im;
-
-export const isBare = (commonDir: string): boolean => BARE.test(sharedConfig(commonDir));
+export const isBare = (commonDir: string): boolean => askGit(commonDir, "config", "--bool", "core.bare") === "true";
 
 /** Null where the repository is bare, or was made with `--separate-git-dir`, which records no way back. */
 export function mainCheckout(commonDir: string): string | null {
-  const config = sharedConfig(commonDir);
-  if (BARE.test(config)) return null;
+  if (isBare(commonDir)) return null;
   // A submodule keeps its git directory in the superproject, and names its checkout here.
-  const checkout = config.match(/^\s*worktree\s*=\s*"?(.+?)"?\s*$/im)?.[1];
+  const checkout = askGit(commonDir, "config", "core.worktree");
   if (checkout) return resolve(commonDir, checkout);
   return basename(commonDir) === ".git" ? dirname(commonDir) : null;
 }
@@ -42,7 +41,5 @@ export function branchAt(gitDir: string): string | null {
   const branch = readTextIfPresent(join(gitDir, "HEAD"))?.match(/^ref: refs\/heads\/(.+)/)?.[1] ?? null;
   if (branch !== ".invalid") return branch;
   // A repository in the reftable format has this in the file, and the truth in tables that only git reads.
-  const { spawnSync } = process.getBuiltinModule("node:child_process");
-  const { stdout } = spawnSync("git", ["--git-dir", gitDir, "symbolic-ref", "--quiet", "HEAD"], { encoding: "utf8" });
-  return stdout?.match(/^refs\/heads\/(.+)/)?.[1] ?? null;
+  return askGit(gitDir, "symbolic-ref", "--quiet", "HEAD").match(/^refs\/heads\/(.+)/)?.[1] ?? null;
 }

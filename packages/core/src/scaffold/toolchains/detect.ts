@@ -1,6 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { isTable } from "../../source-text/document.ts";
+import { parseToml } from "../../source-text/toml.ts";
 import { namesIn, readTextIfPresent } from "../../system/files.ts";
+import { orRalphError } from "../../system/problems.ts";
 import { node } from "./node.ts";
 import { PYTHON_FILES, python } from "./python.ts";
 import { type Commands, type Folder, KINDS } from "./toolchain.ts";
@@ -31,7 +34,9 @@ export function detectCommands(root: string): ProjectCommands {
 
 function rust(folder: Folder): Commands {
   if (!folder.has("Cargo.toml")) return {};
-  const scope = /^\[workspace[\].]/m.test(folder.read("Cargo.toml")) ? " --workspace" : "";
+  // A broken manifest is for cargo to report.
+  const manifest = orRalphError(() => parseToml("Cargo.toml", folder.read("Cargo.toml")).value);
+  const scope = isTable(manifest) && "workspace" in manifest ? " --workspace" : "";
   return { lint: `cargo clippy${scope} --all-targets`, test: `cargo test${scope}`, setup: "cargo fetch" };
 }
 
