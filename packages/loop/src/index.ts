@@ -29,5 +29,4 @@ export type { Surroundings } from "./run/request.ts";
 export { runLoop } from "./run/run-loop.ts";
 export { reap } from "./run/watchdog.ts";
 export { requireEntry } from "./tasks/entries.ts";
-export { listFlagFor } from "./tasks/list-flag.ts";
 export { undoCrashedPlans } from "./tasks/undo-plan.ts";

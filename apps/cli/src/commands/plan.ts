@@ -3,7 +3,8 @@ import { readSource } from "@ralph/core/source-text/read";
 import { sourceKey } from "@ralph/core/state/lane";
 import { formatCost } from "@ralph/core/system/format";
 import { count, listSome, oneLine } from "@ralph/core/system/text";
-import { listFlagFor, type PlanResult, plan } from "@ralph/loop";
+import { suggestFor } from "@ralph/core/task-list/suggest";
+import { type PlanResult, plan } from "@ralph/loop";
 import { defineCommand } from "../command.ts";
 import type { Context } from "../context.ts";
 import type { Output } from "../output/output.ts";
@@ -23,10 +24,12 @@ export const command = defineCommand({
       .option("desc", textFlag("The description, as a flag"))
       .option("desc-file", textFlag("A file that holds the description"))
       .options(AGENT_FLAGS)
-      .option("quiet", { type: "boolean", alias: "q", describe: "Print only warnings and the result" })
-      .example('$0 plan "Add a shopping cart"', "Plan from a sentence")
-      .example("$0 plan --desc-file idea.md", "Plan from a file")
-      .example("$0 plan", "Plan what .ralph/specs/ asks for and is still missing"),
+      .option("quiet", { type: "boolean", alias: "q", describe: "Print only warnings and the result" }),
+  examples: [
+    ['$0 plan "Add a shopping cart"', "Plan from a sentence"],
+    ["$0 plan --desc-file idea.md", "Plan from a file"],
+    ["$0 plan", "Plan what .ralph/specs/ asks for and is still missing"],
+  ],
 
   async run(args, context) {
     const { output } = context;
@@ -38,7 +41,7 @@ export const command = defineCommand({
     const inputs = engineInputs(context, args, {
       loop: { agent: args.agent, model: args.model, max_cost_usd: args.maxCost },
     });
-    const ledger = listLedger(context, args);
+    const ledger = listLedger(context, args, inputs.config);
     const file = sourceKey(ledger.source);
 
     const result = await inTerminal(context, inputs, { ...args, quiet: json || args.quiet }, (surroundings) =>
@@ -59,7 +62,7 @@ export const command = defineCommand({
     }
     if (json)
       output.json({ task_list: file, added: added.map(taskJson), extended: extended.map(taskJson), cost_usd: costUsd });
-    else printPlan(output, result, `ralph run${listFlagFor(ledger, inputs.config)}`);
+    else printPlan(output, result, suggestFor(ledger, inputs.config)("run"));
     return 0;
   },
 });

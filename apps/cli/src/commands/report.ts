@@ -23,9 +23,11 @@ export const command = defineCommand({
         describe: "Print Markdown, for a pull request or a chat",
         conflicts: "json",
       })
-      .option("all", { type: "boolean", describe: "List every task of a long list" })
-      .example("$0 report", "What happened here")
-      .example("$0 report -g --markdown > night.md", "What happened everywhere"),
+      .option("all", { type: "boolean", describe: "List every task of a long list" }),
+  examples: [
+    ["$0 report", "What happened here"],
+    ["$0 report -g --markdown > night.md", "What happened everywhere"],
+  ],
 
   async run(args, context) {
     const { output } = context;
@@ -40,8 +42,9 @@ export const command = defineCommand({
     }
 
     const project = await chosenProject(args, context);
-    const named = args.prdFile ? projectLedger(project, args) : undefined;
-    const report = gatherReport(project.workspace(), projectConfig(project, args).config, named);
+    const { config } = projectConfig(project, args);
+    const named = args.prdFile ? projectLedger(project, args, config) : undefined;
+    const report = gatherReport(project.workspace(), config, named);
     warnOf(context, report.problems);
     if (wantsJson(args)) return output.json(reportJson(report, options.nowMs));
     const page = pageOf(report, options);

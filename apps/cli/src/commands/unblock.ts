@@ -12,9 +12,11 @@ export const command = defineCommand({
     withJsonFlags(withListFlags(parser))
       .positional("task", { type: "string", demandOption: true, describe: "The task's id" })
       .option("restore", { type: "boolean", describe: "Bring its saved work back into the tree" })
-      .option("reason", textFlag("What has changed; the agent will read it"))
-      .example("$0 unblock 3", "Let the loop try task 3 afresh")
-      .example('$0 unblock 3 --restore --reason "The key is in .env now"', "Let it carry on where it stopped"),
+      .option("reason", textFlag("What has changed; the agent will read it")),
+  examples: [
+    ["$0 unblock 3", "Let the loop try task 3 afresh"],
+    ['$0 unblock 3 --restore --reason "The key is in .env now"', "Let it carry on where it stopped"],
+  ],
 
   async run(args, context) {
     const { output } = context;
@@ -27,14 +29,14 @@ export const command = defineCommand({
     const { id, title } = entry.task;
     if (wantsJson(args)) return output.json({ id, title, status: "open", branch, restored });
 
-    const listFlag = listFlagFor(ledger, inputs.config);
+    const suggest = suggestFor(ledger, inputs.config);
     const say = (text: string): void => output.line(oneLine(text, 2000));
     say(`Task ${id} (${oneLine(title)}) is open again, with all of its attempts.`);
     if (restored.length > 0)
       say(`Restored ${count(restored.length, "file")} from ${branch}: ${listSome(restored, 10)}`);
     else if (restore) say(`The tree already holds everything that is on ${branch}.`);
     else if (branch)
-      say(`It starts afresh. To go on from ${branch} instead: ralph unblock ${shellQuote(id)} --restore${listFlag}`);
-    say(busyProcess(inputs.workspace) ? "The running loop will take it up." : `Carry on with: ralph run${listFlag}`);
+      say(`It starts afresh. To go on from ${branch} instead: ${suggest(`unblock ${shellQuote(id)} --restore`)}`);
+    say(busyProcess(inputs.workspace) ? "The running loop will take it up." : `Carry on with: ${suggest("run")}`);
   },
 });

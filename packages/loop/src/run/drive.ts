@@ -18,15 +18,13 @@ import { workThroughTasks } from "./worker.ts";
 export interface RunSummary extends Ending {
   loopId: string;
   exitCode: number;
-  status: ProjectStatus;
+  status: ListStatus;
   /** Of this run alone. */
   costUsd: number | null;
   durationMs: number;
   iterations: number;
   /** Config, prompt and permission files that were edited during the run. */
   editedSettings: string[];
-  /** What a suggested command must end in to act on this run's list. */
-  listFlag: string;
 }
 
 /** Takes an open run from its first gate to its summary. */

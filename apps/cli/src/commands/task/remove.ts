@@ -2,6 +2,7 @@ import { sourceKey } from "@ralph/core/state/lane";
 import { oneLine } from "@ralph/core/system/text";
 import { removeFromList } from "@ralph/loop";
 import { defineCommand } from "../../command.ts";
+import { projectConfig } from "../../project/config.ts";
 import { withListFlags } from "../../project/ledger.ts";
 import { listLedger } from "../../project/list-access.ts";
 import { refuseAgents } from "../../project/people-only.ts";
@@ -10,14 +11,17 @@ import { taskCard, taskJson } from "../../views/task.ts";
 
 export const command = defineCommand({
   options: (parser) =>
-    withJsonFlags(withListFlags(parser))
-      .positional("task", { type: "string", demandOption: true, describe: "The task's id" })
-      .example("$0 task remove 4", "Remove task 4; the others keep their ids"),
+    withJsonFlags(withListFlags(parser)).positional("task", {
+      type: "string",
+      demandOption: true,
+      describe: "The task's id",
+    }),
+  examples: [["$0 task remove 4", "Remove task 4; the others keep their ids"]],
 
   async run(args, context) {
     const { output } = context;
     refuseAgents(context, "task remove");
-    const ledger = listLedger(context, args);
+    const ledger = listLedger(context, args, projectConfig(context, args).config);
     const file = sourceKey(ledger.source);
     const { task, copy, leftover } = await removeFromList(ledger, args.task);
 
