@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { dirname } from "node:path";
 import { commonGitDir, gitDirAt, isBare, mainCheckout } from "./system/git-dirs.ts";
+import { rememberCheckout } from "./system/process-folder.ts";
 
 /** Where a project's work happens, and where its shared state lives. */
 export interface Workspace {
@@ -14,7 +15,12 @@ export interface Workspace {
 
 /** Finds the project that `startDir` belongs to. It reads a few files and starts no process. */
 export function resolveWorkspace(startDir: string): Workspace {
-  const start = realpathSync(startDir);
+  const workspace = findWorkspace(realpathSync(startDir));
+  rememberCheckout(workspace);
+  return workspace;
+}
+
+function findWorkspace(start: string): Workspace {
   for (let dir = start; ; dir = dirname(dir)) {
     const gitDir = gitDirAt(dir);
     if (gitDir) return { root: dir, projectRoot: projectRootOf(dir, gitDir), gitDir };

@@ -1,8 +1,9 @@
 // From what was typed to one loop: in this project first, then in every known one.
 import { RalphError } from "@ralph/core/errors";
 import { listLoops } from "@ralph/core/loops/list";
-import { PRIMARY } from "@ralph/core/loops/registry";
+import { PRIMARY, runningLoops } from "@ralph/core/loops/registry";
 import { type ResolvedLoop, resolveLoop, type Scope } from "@ralph/core/loops/resolve";
+import { isSameProcess } from "@ralph/core/system/process-identity";
 import { oneLine } from "@ralph/core/system/text";
 import type { Argv } from "yargs";
 import type { Context } from "../context.ts";
@@ -34,7 +35,10 @@ async function obviousLoop(args: ScopeArgs, projectRoot: string): Promise<Resolv
   const loops = listLoops(projectRoot).loops;
   const running = loops.filter(({ status }) => status === "running");
   const [first] = running;
-  if (first && (first.primary || running.every(({ pid }) => pid === first.pid))) return first;
+  const processes = runningLoops(projectRoot).flatMap(({ id, process }) =>
+    running.some((loop) => loop.id === id) ? [process] : [],
+  );
+  if (first && (first.primary || processes.every((process) => isSameProcess(process, processes[0])))) return first;
   if (first) {
     throw new RalphError(`Several loops are running in ${projectRoot}.`, {
       hint: `Name one: ${running.map(({ id }) => oneLine(id)).join(", ")}.`,

@@ -1,5 +1,6 @@
 // Real `ralph run` processes, whose agent waits in each iteration until the test tells it what to do.
-import { describeProcess, isAlive } from "@ralph/core/system/process-identity";
+import { isAlive } from "@ralph/core/system/process-identity";
+import { describeProcess } from "@ralph/core/system/process-table";
 import { until } from "@ralph/testkit/project";
 import { scriptedLoop } from "@ralph/testkit/scripted-loop";
 

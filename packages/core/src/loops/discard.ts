@@ -1,9 +1,9 @@
 import { RalphError } from "../errors.ts";
 import { appendMergeEvent, readMergeQueue, readMergeRecords } from "../merge-queue/queue.ts";
 import { storePath } from "../state/store.ts";
-import { forgetLane, homeOfLoop } from "../state/worktree-lanes.ts";
+import { forgetLane, homeOfLoop, projectLanes } from "../state/worktree-lanes.ts";
 import { git, splitNul, tryGit } from "../system/git.ts";
-import { withLock } from "../system/lock.ts";
+import { lockHolder, withLock } from "../system/lock.ts";
 import type { Workspace } from "../workspace.ts";
 import { refTip } from "./branch.ts";
 import { loopBranch } from "./checkouts.ts";
@@ -69,6 +69,9 @@ async function removeUnmerged(loop: ResolvedLoop, workspace: Workspace): Promise
 }
 
 function mergerLives({ project, id }: ResolvedLoop): boolean {
+  // Ralph merges under a lock. The pid in the queue, which may be a container's, is only for ralph-orchestrator's merges.
+  const own = projectLanes(project).find(({ lane }) => lane.id === id);
+  if (own) return lockHolder(storePath(own.workspace, "merge")) !== null;
   const merging = readMergeRecords(project).records.findLast(({ loopId }) => loopId === id);
   return Boolean(merging && foreignProcess(Number(merging.event.pid), merging.ts, () => true));
 }

@@ -3,10 +3,11 @@ import type { Problem } from "../errors.ts";
 import { type MergeEntry, type MergeState, mergeQueueFile, readMergeQueue } from "../merge-queue/queue.ts";
 import { textOf } from "../system/fields.ts";
 import { orProblem } from "../system/problems.ts";
+import { nameProcess } from "../system/process-identity.ts";
 import { isInside, listWorktrees, type Worktree } from "./checkouts.ts";
 import { foreignRunEnded, lastStartOf } from "./history.ts";
 import { type LiveStatus, readLiveStatus } from "./live-status.ts";
-import { type LoopRecord, PRIMARY, readLoopRecords } from "./registry.ts";
+import { type LoopRecord, lockFile, PRIMARY, readLoopRecords, registryFile } from "./registry.ts";
 
 /** "stale": announced, but its process is gone. "orphan": a loop's worktree that no process or queue entry accounts for. */
 export type LoopStatus = "running" | "stale" | "orphan" | MergeState;
@@ -22,7 +23,7 @@ export interface Loop {
   prompt: string;
   /** When it started or was queued, in RFC 3339; null where that is unknown. */
   since: string | null;
-  /** Null unless it is running. */
+  /** Null unless it is running. For a loop in a container, it is the pid in there. */
   pid: number | null;
   /** Absolute. A stale loop's may not exist. */
   worktreePath: string | null;
@@ -40,6 +41,11 @@ export function listLoops(
 ): { loops: Loop[]; problems: Problem[] } {
   const problems: Problem[] = [];
   const records = readLoopRecords(projectRoot, problems).filter((record) => !isLeftoverLock(projectRoot, record));
+  for (const { id, primary, process } of records) {
+    if (process?.life !== "unknown") continue;
+    const message = `Loop ${id} in ${projectRoot} counts as running. It is ${nameProcess(process)}.`;
+    problems.push({ path: (primary ? lockFile : registryFile)(projectRoot), message });
+  }
   const queue = orProblem(mergeQueueFile(projectRoot), problems, () => readMergeQueue(projectRoot));
   problems.push(...(queue?.problems ?? []));
   const worktrees = orProblem(projectRoot, problems, () => listWorktrees(projectRoot)) ?? [];
@@ -97,7 +103,9 @@ function toLoop(project: string, id: string, { record, entry, worktree }: Facts)
     prompt: queued?.prompt || record?.prompt || textOf(start?.type.prompt) || "",
     since: queued?.queuedAt ?? (record?.started || start?.ts || null),
     pid: running ? (record?.pid ?? null) : null,
-    worktreePath: worktree?.path ?? (queued ? null : (record?.worktreePath ?? null)),
+    // Git has the path under which the worktree was made, which may be a container's.
+    worktreePath:
+      (running ? record?.worktreePath : null) ?? worktree?.path ?? (queued ? null : (record?.worktreePath ?? null)),
     failureReason: status === "needs-review" ? (entry?.failureReason ?? null) : null,
     mergeCommit: queued?.mergeCommit ?? null,
     live: running ? orProblem(project, [], () => readLiveStatus(project, id)) : null,

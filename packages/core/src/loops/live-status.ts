@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { isFields, parseJson, textOf, wholeOf } from "../system/fields.ts";
 import { readTextIfPresent } from "../system/files.ts";
@@ -14,9 +15,15 @@ export interface LiveStatus {
   logFile: string | null;
 }
 
-/** The loop's status ("json"), or the request that it stop after this iteration ("stop"). */
-export function liveFile(projectRoot: string, loopId: string, kind: "json" | "stop"): string {
+/** A loop's status, and the requests that it stop after this iteration, stop now, or exit at once. */
+const LIVE_FILE_KINDS = ["json", "stop", "stop-now", "kill"] as const;
+
+export function liveFile(projectRoot: string, loopId: string, kind: (typeof LIVE_FILE_KINDS)[number]): string {
   return join(projectRoot, ".ralph", "live", `${encodeURIComponent(loopId)}.${kind}`);
+}
+
+export function removeLiveFiles(projectRoot: string, loopId: string): void {
+  for (const kind of LIVE_FILE_KINDS) rmSync(liveFile(projectRoot, loopId, kind), { force: true });
 }
 
 /** Null where there is none. A crashed loop leaves its last status behind, so check first that the loop runs. */

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
-import { describeProcess, HAS_PROC, type ProcessRow, readProc } from "../system/process-identity.ts";
+import { describeProcess, HAS_PROC, type ProcessRow, readProc } from "../system/process-table.ts";
 
 /** The kernel reports start times in these on every Linux port. */
 const TICKS_PER_SECOND = 100;

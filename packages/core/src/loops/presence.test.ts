@@ -1,4 +1,5 @@
-import { cpSync, existsSync, rmSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { existsSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { createProject } from "@ralph/testkit/project";
 import fc from "fast-check";
@@ -101,7 +102,7 @@ test("a request to one worker reaches its whole run", async () => {
 test("in a copy of a project, the original's loop is stale", async () => {
   const project = createProject();
   await announce(project);
-  cpSync(project.root, project.path("../copy"), { recursive: true });
+  execFileSync("cp", ["-R", project.root, project.path("../copy")], { env: project.sandbox.env });
   expect(listLoops(project.path("../copy")).loops).toMatchObject([{ status: "stale", pid: null }]);
 });
 

@@ -6,10 +6,11 @@ import { newEventsFile } from "../events/files.ts";
 import { writeAtomic, writeJsonAtomic } from "../system/atomic-write.ts";
 import { readTextIfPresent } from "../system/files.ts";
 import { ownIdentity } from "../system/process-identity.ts";
+import { removeDeadProcesses, showLife } from "../system/show-life.ts";
 import { clip } from "../system/text.ts";
-import type { Workspace } from "../workspace.ts";
+import { resolveWorkspace, type Workspace } from "../workspace.ts";
 import { appendHistory, type HistoryStep } from "./history.ts";
-import { type LiveStatus, liveFile } from "./live-status.ts";
+import { type LiveStatus, liveFile, removeLiveFiles } from "./live-status.ts";
 import { lockFile, readLoopRecords, registryFile, stopMarker } from "./registry.ts";
 import { updateRegistry } from "./update-registry.ts";
 
@@ -36,6 +37,9 @@ export interface Presence {
 }
 
 const PROMPT_LENGTH = 100;
+const REQUEST_POLL_MS = 200;
+/** What a shell reports for SIGKILL. */
+const KILLED_EXIT_CODE = 137;
 
 export function newLoopId(): string {
   return `loop-${Math.floor(Date.now() / 1000)}-${randomBytes(2).toString("hex")}`;
@@ -43,6 +47,22 @@ export function newLoopId(): string {
 
 export function writeLiveStatus(projectRoot: string, loopId: string, status: LiveStatus): void {
   writeJsonAtomic(liveFile(projectRoot, loopId, "json"), status, { durable: false });
+}
+
+/**
+ * Does what `ralph loops stop` asks through a file, where it cannot send a signal: from a container, another
+ * machine or another user. It polls, because file events do not cross all of those. Gives the function that ends it.
+ */
+function obeyStopFiles(projectRoot: string, id: string): () => void {
+  let stopping = false;
+  const timer = setInterval(() => {
+    // Not SIGKILL, which the first process of a container cannot send to itself.
+    if (existsSync(liveFile(projectRoot, id, "kill"))) process.exit(KILLED_EXIT_CODE);
+    if (stopping || !existsSync(liveFile(projectRoot, id, "stop-now"))) return;
+    stopping = true;
+    process.kill(process.pid, "SIGUSR2");
+  }, REQUEST_POLL_MS).unref();
+  return () => clearInterval(timer);
 }
 
 /**
@@ -54,6 +74,7 @@ export async function announceLoop(
   { id, prompt, worktreePath }: Announcement,
 ): Promise<Presence> {
   const checkout = worktreePath ?? root;
+  const project = resolveWorkspace(projectRoot);
   const eventsFile = newEventsFile(projectRoot, id, Date.now());
   const entry = {
     id,
@@ -61,6 +82,7 @@ export async function announceLoop(
     started: new Date().toISOString(),
     prompt: clip(prompt, PROMPT_LENGTH),
     pid_start: ownIdentity().start,
+    pid_namespace: ownIdentity().namespace,
     project: projectRoot,
     events_file: relative(projectRoot, eventsFile),
   };
@@ -83,6 +105,7 @@ export async function announceLoop(
 
   async function restore(): Promise<void> {
     if (withdrawn) return;
+    showLife(project);
     mkdirSync(dirname(eventsFile), { recursive: true });
     if (!existsSync(eventsFile)) appendFileSync(eventsFile, "");
     for (const [path, text] of ownFiles) {
@@ -100,8 +123,9 @@ export async function announceLoop(
   async function withdraw(reason = "ended"): Promise<void> {
     if (withdrawn) return;
     withdrawn = true;
+    stopObeying();
     takeStopRequest();
-    rmSync(liveFile(projectRoot, id, "json"), { force: true });
+    removeLiveFiles(projectRoot, id);
     if (!worktreePath) rmSync(lockFile(root), { force: true });
     if (registers && existsSync(registryFile(projectRoot))) await updateRegistry(projectRoot, { remove: id });
     if (existsSync(projectRoot)) record({ kind: "loop_completed", reason });
@@ -111,6 +135,9 @@ export async function announceLoop(
 
   // A request that is already there was meant for an earlier run.
   takeStopRequest();
+  removeLiveFiles(projectRoot, id);
+  const stopObeying = obeyStopFiles(projectRoot, id);
+  removeDeadProcesses(project);
   record({ kind: "loop_started", prompt });
   await restore();
   if (!registers && existsSync(registryFile(projectRoot))) problems.push(...(await updateRegistry(projectRoot, {})));

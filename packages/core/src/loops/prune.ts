@@ -1,12 +1,23 @@
 import { existsSync, rmSync } from "node:fs";
 import type { Problem } from "../errors.ts";
+import { unlessMissing } from "../system/errno.ts";
+import { forgetUnknownProcesses, removeDeadProcesses } from "../system/show-life.ts";
+import { resolveWorkspace } from "../workspace.ts";
 import { listLoops } from "./list.ts";
-import { liveFile } from "./live-status.ts";
+import { removeLiveFiles } from "./live-status.ts";
 import { lockFile, readLoopRecords, registryFile } from "./registry.ts";
 import { updateRegistry } from "./update-registry.ts";
 
-/** Drops the records of loops whose process is gone, and gives their ids. Worktrees and branches stay. */
-export async function pruneLoops(projectRoot: string): Promise<{ pruned: string[]; problems: Problem[] }> {
+/**
+ * Drops the records of loops whose process is gone, and gives their ids. Worktrees and branches stay.
+ * `force` is the user's word that the processes whose life cannot be told have ended.
+ */
+export async function pruneLoops(
+  projectRoot: string,
+  { force = false } = {},
+): Promise<{ pruned: string[]; problems: Problem[] }> {
+  const workspace = unlessMissing(() => resolveWorkspace(projectRoot));
+  if (workspace && force) forgetUnknownProcesses(workspace);
   const unread: Problem[] = [];
   const records = readLoopRecords(projectRoot, unread);
   const foreign = records.find((record) => record.foreign && record.process);
@@ -18,8 +29,7 @@ export async function pruneLoops(projectRoot: string): Promise<{ pruned: string[
   if (staleLock) rmSync(lockFile(projectRoot), { force: true });
   const problems = existsSync(registryFile(projectRoot)) ? await updateRegistry(projectRoot, {}) : unread;
   const stale = records.filter((record) => !record.process && (staleLock || !record.primary));
-  for (const { id } of stale.filter((record) => !record.foreign)) {
-    for (const kind of ["json", "stop"] as const) rmSync(liveFile(projectRoot, id, kind), { force: true });
-  }
+  for (const { id } of stale.filter((record) => !record.foreign)) removeLiveFiles(projectRoot, id);
+  if (workspace) removeDeadProcesses(workspace);
   return { pruned: stale.map(({ id }) => id), problems };
 }

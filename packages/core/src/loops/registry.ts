@@ -1,11 +1,21 @@
 // Reads the two files in which loops announce themselves: loop.lock and loops.json.
-import { join, resolve } from "node:path";
+import { join, relative, resolve } from "node:path";
 import { type Problem, RalphError } from "../errors.ts";
 import { type Fields, isFields, parseJson, textOf, wholeOf } from "../system/fields.ts";
 import { readTextIfPresent } from "../system/files.ts";
 import { refuseLaterFormat } from "../system/format-version.ts";
 import { orProblem } from "../system/problems.ts";
-import { isAlive, type ProcessIdentity } from "../system/process-identity.ts";
+import { processFolder } from "../system/process-folder.ts";
+import {
+  isInOwnNamespace,
+  type JudgedProcess,
+  type Life,
+  lifeByFile,
+  lifeOf,
+  type ProcessIdentity,
+} from "../system/process-identity.ts";
+import { resolveWorkspace } from "../workspace.ts";
+import { isInside } from "./checkouts.ts";
 import { foreignProcess } from "./liveness.ts";
 
 /** The name under which a project's in-place loop is listed. */
@@ -17,9 +27,10 @@ export interface LoopRecord {
   primary: boolean;
   /** ralph-orchestrator wrote it. */
   foreign: boolean;
+  /** In the loop's own pid namespace. */
   pid: number;
-  /** Null where the loop is stale. Only this may be signalled. */
-  process: ProcessIdentity | null;
+  /** Null where the loop is stale. */
+  process: JudgedProcess | null;
   started: string;
   prompt: string;
   /** As recorded, and so unchecked. */
@@ -91,22 +102,39 @@ export function toRecord(projectRoot: string, entry: unknown): LoopRecord | null
   if (!id || pid === null) return null;
   const started = textOf(entry.started) ?? "";
   const recordedPath = textOf(entry.worktree_path);
-  const worktreePath = recordedPath ? resolve(projectRoot, recordedPath) : null;
+  const recordedRoot = textOf(entry.project) ?? projectRoot;
+  let worktreePath = recordedPath ? resolve(projectRoot, recordedPath) : null;
   const isClaimed = (): boolean =>
     [projectRoot, worktreePath].some((checkout) => checkout && lockPid(checkout) === pid);
-  // A copy of a project holds the original's records, whose process is none of its business.
-  const isOwnAndAlive = start !== null && (entry.project ?? projectRoot) === projectRoot && isAlive({ pid, start });
+  const identity =
+    start === null
+      ? foreignProcess(pid, started, isClaimed)
+      : { pid, start, namespace: textOf(entry.pid_namespace) ?? undefined };
+  const life = !identity ? "dead" : start === null ? "alive" : lifeInProject(identity, projectRoot, recordedRoot);
+  const process = identity && life !== "dead" ? { ...identity, life } : null;
+  if (process && worktreePath && isInside(recordedRoot, worktreePath)) {
+    worktreePath = join(projectRoot, relative(recordedRoot, worktreePath));
+  }
   return {
     id,
     primary: false,
     foreign: start === null,
     pid,
-    process: start === null ? foreignProcess(pid, started, isClaimed) : isOwnAndAlive ? { pid, start } : null,
+    process,
     started,
     prompt: textOf(entry.prompt) ?? "",
     worktreePath,
     eventsFile: textOf(entry.events_file),
   };
+}
+
+/** A record that names another root is from this project under another path, as in a container, or from its original. */
+function lifeInProject(identity: ProcessIdentity, projectRoot: string, recordedRoot: string): Life {
+  const folders = (): string[] => [processFolder(resolveWorkspace(projectRoot))];
+  if (recordedRoot === projectRoot) return lifeOf(identity, folders);
+  // The original's process is none of a copy's business, so its pid proves nothing. It does not hold a copied pipe.
+  const life = lifeByFile(identity, folders());
+  return life === "unknown" && isInOwnNamespace(identity) ? "dead" : life;
 }
 
 function lockPid(checkout: string): unknown {

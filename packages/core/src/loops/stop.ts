@@ -2,8 +2,8 @@ import { existsSync, lstatSync, mkdirSync, rmSync, writeFileSync } from "node:fs
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { RalphError } from "../errors.ts";
-import { isAlive, type ProcessIdentity } from "../system/process-identity.ts";
-import { sendSignal } from "../system/process-tree.ts";
+import { isAlive, isSameProcess, type JudgedProcess, nameProcess } from "../system/process-identity.ts";
+import { findProcess, sendSignal } from "../system/process-tree.ts";
 import { checkoutOf, isInside } from "./checkouts.ts";
 import { liveFile } from "./live-status.ts";
 import { pruneLoops } from "./prune.ts";
@@ -19,6 +19,7 @@ export interface Stopped {
 }
 
 const STOP_WAIT_MS = 60_000;
+const KILL_WAIT_MS = 10_000;
 /** For a process that lives on after its loop, such as an editor's bridge. */
 const EXIT_WAIT_MS = 3000;
 
@@ -27,7 +28,10 @@ export async function stopLoop(projectRoot: string, loopId: string, mode: StopMo
   const running = runningLoops(projectRoot);
   const record = running.find(({ id }) => id === loopId);
   if (!record?.process) return null;
-  const alongWith = running.filter(({ id, pid }) => pid === record.pid && id !== loopId).map(({ id }) => id);
+  const { process } = record;
+  const alongWith = running
+    .filter((loop) => isSameProcess(loop.process, process) && loop.id !== loopId)
+    .map(({ id }) => id);
   const foreignCheckout = record.foreign ? checkoutOfForeign(projectRoot, record) : null;
 
   if (mode === "after-iteration" && !record.foreign) {
@@ -38,11 +42,14 @@ export async function stopLoop(projectRoot: string, loopId: string, mode: StopMo
     leaveMarker(stopMarker(foreignCheckout));
     return { outcome: "requested", alongWith };
   }
-  sendSignal(record.pid, mode === "force" ? "SIGKILL" : record.foreign ? "SIGTERM" : "SIGUSR2");
-  await waitForEnd(projectRoot, record, record.process);
+  const force = mode === "force";
+  const visible = findProcess(process);
+  const signalled = visible && sendSignal(visible.pid, force ? "SIGKILL" : record.foreign ? "SIGTERM" : "SIGUSR2");
+  if (!signalled && !record.foreign) leaveMarker(liveFile(projectRoot, loopId, force ? "kill" : "stop-now"));
+  await waitForEnd(projectRoot, loopId, process, force);
   // A killed loop cannot take itself off the lists.
-  if (mode === "force") await pruneLoops(projectRoot);
-  return { outcome: mode === "force" ? "killed" : "stopped", alongWith };
+  if (force) await pruneLoops(projectRoot);
+  return { outcome: force ? "killed" : "stopped", alongWith };
 }
 
 /** Null where its worktree is gone. An entry that points out of the project may be a copy of another's. */
@@ -67,11 +74,15 @@ function leaveMarker(path: string): void {
   writeFileSync(path, "");
 }
 
-async function waitForEnd(projectRoot: string, { id, pid }: LoopRecord, process: ProcessIdentity): Promise<void> {
-  const isListed = (): boolean => existsSync(projectRoot) && runningLoops(projectRoot).some((loop) => loop.pid === pid);
-  if (!(await waitWhile(() => isAlive(process) && isListed(), STOP_WAIT_MS))) {
-    throw new RalphError(`Loop ${id} (process ${pid}) has not stopped after ${STOP_WAIT_MS / 1000} seconds.`, {
-      hint: "`ralph loops stop --force` kills it.",
+async function waitForEnd(projectRoot: string, id: string, process: JudgedProcess, force: boolean): Promise<void> {
+  const isListed = (): boolean =>
+    existsSync(projectRoot) && runningLoops(projectRoot).some((loop) => isSameProcess(loop.process, process));
+  const limitMs = force ? KILL_WAIT_MS : STOP_WAIT_MS;
+  if (!(await waitWhile(() => isAlive(process) && isListed(), limitMs))) {
+    throw new RalphError(`Loop ${id} has not stopped after ${limitMs / 1000} seconds. It is ${nameProcess(process)}.`, {
+      hint: force
+        ? "It cannot be killed from here. End it where it runs, as the user who started it."
+        : "`ralph loops stop --force` kills it.",
     });
   }
   await waitWhile(() => isAlive(process), EXIT_WAIT_MS);

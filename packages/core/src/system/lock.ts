@@ -1,11 +1,12 @@
-import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { RalphError } from "../errors.ts";
 import { hasCode, unlessMissing } from "./errno.ts";
 import { namesIn } from "./files.ts";
-import { isAlive, ownIdentity, type ProcessIdentity } from "./process-identity.ts";
+import { createOwnerFile, newOwnerName, ownerOf } from "./owner-file.ts";
+import { type JudgedProcess, lifeOfOwner, nameProcess, ownIdentity } from "./process-identity.ts";
+import { isOnHost } from "./process-table.ts";
 import { scratchPath } from "./scratch.ts";
 
 export type Release = () => Promise<void>;
@@ -27,7 +28,10 @@ const lockPathOf = (file: string, { lockPath }: LockOptions): string => lockPath
 export async function withLock<T>(file: string, action: () => T | Promise<T>, options: LockOptions = {}): Promise<T> {
   let holder: string | undefined;
   let deadline = Infinity;
-  let release = await tryLock(file, options);
+  // A new pipe takes milliseconds, which a light command is spared on the host. Should it be killed in the
+  // moment that it holds the lock, the host's next command can tell by its pid. Nobody could for a container's.
+  const take = (): Promise<Release | null> => takeLock(file, options, !isOnHost());
+  let release = await take();
   for (let tries = 1; !release; tries++) {
     // A lock that changes hands is busy, not stuck. Each taking has a name of its own.
     const current = namesIn(lockPathOf(file, options)).join();
@@ -35,13 +39,10 @@ export async function withLock<T>(file: string, action: () => T | Promise<T>, op
       holder = current;
       deadline = performance.now() + (options.waitMs ?? 30_000);
     } else if (performance.now() > deadline) {
-      const pid = lockHolder(file, options)?.pid ?? "unknown";
-      throw new RalphError(`${file} is locked by process ${pid}.`, {
-        hint: "Wait for that process, or end it if it hangs, then try again.",
-      });
+      throw stuckLock(file, options);
     }
     await sleep(Math.min(tries * 2, 50) * (0.5 + Math.random()), undefined, { signal: options.signal });
-    release = await tryLock(file, options);
+    release = await take();
   }
   try {
     return await action();
@@ -50,13 +51,28 @@ export async function withLock<T>(file: string, action: () => T | Promise<T>, op
   }
 }
 
+function stuckLock(file: string, options: LockOptions): RalphError {
+  const holder = lockHolder(file, options);
+  if (holder?.life === "unknown") {
+    return new RalphError(`${file} is locked by process ${holder.pid} of another container or machine.`, {
+      hint: `Ralph cannot tell from here whether it still runs. If it has ended, delete ${lockPathOf(file, options)}.`,
+    });
+  }
+  return new RalphError(`${file} is locked by ${nameProcess(holder)}.`, {
+    hint: "Wait for that process, or end it if it hangs, then try again.",
+  });
+}
+
 /** Takes the lock if it is free or its holder is dead; null otherwise. */
-export async function tryLock(file: string, options: LockOptions = {}): Promise<Release | null> {
+export const tryLock = (file: string, options: LockOptions = {}): Promise<Release | null> =>
+  takeLock(file, options, true);
+
+async function takeLock(file: string, options: LockOptions, newPipe: boolean): Promise<Release | null> {
   const lockfilePath = lockPathOf(file, options);
   fs.mkdirSync(dirname(lockfilePath), { recursive: true });
   // Loaded here, so that commands which only read do not pay for it.
   const { default: lockfile } = await import("proper-lockfile");
-  const lockFs = ownerCheckingFs(options);
+  const lockFs = ownerCheckingFs(dirname(lockfilePath), options, newPipe);
   try {
     const release = await lockfile.lock(file, {
       lockfilePath,
@@ -76,9 +92,11 @@ export async function tryLock(file: string, options: LockOptions = {}): Promise<
   }
 }
 
-/** The living process that holds the lock, if any. Changes nothing. */
-export function lockHolder(file: string, options: LockOptions = {}): ProcessIdentity | null {
-  return namesIn(lockPathOf(file, options)).map(ownerOf).find(isAlive) ?? null;
+/** The process that holds the lock, unless it is dead. Changes nothing. */
+export function lockHolder(file: string, options: LockOptions = {}): JudgedProcess | null {
+  const lockDir = lockPathOf(file, options);
+  const owners = namesIn(lockDir).map((name) => ({ ...ownerOf(name), life: lifeOfOwner(join(lockDir, name)) }));
+  return owners.find(({ life }) => life !== "dead") ?? null;
 }
 
 function ignoreCodes(...codes: string[]): (error: unknown) => undefined {
@@ -87,33 +105,33 @@ function ignoreCodes(...codes: string[]): (error: unknown) => undefined {
   };
 }
 
-function ownerOf(name: string): ProcessIdentity {
-  const [pid, start = ""] = name.split("-");
-  return { pid: Number(pid), start };
-}
-
 /**
  * proper-lockfile judges a holder by the lock's age, so it robs a paused one and makes everyone wait
  * for a dead one. Here the lock folder holds a file that names its owner, and only death frees it.
  */
-function ownerCheckingFs({ shared }: LockOptions): { rmdirSync(lockDir: string): void } {
-  const { pid, start } = ownIdentity();
-  const ownName = `${pid}-${start}-${randomUUID()}`;
+function ownerCheckingFs(
+  parent: string,
+  { shared }: LockOptions,
+  newPipe: boolean,
+): { rmdirSync(lockDir: string): void } {
+  const ownName = newOwnerName(ownIdentity(), parent);
+  let closeOwnerFile: (() => void) | undefined;
 
   function mkdirSync(lockDir: string): void {
     const owners = namesIn(lockDir);
     if (shared && owners.length === 0) fs.mkdirSync(lockDir);
     for (const name of owners) {
-      if (isAlive(ownerOf(name))) throw Object.assign(new Error("held"), { code: "EEXIST" });
+      if (lifeOfOwner(join(lockDir, name)) !== "dead") throw Object.assign(new Error("held"), { code: "EEXIST" });
       fs.rmSync(join(lockDir, name), { force: true });
     }
     // A rename replaces an empty folder and fails on any other, so exactly one contender wins.
     const staging = scratchPath(lockDir);
     fs.mkdirSync(staging);
     try {
-      fs.writeFileSync(join(staging, ownName), "");
+      closeOwnerFile = createOwnerFile(join(staging, ownName), { newPipe });
       fs.renameSync(staging, lockDir);
     } catch (error) {
+      closeOwnerFile?.();
       fs.rmSync(staging, { recursive: true, force: true });
       throw hasCode(error, "ENOTEMPTY") ? Object.assign(new Error("held"), { code: "EEXIST" }) : error;
     }
@@ -121,6 +139,7 @@ function ownerCheckingFs({ shared }: LockOptions): { rmdirSync(lockDir: string):
 
   function rmdirSync(lockDir: string): void {
     unlessMissing(() => fs.unlinkSync(join(lockDir, ownName)));
+    closeOwnerFile?.();
     try {
       fs.rmdirSync(lockDir);
     } catch (error) {

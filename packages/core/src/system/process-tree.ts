@@ -1,15 +1,18 @@
 import { readdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { hasCode } from "./errno.ts";
+import { isInOwnNamespace, type ProcessIdentity } from "./process-identity.ts";
 import {
   describeProcess,
   HAS_PROC,
-  type ProcessIdentity,
+  hasOwnProcessTable,
+  innermostPid,
   type ProcessRow,
+  pidNamespaceOf,
   ps,
   psRows,
   readProc,
-} from "./process-identity.ts";
+} from "./process-table.ts";
 
 /**
  * Agents start their tools in other process groups, and a daemon loses its parent. The environment
@@ -34,6 +37,18 @@ export function listProcesses(skip?: Set<number>): ProcessRow[] {
   // The pid of a process that has gone may be handed to one that matters.
   for (const pid of skip ?? []) if (!pids.has(pid)) skip?.delete(pid);
   return [...pids].flatMap((pid) => (skip?.has(pid) ? [] : (describeProcess(pid) ?? [])));
+}
+
+/** The process under the pid that it has here. A host sees those of its containers, but not the other way round. */
+export function findProcess(identity: ProcessIdentity): ProcessRow | null {
+  const { pid, start, namespace } = identity;
+  if (isInOwnNamespace(identity)) {
+    const row = describeProcess(pid);
+    return row?.start === start ? row : null;
+  }
+  const matches = (row: ProcessRow): boolean =>
+    row.start === start && innermostPid(row.pid) === pid && (pidNamespaceOf(row.pid) ?? namespace) === namespace;
+  return listProcesses().find(matches) ?? null;
 }
 
 function tagTester(tag: string): (pid: number) => boolean {
@@ -61,17 +76,21 @@ interface TreeOptions {
   strangers?: Set<number>;
   /** What an earlier survey found. */
   members?: readonly ProcessIdentity[];
+  /** For another process's tree: that process, which is taken to be dead, and in whose namespace `members` are. */
+  owner?: ProcessIdentity;
 }
 
 /** Every process that carries `tag`, shares a session with one, or descends from one. */
-export function trackProcessTree({ tag, leader, strangers, members: earlier = [] }: TreeOptions): ProcessTree {
-  let known = new Map(earlier.map(({ pid, start }) => [pid, start]));
+export function trackProcessTree({ tag, leader, strangers, members: earlier = [], owner }: TreeOptions): ProcessTree {
+  // In a copy of a project, the original's run counts as dead. Its processes are not the copy's to end.
+  if (owner && findProcess(owner)) return { survey: () => [], end: async () => 0 };
+  let known = new Map(owner && !isInOwnNamespace(owner) ? [] : earlier.map(({ pid, start }) => [pid, start]));
 
   function survey(): ProcessRow[] {
     const rows = listProcesses(strangers);
     if (rows.length === 0) return [];
-    const ownSession = describeProcess(process.pid)?.session;
-    const candidates = rows.filter((row) => row.session !== ownSession);
+    const ownSession = describeProcess("self")?.session;
+    const candidates = rows.filter((row) => row.session !== ownSession && pidToSignal(row.pid) !== null);
     const isTagged = tagTester(tag);
     const members = new Set(
       candidates.filter((row) => known.get(row.pid) === row.start || row.session === leader || isTagged(row.pid)),
@@ -103,11 +122,19 @@ export function trackProcessTree({ tag, leader, strangers, members: earlier = []
   return { survey, end };
 }
 
-/** A process that has just ended, or that turned into another user's, is passed over. */
-export function sendSignal(pid: number, signal: NodeJS.Signals): void {
+/** Null for a process that `/proc` shows from outside this pid namespace. */
+function pidToSignal(pid: number): number | null {
+  if (hasOwnProcessTable()) return pid;
+  return pidNamespaceOf(pid) === pidNamespaceOf("self") ? innermostPid(pid) : null;
+}
+
+/** `pid` is that of a `ProcessRow`. False where the process has just ended, is another user's, or is out of reach. */
+export function sendSignal(pid: number, signal: NodeJS.Signals): boolean {
+  const target = pidToSignal(pid);
   try {
-    process.kill(pid, signal);
+    return target !== null && process.kill(target, signal);
   } catch (error) {
-    if (!hasCode(error, "ESRCH", "EPERM")) throw error;
+    if (hasCode(error, "ESRCH", "EPERM")) return false;
+    throw error;
   }
 }

@@ -1,14 +1,28 @@
 // Temporary files are named after the process that makes them, so that a later run can tell a crash's leftovers.
-import { readdirSync, rmSync } from "node:fs";
+import { lstatSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { hasCode } from "./errno.ts";
+import { namesIn } from "./files.ts";
+import { ownerOf } from "./owner-file.ts";
+import { knownProcessFolders } from "./process-folder.ts";
+import { isAlive } from "./process-identity.ts";
+import { HAS_PROC, pidNamespaceOf } from "./process-table.ts";
 
-/** Git adds ".lock" to the name of a scratch index. */
-const SCRATCH_NAME = /\.ralph-(\d+)-[a-z0-9]+\.tmp(?:\.lock)?$/;
+/** The pid, then its namespace, which release 0.1.0 left out. Git adds ".lock" to the name of a scratch index. */
+const SCRATCH_NAME = /\.ralph-(\d+)-(?:ns(\d+)x)?[a-z0-9]+\.tmp(?:\.lock)?$/;
+/** For the file of a process that left no other trace. No write takes this long. */
+const ABANDONED_MS = 86_400_000;
+
+let namespace: string | undefined;
+
+function ownNamespace(): string {
+  namespace ??= (HAS_PROC && pidNamespaceOf("self")) || "0";
+  return namespace;
+}
 
 /** A new name beside `path`, for something that is about to be renamed or removed. */
 export const scratchPath = (path: string): string =>
-  `${path}.ralph-${process.pid}-${Math.floor(Math.random() * 2 ** 48).toString(36)}.tmp`;
+  `${path}.ralph-${process.pid}-ns${ownNamespace()}x${Math.floor(Math.random() * 2 ** 48).toString(36)}.tmp`;
 
 export const isScratch = (path: string): boolean => SCRATCH_NAME.test(path);
 
@@ -20,12 +34,26 @@ function hasEnded(pid: number): boolean {
   }
 }
 
+function isAbandoned(path: string, pid: number, namespace = ownNamespace()): boolean {
+  const changedMs = (): number => lstatSync(path, { throwIfNoEntry: false })?.ctimeMs ?? Date.now();
+  if (namespace === ownNamespace()) {
+    // A container that is started again often gets the same namespace number and the same pid.
+    return pid === process.pid ? changedMs() < performance.timeOrigin : hasEnded(pid);
+  }
+  const runs = knownProcessFolders()
+    .flatMap(namesIn)
+    .map(ownerOf)
+    .filter((owner) => owner.pid === pid && owner.namespace === namespace);
+  return runs.length > 0 ? !runs.some(isAlive) : changedMs() < Date.now() - ABANDONED_MS;
+}
+
 /** Removes the scratch files of processes that have ended. What cannot be read or removed is left. */
 export function sweepScratch(folder: string, { recursive = false } = {}): void {
   try {
     for (const name of readdirSync(folder, { recursive, encoding: "utf8" })) {
-      const pid = SCRATCH_NAME.exec(name)?.[1];
-      if (pid && hasEnded(Number(pid))) rmSync(join(folder, name), { recursive: true, force: true });
+      const [, pid, namespace] = SCRATCH_NAME.exec(name) ?? [];
+      const path = join(folder, name);
+      if (pid && isAbandoned(path, Number(pid), namespace)) rmSync(path, { recursive: true, force: true });
     }
   } catch (error) {
     if (!hasCode(error, "ENOENT", "ENOTDIR", "EACCES", "EPERM")) throw error;

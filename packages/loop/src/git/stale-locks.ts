@@ -1,11 +1,12 @@
-import { existsSync, readdirSync, readlinkSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { RalphError } from "@ralph/core/errors";
-import { hasCode, unlessMissing } from "@ralph/core/system/errno";
+import { unlessMissing } from "@ralph/core/system/errno";
 import { fileStamp } from "@ralph/core/system/files";
-import { HAS_PROC, type ProcessRow } from "@ralph/core/system/process-identity";
-import { listProcesses } from "@ralph/core/system/process-tree";
+import { findHiddenRun, gitProcessesIn } from "@ralph/core/system/git-processes";
+import { nameProcess } from "@ralph/core/system/process-identity";
+import { isOnHost } from "@ralph/core/system/process-table";
 import { commonDirOf, gitDirOf } from "./repair.ts";
 
 const WAIT_MS = 20_000;
@@ -26,19 +27,6 @@ function lockFiles(dir: string, ownOnly: boolean): string[] {
   ];
 }
 
-function worksIn({ pid }: ProcessRow, dir: string): boolean {
-  if (!HAS_PROC) return true;
-  try {
-    return `${readlinkSync(`/proc/${pid}/cwd`)}/`.startsWith(`${dir}/`);
-  } catch (error) {
-    if (hasCode(error, "ENOENT", "ESRCH", "EACCES")) return false;
-    throw error;
-  }
-}
-
-const gitProcessesIn = (dir: string): ProcessRow[] =>
-  listProcesses().filter((row) => row.name === "git" && worksIn(row, dir));
-
 export const hasIndexLock = (dir: string): boolean => existsSync(join(gitDirOf(dir), "index.lock"));
 
 /** Lets git commands that outlived a crashed run finish, so that they change nothing behind the next one's back. */
@@ -53,23 +41,26 @@ export async function clearStaleLocks(
   projectRoot: string,
   { ownOnly = false, onWait }: { ownOnly?: boolean; onWait?(lock: string, pid: number): void } = {},
 ): Promise<string[]> {
-  const deadline = performance.now() + WAIT_MS;
+  const started = performance.now();
   const stamps = new Map(lockFiles(dir, ownOnly).map((path) => [path, fileStamp(path)]));
   for (let first = true; ; first = false) {
     const left = [...stamps].filter(([path, stamp]) => stamp && fileStamp(path) === stamp).map(([path]) => path);
     if (left.length === 0) return [];
-    const [holder] = [...gitProcessesIn(projectRoot), ...gitProcessesIn(dir)];
-    if (!holder) {
+    const [git] = [...gitProcessesIn(projectRoot), ...gitProcessesIn(dir)];
+    const holder = git ?? findHiddenRun(projectRoot);
+    // From a container the user's own git cannot be seen, so it is given time to finish.
+    if (!holder && (isOnHost() || performance.now() > started + SETTLE_MS)) {
       const stale = left.filter((path) => fileStamp(path) === stamps.get(path));
       for (const path of stale) rmSync(path, { force: true });
       return stale;
     }
-    if (performance.now() > deadline) {
-      throw new RalphError(`${left[0]} exists, and git is running here as process ${holder.pid}.`, {
+    if (holder && performance.now() > started + WAIT_MS) {
+      const who = git ? "is running here as" : "may be running here for";
+      throw new RalphError(`${left[0]} exists, and git ${who} ${nameProcess(holder)}.`, {
         hint: "Let that git command finish, then run again. If it has nothing to do with the lock, delete the file.",
       });
     }
-    if (first) onWait?.(left[0] ?? "", holder.pid);
+    if (first && git) onWait?.(left[0] ?? "", git.pid);
     await sleep(50);
   }
 }

@@ -10,7 +10,12 @@ import { wantsJson, withJsonFlags } from "../../usage/flags.ts";
 
 export const command = defineCommand({
   options: (parser) =>
-    withScopeFlags(withJsonFlags(parser), "Prune every known project").example("$0 loops prune -g", "After a reboot"),
+    withScopeFlags(withJsonFlags(parser), "Prune every known project")
+      .option("force", {
+        type: "boolean",
+        describe: "Also drop loops of which Ralph cannot tell whether they still run",
+      })
+      .example("$0 loops prune -g", "After a reboot"),
 
   async run(args, context) {
     const { output } = context;
@@ -21,7 +26,7 @@ export const command = defineCommand({
     const orphans: { id: string; project: string; location: string }[] = [];
     for (const project of chosen ? [chosen.projectRoot] : known.projects.map(({ path }) => path)) {
       try {
-        const result = await pruneLoops(project);
+        const result = await pruneLoops(project, { force: args.force });
         warnOf(context, result.problems);
         pruned.push(...result.pruned.map((id) => ({ id, project })));
         const left = listLoops(project).loops.filter(({ status }) => status === "orphan");
