@@ -1,6 +1,7 @@
 import { RalphError } from "@ralph/core/errors";
 import { storePath } from "@ralph/core/state/store";
 import { lockHolder, type Release, tryLock } from "@ralph/core/system/lock";
+import { nameProcess } from "@ralph/core/system/process-identity";
 import type { Workspace } from "@ralph/core/workspace";
 import { type Emit, inform } from "../events.ts";
 import type { RunRequest } from "../request.ts";
@@ -22,7 +23,7 @@ export async function takeCheckout(request: RunRequest): Promise<Release | null>
   for (let told = false; ; told = true) {
     const release = await tryLock(lock);
     if (release) return release;
-    const busy = `A loop is already running in ${workspace.root} (process ${lockHolder(lock)?.pid ?? "unknown"}).`;
+    const busy = `A loop is already running in ${workspace.root} (${nameProcess(lockHolder(lock))}).`;
     if (!exclusive) {
       if (step || !config.parallel.second_run)
         throw new RalphError(busy, {

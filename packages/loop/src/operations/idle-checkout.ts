@@ -2,7 +2,7 @@ import { RalphError } from "@ralph/core/errors";
 import { refuseBesideForeignLoop } from "@ralph/core/loops/registry";
 import { runNotes } from "@ralph/core/state/journal";
 import { lockHolder, tryLock } from "@ralph/core/system/lock";
-import { isAlive, type ProcessIdentity } from "@ralph/core/system/process-identity";
+import { isAlive, nameProcess, type ProcessIdentity } from "@ralph/core/system/process-identity";
 import type { Workspace } from "@ralph/core/workspace";
 import { requireGit } from "../git/preflight.ts";
 import { checkoutLock } from "../journal/checkout-lock.ts";
@@ -20,8 +20,8 @@ export async function withIdleCheckout<T>(workspace: Workspace, action: () => Pr
   const busy = busyProcess(workspace);
   const release = busy ? null : await tryLock(checkoutLock(workspace));
   if (!release) {
-    const pid = (busy ?? busyProcess(workspace))?.pid ?? "unknown";
-    throw new RalphError(`A loop is running in ${workspace.root} (process ${pid}), and this would change its files.`, {
+    const holder = nameProcess(busy ?? busyProcess(workspace));
+    throw new RalphError(`A loop is running in ${workspace.root} (${holder}), and this would change its files.`, {
       hint: `Wait for it, or end it with ralph loops stop. ${otherwise}`.trim(),
     });
   }

@@ -8,8 +8,10 @@ import { Ledger } from "@ralph/core/state/ledger";
 import { storePath } from "@ralph/core/state/store";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { withoutGitLocation } from "@ralph/core/system/git";
+import { isSameProcess, ownIdentity } from "@ralph/core/system/process-identity";
 import { withTag } from "@ralph/core/system/process-tree";
 import { sweepScratch } from "@ralph/core/system/scratch";
+import { showLife } from "@ralph/core/system/show-life";
 import { listSome, shellQuote } from "@ralph/core/system/text";
 import { AgentPool } from "../agent/pool.ts";
 import { type Emit, type Listener, warn } from "../events.ts";
@@ -56,6 +58,7 @@ async function openRun(request: RunRequest, opening: Opening, defer: (cleanup: C
   // The run has no voice of its own yet, or no longer.
   const tell: Emit = (event) => request.listener(event, 0);
 
+  showLife(workspace);
   const crashed = await clearUpAfterCrashes(workspace, mayTouchHome({ workspace, primary }), tell);
   const settings = readSettings(request);
   const { living, log } = settings.files;
@@ -75,7 +78,7 @@ async function openRun(request: RunRequest, opening: Opening, defer: (cleanup: C
   defer(() => {
     watch.close();
     // An iteration that could not be closed, as on a full disk, is fixed like a crash.
-    if (lanes.all(workspace).some((lane) => lane.work?.attempt && lane.owner?.pid === process.pid)) return;
+    if (lanes.all(workspace).some((lane) => lane.work?.attempt && isSameProcess(lane.owner, ownIdentity()))) return;
     runNotes.remove(workspace, loopId);
     if (runNotes.all(workspace).length + lanes.all(workspace).length === 0) copies.discardAll();
   });

@@ -3,7 +3,7 @@ import { lastScanPath } from "@ralph/core/guidance/scan-record";
 import { gateWrites, lanes, type RunNote, runNotes } from "@ralph/core/state/journal";
 import { storePath } from "@ralph/core/state/store";
 import { withLock } from "@ralph/core/system/lock";
-import { isAlive } from "@ralph/core/system/process-identity";
+import { isAlive, isSameProcess } from "@ralph/core/system/process-identity";
 import { trackProcessTree } from "@ralph/core/system/process-tree";
 import { sweepScratch } from "@ralph/core/system/scratch";
 import { count, listSome } from "@ralph/core/system/text";
@@ -48,7 +48,7 @@ async function endSurvivors(workspace: Workspace, note: RunNote, emit: Emit): Pr
     }
     for (const lane of lanes.all(workspace)) {
       const attempt = lane.work?.attempt;
-      if (!attempt || lane.owner?.pid !== note.owner.pid || isAlive(lane.owner)) continue;
+      if (!attempt || !isSameProcess(lane.owner, note.owner)) continue;
       if (attempt.cutOffMs !== undefined) continue;
       attempt.cutOffMs = cutOffMs;
       lanes.put(workspace, lane);

@@ -8,6 +8,7 @@ import { runningLoops } from "@ralph/core/loops/registry";
 import { storePath } from "@ralph/core/state/store";
 import { unlessMissing } from "@ralph/core/system/errno";
 import { lockHolder, tryLock } from "@ralph/core/system/lock";
+import { nameProcess } from "@ralph/core/system/process-identity";
 import { count, listSome, oneLine, shellQuote } from "@ralph/core/system/text";
 import bytes from "bytes";
 import { LOOP_WORKTREES } from "../../git/own-files.ts";
@@ -60,7 +61,7 @@ export function checkLocks({ workspace }: Surroundings): Finding[] {
     const fix = (): unknown => clearStaleLocks(root, projectRoot, { ownOnly: true });
     findings.push(fixable("Git's index.lock exists, so git can stage and commit nothing.", fix));
   }
-  const running = runningLoops(projectRoot).map(({ id, pid }) => `${id} (process ${pid})`);
+  const running = runningLoops(projectRoot).map(({ id, process }) => `${id} (${nameProcess(process)})`);
   if (running.length > 0) findings.unshift(ok(`running: ${listSome(running)}`));
   return findings.length > 0 ? findings : [ok("none is held, and no loop is running")];
 }
@@ -102,7 +103,8 @@ export function checkWorktrees({ workspace, config }: Surroundings): Finding[] {
       ),
     );
   }
-  for (const { path } of worktrees.filter((worktree) => worktree.loopId && !existsSync(worktree.path))) {
+  // A running loop's worktree may be at a path that only its container has.
+  for (const { path } of busyProcess(workspace) ? [] : worktrees.filter((w) => w.loopId && !existsSync(w.path))) {
     findings.push(warning(`The worktree ${path} was deleted by hand.`, "Its branch stays. Run: git worktree prune"));
   }
   const own = worktrees.filter((worktree) => worktree.loopId).length;
