@@ -9,6 +9,7 @@ import { Ledger } from "@ralph/core/state/ledger";
 import { storePath } from "@ralph/core/state/store";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { sweepScratch } from "@ralph/core/system/scratch";
+import { showLife } from "@ralph/core/system/show-life";
 import { listSome, shellQuote } from "@ralph/core/system/text";
 import { type Emit, type Listener, warn } from "../events.ts";
 import { plainExecutor } from "../exec/executor.ts";

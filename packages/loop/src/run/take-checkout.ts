@@ -12,7 +12,7 @@ export async function takeCheckout(request: RunRequest): Promise<Release | null>
   for (let told = false; ; told = true) {
     const release = await tryLock(lock);
     if (release) return release;
-    const busy = `A loop is already running in ${workspace.root} (process ${lockHolder(lock)?.pid ?? "unknown"}).`;
+    const busy = `A loop is already running in ${workspace.root} (${nameProcess(lockHolder(lock))}).`;
     if (!exclusive) {
       if (step || !config.parallel.second_run)
         throw new RalphError(busy, {

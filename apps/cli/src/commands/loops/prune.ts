@@ -21,7 +21,7 @@ export const command = defineCommand({
     const orphans: { id: string; project: string; location: string }[] = [];
     for (const project of chosen ? [chosen.projectRoot] : known.projects.map(({ path }) => path)) {
       try {
-        const result = await pruneLoops(project);
+        const result = await pruneLoops(project, { force: args.force });
         warnOf(context, result.problems);
         pruned.push(...result.pruned.map((id) => ({ id, project })));
         const left = listLoops(project).loops.filter(({ status }) => status === "orphan");
