@@ -1,11 +1,9 @@
-import { lstatSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { GUIDANCE_FILE } from "@ralph/core/guidance/guidance";
 import { memoriesFile } from "@ralph/core/memories/read";
 import { loadPermissions, type Permissions } from "@ralph/core/permissions/permissions";
 import { DEFAULT_PROMPTS } from "@ralph/core/scaffold/default-prompts";
-import { unlessMissing } from "@ralph/core/system/errno";
-import { readTextIfPresent } from "@ralph/core/system/files";
+import { pathsUnder, readTextIfPresent, statsOf } from "@ralph/core/system/files";
 import type { Environment } from "./project.ts";
 
 export interface BackedUpFiles {
@@ -27,11 +25,11 @@ export interface Settings {
 const MOST_DOCUMENTS = 200;
 
 function documentsIn(folder: string): string[] {
-  const names = unlessMissing(() => readdirSync(folder, { recursive: true, encoding: "utf8" })) ?? [];
+  const names = pathsUnder(folder);
   return names
     .filter((name) => /\.(?:md|json)$/i.test(name))
     .map((name) => join(folder, name))
-    .filter((path) => lstatSync(path).isFile())
+    .filter((path) => statsOf(path)?.isFile())
     .slice(0, MOST_DOCUMENTS);
 }
 

@@ -1,5 +1,5 @@
 import { count, listSome, oneLine, shellQuote } from "@ralph/core/system/text";
-import { busyProcess, listFlagFor, requireEntry, unblock } from "@ralph/loop";
+import { busyProcess, requireEntry, unblock } from "@ralph/loop";
 import { defineCommand } from "../command.ts";
 import { withListFlags } from "../project/ledger.ts";
 import { listLedger } from "../project/list-access.ts";

@@ -1,4 +1,14 @@
-import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readSync, statSync } from "node:fs";
+import {
+  closeSync,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  type Stats,
+  statSync,
+} from "node:fs";
 import { unlessMissing } from "./errno.ts";
 
 /** The file as UTF-8 without its BOM, or null where it does not exist. */
@@ -6,12 +16,21 @@ export function readTextIfPresent(path: string): string | null {
   return unlessMissing(() => new TextDecoder().decode(readFileSync(path)));
 }
 
+export const bytesOf = (path: string): Buffer | null => unlessMissing(() => readFileSync(path));
+
+/** Of the entry itself, also where it is a link. Null where it does not exist. */
+export const statsOf = (path: string): Stats | null => unlessMissing(() => lstatSync(path));
+
 /** These two follow links. */
 export const isFile = (path: string): boolean => unlessMissing(() => statSync(path).isFile()) ?? false;
 export const isFolder = (path: string): boolean => unlessMissing(() => statSync(path).isDirectory()) ?? false;
 
 /** The names in a folder; none where it does not exist. */
 export const namesIn = (folder: string): string[] => unlessMissing(() => readdirSync(folder)) ?? [];
+
+/** The same, with all that is below it, by path from the folder. */
+export const pathsUnder = (folder: string): string[] =>
+  unlessMissing(() => readdirSync(folder, { recursive: true, encoding: "utf8" })) ?? [];
 
 /** Up to `length` bytes from `start`; a negative `start` counts from the end. */
 export function readBytes(path: string, start: number, length: number): Buffer {

@@ -1,5 +1,6 @@
 // Temporary files are named after the process that makes them, so that a later run can tell a crash's leftovers.
-import { lstatSync, readdirSync, rmSync } from "node:fs";
+import { lstatSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { hasCode } from "./errno.ts";
 import { namesIn } from "./files.ts";
@@ -23,6 +24,17 @@ function ownNamespace(): string {
 /** A new name beside `path`, for something that is about to be renamed or removed. */
 export const scratchPath = (path: string): string =>
   `${path}.ralph-${process.pid}-ns${ownNamespace()}x${Math.floor(Math.random() * 2 ** 48).toString(36)}.tmp`;
+
+/** Gives `action` a private temporary folder, which is removed afterwards. */
+export async function withScratchFolder<T>(action: (folder: string) => Promise<T>): Promise<T> {
+  const folder = scratchPath(join(tmpdir(), "folder"));
+  mkdirSync(folder, { mode: 0o700 });
+  try {
+    return await action(folder);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
 
 export const isScratch = (path: string): boolean => SCRATCH_NAME.test(path);
 

@@ -64,13 +64,8 @@ export class AgentPool {
     const stated = resetAtMs !== undefined && resetAtMs > nowMs ? resetAtMs + RESET_MARGIN_MS : null;
     const { streak, sinceMs } = earlier && !stated ? earlier : { streak: 0, sinceMs: stated ?? nowMs };
     const untilMs = stated ?? nowMs + Math.min(Math.max(this.#firstBackoffMs, 100) * 2 ** streak, LONGEST_BACKOFF_MS);
-    this.#rests.set(agent, {
-      cause,
-      untilMs,
-      detail: `${agent.name}: ${message}`,
-      streak: stated ? 0 : streak + 1,
-      sinceMs,
-    });
+    const detail = `${agent.name}: ${message}`;
+    this.#rests.set(agent, { cause, untilMs, detail, streak: stated ? 0 : streak + 1, sinceMs });
     return cause === "usage_limit" || nowMs - sinceMs < LONGEST_TROUBLE_MS;
   }
 

@@ -82,9 +82,6 @@ function commandOf(name: string, context: Context, main?: Config["loop"]): Agent
     });
   }
   const executable = found(main?.agent_command ?? name, installHint(name));
-  return {
-    name,
-    format: name,
-    argv: (budgetUsd) => [executable, ...agentArgv(name, { model: main?.model, budgetUsd, extraArgs }).slice(1)],
-  };
+  const argsFor = (budgetUsd?: number): string[] => agentArgv(name, { model: main?.model, budgetUsd, extraArgs });
+  return { name, format: name, argv: (budgetUsd) => [executable, ...argsFor(budgetUsd).slice(1)] };
 }

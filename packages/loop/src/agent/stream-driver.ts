@@ -93,11 +93,8 @@ async function runTurn(agent: AgentCommand, turn: Turn, context: ExecContext): P
 const wasEnded = ({ ending }: ProcessResult): boolean => ending !== "exit" && ending !== "unstartable";
 
 function unstartable(message: string): AgentFailure {
-  return {
-    kind: "setup",
-    message: message.trim(),
-    hint: "Check that the agent's command, and its interpreter, are installed.",
-  };
+  const hint = "Check that the agent's command, and its interpreter, are installed.";
+  return { kind: "setup", message: message.trim(), hint };
 }
 
 /** The prompt goes on standard input unless the command has a place for it. No shell ever sees it. */

@@ -27,11 +27,8 @@ export async function adoptBranch(workspace: Workspace, id: string): Promise<Wor
   const prompt = readMergeQueue(projectRoot).entries.find(({ loopId }) => loopId === id)?.prompt || null;
   const listed = listWorktrees(projectRoot).find(({ loopId }) => loopId === id)?.path;
   const dir = listed ?? freeFolder(join(root, LOOP_WORKTREES, safeName(id)));
-  return WorktreeLane.create(
-    workspace,
-    { id, dir, source: MERGING, target: branch, prompt },
-    listed ? "checked_out" : "absent",
-  );
+  const stage = listed ? "checked_out" : "absent";
+  return WorktreeLane.create(workspace, { id, dir, source: MERGING, target: branch, prompt, stage });
 }
 
 const freeFolder = (wanted: string): string => (existsSync(wanted) ? `${wanted}-${Date.now()}` : wanted);

@@ -1,7 +1,7 @@
-import { lstatSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Failure } from "@ralph/core/state/schema";
-import { unlessMissing } from "@ralph/core/system/errno";
+import { statsOf } from "@ralph/core/system/files";
 import { listSome } from "@ralph/core/system/text";
 import { pathsOfKind, readStatus, type Status } from "../git/status.ts";
 
@@ -13,7 +13,7 @@ export interface Conflict {
 
 /** The line of the first conflict marker in a file; null where it has none. */
 function markerLine(path: string): number | null {
-  if (!unlessMissing(() => lstatSync(path))?.isFile()) return null;
+  if (!statsOf(path)?.isFile()) return null;
   const lines = readFileSync(path, "latin1").split("\n");
   const index = lines.findIndex((line) => /^(?:<{7,}|>{7,}) /.test(line));
   return index < 0 ? null : index + 1;

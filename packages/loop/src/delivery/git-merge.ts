@@ -1,7 +1,7 @@
-import { lstatSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { RalphError } from "@ralph/core/errors";
-import { unlessMissing } from "@ralph/core/system/errno";
+import { statsOf } from "@ralph/core/system/files";
 import { type GitResult, git, tryGit } from "@ralph/core/system/git";
 import { joinNul, RALPH_IDENTITY } from "@ralph/core/system/git-snapshot";
 import { listSome, oneLine } from "@ralph/core/system/text";
@@ -94,8 +94,7 @@ export async function takeOwnFiles(
   conflicting: readonly string[] = [],
 ): Promise<void> {
   const { own } = checkout;
-  const isLink = (path: string): boolean =>
-    unlessMissing(() => lstatSync(join(lane.dir, path)).isSymbolicLink()) ?? false;
+  const isLink = (path: string): boolean => statsOf(join(lane.dir, path))?.isSymbolicLink() ?? false;
   const mergesCleanly = (path: string): boolean => own.isNotes(path) && !conflicting.includes(path) && !isLink(path);
   const paths = [...new Set([...conflicting, ...differing])].filter((path) => own.has(path) && !mergesCleanly(path));
   if (paths.length === 0) return;

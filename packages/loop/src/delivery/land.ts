@@ -1,11 +1,10 @@
-import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { appendMergeEvent } from "@ralph/core/merge-queue/queue";
 import { isOwned } from "@ralph/core/state/journal";
 import { passedKeys } from "@ralph/core/state/lane";
 import { markDone } from "@ralph/core/state/outcomes";
-import { unlessMissing } from "@ralph/core/system/errno";
+import { statsOf } from "@ralph/core/system/files";
 import { type GitResult, tryGit } from "@ralph/core/system/git";
 import { commitWorkingTree } from "@ralph/core/system/git-snapshot";
 import { oneLine } from "@ralph/core/system/text";
@@ -120,7 +119,7 @@ async function takeBack({ workspace, checkout }: OpenWorktree, commit: string, p
     differingPaths(root, "HEAD", onDisk),
     differingPaths(root, commit, onDisk).then((found) => new Set(found)),
   ]);
-  const isEmpty = (path: string): boolean => !unlessMissing(() => lstatSync(join(root, path)))?.size;
+  const isEmpty = (path: string): boolean => !statsOf(join(root, path))?.size;
   const written = changed.filter((path) => !unlikeMerge.has(path) || isEmpty(path));
   if (written.length > 0) await keepCommit(root, onDisk, "landing");
   const head = { content: "HEAD", untracked: {}, ignored: [], takenMs: 0 };

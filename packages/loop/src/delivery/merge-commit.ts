@@ -1,8 +1,7 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { passedKeys } from "@ralph/core/state/lane";
 import { tick } from "@ralph/core/state/outcomes";
-import { unlessMissing } from "@ralph/core/system/errno";
+import { bytesOf } from "@ralph/core/system/files";
 import { git, splitNul, tryGit } from "@ralph/core/system/git";
 import { treeWithRows } from "@ralph/core/system/git-snapshot";
 import { insideRoot } from "@ralph/core/system/paths";
@@ -68,7 +67,7 @@ async function withBookkeeping(place: OpenWorktree, tree: string, paths: readonl
 /** The list on disk gets its ticks only once the branch has moved. */
 function contentOf(place: OpenWorktree, path: string): string | Buffer | null {
   const { list } = place.ledger.read();
-  if (path !== list?.file) return unlessMissing(() => readFileSync(join(place.workspace.root, path)));
+  if (path !== list?.file) return bytesOf(join(place.workspace.root, path));
   return findEntries(place.ledger, passedKeys(place.lane))
     .map(({ task }) => task.id)
     .reduce(tick, list).text;

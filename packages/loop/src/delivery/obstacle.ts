@@ -1,6 +1,5 @@
-import { lstatSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { unlessMissing } from "@ralph/core/system/errno";
+import { statsOf } from "@ralph/core/system/files";
 import { listSome, oneLine } from "@ralph/core/system/text";
 import type { Workspace } from "@ralph/core/workspace";
 import { unfinishedOperation } from "../git/repair.ts";
@@ -37,7 +36,7 @@ export function filesInTheWay(dir: string, { entries, ignored }: Status, paths: 
   const folders = new Set(paths.flatMap(foldersAbove));
   const collides = (path: string): boolean =>
     files.has(path) || folders.has(path) || foldersAbove(path).some((folder) => files.has(folder));
-  const exists = (path: string): boolean => unlessMissing(() => lstatSync(join(dir, path))) !== null;
+  const exists = (path: string): boolean => statsOf(join(dir, path)) !== null;
   const edited = [...entries.map(({ path }) => path), ...ignored.filter((path) => !path.endsWith("/"))];
   const inIgnoredFolders = paths.filter(
     (path) => (isIgnored(ignored, path) || ignored.includes(`${path}/`)) && exists(path),

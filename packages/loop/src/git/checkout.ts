@@ -1,8 +1,9 @@
-import { lstatSync, rmdirSync, rmSync, type Stats } from "node:fs";
+import { rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { RalphError } from "@ralph/core/errors";
 import type { Baseline } from "@ralph/core/state/lane";
-import { hasCode, unlessMissing } from "@ralph/core/system/errno";
+import { hasCode } from "@ralph/core/system/errno";
+import { statsOf } from "@ralph/core/system/files";
 import { git } from "@ralph/core/system/git";
 import { commitWorkingTree, joinNul } from "@ralph/core/system/git-snapshot";
 import { compareFile, type FileCopies, fingerprintOf } from "./file-copies.ts";
@@ -87,7 +88,7 @@ export class Checkout {
     if (note) return compareFile(join(this.dir, path), note) !== "changed";
     if (baseline.nested.some((inner) => inner.path === path && inner.holds === "repository")) return true;
     // An edit to .gitignore can bring an old file, such as .env, into view.
-    return isIgnored(baseline.ignored, path) && (this.#statsOf(path)?.ctimeMs ?? Infinity) < baseline.takenMs;
+    return isIgnored(baseline.ignored, path) && (statsOf(join(this.dir, path))?.ctimeMs ?? Infinity) < baseline.takenMs;
   }
 
   /** Equal for two surveys whose changes have the same content. */
@@ -107,7 +108,10 @@ export class Checkout {
   /** Puts back those of the baseline's untracked files that are gone, and gives their paths. */
   restoreVanished(baseline: Baseline, wanted: (path: string) => boolean = () => true): string[] {
     return Object.entries(baseline.untracked)
-      .filter(([path, note]) => wanted(path) && !this.#statsOf(path) && this.copies.putBack(join(this.dir, path), note))
+      .filter(
+        ([path, note]) =>
+          wanted(path) && !statsOf(join(this.dir, path)) && this.copies.putBack(join(this.dir, path), note),
+      )
       .map(([path]) => path);
   }
 
@@ -118,7 +122,8 @@ export class Checkout {
     const notes = new Map(Object.entries(baseline.untracked));
     for (const path of paths) {
       if (tracked.has(path) || notes.has(path)) continue;
-      const predates = isIgnored(baseline.ignored, path) && (this.#statsOf(path)?.birthtimeMs ?? 0) < baseline.takenMs;
+      const predates =
+        isIgnored(baseline.ignored, path) && (statsOf(join(this.dir, path))?.birthtimeMs ?? 0) < baseline.takenMs;
       if (!predates) this.#remove(path);
     }
     const stdin = joinNul(paths.filter((path) => tracked.has(path)));
@@ -130,13 +135,9 @@ export class Checkout {
     }
   }
 
-  #statsOf(path: string): Stats | null {
-    return unlessMissing(() => lstatSync(join(this.dir, path)));
-  }
-
   /** Also removes the folders that this leaves empty. */
   #remove(path: string): void {
-    if (this.#statsOf(path)?.isDirectory() === false) rmSync(join(this.dir, path));
+    if (statsOf(join(this.dir, path))?.isDirectory() === false) rmSync(join(this.dir, path));
     try {
       for (let folder = dirname(path); folder !== "."; folder = dirname(folder)) rmdirSync(join(this.dir, folder));
     } catch (error) {

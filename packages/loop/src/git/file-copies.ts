@@ -4,14 +4,14 @@ import { dirname, join } from "node:path";
 import type { FileNote } from "@ralph/core/state/lane";
 import { storePath } from "@ralph/core/state/store";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
-import { hasCode, unlessMissing } from "@ralph/core/system/errno";
+import { hasCode } from "@ralph/core/system/errno";
+import { bytesOf, statsOf } from "@ralph/core/system/files";
 import type { Workspace } from "@ralph/core/workspace";
 
 const LARGEST_COPY_BYTES = 20 * 2 ** 20;
 const MOST_COPY_BYTES = 200 * 2 ** 20;
 const MOST_COPIES = 5000;
 
-const statsOf = (path: string): fs.Stats | null => unlessMissing(() => fs.lstatSync(path));
 const stampOf = (stats: fs.Stats): string => `${stats.size}:${stats.mtimeMs}`;
 const hashOf = (bytes: Buffer): string => createHash("sha256").update(bytes).digest("hex").slice(0, 32);
 
@@ -73,7 +73,7 @@ export class FileCopies {
   }
 
   read({ hash }: FileNote): Buffer | null {
-    return hash ? unlessMissing(() => fs.readFileSync(join(this.#folder, hash))) : null;
+    return hash ? bytesOf(join(this.#folder, hash)) : null;
   }
 
   /** False where there is no copy, or something else stands in its way. */

@@ -1,8 +1,9 @@
 // A formatter or a code generator among the gates rewrites tracked files. Those changes are neither the
 // agent's work nor the user's, so they prove no claim and refuse no run. The next commit takes them in.
-import { lstatSync } from "node:fs";
+
 import { join } from "node:path";
 import { gateWrites } from "@ralph/core/state/journal";
+import { statsOf } from "@ralph/core/system/files";
 import type { Workspace } from "@ralph/core/workspace";
 import { fingerprintOf } from "./file-copies.ts";
 import { pathsOfKind, readStatus, type Status } from "./status.ts";
@@ -16,7 +17,7 @@ interface Where {
 export function writtenByGates({ workspace, lane }: Where, status: Status): Set<string> {
   const { files = {}, round } = gateWrites.get(workspace, lane.id) ?? {};
   const fellInRound = (path: string): boolean => {
-    const changedMs = round && lstatSync(join(lane.dir, path), { throwIfNoEntry: false })?.ctimeMs;
+    const changedMs = round && statsOf(join(lane.dir, path))?.ctimeMs;
     return Boolean(changedMs && changedMs >= round.startedMs && Math.floor(changedMs) <= (round.cutOffMs ?? 0));
   };
   const isAsLeft = (path: string): boolean =>

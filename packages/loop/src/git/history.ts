@@ -49,16 +49,8 @@ export const PATHS_ON_STDIN = ["--pathspec-from-file=-", "--pathspec-file-nul"];
 export async function dropFromCommits(dir: string, base: string, paths: readonly string[]): Promise<void> {
   if (paths.length === 0) return;
   const fixed = await lastPushed(dir, base);
-  const log = await git(dir, [
-    "log",
-    "--reverse",
-    "--first-parent",
-    "--no-show-signature",
-    "-z",
-    "--date=raw",
-    "--format=%H%n%P%n%an%n%ae%n%ad%n%B",
-    `${fixed}..HEAD`,
-  ]);
+  const format = ["--no-show-signature", "-z", "--date=raw", "--format=%H%n%P%n%an%n%ae%n%ad%n%B"];
+  const log = await git(dir, ["log", "--reverse", "--first-parent", ...format, `${fixed}..HEAD`]);
   let [tip, oldTip] = [fixed, fixed];
   for (const entry of log.split("\0").filter(Boolean)) {
     const [commit = "", parents = "", name, email, date, ...message] = entry.split("\n");

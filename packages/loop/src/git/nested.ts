@@ -2,9 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Baseline, Nested } from "@ralph/core/state/lane";
 import { git } from "@ralph/core/system/git";
-import { commitWorkingTree } from "@ralph/core/system/git-snapshot";
 import type { Checkout, Survey } from "./checkout.ts";
-import { keepCommit } from "./refs.ts";
+import { saveWork } from "./refs.ts";
 import type { Status } from "./status.ts";
 
 /** What has come to lie in inner repositories since the baseline. */
@@ -32,11 +31,7 @@ export async function setAsideNested(checkout: Checkout, baseline: Baseline, sur
       notes.push(`${path} is a repository of its own, and stays as the agent left it.`);
       continue;
     }
-    const saved = await keepCommit(
-      dir,
-      await commitWorkingTree(dir, { message: "Saved by Ralph: blocked" }),
-      "blocked",
-    );
+    const saved = await saveWork(dir, undefined, "blocked");
     await git(dir, ["checkout", "--quiet", "--force", "--detach", commit]);
     if (usersOwn.length === 0) await git(dir, ["clean", "--quiet", "--force", "-d"]);
     notes.push(`The work in the submodule ${path} is kept there, as ${saved}.`);

@@ -1,13 +1,13 @@
-import { lstatSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { unlessMissing } from "@ralph/core/system/errno";
+import { statsOf } from "@ralph/core/system/files";
 
 /** The first thing on the way to `path` that is no folder, else the folder at `path`. Links are not followed. */
 function firstStop(dir: string, path: string): { path: string; isFolder: boolean } | null {
   let reached = "";
   for (const part of path.split("/")) {
     reached = join(reached, part);
-    const stats = unlessMissing(() => lstatSync(join(dir, reached)));
+    const stats = statsOf(join(dir, reached));
     if (!stats) return null;
     if (!stats.isDirectory()) return { path: reached, isFolder: false };
   }

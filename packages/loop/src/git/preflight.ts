@@ -16,17 +16,17 @@ export function requireGit({ gitDir, root }: Workspace): void {
   });
 }
 
+export function requireCommit({ head }: Status): string {
+  if (head) return head;
+  throw new RalphError("The repository has no commit yet.", { hint: 'Make one: git add -A && git commit -m "Start"' });
+}
+
 /** Refuses a checkout in which a task could not be committed. Gives its branch. */
-export async function requireCommittable(root: string, { head, branch }: Status): Promise<string> {
-  if (!head)
-    throw new RalphError("The repository has no commit yet.", {
-      hint: 'Make one: git add -A && git commit -m "Start"',
-    });
-  const operation = unfinishedOperation(root);
-  if (operation)
-    throw new RalphError(`A git ${operation} is in progress in ${root}.`, {
-      hint: `Finish it, or run: git ${operation} --abort`,
-    });
+export async function requireCommittable(root: string, status: Status): Promise<string> {
+  requireCommit(status);
+  const [{ branch }, operation] = [status, unfinishedOperation(root)];
+  const hint = `Finish it, or run: git ${operation} --abort`;
+  if (operation) throw new RalphError(`A git ${operation} is in progress in ${root}.`, { hint });
   if (!branch)
     throw new RalphError("HEAD is detached, so commits would belong to no branch.", {
       hint: "Run: git switch -c <new-branch>, or switch to an existing one.",
@@ -78,9 +78,6 @@ export async function switchToListBranch(
   if (config.git.auto_commit)
     requireCleanTree(status, ownFilesOf(root, config, { kind: "list", file: list.file }, configFiles), []);
   const exists = await commitOf(root, `refs/heads/${branch}`);
-  await git(root, [
-    "switch",
-    "--quiet",
-    ...(exists ? [branch] : ["--no-track", "-c", branch, "--end-of-options", base_branch || "HEAD"]),
-  ]);
+  const create = ["--no-track", "-c", branch, "--end-of-options", base_branch || "HEAD"];
+  await git(root, ["switch", "--quiet", ...(exists ? [branch] : create)]);
 }

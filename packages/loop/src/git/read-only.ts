@@ -24,9 +24,7 @@ export async function withTreeUnchanged<T>(
     await git(checkout.dir, ["reset", "--quiet", "--mixed", baseline.head]);
   }
   await checkout.restoreFiles(baseline, changes);
-  warn(
-    emit,
-    `The ${role} agent changed ${listSome([...changes, ...restored]) || "the history"}, which it may not. Undone; a copy is in ${ref}.`,
-  );
+  const what = listSome([...changes, ...restored]) || "the history";
+  warn(emit, `The ${role} agent changed ${what}, which it may not. Undone; a copy is in ${ref}.`);
   return result;
 }

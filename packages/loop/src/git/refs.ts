@@ -38,7 +38,7 @@ export async function keepCommit(dir: string, commit: string, why: string): Prom
   return ref;
 }
 
-/** Saves HEAD and these files as they are on disk, before Ralph undoes something. */
-export async function saveWork(dir: string, paths: Iterable<string>, why: string): Promise<string> {
+/** Saves HEAD and these files (by default, all) as they are on disk, before Ralph undoes something. */
+export async function saveWork(dir: string, paths: Iterable<string> | undefined, why: string): Promise<string> {
   return keepCommit(dir, await commitWorkingTree(dir, { message: `Saved by Ralph: ${why}`, paths }), why);
 }

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import type { Baseline } from "@ralph/core/state/lane";
-import { readTextIfPresent } from "@ralph/core/system/files";
 import { git, tryGit } from "@ralph/core/system/git";
+import { commonGitDir } from "@ralph/core/system/git-dirs";
 import { resolveWorkspace } from "@ralph/core/workspace";
 import type { Checkout } from "./checkout.ts";
 import { fetchedCommits } from "./history.ts";
@@ -20,11 +20,7 @@ const OPERATION_MARKS = [
 
 export const gitDirOf = (dir: string): string => resolveWorkspace(dir).gitDir ?? join(dir, ".git");
 
-/** The git directory that all of a repository's worktrees share. */
-export function commonDirOf(dir: string): string {
-  const gitDir = gitDirOf(dir);
-  return resolve(gitDir, readTextIfPresent(join(gitDir, "commondir"))?.trim() ?? ".");
-}
+export const commonDirOf = (dir: string): string => commonGitDir(gitDirOf(dir));
 
 /** The git command that has been started in this checkout and not finished. */
 export function unfinishedOperation(dir: string): string | null {
@@ -32,7 +28,7 @@ export function unfinishedOperation(dir: string): string | null {
   return OPERATION_MARKS.find(([mark]) => existsSync(join(gitDir, mark)))?.[1] ?? null;
 }
 
-export interface Repair {
+interface Repair {
   status: Status;
   notes: string[];
   /** Files were put back, so what the agent claimed no longer holds. */
@@ -78,10 +74,8 @@ async function abortOperation(situation: Situation): Fixed {
     if (operation) await git(dir, [operation, "--quit"]);
     await git(dir, ["reset", "--quiet", "--hard"]);
   }
-  return {
-    undone: true,
-    note: `The agent left a git ${operation ?? "merge"} half done. Ralph undid it; the files as they were are in ${ref}.`,
-  };
+  const left = `The agent left a git ${operation ?? "merge"} half done.`;
+  return { undone: true, note: `${left} Ralph undid it; the files as they were are in ${ref}.` };
 }
 
 async function returnToBranch(situation: Situation): Fixed {
@@ -111,10 +105,8 @@ async function restoreHistory({ checkout, baseline, status }: Situation): Fixed 
   const touched = new Set(fork ? [...(await differingPaths(dir, fork)), ...untrackedIn(status)] : []);
   const rolledBack = fork ? await differingPaths(dir, fork, baseline.head) : [];
   await git(dir, ["reset", "--quiet", "--mixed", baseline.head]);
-  await checkout.restoreFiles(
-    baseline,
-    rolledBack.filter((path) => !touched.has(path) && !checkout.own.isBookkeeping(path)),
-  );
+  const untouched = rolledBack.filter((path) => !touched.has(path) && !checkout.own.isBookkeeping(path));
+  await checkout.restoreFiles(baseline, untouched);
   return { undone: false, note: `The agent rewrote commits from before its task. Ralph put them back.${saved}` };
 }
 

@@ -39,14 +39,8 @@ export async function readStatus(dir: string): Promise<Status> {
 }
 
 export function parseStatus(output: string): Status {
-  const status: Status = {
-    head: null,
-    branch: null,
-    entries: [],
-    ignored: [],
-    nested: [],
-    readAtMs: performance.now(),
-  };
+  const readAtMs = performance.now();
+  const status: Status = { head: null, branch: null, entries: [], ignored: [], nested: [], readAtMs };
   for (const line of splitNul(output)) {
     const fields = line.split(" ");
     const [type, second = "", third = "", headMode] = fields;

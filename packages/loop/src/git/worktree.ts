@@ -1,10 +1,10 @@
-import { existsSync, lstatSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { loopBranch } from "@ralph/core/loops/checkouts";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { unlessMissing } from "@ralph/core/system/errno";
-import { namesIn, readTextIfPresent } from "@ralph/core/system/files";
+import { namesIn, readTextIfPresent, statsOf } from "@ralph/core/system/files";
 import { git } from "@ralph/core/system/git";
 import { withLockInTurn } from "@ralph/core/system/lock-in-turn";
 import { insideRoot } from "@ralph/core/system/paths";
@@ -84,7 +84,7 @@ export function relinkWorktree(root: string, dir: string, formerDir = dir): bool
   const gitDir = gitDirsOf(root).find(({ serves }) => serves === realDir)?.gitDir;
   if (!gitDir || !existsSync(dir)) return false;
   const link = join(dir, ".git");
-  const stats = unlessMissing(() => lstatSync(link));
+  const stats = statsOf(link);
   const linked = stats?.isFile() && readTextIfPresent(link)?.match(/^gitdir: (.+)/)?.[1];
   if (linked && resolve(dir, linked) === gitDir) return true;
   if (stats?.isDirectory()) renameSync(link, `${dir}.git-${Date.now()}`);

@@ -1,8 +1,9 @@
-import { lstatSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Attempt, Work } from "@ralph/core/state/lane";
 import type { Ledger } from "@ralph/core/state/ledger";
 import { unlessMissing } from "@ralph/core/system/errno";
+import { statsOf } from "@ralph/core/system/files";
 import { git } from "@ralph/core/system/git";
 import type { Delivery, TaskCommit } from "../delivery/delivery.ts";
 import { inform } from "../events.ts";
@@ -67,7 +68,7 @@ async function finishCommit(
 
 /** The user may have worked here since the crash. What is newer than the crash is theirs. */
 function isNewer({ dir, own }: Checkout, { cutOffMs = Infinity }: Attempt, path: string): boolean {
-  const changedMs = unlessMissing(() => lstatSync(join(dir, path)).ctimeMs) ?? 0;
+  const changedMs = statsOf(join(dir, path))?.ctimeMs ?? 0;
   return Math.floor(changedMs) > cutOffMs && !own.has(path);
 }
 

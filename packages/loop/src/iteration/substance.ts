@@ -1,10 +1,10 @@
 // Whether a claim has changes behind it, and whether a commit can hold them.
-import { existsSync, lstatSync } from "node:fs";
+
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { shortHash } from "@ralph/core/state/entries";
 import type { Work } from "@ralph/core/state/lane";
-import { unlessMissing } from "@ralph/core/system/errno";
-import { readBytes } from "@ralph/core/system/files";
+import { readBytes, statsOf } from "@ralph/core/system/files";
 import { listSome } from "@ralph/core/system/text";
 import type { Checkout, Survey } from "../git/checkout.ts";
 import { writtenByGates } from "../git/gate-writes.ts";
@@ -34,7 +34,7 @@ export async function hasChanged(
 }
 
 function hasCarriageReturn(path: string): boolean {
-  return (unlessMissing(() => lstatSync(path).isFile()) ?? false) && readBytes(path, 0, 4096).includes("\r");
+  return (statsOf(path)?.isFile() ?? false) && readBytes(path, 0, 4096).includes("\r");
 }
 
 /** Why the gates would pass on work that the commit then lacks; null where it can hold it all. */

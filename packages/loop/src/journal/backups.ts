@@ -1,14 +1,13 @@
-import { appendFileSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { appendFileSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { runNotes } from "@ralph/core/state/journal";
 import { storePath } from "@ralph/core/state/store";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { unlessMissing } from "@ralph/core/system/errno";
-import { fileStamp, readBytes } from "@ralph/core/system/files";
+import { bytesOf, fileStamp, namesIn, readBytes } from "@ralph/core/system/files";
 import type { Workspace } from "@ralph/core/workspace";
 import type { BackedUpFiles } from "../settings.ts";
 
-const bytesOf = (path: string): Buffer | null => unlessMissing(() => readFileSync(path));
 const sizeOf = (path: string): number | null => unlessMissing(() => statSync(path).size);
 const SEAM_BYTES = 256;
 
@@ -22,7 +21,7 @@ const folderOf = (workspace: Workspace): string => storePath(workspace, "kept");
 
 /** Each file that has a copy, as [path from the root, the copy's path]. */
 function copiesIn(workspace: Workspace): [string, string][] {
-  const names = unlessMissing(() => readdirSync(folderOf(workspace))) ?? [];
+  const names = namesIn(folderOf(workspace));
   return names
     .filter((name) => name.endsWith(".kept"))
     .map((name) => [decodeURIComponent(name.slice(0, -".kept".length)), join(folderOf(workspace), name)]);

@@ -1,17 +1,7 @@
 // The one writer of lane records. Each method is a named step, and is on the disk when it returns.
 import { laneFiles, lanes } from "@ralph/core/state/journal";
-import {
-  type Attempt,
-  attemptOf,
-  IN_PLACE,
-  type LaneRecord,
-  type LaneState,
-  type PassedTask,
-  type Source,
-  sourceKey,
-  type Work,
-  workOf,
-} from "@ralph/core/state/lane";
+import type { Attempt, LaneRecord, LaneState, PassedTask, Source, Work } from "@ralph/core/state/lane";
+import { attemptOf, IN_PLACE, sourceKey, workOf } from "@ralph/core/state/lane";
 import type { Failure } from "@ralph/core/state/schema";
 import { ownIdentity } from "@ralph/core/system/process-identity";
 import type { Workspace } from "@ralph/core/workspace";

@@ -9,11 +9,8 @@ let copiesKept = 0;
 
 /** In the store, where neither an agent's tidying nor `ralph clean` reaches it. Gives a path to show. */
 export function keepCopy(workspace: Workspace, file: string, text: string | Buffer): string {
-  const path = storePath(
-    workspace,
-    "undone",
-    `${formatStamp(Date.now())}-${process.pid}-${++copiesKept}-${basename(file)}`,
-  );
+  const name = `${formatStamp(Date.now())}-${process.pid}-${++copiesKept}-${basename(file)}`;
+  const path = storePath(workspace, "undone", name);
   writeAtomic(path, text, { durable: false });
   return insideRoot(workspace.root, path) ?? path;
 }

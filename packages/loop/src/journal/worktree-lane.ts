@@ -1,28 +1,20 @@
 import { lanes } from "@ralph/core/state/journal";
-import type { LaneState, Source, TreeAndHead, WorktreeNote } from "@ralph/core/state/lane";
+import type { LaneRecord, LaneState, TreeAndHead, WorktreeNote } from "@ralph/core/state/lane";
 import { ownIdentity } from "@ralph/core/system/process-identity";
 import { clip } from "@ralph/core/system/text";
 import type { Workspace } from "@ralph/core/workspace";
 import { emptyLane, Lane } from "./lane.ts";
 
-export type QueueStatus = NonNullable<WorktreeNote["queue"]>["status"];
+type NewLane = Pick<LaneRecord, "id" | "dir" | "source"> & Pick<WorktreeNote, "target" | "prompt"> & { stage?: Stage };
+type Stage = WorktreeNote["stage"];
+type QueueStatus = NonNullable<WorktreeNote["queue"]>["status"];
 
 const PROMPT_LENGTH = 4000;
 
 /** A lane with a branch and a folder of its own, and so with the steps of a merge. */
 export class WorktreeLane extends Lane {
   /** It is not on record until its first step. `target` is the branch that its work is merged into. */
-  static create(
-    workspace: Workspace,
-    {
-      id,
-      dir,
-      source,
-      target,
-      prompt,
-    }: { id: string; dir: string; source: Source; target: string; prompt: string | null },
-    stage: WorktreeNote["stage"] = "absent",
-  ): WorktreeLane {
+  static create(workspace: Workspace, { id, dir, source, target, prompt, stage = "absent" }: NewLane): WorktreeLane {
     const empty = { passed: [], redGates: [], setupFiles: {}, litter: [], queue: null };
     const origin = { home: workspace.root, target, prompt: prompt && clip(prompt, PROMPT_LENGTH) };
     const worktree: WorktreeNote = { ...origin, stage, ...empty };

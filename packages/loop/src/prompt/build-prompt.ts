@@ -34,6 +34,9 @@ export function buildPrompt(sources: PromptSources, { task, list, directions, fa
   const otherRedGates = [...sources.redGates].filter(([command]) => command !== failure?.check);
   const outputBudget = Math.floor(max_failure_chars / (otherRedGates.length + (failure ? 1 : 0) || 1));
   const output = (text: string): string => fenced(faultWithin(text, outputBudget));
+  const red = otherRedGates.map(([gate, text]) => `\`${gate}\` must pass before the run can finish.\n${output(text)}`);
+  const earlierWork = `Earlier iterations on this task changed ${listSome(changes, 20)}. Carry on from there.`;
+  const setback = failure ? [`The last attempt was not accepted: ${failure.reason}`, output(failure.output)] : [];
   const parts = [
     sources.settings.prompts.build.trim(),
     section("How this loop works", rules(sources, list)),
@@ -44,24 +47,11 @@ export function buildPrompt(sources: PromptSources, { task, list, directions, fa
     context.guidance(directions),
     context.memories(sources),
     context.feedback(sources, directions),
-    section(
-      "Gates that already fail",
-      joinParts(
-        otherRedGates.map(([command, text]) => `\`${command}\` must pass before the run can finish.\n${output(text)}`),
-      ),
-    ),
+    section("Gates that already fail", joinParts(red)),
     context.recentProgress(sources),
     list ? section("Your task", within(describeTask(task), max_task_chars, "start", list.file)) : "",
-    section(
-      "Work already in the tree",
-      changes.length > 0
-        ? `Earlier iterations on this task changed ${listSome(changes, 20)}. Carry on from there.`
-        : "",
-    ),
-    section(
-      "What went wrong last time",
-      failure ? joinParts([`The last attempt was not accepted: ${failure.reason}`, output(failure.output)]) : "",
-    ),
+    section("Work already in the tree", changes.length > 0 ? earlierWork : ""),
+    section("What went wrong last time", joinParts(setback)),
     // An agent that echoes its prompt must never end on the promise.
     list ? `Do this one task now. It starts at line ${task.line} of ${list.file}.` : "Carry on with the task now.",
   ];

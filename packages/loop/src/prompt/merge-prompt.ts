@@ -20,13 +20,11 @@ interface Merge {
 
 export function mergePrompt(project: Project, { tasks, request, target, failure }: Merge): string {
   const { max_task_chars, max_failure_chars } = project.config.prompt;
+  const work = within(request ?? joinParts(tasks.map(describeTask)), max_task_chars, "start");
   const parts = [
     ROLE,
     projectNotes(project),
-    section(
-      `The work that is being merged into ${target}`,
-      within(request ?? tasks.map(describeTask).join("\n\n"), max_task_chars, "start"),
-    ),
+    section(`The work that is being merged into ${target}`, work),
     section("What is wrong", joinParts([failure.reason, fenced(faultWithin(failure.output, max_failure_chars))])),
   ];
   return `${joinParts(parts)}\n`;

@@ -1,8 +1,8 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { GUIDANCE_BYTES } from "@ralph/core/guidance/guidance";
 import { memoriesForPrompt } from "@ralph/core/memories/prompt";
-import { unlessMissing } from "@ralph/core/system/errno";
+import { pathsUnder } from "@ralph/core/system/files";
 import { listSome } from "@ralph/core/system/text";
 import type { Project } from "../project.ts";
 import { bullets, fileWithin, joinParts, section, within } from "./sections.ts";
@@ -13,25 +13,19 @@ const MESSAGES_BYTES = 3000;
 export function projectNotes({ workspace, config }: Project): string {
   const file =
     [config.files.agents, "AGENTS.md"].find((name) => existsSync(resolve(workspace.root, name))) ?? config.files.agents;
-  return section(
-    `About this project (${file})`,
-    fileWithin(resolve(workspace.root, file), file, config.prompt.max_agents_chars, "start"),
-  );
+  const text = fileWithin(resolve(workspace.root, file), file, config.prompt.max_agents_chars, "start");
+  return section(`About this project (${file})`, text);
 }
 
 export function specs({ workspace, config }: Project): string {
   const { max_specs_files, max_specs_chars, max_single_spec_chars } = config.prompt;
   const folder = [config.files.specs_dir, ".ralph/specs"].find((name) => existsSync(resolve(workspace.root, name)));
   if (!folder) return "";
-  const names =
-    unlessMissing(() => readdirSync(resolve(workspace.root, folder), { recursive: true, encoding: "utf8" })) ?? [];
+  const names = pathsUnder(resolve(workspace.root, folder)).filter((name) => /\.md$/i.test(name));
   const shown: string[] = [];
   const leftOut: string[] = [];
   let room = max_specs_chars;
-  for (const file of names
-    .filter((name) => /\.md$/i.test(name))
-    .sort()
-    .map((name) => join(folder, name))) {
+  for (const file of names.sort().map((name) => join(folder, name))) {
     if (shown.length >= max_specs_files || room < Math.min(200, max_specs_chars || 1)) {
       leftOut.push(file);
       continue;
@@ -55,24 +49,16 @@ export function memories({ workspace, config }: Project): string {
 export function guidance({ forbidden, encouraged }: Directions): string {
   const list = (title: string, items: string[], budget: number): string =>
     items.length > 0 ? `${title}\n${within(bullets(items), budget, "start", ".claude/ralph-config.json")}` : "";
-  return section(
-    "Guidance from the user",
-    joinParts([
-      list("Forbidden, whatever else is said:", forbidden, GUIDANCE_BYTES.forbidden),
-      list("Encouraged:", encouraged, GUIDANCE_BYTES.encouraged),
-    ]),
-  );
+  const forbids = list("Forbidden, whatever else is said:", forbidden, GUIDANCE_BYTES.forbidden);
+  const encourages = list("Encouraged:", encouraged, GUIDANCE_BYTES.encouraged);
+  return section("Guidance from the user", joinParts([forbids, encourages]));
 }
 
 export function feedback({ workspace, config }: Project, { messages }: Directions): string {
   const file = config.files.feedback;
-  return joinParts([
-    section(
-      `Feedback from the user (${file})`,
-      fileWithin(resolve(workspace.root, file), file, config.prompt.max_feedback_chars, "end"),
-    ),
-    section("Messages from the user during this run", within(bullets(messages), MESSAGES_BYTES, "end")),
-  ]);
+  const written = fileWithin(resolve(workspace.root, file), file, config.prompt.max_feedback_chars, "end");
+  const sent = section("Messages from the user during this run", within(bullets(messages), MESSAGES_BYTES, "end"));
+  return joinParts([section(`Feedback from the user (${file})`, written), sent]);
 }
 
 export function recentProgress({ workspace, config }: Project): string {
@@ -82,9 +68,6 @@ export function recentProgress({ workspace, config }: Project): string {
     .trimEnd()
     .split("\n");
   const shown = lines.slice(Math.max(0, lines.length - context_progress_max_lines));
-  const note =
-    shown.length < lines.length
-      ? [`[Cut: only the last ${shown.length} lines are shown. The rest is in ${file}.]`]
-      : [];
-  return section(`Progress so far (${file})`, [...note, ...shown].join("\n"));
+  const note = `[Cut: only the last ${shown.length} lines are shown. The rest is in ${file}.]`;
+  return section(`Progress so far (${file})`, (shown.length < lines.length ? [note, ...shown] : shown).join("\n"));
 }

@@ -51,15 +51,9 @@ export function fileWithin(path: string, name: string, budget: number, keep: End
 export function describeTask(task: Task): string {
   const list = (title: string, items: readonly string[]): string =>
     items.length > 0 ? `${title}\n${bullets(items)}` : "";
-  return joinParts([
-    `Task ${task.id}: ${task.title}`,
-    task.description,
-    list("Acceptance criteria:", task.criteria),
-    list(
-      "These commands must pass:",
-      task.verify.map((command) => `\`${command}\``),
-    ),
-  ]);
+  const commands = task.verify.map((command) => `\`${command}\``);
+  const lists = [list("Acceptance criteria:", task.criteria), list("These commands must pass:", commands)];
+  return joinParts([`Task ${task.id}: ${task.title}`, task.description, ...lists]);
 }
 
 /** What a task asks for, less what may change with its place in the list. */

@@ -1,10 +1,9 @@
 import { basename } from "node:path";
 import { NOTHING_SPENT } from "@ralph/core/state/schema";
-import { type ProjectStatus, statusOf } from "@ralph/core/state/status";
+import { type ListStatus, listStatus } from "@ralph/core/task-list/suggest";
 import type { Ending } from "../exec/lifetime.ts";
 import { watchGateWrites } from "../git/gate-writes.ts";
 import { readStatus } from "../git/status.ts";
-import { listFlagFor } from "../tasks/list-flag.ts";
 import { progressIn } from "../tasks/progress.ts";
 import { type Workplace, withLog } from "../workplace/workplace.ts";
 import { concludeRun, exitCodeOf, isFinished } from "./ending.ts";
@@ -66,17 +65,12 @@ export async function driveRun(run: Run, request: RunRequest, placement: Scope["
   await recordEnding(run, ending).catch((thrown) => {
     if (ending.reason !== "error") throw thrown;
   });
-  const status = statusOf(ledger);
+  const status = listStatus(ledger, config);
   const totals = { exitCode: exitCodeOf(ending), costUsd: agents.costUsd, durationMs: performance.now() - startedAt };
-  loop.emit({
-    type: "run_ended",
-    reason: ending.reason,
-    message: ending.message,
-    progress: status.progress,
-    ...totals,
-  });
-  const [editedSettings, listFlag] = [run.guards.backups.editedSettings(), listFlagFor(ledger, config)];
-  return { ...ending, ...totals, loopId: loop.id, status, iterations: limits.iterations, editedSettings, listFlag };
+  const { reason, message } = ending;
+  loop.emit({ type: "run_ended", reason, message, progress: status.progress, ...totals });
+  const editedSettings = run.guards.backups.editedSettings();
+  return { ...ending, ...totals, loopId: loop.id, status, iterations: limits.iterations, editedSettings };
 }
 
 /** Runs every gate on the branch as it stands. False where a stop came first, so that nothing is known. */

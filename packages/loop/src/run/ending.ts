@@ -4,8 +4,8 @@ import { lanesOf } from "@ralph/core/state/journal";
 import type { Ledger } from "@ralph/core/state/ledger";
 import { count, listSome, oneLine, shellQuote } from "@ralph/core/system/text";
 import { readyTasks } from "@ralph/core/task-list/select";
+import { type Suggest, suggestFor } from "@ralph/core/task-list/suggest";
 import type { Ending } from "../exec/lifetime.ts";
-import { listFlagFor } from "../tasks/list-flag.ts";
 import type { RunRequest } from "./request.ts";
 import type { Run } from "./run.ts";
 
@@ -36,8 +36,8 @@ export function isFinished(facts: Facts, asked: Asked): boolean {
 export function concludeRun(facts: Facts, asked: Asked, gatesRan: boolean): Ending {
   const { config, ledger, lifetime, limits, gates } = facts;
   const { ending, control } = lifetime;
-  const listFlag = listFlagFor(ledger, config);
-  const hint = commandAgain(asked, listFlag);
+  const suggest = suggestFor(ledger, config);
+  const hint = commandAgain(asked, suggest);
   if (ending?.reason === "error") return { ...ending, hint: ending.hint || hint };
   const red = asked.step && limits.lastTask ? [] : [...gates.red.keys()];
   const finished = isFinished(facts, asked);
@@ -49,13 +49,13 @@ export function concludeRun(facts: Facts, asked: Asked, gatesRan: boolean): Endi
     return { reason: "red_gate", message, hint: 'Add a task that fixes it: ralph task add --title "…"' };
   }
   if (ending?.message) return { ...ending, hint: ending.hint || hint };
-  return mergeEnding(ledger) ?? taskEnding(ledger, listFlag, hint);
+  return mergeEnding(ledger) ?? taskEnding(ledger, suggest, hint);
 }
 
 /** The command that takes up the same job. */
-function commandAgain({ promptText, promptFile, taskId }: Asked, listFlag: string): string {
+function commandAgain({ promptText, promptFile, taskId }: Asked, suggest: Suggest): string {
   if (promptFile) return `ralph run -P ${shellQuote(promptFile)}`;
-  if (promptText === undefined) return `ralph run${listFlag}${taskId ? ` --task-id ${shellQuote(taskId)}` : ""}`;
+  if (promptText === undefined) return `${suggest("run")}${taskId ? ` --task-id ${shellQuote(taskId)}` : ""}`;
   return promptText === oneLine(promptText)
     ? `ralph run -p ${shellQuote(promptText)}`
     : "ralph run -p, and the same prompt";
@@ -84,16 +84,16 @@ function mergeEnding({ workspace, source }: Ledger): Ending | null {
   return { reason: "awaiting_merge", message, hint: "ralph loops process" };
 }
 
-function taskEnding(ledger: Ledger, listFlag: string, again: string): Ending {
+function taskEnding(ledger: Ledger, suggest: Suggest, again: string): Ending {
   const tasks = ledger.read().entries.map((entry) => entry.task);
   const checkpoint = readyTasks(tasks).find((task) => task.checkpoint);
   if (checkpoint) {
-    const hint = `When it is settled: ralph task done ${shellQuote(checkpoint.id)}${listFlag} && ${again}`;
+    const hint = `When it is settled: ${suggest(`task done ${shellQuote(checkpoint.id)}`)} && ${again}`;
     return { reason: "checkpoint", message: `Waiting for you at "${oneLine(checkpoint.title)}"`, hint };
   }
   const blocked = tasks.filter((task) => task.status === "blocked");
   if (blocked[0]) {
-    const hint = `ralph unblock ${shellQuote(blocked[0].id)}${listFlag}`;
+    const hint = suggest(`unblock ${shellQuote(blocked[0].id)}`);
     return { reason: "blocked", message: `${count(blocked.length, "task is", "tasks are")} blocked`, hint };
   }
   const hint = "See ralph loops, or finish it with ralph run.";

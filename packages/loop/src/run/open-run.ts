@@ -8,6 +8,7 @@ import { attemptOf, sourceKey } from "@ralph/core/state/lane";
 import { Ledger } from "@ralph/core/state/ledger";
 import { storePath } from "@ralph/core/state/store";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
+import { isSameProcess, ownIdentity } from "@ralph/core/system/process-identity";
 import { sweepScratch } from "@ralph/core/system/scratch";
 import { showLife } from "@ralph/core/system/show-life";
 import { listSome, shellQuote } from "@ralph/core/system/text";
@@ -57,6 +58,7 @@ async function openRun(request: RunRequest, opening: Opening, defer: (cleanup: C
   const tell: Emit = (event) => request.listener(event, 0);
   const onTrouble = (text: string): void => warn(tell, text);
 
+  showLife(workspace);
   const crashedRuns = await clearUpAfterCrashes(workspace, mayTouchCheckout({ workspace, primary }), tell);
   const crashed = crashedRuns.length > 0;
   const settings = readSettings(request);
@@ -78,7 +80,7 @@ async function openRun(request: RunRequest, opening: Opening, defer: (cleanup: C
   defer(() => {
     watch.close();
     // An iteration that could not be closed, as on a full disk, is recovered like a crash.
-    if (lanes.all(workspace).some((lane) => attemptOf(lane) && lane.owner?.pid === process.pid)) return;
+    if (lanes.all(workspace).some((lane) => attemptOf(lane) && isSameProcess(lane.owner, ownIdentity()))) return;
     runNotes.remove(workspace, loopId);
     if (runNotes.all(workspace).length + lanes.all(workspace).length === 0) run?.copies.discardAll();
   });

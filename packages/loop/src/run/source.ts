@@ -39,12 +39,9 @@ export function chooseJob(request: RunRequest): Job {
   }
   if (config.loop.prompt) return promptJob(config.loop.prompt, null);
   if (existsSync(resolve(root, config.loop.prompt_file))) return promptFileJob(root, config.loop.prompt_file);
-  throw (
-    emptyList ??
-    new RalphError(`There is no task list and no ${config.loop.prompt_file} in ${root}.`, {
-      hint: 'Run ralph init and add tasks to .ralph/PRD.md, have ralph plan write them, or give a prompt: ralph run -p "…"',
-    })
-  );
+  const hint =
+    'Run ralph init and add tasks to .ralph/PRD.md, have ralph plan write them, or give a prompt: ralph run -p "…"';
+  throw emptyList ?? new RalphError(`There is no task list and no ${config.loop.prompt_file} in ${root}.`, { hint });
 }
 
 /** The list of a run that is going on or has crashed. Its agent may have emptied or deleted the file. */

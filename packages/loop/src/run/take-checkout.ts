@@ -1,5 +1,6 @@
 import { RalphError } from "@ralph/core/errors";
 import { lockHolder, type Release, tryLock } from "@ralph/core/system/lock";
+import { nameProcess } from "@ralph/core/system/process-identity";
 import { type Emit, inform } from "../events.ts";
 import { checkoutLock } from "../journal/locks.ts";
 import type { RunRequest } from "./request.ts";

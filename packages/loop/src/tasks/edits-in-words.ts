@@ -1,11 +1,10 @@
 import { listSome, oneLine } from "@ralph/core/system/text";
 import type { Task, TaskList } from "@ralph/core/task-list/task";
 
-export const quoteTitles = (tasks: readonly { title: string }[]): string =>
-  listSome(
-    tasks.map((task) => `"${oneLine(task.title, 60)}"`),
-    3,
-  );
+export function quoteTitles(tasks: readonly { title: string }[]): string {
+  const titles = tasks.map((task) => `"${oneLine(task.title, 60)}"`);
+  return listSome(titles, 3);
+}
 
 export const describe = (verb: string, tasks: readonly Task[]): string[] =>
   tasks.length > 0 ? [`${verb} ${quoteTitles(tasks)}`] : [];
@@ -17,32 +16,15 @@ export function describeEdits(good: TaskList, moved: ReadonlyMap<string, Task>, 
     [title, description, ...criteria, ...verify].join("\n");
   const dependencies = (task: Task): string => String(task.dependsOn.flatMap((id) => moved.get(id)?.id ?? []));
   const lines = good.tasks.flatMap((task) => moved.get(task.id)?.line ?? []);
-  return [
-    ...describe("added", added),
-    ...describe(
-      "removed",
-      good.tasks.filter((task) => !moved.has(task.id)),
-    ),
-    ...describe(
-      "reworded",
-      where((old, now) => wording(old) !== wording(now)),
-    ),
-    ...describe(
-      "changed the dependencies of",
-      where((old, now) => old !== now && dependencies(old) !== String(now.dependsOn)),
-    ),
-    ...describe(
-      "changed the priority or group of",
-      where((old, now) => old.priority !== now.priority || old.group !== now.group),
-    ),
-    ...describe(
-      "reopened",
-      where((old, now) => old.status !== "open" && now.status === "open"),
-    ),
-    ...describe(
-      "blocked",
-      where((old, now) => old.status !== "blocked" && now.status === "blocked"),
-    ),
-    ...(lines.some((line, index) => line < (lines[index - 1] ?? 0)) ? ["reordered"] : []),
-  ];
+  const edits = {
+    added,
+    removed: good.tasks.filter((task) => !moved.has(task.id)),
+    reworded: where((old, now) => wording(old) !== wording(now)),
+    "changed the dependencies of": where((old, now) => old !== now && dependencies(old) !== String(now.dependsOn)),
+    "changed the priority or group of": where((old, now) => old.priority !== now.priority || old.group !== now.group),
+    reopened: where((old, now) => old.status !== "open" && now.status === "open"),
+    blocked: where((old, now) => old.status !== "blocked" && now.status === "blocked"),
+  };
+  const reordered = lines.some((line, index) => line < (lines[index - 1] ?? 0)) ? ["reordered"] : [];
+  return [...Object.entries(edits).flatMap(([verb, tasks]) => describe(verb, tasks)), ...reordered];
 }

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
-import { RalphError } from "@ralph/core/errors";
 import { sourceKey } from "@ralph/core/state/lane";
 import type { Ledger, LedgerDraft } from "@ralph/core/state/ledger";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
+import { orRalphError } from "@ralph/core/system/problems";
 import { addTask, setTaskStatus } from "@ralph/core/task-list/edit";
 import type { Task, TaskList } from "@ralph/core/task-list/task";
 import { type Emit, warn } from "../events.ts";
@@ -43,10 +43,8 @@ export async function carryListHome(
     notingAddedVerify(draft, () => replaceList(draft, original, verdict, path) || takeNewTasks(draft, verdict));
   if (verdict.kept.length > 0 && !(await ledger.update(takeOver))) {
     const kept = keepCopy(ledger.workspace, file, verdict.list.text);
-    warn(
-      emit,
-      `${file} was also edited elsewhere, so only new tasks were taken over. This version is kept as ${kept}.`,
-    );
+    const why = `${file} was also edited elsewhere, so only new tasks were taken over.`;
+    warn(emit, `${why} This version is kept as ${kept}.`);
   }
   return { marks: { own: verdict.ownMark, others: [], copy }, accepted: verdict.list.text };
 }
@@ -60,16 +58,14 @@ function replaceList(draft: LedgerDraft, original: TaskList, verdict: ListVerdic
       (result, task) => setTaskStatus(result, idOf(task), task.status, task.blockedReason ?? undefined),
       list,
     );
-  try {
+  const replaced = orRalphError(() => {
     if (readIfPresent(path) !== home.text || withStatuses(original, ({ id }) => id).text !== home.text) return false;
     const list = withStatuses(verdict.list, ({ id }) => verdict.moved.get(id)?.id ?? "");
     writeAtomic(path, list.text);
     draft.trustList(list, verdict.moved);
     return true;
-  } catch (error) {
-    if (error instanceof RalphError) return false;
-    throw error;
-  }
+  });
+  return replaced === true;
 }
 
 /** Ids may mean other tasks at home, so dependencies go by title. True where nothing but adding was done. */

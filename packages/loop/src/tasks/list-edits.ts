@@ -1,5 +1,6 @@
 import { RalphError } from "@ralph/core/errors";
 import { matchByPlace, matchTasks } from "@ralph/core/state/match-tasks";
+import { orRalphError } from "@ralph/core/system/problems";
 import { oneLine } from "@ralph/core/system/text";
 import { addTask, setDependencies, setTaskStatus } from "@ralph/core/task-list/edit";
 import { parseTaskList } from "@ralph/core/task-list/parse";
@@ -31,15 +32,8 @@ export function judgeListEdits(
   own: Task | null,
   keepsMark: (task: Task) => boolean = () => false,
 ): ListVerdict {
-  const unchanged: ListVerdict = {
-    list: good,
-    moved: new Map(good.tasks.map((task) => [task.id, task])),
-    added: [],
-    ownMark: "open",
-    ticked: [],
-    kept: [],
-    undone: [],
-  };
+  const same = new Map(good.tasks.map((task) => [task.id, task]));
+  const unchanged = { list: good, moved: same, added: [], ownMark: "open" as const, ticked: [], kept: [], undone: [] };
   if (text === good.text) return unchanged;
   const edited = read(good, text);
   if (typeof edited === "string") return { ...unchanged, undone: [edited] };
@@ -49,11 +43,8 @@ export function judgeListEdits(
   preferUnfinished(unfinished, pairs);
   if (good.format === "markdown" && pairs.size < good.tasks.length) {
     // A done task that is gone was pruned; whatever stands in its place is new.
-    matchByPlace(
-      good.tasks.filter((task) => task.status !== "done" || pairs.has(task)),
-      edited.tasks,
-      pairs,
-    );
+    const remaining = good.tasks.filter((task) => task.status !== "done" || pairs.has(task));
+    matchByPlace(remaining, edited.tasks, pairs);
   }
   const known = new Set(pairs.values());
   const added = edited.tasks.filter((task) => !known.has(task));
@@ -81,10 +72,8 @@ export function judgeListEdits(
   }
   const byId = new Map(list.tasks.map((task) => [task.id, task]));
   const moved = new Map([...pairs].map(([old, task]) => [old.id, byId.get(task.id) ?? task]));
-  const undone =
-    unmarked.length > 0
-      ? [`it had gone back to an older version (${quoteTitles(unmarked)}; ralph unblock reopens a task)`]
-      : [];
+  const wentBack = `it had gone back to an older version (${quoteTitles(unmarked)}; ralph unblock reopens a task)`;
+  const undone = unmarked.length > 0 ? [wentBack] : [];
   const ticked = tickedIds.flatMap((id) => byId.get(id) ?? []);
   return { list, moved, added, ownMark, ticked, kept: describeEdits(good, moved, added), undone };
 }
@@ -104,20 +93,12 @@ function preferUnfinished(unfinished: readonly Task[], pairs: Map<Task, Task>): 
 /** The edited list, or why it cannot be one. */
 function read(good: TaskList, text: string | null): TaskList | string {
   if (text === null) return "the file was deleted";
-  try {
-    const list = parseTaskList(good.file, text);
-    return list.tasks.length > 0 ? list : "no task was left in it";
-  } catch (error) {
-    if (error instanceof RalphError) return `it could not be read (${oneLine(error.message)})`;
-    throw error;
-  }
+  const list = orRalphError(() => parseTaskList(good.file, text));
+  if (list instanceof RalphError) return `it could not be read (${oneLine(list.message)})`;
+  return list.tasks.length > 0 ? list : "no task was left in it";
 }
 
-function findBreach(
-  unfinished: readonly Task[],
-  pairs: ReadonlyMap<Task, Task>,
-  added: readonly Task[],
-): string | null {
+function findBreach(unfinished: Task[], pairs: ReadonlyMap<Task, Task>, added: Task[]): string | null {
   const removed = unfinished.filter((task) => !pairs.has(task));
   if (removed.length > added.length) return `open tasks were removed (${quoteTitles(removed)})`;
   // Only splitting may bring a new Verify line, or hand an old one to one of the new tasks.
@@ -142,11 +123,8 @@ function keepDependencies(good: TaskList, edited: TaskList, pairs: ReadonlyMap<T
   for (const [old, task] of pairs) {
     const followed = old.dependsOn.flatMap((id) => newIds.get(id) ?? []);
     if (String(old.dependsOn) !== String(task.dependsOn) || String(followed) === String(task.dependsOn)) continue;
-    try {
-      list = setDependencies(list, task.id, followed);
-    } catch (error) {
-      if (!(error instanceof RalphError)) throw error;
-    }
+    const corrected = orRalphError(() => setDependencies(list, task.id, followed));
+    if (!(corrected instanceof RalphError)) list = corrected;
   }
   return list;
 }

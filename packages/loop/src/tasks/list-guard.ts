@@ -7,6 +7,7 @@ import { tick } from "@ralph/core/state/outcomes";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { unlessMissing } from "@ralph/core/system/errno";
 import { tryGit } from "@ralph/core/system/git";
+import { orRalphError } from "@ralph/core/system/problems";
 import { parseTaskList } from "@ralph/core/task-list/parse";
 import type { Task, TaskList } from "@ralph/core/task-list/task";
 import { type Emit, inform, warn } from "../events.ts";
@@ -79,13 +80,9 @@ export function reportUnticked(emit: Emit, { others, copy }: Marks, proven: read
 /** A mark that is not committed yet vanishes with an agent's `git checkout .`, which reopens nothing on purpose. */
 async function uncommittedMarks({ workspace }: Ledger, { file }: TaskList): Promise<(task: Task) => boolean> {
   const { ok, stdout } = await tryGit(workspace.root, ["cat-file", "blob", `HEAD:${file}`]);
-  try {
-    const committed = ok ? parseTaskList(file, stdout).tasks : [];
-    return (task) => committed.some(({ title, status }) => title === task.title && status === "open");
-  } catch (error) {
-    if (error instanceof RalphError) return () => false;
-    throw error;
-  }
+  const list = ok && orRalphError(() => parseTaskList(file, stdout));
+  const committed = list && !(list instanceof RalphError) ? list.tasks : [];
+  return (task) => committed.some(({ title, status }) => title === task.title && status === "open");
 }
 
 /** Says which edits stand and which do not, and keeps a copy of a list in which something is undone. */

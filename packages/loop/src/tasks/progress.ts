@@ -16,13 +16,8 @@ export const progressIn = (ledger: Ledger): Progress => progressOf(ledger.read()
 export function announceDone({ ledger, emit }: { ledger: Ledger; emit: Emit }, keys: readonly string[]): void {
   for (const { task, record } of findEntries(ledger, keys)) {
     const { verified = false, commit = null } = record;
-    emit({
-      type: "task_done",
-      task: { id: task.id, title: task.title },
-      verified,
-      commit,
-      progress: progressIn(ledger),
-    });
+    const [{ id, title }, progress] = [task, progressIn(ledger)];
+    emit({ type: "task_done", task: { id, title }, verified, commit, progress });
   }
 }
 

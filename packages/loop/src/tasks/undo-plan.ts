@@ -1,8 +1,8 @@
-import { readFileSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { resolve } from "node:path";
 import { type PlanNote, planNotes, runNotes } from "@ralph/core/state/journal";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
-import { unlessMissing } from "@ralph/core/system/errno";
+import { bytesOf } from "@ralph/core/system/files";
 import { isAlive } from "@ralph/core/system/process-identity";
 import type { Workspace } from "@ralph/core/workspace";
 import { keepCopy } from "../journal/saved-copy.ts";
@@ -14,7 +14,7 @@ export const crashedPlans = (workspace: Workspace): PlanNote[] =>
 /** Puts the list back, and says so where it had changed. */
 export function undoPlan(workspace: Workspace, { id: file, text }: PlanNote): string | null {
   const path = resolve(workspace.root, file);
-  const draft = unlessMissing(() => readFileSync(path));
+  const draft = bytesOf(path);
   const changed = (draft?.toString() ?? null) !== text;
   const copy = changed && draft && keepCopy(workspace, file, draft);
   if (text === null) rmSync(path, { force: true });

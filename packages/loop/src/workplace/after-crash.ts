@@ -1,9 +1,9 @@
 import { dirname, join, relative, resolve } from "node:path";
 import { lastScanPath } from "@ralph/core/guidance/scan-record";
-import { gateWrites, isOwned, lanes, type RunNote, runNotes } from "@ralph/core/state/journal";
+import { gateWrites, lanes, type RunNote, runNotes } from "@ralph/core/state/journal";
 import { attemptOf } from "@ralph/core/state/lane";
 import { storePath } from "@ralph/core/state/store";
-import { isAlive } from "@ralph/core/system/process-identity";
+import { isAlive, isSameProcess } from "@ralph/core/system/process-identity";
 import { trackProcessTree } from "@ralph/core/system/process-tree";
 import { sweepScratch } from "@ralph/core/system/scratch";
 import { count, listSome } from "@ralph/core/system/text";
@@ -46,7 +46,7 @@ async function endSurvivors(workspace: Workspace, note: RunNote, emit: Emit): Pr
     }
     for (const lane of lanes.all(workspace)) {
       const attempt = attemptOf(lane);
-      if (!attempt || attempt.cutOffMs !== undefined || lane.owner?.pid !== note.owner.pid || isOwned(lane)) continue;
+      if (!attempt || attempt.cutOffMs !== undefined || !isSameProcess(lane.owner, note.owner)) continue;
       new Lane(workspace, lane).markCutOff(cutOffMs);
     }
   });

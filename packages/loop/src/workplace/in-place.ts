@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { Attempt, Baseline, Work } from "@ralph/core/state/lane";
+import type { Baseline, Work } from "@ralph/core/state/lane";
 import { listSome } from "@ralph/core/system/text";
 import { warn } from "../events.ts";
 import type { ExecContext } from "../exec/executor.ts";
@@ -9,26 +9,17 @@ import { readStatus } from "../git/status.ts";
 import { guardList, reportUnticked } from "../tasks/list-guard.ts";
 import { appendProgress } from "../tasks/progress.ts";
 import { commitClaim, tidyCommits } from "./commit.ts";
-import { holdToPermissions, repairCheckout, restoreOwnFiles } from "./inspect.ts";
+import { inspectCheckout } from "./inspect.ts";
 import { noteHiddenFiles } from "./permissions.ts";
-import { rescueUncommittedEdits } from "./uncommitted-edits.ts";
-import { disownMovedFiles, keepOverwritten, restoreUsersFiles } from "./users-files.ts";
-import type { Approved, Guards, Inspection, Launcher, OpenLane, Workplace } from "./workplace.ts";
+import { guardUsersFiles } from "./users-files.ts";
+import type { Approved, Guards, Launcher, OpenLane, Workplace } from "./workplace.ts";
 
-/** The user's own checkout. `usersFiles` were untracked before the run. */
-export function inPlace(open: OpenLane, guards: Guards, launcher: Launcher, usersFiles = new Set<string>()): Workplace {
+/** The user's own checkout. `untracked` are the files that git did not hold before the run. */
+export function inPlace(open: OpenLane, guards: Guards, launcher: Launcher, untracked: Set<string>): Workplace {
   const { workspace, config, lane, checkout, ledger, emit } = open;
   const { own } = checkout;
+  const usersFiles = guardUsersFiles(open, untracked);
   const { source } = lane.record;
-
-  async function inspect({ baseline }: Work, attempt: Attempt): Promise<Inspection> {
-    const repair = await repairCheckout(open, baseline);
-    await rescueUncommittedEdits(open, guards.backups, baseline);
-    await restoreOwnFiles(open, guards);
-    const restored = restoreUsersFiles(open, usersFiles, baseline);
-    const survey = disownMovedFiles(checkout.dir, baseline, restored, await checkout.survey(baseline, repair.status));
-    return holdToPermissions(open, guards, { baseline, attempt, survey, repair });
-  }
 
   /** The ticks, the progress log and the agents' notes go into the task's commit. */
   async function commit(claim: Approved, context: ExecContext): ReturnType<Workplace["commit"]> {
@@ -43,7 +34,7 @@ export function inPlace(open: OpenLane, guards: Guards, launcher: Launcher, user
     const result = auto_commit
       ? await commitClaim(place, claim, context, { isWanted, writtenSince })
       : { commit: null };
-    if ("commit" in result) keepOverwritten(open, usersFiles, work.baseline, survey.changes);
+    if ("commit" in result) usersFiles.keepOverwritten(work.baseline, survey.changes);
     return result;
   }
 
@@ -66,8 +57,8 @@ export function inPlace(open: OpenLane, guards: Guards, launcher: Launcher, user
     launcher,
     taskFile: source.kind === "list" ? resolve(workspace.root, source.file) : null,
     prepare: async () => true,
-    beforeAgent: () => noteHiddenFiles(open, guards),
-    inspect,
+    beforeAgent: () => noteHiddenFiles({ ...open, guards }),
+    inspect: (work, attempt) => inspectCheckout({ ...open, guards, usersFiles }, work, attempt),
     readMarks: (work, { rewound }) => guardList(ledger, emit, { own: work.key, leave: "claim", rewound }),
     excusedGates: async () => [],
     commit,

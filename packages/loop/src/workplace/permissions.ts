@@ -1,8 +1,8 @@
-import { readFileSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { deniedPaths } from "@ralph/core/permissions/permissions";
-import type { Baseline, FileNote } from "@ralph/core/state/lane";
-import { unlessMissing } from "@ralph/core/system/errno";
+import type { Attempt, Baseline, FileNote } from "@ralph/core/state/lane";
+import { bytesOf } from "@ralph/core/system/files";
 import { git, splitNul } from "@ralph/core/system/git";
 import { insideRoot } from "@ralph/core/system/paths";
 import { listSome } from "@ralph/core/system/text";
@@ -14,13 +14,13 @@ import { saveWork } from "../git/refs.ts";
 import { keepCopy } from "../journal/saved-copy.ts";
 import type { Guards, OpenLane } from "./workplace.ts";
 
+type Guarded = OpenLane & { guards: Guards };
+
 type Denial = ReturnType<typeof deniedPaths>[number];
 
 /** Denied files that a survey does not see: ignored ones such as .env, and Ralph's own settings, notes and specs. */
-async function hiddenDenials(
-  { workspace, config, checkout }: OpenLane,
-  { permissions, backups }: Guards,
-): Promise<Denial[]> {
+async function hiddenDenials({ workspace, config, checkout, guards }: Guarded): Promise<Denial[]> {
+  const { permissions, backups } = guards;
   if (!permissions) return [];
   const listed = async (...args: string[]): Promise<string[]> =>
     splitNul(await git(checkout.dir, ["ls-files", "-z", "--others", ...args]));
@@ -36,25 +36,24 @@ async function hiddenDenials(
   return deniedPaths(permissions, paths).filter(({ pattern }) => !/^[*/]+$/.test(pattern));
 }
 
-export async function noteHiddenFiles(place: OpenLane, guards: Guards): Promise<Record<string, FileNote> | undefined> {
+export async function noteHiddenFiles(place: Guarded): Promise<Attempt["hidden"]> {
   const { dir, copies } = place.checkout;
-  const notes = (await hiddenDenials(place, guards)).map(({ path }) => [path, copies.keep(join(dir, path))]);
-  return guards.permissions ? Object.fromEntries(notes) : undefined;
+  const notes = (await hiddenDenials(place)).map(({ path }) => [path, copies.keep(join(dir, path))]);
+  return place.guards.permissions ? Object.fromEntries(notes) : undefined;
 }
 
 /** Holds an iteration's changes to permissions.json. Where it undid some, it gives the explanation. */
 export async function enforcePermissions(
-  place: OpenLane,
-  guards: Guards,
+  place: Guarded,
   baseline: Baseline,
   survey: Survey,
-  hiddenBefore: Record<string, FileNote> | undefined,
+  hiddenBefore: Attempt["hidden"],
 ): Promise<string | null> {
   const { config, checkout, emit } = place;
-  const { permissions } = guards;
+  const { permissions } = place.guards;
   if (!permissions) return null;
   const notes = new Map(Object.entries(hiddenBefore ?? {}));
-  const hiddenNow = hiddenBefore ? (await hiddenDenials(place, guards)).map(({ path }) => path) : [];
+  const hiddenNow = hiddenBefore ? (await hiddenDenials(place)).map(({ path }) => path) : [];
   const hidden = [...new Set([...notes.keys(), ...hiddenNow])].filter((path) => {
     const note = notes.get(path) ?? { stamp: "missing" };
     return compareFile(join(checkout.dir, path), note) !== (note.stamp === "missing" ? "missing" : "same");
@@ -80,17 +79,15 @@ export async function enforcePermissions(
   else await dropFromCommits(checkout.dir, baseline.head, denied);
   await checkout.restoreFiles(baseline, visible);
   for (const path of hidden) copies.push(...undoHidden(place, path, notes.get(path)));
-  warn(
-    emit,
-    `Undid changes that the permissions deny: ${what}.${copies.length > 0 ? ` They are kept in ${listSome(copies)}.` : ""}`,
-  );
+  const kept = copies.length > 0 ? ` They are kept in ${listSome(copies)}.` : "";
+  warn(emit, `Undid changes that the permissions deny: ${what}.${kept}`);
   return `it changed files that ${config.authorization.permissions_file} denies, and those changes were undone: ${what}`;
 }
 
 /** These may hold secrets, so the agent's version is kept as a plain file and not in git. */
 function undoHidden({ workspace, checkout }: OpenLane, file: string, note: FileNote | undefined): string[] {
   const path = join(checkout.dir, file);
-  const bytes = unlessMissing(() => readFileSync(path));
+  const bytes = bytesOf(path);
   const copies = bytes ? [keepCopy(workspace, file, bytes)] : [];
   if (note && note.stamp !== "missing") checkout.copies.putBack(path, note);
   else rmSync(path, { force: true });

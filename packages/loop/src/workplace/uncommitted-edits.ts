@@ -11,11 +11,8 @@ import type { OpenLane } from "./workplace.ts";
  * Ralph's files may hold edits that are not committed. An agent's `git checkout .` or `git stash` wipes
  * those without meaning to, so they are put back. Where it is unclear who meant what, a copy is kept.
  */
-export async function rescueUncommittedEdits(
-  { workspace, checkout, emit }: OpenLane,
-  backups: Backups,
-  baseline: Baseline,
-): Promise<void> {
+export async function rescueUncommittedEdits(place: OpenLane, backups: Backups, baseline: Baseline): Promise<void> {
+  const { workspace, checkout, emit } = place;
   for (const { path, before, now } of backups.rewritten()) {
     const file = insideRoot(checkout.dir, path);
     if (!file) continue;
@@ -24,8 +21,9 @@ export async function rescueUncommittedEdits(
     const isWiped = isCommitted(now);
     // The user too may take an edit back. Git writes a new file, and leaves the index in step with it.
     // The index alone proves nothing: any `git status` brings it in step, and it may compare whole seconds.
-    const wasWrittenByGit = async (): Promise<boolean> => backups.wasReplaced(path) && isAsIndexed(checkout.dir, file);
-    if (isWiped && backups.heldAtStart(path, before) && (await wasWrittenByGit())) {
+    const isAsIndexed = async (): Promise<boolean> =>
+      (await tryGit(checkout.dir, ["diff-files", "--quiet", "--", file])).ok;
+    if (isWiped && backups.heldAtStart(path, before) && backups.wasReplaced(path) && (await isAsIndexed())) {
       writeAtomic(path, before);
       warn(emit, `Restored your uncommitted edits in ${file}, which seem to have been undone with git.`);
     } else if (isWiped || (backups.settings.includes(path) && !isCommitted(before) && !now.includes(before))) {
@@ -35,8 +33,4 @@ export async function rescueUncommittedEdits(
       );
     }
   }
-}
-
-async function isAsIndexed(dir: string, file: string): Promise<boolean> {
-  return (await tryGit(dir, ["diff-files", "--quiet", "--", file])).ok;
 }

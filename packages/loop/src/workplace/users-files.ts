@@ -1,4 +1,3 @@
-// Files that were untracked before the run. Git has no copy of them, so Ralph's is the only one.
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Baseline } from "@ralph/core/state/lane";
@@ -6,38 +5,52 @@ import { listSome } from "@ralph/core/system/text";
 import { inform, warn } from "../events.ts";
 import type { Survey } from "../git/checkout.ts";
 import { compareFile } from "../git/file-copies.ts";
+import type { Status } from "../git/status.ts";
 import { keepCopy } from "../journal/saved-copy.ts";
 import type { OpenLane } from "./workplace.ts";
 
-/** Puts back those that the agent deleted, and gives them. Names those that it cannot put back. */
-export function restoreUsersFiles(
-  { workspace, checkout, emit }: OpenLane,
-  usersFiles: Set<string>,
-  baseline: Baseline,
-): string[] {
-  const restored = checkout.restoreVanished(baseline, (path) => usersFiles.has(path));
-  if (restored.length > 0)
-    warn(emit, `Restored ${listSome(restored)}: untracked before the run, and deleted during it.`);
-  const lost: string[] = [];
-  for (const [path, note] of Object.entries(baseline.untracked)) {
-    if (!usersFiles.has(path) || note.stamp === "missing" || compareFile(join(checkout.dir, path), note) !== "missing")
-      continue;
-    usersFiles.delete(path);
-    const content = checkout.copies.read(note);
-    if (content)
-      warn(
-        emit,
-        `Something else took the place of your ${path}, which is kept as ${keepCopy(workspace, path, content)}.`,
-      );
-    else lost.push(path);
+/** Files that were untracked before the run. Git has no copy of them, so Ralph's is the only one. */
+export interface UsersFiles {
+  /** Puts back those that the agent deleted, names those that it cannot put back, and sees what else has changed. */
+  restoreAndSurvey(baseline: Baseline, status: Status): Promise<Survey>;
+  /** Once the agent's version of such a file is accepted, nothing else holds the user's. */
+  keepOverwritten(baseline: Baseline, changes: readonly string[]): void;
+}
+
+export function guardUsersFiles({ workspace, checkout, emit }: OpenLane, paths: Set<string>): UsersFiles {
+  /** The file is no longer the user's. Gives where their version is kept, if Ralph has it. */
+  function giveUp(baseline: Baseline, path: string): string | null {
+    paths.delete(path);
+    const content = checkout.copies.read(baseline.untracked[path] ?? { stamp: "missing" });
+    return content && keepCopy(workspace, path, content);
   }
-  if (lost.length > 0)
-    warn(emit, `The agent deleted ${listSome(lost)}: untracked, and past the limits of what Ralph copies.`);
-  return restored;
+  return {
+    async restoreAndSurvey(baseline, status) {
+      const restored = checkout.restoreVanished(baseline, (path) => paths.has(path));
+      if (restored.length > 0)
+        warn(emit, `Restored ${listSome(restored)}: untracked before the run, and deleted during it.`);
+      const lost: string[] = [];
+      for (const [path, note] of Object.entries(baseline.untracked).filter(([path]) => paths.has(path))) {
+        if (note.stamp === "missing" || compareFile(join(checkout.dir, path), note) !== "missing") continue;
+        const copy = giveUp(baseline, path);
+        if (copy) warn(emit, `Something else took the place of your ${path}, which is kept as ${copy}.`);
+        else lost.push(path);
+      }
+      if (lost.length > 0)
+        warn(emit, `The agent deleted ${listSome(lost)}: untracked, and past the limits of what Ralph copies.`);
+      return disownMovedFiles(checkout.dir, baseline, restored, await checkout.survey(baseline, status));
+    },
+    keepOverwritten(baseline, changes) {
+      for (const path of changes.filter((change) => paths.has(change))) {
+        const copy = giveUp(baseline, path);
+        if (copy) inform(emit, `The agent changed your untracked ${path}. Yours is kept as ${copy}.`);
+      }
+    },
+  };
 }
 
 /** Moving a tracked folder takes the user's files in it along. In their new place they are still not the task's. */
-export function disownMovedFiles(dir: string, baseline: Baseline, restored: string[], survey: Survey): Survey {
+function disownMovedFiles(dir: string, baseline: Baseline, restored: string[], survey: Survey): Survey {
   const deleted = restored.length > 0 ? survey.changes.filter((path) => !existsSync(join(dir, path))) : [];
   const topOf = (path: string): string => path.split("/")[0] ?? path;
   const moved = new Set<string>();
@@ -51,19 +64,4 @@ export function disownMovedFiles(dir: string, baseline: Baseline, restored: stri
     }
   }
   return { ...survey, changes: survey.changes.filter((path) => !moved.has(path)) };
-}
-
-/** Once the agent's version of such a file is accepted, nothing else holds the user's. */
-export function keepOverwritten(
-  { workspace, checkout, emit }: OpenLane,
-  usersFiles: Set<string>,
-  baseline: Baseline,
-  changes: readonly string[],
-): void {
-  for (const path of changes.filter((change) => usersFiles.has(change))) {
-    const content = checkout.copies.read(baseline.untracked[path] ?? { stamp: "missing" });
-    usersFiles.delete(path);
-    if (content)
-      inform(emit, `The agent changed your untracked ${path}. Yours is kept as ${keepCopy(workspace, path, content)}.`);
-  }
 }

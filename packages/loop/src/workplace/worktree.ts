@@ -8,7 +8,7 @@ import { recordQueued } from "../journal/merge-log.ts";
 import type { WorktreeLane } from "../journal/worktree-lane.ts";
 import { findEntry } from "../tasks/entries.ts";
 import { commitClaim, tidyCommits } from "./commit.ts";
-import { holdToPermissions, repairCheckout, restoreOwnFiles } from "./inspect.ts";
+import { inspectCheckout } from "./inspect.ts";
 import { noteHiddenFiles } from "./permissions.ts";
 import { setAside } from "./set-aside.ts";
 import type { Guards, Inspection, Launcher, OpenLane, Workplace } from "./workplace.ts";
@@ -38,16 +38,10 @@ export function inWorktree(open: OpenWorktree, guards: Guards, launcher: Launche
     return true;
   }
 
-  async function inspect({ baseline }: Work, attempt: Attempt): Promise<Inspection> {
-    if (!relinkWorktree(workspace.root, lane.dir)) {
-      throw new RalphError(`The worktree ${lane.dir} was removed during the iteration.`, {
-        hint: "Run again: it is made anew from its branch.",
-      });
-    }
-    const repair = await repairCheckout(open, baseline);
-    await restoreOwnFiles(open, guards);
-    const survey = await checkout.survey(baseline, repair.status);
-    return holdToPermissions(open, guards, { baseline, attempt, survey, repair });
+  async function inspect(work: Work, attempt: Attempt): Promise<Inspection> {
+    if (relinkWorktree(workspace.root, lane.dir)) return inspectCheckout({ ...open, guards }, work, attempt);
+    const hint = "Run again: it is made anew from its branch.";
+    throw new RalphError(`The worktree ${lane.dir} was removed during the iteration.`, { hint });
   }
 
   /** They were red when it began, and the work that fixes them may have been merged since. They count at the merge. */
@@ -76,7 +70,7 @@ export function inWorktree(open: OpenWorktree, guards: Guards, launcher: Launche
     prepare,
     async beforeAgent() {
       taskInCopy = await handOutCopies(open);
-      return noteHiddenFiles(open, guards);
+      return noteHiddenFiles({ ...open, guards });
     },
     inspect,
     readMarks: () => collectCopies(open, taskInCopy),

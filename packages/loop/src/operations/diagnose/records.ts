@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { isOwned, lanes, runNotes } from "@ralph/core/state/journal";
-import { IN_PLACE, sourceKey, workOf } from "@ralph/core/state/lane";
+import { IN_PLACE, workOf } from "@ralph/core/state/lane";
 import { type Ledger, loadState } from "@ralph/core/state/ledger";
 import { matchTasks } from "@ralph/core/state/match-tasks";
 import { readStateFile, stateFileOf } from "@ralph/core/state/state-file";
@@ -20,122 +20,79 @@ import { error, type Finding, fixable, ok, warning } from "./finding.ts";
 
 const MOST_BLOCKED = 5;
 
-export function checkList({ workspace, config }: Project, ledger: Ledger): Finding[] {
-  if (crashedPlans(workspace).length > 0) {
-    return [fixable("A plan was cut off, and its draft is still in the list.", () => undoCrashedPlans(workspace))];
-  }
+export function* checkList({ workspace, config }: Project, ledger: Ledger): Iterable<Finding> {
+  if (crashedPlans(workspace).length > 0)
+    return yield fixable("A plan was cut off, and its draft is still in the list.", () => undoCrashedPlans(workspace));
   const { list, entries } = ledger.read();
-  if (!list) return [ok("no list; the last run worked on a prompt")];
+  if (!list) return yield ok("no list; the last run worked on a prompt");
   const suggest = suggestFor(ledger, config);
   if (list.tasks.length === 0) {
     const hint = `Add one with ${suggest("task add")}, or have ${suggest('plan "<goal>"')} write them.`;
-    return [warning(noTasksError(list).message, hint)];
+    return yield warning(noTasksError(list).message, hint);
   }
   const { done, total } = progressOf(list.tasks);
-  const blocked = entries.filter(({ task }) => task.status === "blocked").slice(0, MOST_BLOCKED);
-  const configured = config.files.prd;
-  return [
-    ok(`${list.file}: ${done} of ${count(total, "task")} done`),
-    ...(configured && !existsSync(resolve(workspace.root, configured))
-      ? [
-          warning(
-            `files.prd names ${configured}, which does not exist.`,
-            `Correct it, or take it out to use ${list.file}.`,
-          ),
-        ]
-      : []),
-    ...blocked.map(({ task, record }) =>
-      warning(
-        `Task ${task.id} is blocked: ${oneLine(record.blocked?.reason ?? task.blockedReason ?? "it is marked so in the list")}`,
-        `See ${suggest(`status ${shellQuote(task.id)}`)}, then: ${suggest(`unblock ${shellQuote(task.id)}`)}`,
-      ),
-    ),
-  ];
+  yield ok(`${list.file}: ${done} of ${count(total, "task")} done`);
+  const { prd } = config.files;
+  if (prd && !existsSync(resolve(workspace.root, prd)))
+    yield warning(`files.prd names ${prd}, which does not exist.`, `Correct it, or take it out to use ${list.file}.`);
+  for (const { task, record } of entries.filter(({ task }) => task.status === "blocked").slice(0, MOST_BLOCKED)) {
+    const reason = oneLine(record.blocked?.reason ?? task.blockedReason ?? "it is marked so in the list");
+    const hint = `See ${suggest(`status ${shellQuote(task.id)}`)}, then: ${suggest(`unblock ${shellQuote(task.id)}`)}`;
+    yield warning(`Task ${task.id} is blocked: ${reason}`, hint);
+  }
 }
 
 /** `ledger` is null where there is no list that can be read. */
-export async function checkState({ workspace, config }: Project, ledger: Ledger | null): Promise<Finding[]> {
+export async function* checkState({ workspace, config }: Project, ledger: Ledger | null): AsyncIterable<Finding> {
   const visible = readStateFile(stateFileOf(workspace.root));
   const rewrite = (): unknown => ledger?.update(() => {});
-  const findings: Finding[] = [];
   if (visible === "corrupt") {
-    const message = ".ralph/state.json is corrupt.";
+    const corrupt = error(".ralph/state.json is corrupt.", "The next run sets it aside and rebuilds it.");
     const hint = "Run: ralph diagnose --fix, which sets it aside and rebuilds it.";
-    findings.push(
-      ledger
-        ? { level: "error", message, hint, fix: rewrite }
-        : error(message, "The next run sets it aside and rebuilds it."),
-    );
+    yield ledger ? { ...corrupt, hint, fix: rewrite } : corrupt;
   }
 
-  const crashed = runNotes.all(workspace).filter((note) => !isAlive(note.owner));
+  const crashed = listSome(runNotes.all(workspace).flatMap(({ id, owner }) => (isAlive(owner) ? [] : id)));
   const lane = lanes.get(workspace, IN_PLACE);
   const work = lane && !isOwned(lane) && workOf(lane);
-  if (crashed.length > 0) {
-    findings.push(
-      warning(
-        `${listSome(crashed.map(({ id }) => id))} did not end cleanly.`,
-        "ralph run carries on from there, and loses nothing.",
-      ),
-    );
-  } else if (work) {
-    findings.push(ok(`the tree holds unfinished work on ${quoteTitles([work])}, which ralph run continues`));
-  }
+  if (crashed) yield warning(`${crashed} did not end cleanly.`, "ralph run carries on from there, and loses nothing.");
+  else if (work) yield ok(`the tree holds unfinished work on ${quoteTitles([work])}, which ralph run continues`);
   const state = loadState(workspace);
-  if (state.edited_settings.length > 0) {
-    findings.push(
-      warning(
-        `${listSome(state.edited_settings)} changed during the last run.`,
-        "Check that it was not the agent: git diff",
-      ),
-    );
-  }
+  const edited = listSome(state.edited_settings);
+  if (edited) yield warning(`${edited} changed during the last run.`, "Check that it was not the agent: git diff");
+  if (!ledger) return;
 
-  if (
-    ledger &&
-    typeof visible !== "string" &&
-    (state.source ?? sourceKey(ledger.source)) === sourceKey(ledger.source)
-  ) {
-    const { list } = ledger.read();
+  const { list } = ledger.read();
+  if (list && typeof visible !== "string" && (state.source ?? list.file) === list.file) {
     const records = Object.values(state.tasks);
-    const pairs = list ? matchTasks(records, list.tasks, list.format) : null;
+    const pairs = matchTasks(records, list.tasks, list.format);
     const stale = records.filter(
-      (record) => pairs && (!pairs.has(record) || (record.completed && pairs.get(record)?.status !== "done")),
+      (record) => !pairs.has(record) || (record.completed && pairs.get(record)?.status !== "done"),
     );
-    if (stale.length > 0) {
-      const ids = listSome(stale.map(({ id }) => id));
-      findings.push(fixable(`state.json is behind the list, in which task ${ids} was removed or reopened.`, rewrite));
-    }
+    const ids = listSome(stale.map(({ id }) => id));
+    if (ids) yield fixable(`state.json is behind the list, in which task ${ids} was removed or reopened.`, rewrite);
   }
-  if (ledger && workspace.gitDir) findings.push(...(await checkAgainstGit(ledger, suggestFor(ledger, config))));
-  if (findings.length > 0) return findings;
-  return [
-    ok(visible === "missing" ? "none yet; the first run makes it" : "state.json agrees with the list and with git"),
-  ];
+  if (workspace.gitDir) yield* checkAgainstGit(ledger, suggestFor(ledger, config));
 }
 
-async function checkAgainstGit(ledger: Ledger, suggest: Suggest): Promise<Finding[]> {
+export function describeState({ workspace }: Project): string {
+  const exists = existsSync(stateFileOf(workspace.root));
+  return exists ? "state.json agrees with the list and with git" : "none yet; the first run makes it";
+}
+
+async function* checkAgainstGit(ledger: Ledger, suggest: Suggest): AsyncIterable<Finding> {
   const { root } = ledger.workspace;
   const { entries } = ledger.read();
-  const findings: Finding[] = [];
   const committed = entries.filter(({ task, record }) => task.status === "done" && record.commit);
   const history = new Set(committed.length > 0 ? (await tryGit(root, ["rev-list", "HEAD"])).stdout.split("\n") : []);
   const lost = committed.filter(({ record }) => !history.has(record.commit ?? ""));
-  if (lost.length > 0) {
-    const names = listSome(lost.map(({ task, record }) => `task ${task.id} (${record.commit?.slice(0, 7)})`));
-    const hint =
-      "After a rebase or a squash, that is fine. If the work is gone, git cherry-pick it, or untick the task.";
-    findings.push(warning(`Done, but with a commit that is not on this branch: ${names}.`, hint));
-  }
+  const names = listSome(lost.map(({ task, record }) => `task ${task.id} (${record.commit?.slice(0, 7)})`));
+  const hint = "After a rebase or a squash, that is fine. If the work is gone, git cherry-pick it, or untick the task.";
+  if (names) yield warning(`Done, but with a commit that is not on this branch: ${names}.`, hint);
   for (const { task, record } of entries) {
     const branch = record.blocked?.branch;
     if (!branch || (await commitOf(root, `refs/heads/${branch}`))) continue;
-    findings.push(
-      warning(
-        `${branch}, which held the work on task ${task.id}, is gone.`,
-        `Start it afresh: ${suggest(`unblock ${shellQuote(task.id)}`)}`,
-      ),
-    );
+    const afresh = `Start it afresh: ${suggest(`unblock ${shellQuote(task.id)}`)}`;
+    yield warning(`${branch}, which held the work on task ${task.id}, is gone.`, afresh);
   }
-  return findings;
 }

@@ -9,6 +9,7 @@ import { attemptOf, IN_PLACE, type Source, workOf } from "@ralph/core/state/lane
 import { formatDuration } from "@ralph/core/system/format";
 import { git, splitNul } from "@ralph/core/system/git";
 import { requireRecentGit } from "@ralph/core/system/git-version";
+import { orRalphError } from "@ralph/core/system/problems";
 import type { ProcessOptions, ProcessResult } from "@ralph/core/system/run-process";
 import { listSome, oneLine } from "@ralph/core/system/text";
 import { listTemplates } from "@ralph/core/templates/templates";
@@ -19,87 +20,61 @@ import { OutputTail } from "../../exec/output-tail.ts";
 import { SHELL } from "../../exec/shell-command.ts";
 import { ownFilesOf } from "../../git/own-files.ts";
 import { requireCleanTree, requireCommittable, requireGit } from "../../git/preflight.ts";
-import { readStatus } from "../../git/status.ts";
+import { readStatus, untrackedIn } from "../../git/status.ts";
 import type { Environment } from "../../project.ts";
 import { readSettings } from "../../settings.ts";
 import { busyProcess } from "../idle-checkout.ts";
-import { attempt, error, type Finding, fixable, ok, warning } from "./finding.ts";
+import { collect, error, type Finding, findingOf, fixable, ok, warning } from "./finding.ts";
 
 const VERSION_TIMEOUT_MS = 30_000;
-const ARTIFACTS = ["state.json", "logs", "receipts", "context", "attempts", "loop.lock"].map(
-  (name) => `.ralph/${name}`,
-);
+const ARTIFACTS = "state.json logs receipts context attempts loop.lock".split(" ").map((name) => `.ralph/${name}`);
 
-export async function checkGit(environment: Environment, source: Source | null): Promise<Finding[]> {
-  const { workspace, config, configFiles } = environment;
+type Prober = Environment & { signal: AbortSignal };
+
+export async function* checkGit(
+  { workspace, config, configFiles }: Environment,
+  source?: Source,
+): AsyncIterable<Finding> {
   const { root } = workspace;
   const version = await requireRecentGit(root);
   requireGit(workspace);
   const status = await readStatus(root);
   const lane = lanes.get(workspace, IN_PLACE);
   // Whatever state an agent has put the checkout in, the loop sees to it.
-  if (busyProcess(workspace) || attemptOf(lane)) return [ok(`git ${version}; a loop has the checkout`)];
-  const findings = await attempt(async () => [ok(`git ${version}, on ${await requireCommittable(root, status)}`)]);
+  if (busyProcess(workspace) || attemptOf(lane)) return yield ok(`git ${version}; a loop has the checkout`);
+  yield requireCommittable(root, status).then((branch) => ok(`git ${version}, on ${branch}`), findingOf);
   if (config.git.auto_commit && status.head) {
-    const files = [
-      ...configFiles,
-      ...Object.values(config.files).flatMap((file) => (file === config.files.agents ? [] : file)),
-    ];
-    const own = ownFilesOf(root, config, source ?? { kind: "list", file: "" }, files);
-    const dirty = await attempt(() => {
-      requireCleanTree(status, own, workOf(lane)?.lastChanges ?? []);
-      return [];
-    });
-    findings.push(...dirty.map((finding) => ({ hint: "", ...finding, level: "warning" as const })));
+    const files = Object.values(config.files).filter((file) => file !== config.files.agents);
+    const own = ownFilesOf(root, config, source ?? { kind: "list", file: "" }, [...configFiles, ...files]);
+    const dirty = orRalphError(() => requireCleanTree(status, own, workOf(lane)?.lastChanges ?? []));
+    if (dirty) yield warning(dirty.message, dirty.hint);
   }
   const isArtifact = (path: string): boolean => ARTIFACTS.some((name) => path === name || path.startsWith(`${name}/`));
-  if (status.entries.some(({ path, kind }) => kind === "untracked" && isArtifact(path))) {
-    findings.push(fixable("Git does not ignore Ralph's logs and state.", () => ensureRalphGitignore(root)));
-  }
+  if (untrackedIn(status).some(isArtifact))
+    yield fixable("Git does not ignore Ralph's logs and state.", () => ensureRalphGitignore(root));
   const tracked = splitNul(await git(root, ["ls-files", "-z", "--", ...ARTIFACTS]));
-  if (tracked.length > 0) {
-    const names = ARTIFACTS.filter((name) => tracked.some((path) => path.startsWith(name)));
-    findings.push(
-      warning(
-        `Git tracks files that every run rewrites: ${listSome(names)}.`,
-        `Run: git rm -r --cached ${names.join(" ")}`,
-      ),
-    );
-  }
-  return findings;
+  const names = ARTIFACTS.filter((name) => tracked.some((path) => path.startsWith(name)));
+  const hint = `Run: git rm -r --cached ${names.join(" ")}`;
+  if (names.length > 0) yield warning(`Git tracks files that every run rewrites: ${listSome(names)}.`, hint);
 }
 
-export async function checkConfig(environment: Environment, readConfig: () => LoadedConfig): Promise<Finding[]> {
-  const { workspace } = environment;
-  const checkKeys = (): Finding[] => {
+export async function* checkConfig(environment: Environment, readConfig: () => LoadedConfig): AsyncIterable<Finding> {
+  const { root, projectRoot } = environment.workspace;
+  yield* await collect(function* () {
     const { files, warnings } = readConfig();
-    const names = files.map((file) => file.replace(`${workspace.root}/`, ""));
-    return [
-      ok(names.length > 0 ? `${listSome(names)} can be read` : "no file, so the defaults apply"),
-      ...warnings.map((text) =>
-        warning(text, "Correct or remove it. ralph config lists every key that has an effect."),
-      ),
-    ];
-  };
-  const readable = (read: () => unknown): Promise<Finding[]> =>
-    attempt(() => {
-      try {
-        read();
-        return [];
-      } catch (thrown) {
-        if (thrown instanceof ForeignFileError) return [warning(thrown.message, thrown.hint)];
-        throw thrown;
-      }
-    });
-  return [
-    ...(await attempt(checkKeys)),
-    ...(await readable(() => readSettings(environment))),
-    ...(await readable(() => listTemplates(workspace.root))),
-    ...(await readable(() => readGuidance(workspace.projectRoot))),
-  ];
+    const names = listSome(files.map((file) => file.replace(`${root}/`, "")));
+    yield ok(names ? `${names} can be read` : "no file, so the defaults apply");
+    for (const text of warnings)
+      yield warning(text, "Correct or remove it. ralph config lists every key that has an effect.");
+  });
+  for (const read of [() => readSettings(environment), () => listTemplates(root), () => readGuidance(projectRoot)]) {
+    try {
+      read();
+    } catch (thrown) {
+      yield thrown instanceof ForeignFileError ? warning(thrown.message, thrown.hint) : findingOf(thrown);
+    }
+  }
 }
-
-type Prober = Environment & { signal: AbortSignal };
 
 async function probe(
   { workspace, env, signal }: Prober,
@@ -107,79 +82,52 @@ async function probe(
 ): Promise<ProcessResult & { output: string }> {
   const tail = new OutputTail();
   const take = (chunk: Buffer): void => tail.push(chunk);
-  const result = await plainExecutor(env).run({
-    ...options,
-    cwd: workspace.root,
-    signal,
-    endLeftovers: true,
-    onStdout: take,
-    onStderr: take,
-  });
-  return { ...result, output: tail.text().trim() };
+  const command = { ...options, cwd: workspace.root, signal, endLeftovers: true, onStdout: take, onStderr: take };
+  return { ...(await plainExecutor(env).run(command)), output: tail.text().trim() };
 }
 
-export async function checkAgents(environment: Prober): Promise<Finding[]> {
-  const { loop, gates } = environment.config;
+export async function* checkAgents(prober: Prober): AsyncIterable<Finding> {
+  const { loop, gates } = prober.config;
   const opinions = [gates.llm_judge, gates.review].flatMap(({ enabled, agent }) => (enabled && agent) || []);
   const others = new Set([...loop.fallback_agents, ...opinions].filter((name) => name !== loop.agent));
-  const checks = [null, ...others].map((name) =>
-    attempt(async () => {
-      const agent = name === null ? resolveMainAgent(environment) : resolveAgent(name, environment);
-      const [program = ""] = agent.argv();
-      // A user's own script may ignore its arguments, and start working.
-      if (!AGENT_NAMES.some((known) => program === known || program.endsWith(`/${known}`)))
-        return [ok(`${agent.name} runs ${program}`)];
-      const { code, output } = await probe(environment, {
-        argv: [program, "--version"],
-        timeoutMs: VERSION_TIMEOUT_MS,
-      });
-      if (code === 0) return [ok(`${agent.name} ${/\d+\.\d+\S*/.exec(output)?.[0] ?? "(version unknown)"}`)];
-      return [
-        error(
-          `${program} --version failed: ${oneLine(gistOf(output)) || "it printed nothing"}`,
-          `Install ${agent.name} again.`,
-        ),
-      ];
-    }),
-  );
-  return (await Promise.all(checks)).flat();
+  yield* [null, ...others].map((name) => checkAgent(prober, name).catch(findingOf));
 }
 
-export async function checkGates(environment: Prober, run: boolean): Promise<Finding[]> {
-  const { commands, timeout_seconds, idle_timeout_seconds } = environment.config.gates;
+async function checkAgent(prober: Prober, name: string | null): Promise<Finding> {
+  const agent = name === null ? resolveMainAgent(prober) : resolveAgent(name, prober);
+  const [program = ""] = agent.argv();
+  // A user's own script may ignore its arguments, and start working.
+  if (!AGENT_NAMES.some((known) => `/${program}`.endsWith(`/${known}`))) return ok(`${agent.name} runs ${program}`);
+  const { code, output } = await probe(prober, { argv: [program, "--version"], timeoutMs: VERSION_TIMEOUT_MS });
+  if (code === 0) return ok(`${agent.name} ${/\d+\.\d+\S*/.exec(output)?.[0] ?? "(version unknown)"}`);
+  const gist = oneLine(gistOf(output)) || "it printed nothing";
+  return error(`${program} --version failed: ${gist}`, `Install ${agent.name} again.`);
+}
+
+export async function* checkGates(prober: Prober, run: boolean): AsyncIterable<Finding> {
+  const { commands, timeout_seconds, idle_timeout_seconds } = prober.config.gates;
   if (commands.length === 0) {
     const hint = 'In .ralph/ralph.toml, under [gates]: commands = ["npm test"], or whatever checks this project.';
-    return [warning("There are no gates, so a task with no Verify command is done on the agent's word.", hint)];
+    return yield warning("There are no gates, so a task with no Verify command is done on the agent's word.", hint);
   }
-  if (!run) return [ok(`${listSome(commands.map((command) => oneLine(command, 60)))} (not run; add --test-gates)`)];
-  if (busyProcess(environment.workspace)) {
-    return [warning("The gates were not run, because a loop is working here.", "Try again once it has ended.")];
-  }
-  const findings: Finding[] = [];
+  if (!run) return yield ok(`${listSome(commands.map((command) => oneLine(command, 60)))} (not run; add --test-gates)`);
+  if (busyProcess(prober.workspace))
+    return yield warning("The gates were not run, because a loop is working here.", "Try again once it has ended.");
+  const limits = { timeoutMs: timeout_seconds * 1000, idleTimeoutMs: idle_timeout_seconds * 1000 };
   for (const command of commands) {
-    const limits = { timeoutMs: timeout_seconds * 1000, idleTimeoutMs: idle_timeout_seconds * 1000 };
-    const { code, ending, durationMs, output } = await probe(environment, { argv: [...SHELL, command], ...limits });
-    const [gist, took] = [oneLine(gistOf(output)) || `status ${code}`, formatDuration(durationMs)];
-    if (ending === "abort") break;
-    if (ending === "timeout" || ending === "idle") {
-      findings.push(
-        error(
-          `\`${command}\` timed out after ${took}.`,
-          "Turn off its watch mode, or raise the timeouts under [gates].",
-        ),
-      );
-    } else if (code === 126 || code === 127) {
-      findings.push(
-        error(`\`${command}\` cannot start: ${gist}`, "Install what it needs, or change [gates] commands."),
-      );
-    } else if (code === 0) findings.push(ok(`\`${command}\` passed in ${took}`));
+    const { code, ending, durationMs, output } = await probe(prober, { argv: [...SHELL, command], ...limits });
+    const [gate, gist, took] = [
+      `\`${command}\``,
+      oneLine(gistOf(output)) || `status ${code}`,
+      formatDuration(durationMs),
+    ];
+    if (ending === "abort") return;
+    if (ending === "timeout" || ending === "idle")
+      yield error(`${gate} timed out after ${took}.`, "Turn off its watch mode, or raise the timeouts under [gates].");
+    else if (code === 126 || code === 127)
+      yield error(`${gate} cannot start: ${gist}`, "Install what it needs, or change [gates] commands.");
+    else if (code === 0) yield ok(`${gate} passed in ${took}`);
     else
-      findings.push(
-        error(
-          `\`${command}\` failed: ${gist}`,
-          "Fix it, or add a task that does: no run succeeds while a gate is red.",
-        ),
-      );
+      yield error(`${gate} failed: ${gist}`, "Fix it, or add a task that does: no run succeeds while a gate is red.");
   }
-  return findings;
 }

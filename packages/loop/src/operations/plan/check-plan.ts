@@ -1,4 +1,5 @@
 import { RalphError } from "@ralph/core/errors";
+import { orRalphError } from "@ralph/core/system/problems";
 import { setTaskStatus } from "@ralph/core/task-list/edit";
 import { readTaskList } from "@ralph/core/task-list/locate";
 import { noTasksError } from "@ralph/core/task-list/parse";
@@ -19,16 +20,14 @@ const MOST_PROBLEMS = 10;
 
 /** Reads the list as the agent left it. Gives the plan, or what is wrong with it in words for the agent. */
 export function checkPlan(root: string, before: TaskList): Plan | { problems: string[] } {
-  try {
+  const plan = orRalphError(() => {
     const draft = readTaskList(root, before.file);
     if (draft.tasks.length === 0) throw noTasksError(draft);
     const drafted = new Map(draft.tasks.map((task) => [task.id, task]));
     const problems = before.tasks.flatMap((old) => lossOf(old, drafted.get(old.id), draft) ?? []);
     return problems.length > 0 ? { problems: problems.slice(0, MOST_PROBLEMS) } : withOldMarks(before, draft);
-  } catch (error) {
-    if (error instanceof RalphError) return { problems: [error.message] };
-    throw error;
-  }
+  });
+  return plan instanceof RalphError ? { problems: [plan.message] } : plan;
 }
 
 /** An existing task may gain detail, and lose nothing: not even its id, which people and other tasks go by. */

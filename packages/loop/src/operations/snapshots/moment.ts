@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, readdirSync } from "node:fs";
+import { lstatSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { loadConfig } from "@ralph/core/config/load";
 import { configSchema } from "@ralph/core/config/schema";
@@ -7,7 +7,7 @@ import { lanes } from "@ralph/core/state/journal";
 import { IN_PLACE, workOf } from "@ralph/core/state/lane";
 import { loadState } from "@ralph/core/state/ledger";
 import { storePath } from "@ralph/core/state/store";
-import { unlessMissing } from "@ralph/core/system/errno";
+import { namesIn } from "@ralph/core/system/files";
 import { joinNul, stagePaths } from "@ralph/core/system/git-snapshot";
 import { insideRoot } from "@ralph/core/system/paths";
 import { orProblem } from "@ralph/core/system/problems";
@@ -15,6 +15,7 @@ import { findTaskList } from "@ralph/core/task-list/locate";
 import type { Workspace } from "@ralph/core/workspace";
 import * as z from "zod/mini";
 import { isFileAt } from "../../git/obstacles.ts";
+import { requireCommit } from "../../git/preflight.ts";
 import { commitOf } from "../../git/refs.ts";
 import { unfinishedOperation } from "../../git/repair.ts";
 import { readStatus } from "../../git/status.ts";
@@ -30,7 +31,7 @@ export const momentSchema = z.object({
   tips: z.array(z.tuple([z.string(), z.nullable(z.string())])),
   files: z.string(),
   index: z.string(),
-  /** The part of the store that belongs to this checkout's tasks. */
+  /** The part of the store that belongs to this checkout's tasks. Snapshots hold it under this key. */
   vault: z.string(),
   /** The files that were read from the disk, byte for byte, with their modes. The rest of `files` is `head`'s. */
   modes: z.array(z.tuple([z.string(), z.number()])),
@@ -56,29 +57,20 @@ export async function captureMoment(
   also: { paths: readonly string[]; branches: readonly string[] },
 ): Promise<Moment> {
   const { root } = workspace;
-  const { head, branch, entries, ignored } = await readStatus(root);
-  if (!head) {
-    throw new RalphError("The repository has no commit yet.", {
-      hint: 'Make one: git add -A && git commit -m "Start"',
-    });
-  }
+  const status = await readStatus(root);
+  const { branch, entries, ignored } = status;
+  const head = requireCommit(status);
   const operation = unfinishedOperation(root);
   if (operation || entries.some(({ kind }) => kind === "unmerged")) {
-    throw new RalphError(
-      `${operation ? `A git ${operation} is in progress` : "Files are in conflict"}, which no snapshot can hold.`,
-      {
-        hint: `Finish it, or run: git ${operation ? `${operation} --abort` : "reset"}`,
-      },
-    );
+    const trouble = operation ? `A git ${operation} is in progress` : "Files are in conflict";
+    const hint = `Finish it, or run: git ${operation ? `${operation} --abort` : "reset"}`;
+    throw new RalphError(`${trouble}, which no snapshot can hold.`, { hint });
   }
 
   const named = [...new Set([...ralphFiles(workspace), ...also.paths])];
   const { index, intended, unwatched } = await captureStaging(root);
-  const candidates = [
-    ...entries.map(({ path }) => path),
-    ...named,
-    ...unwatched.filter((path) => isFileAt(root, path)),
-  ];
+  const hidden = unwatched.filter((path) => isFileAt(root, path));
+  const candidates = [...entries.map(({ path }) => path), ...named, ...hidden];
   const paths = new Set(candidates.filter((path) => !path.startsWith(`${SNAPSHOTS_FOLDER}/`)));
   const present = new Set([...paths].filter((path) => isFileAt(root, path)));
   const raw = rawGit(root);
@@ -108,7 +100,7 @@ export async function captureMoment(
 async function captureStore(workspace: Workspace, rawGit: RawGit): Promise<string> {
   const folder = storePath(workspace);
   mkdirSync(folder, { recursive: true });
-  const lists = (unlessMissing(() => readdirSync(join(folder, "lists"))) ?? []).filter((name) => !name.includes("."));
+  const lists = namesIn(join(folder, "lists")).filter((name) => !name.includes("."));
   const untracked = Object.values(workOf(lanes.get(workspace, IN_PLACE))?.baseline.untracked ?? {});
   const copies = untracked.flatMap(({ hash }) => (hash ? `copies/${hash}` : []));
   const raw = rawGit(folder);

@@ -46,12 +46,9 @@ export async function planRollback(workspace: Workspace, rawGit: RawGit, target:
   const obstacles = restored.flatMap((path) => obstaclesTo(root, path));
   const repositories = obstacles.flatMap((path) => /^(.+?)\/\.git(?:\/|$)/.exec(path)?.[1] ?? []);
   if (repositories.length > 0) {
-    throw new RalphError(
-      `The snapshot has a file where there is now a repository: ${listSome([...new Set(repositories)])}.`,
-      {
-        hint: "Move it away, then try again.",
-      },
-    );
+    const names = listSome([...new Set(repositories)]);
+    const hint = "Move it away, then try again.";
+    throw new RalphError(`The snapshot has a file where there is now a repository: ${names}.`, { hint });
   }
   const unseen = [...restored, ...obstacles].filter((path) => isIgnored(present.ignored, path));
   if (unseen.length > 0) {

@@ -54,11 +54,8 @@ export function rollBack(workspace: Workspace, name: string, approve: Approve): 
         for (const id of crashed) await withNotesLock(workspace, () => runNotes.remove(workspace, id));
         await restoreFiles(root, rawGit, plan);
         await restoreHead(root, target, `ralph: roll back to ${name}`);
-        await restoreStaging(
-          root,
-          target,
-          plan.files.map(({ path }) => path),
-        );
+        const rewritten = plan.files.map(({ path }) => path);
+        await restoreStaging(root, target, rewritten);
         await withLock(storePath(workspace, "state.json"), () => restoreStore(workspace, rawGit, target));
       } catch (cause) {
         throw new RalphError(`The rollback stopped part of the way: ${messageOf(cause)}`, {
@@ -82,11 +79,8 @@ async function freeName(workspace: Workspace): Promise<string> {
 /** Moving a branch would leave another worktree's files behind it. */
 async function requireFreeBranches(root: string, { tips }: Moment): Promise<void> {
   for (const [name] of tips) {
-    const where = await git(root, [
-      "for-each-ref",
-      "--format=%(if)%(HEAD)%(then)%(else)%(worktreepath)%(end)",
-      `refs/heads/${name}`,
-    ]);
+    const format = "--format=%(if)%(HEAD)%(then)%(else)%(worktreepath)%(end)";
+    const where = await git(root, ["for-each-ref", format, `refs/heads/${name}`]);
     if (where.trim() === "") continue;
     throw new RalphError(`The snapshot's branch ${name} is checked out in ${where}.`, {
       hint: "Roll back there, or switch that worktree to another branch.",
@@ -122,19 +116,15 @@ function removeFile(root: string, path: string): void {
 async function restoreHead(root: string, { head, branch, tips }: Moment, why: string): Promise<void> {
   const moves = tips.map(([name, tip]) => (tip ? `update refs/heads/${name} ${tip}\n` : `delete refs/heads/${name}\n`));
   await git(root, ["update-ref", "-m", why, "--stdin"], { stdin: moves.join("") });
-  await git(
-    root,
-    branch
-      ? ["symbolic-ref", "-m", why, "HEAD", `refs/heads/${branch}`]
-      : ["update-ref", "-m", why, "--no-deref", "HEAD", head],
-  );
+  if (branch) await git(root, ["symbolic-ref", "-m", why, "HEAD", `refs/heads/${branch}`]);
+  else await git(root, ["update-ref", "-m", why, "--no-deref", "HEAD", head]);
 }
 
-async function restoreStore(workspace: Workspace, rawGit: RawGit, { vault, baseline }: Moment): Promise<void> {
+async function restoreStore(workspace: Workspace, rawGit: RawGit, { vault: tree, baseline }: Moment): Promise<void> {
   for (const name of ["state.json", IN_PLACE_FILE, "lists"])
     rmSync(storePath(workspace, name), { recursive: true, force: true });
   const raw = rawGit(storePath(workspace));
-  await raw(["read-tree", vault]);
+  await raw(["read-tree", tree]);
   await raw(["checkout-index", "--all", "--force"]);
   unlessMissing(() => chmodSync(storePath(workspace, "copies"), 0o700));
   const record = lanes.get(workspace, IN_PLACE);

@@ -1,11 +1,10 @@
 // Git's index, as a tree and back again.
-import { copyFileSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { copyFileSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { unlessMissing } from "@ralph/core/system/errno";
 import { git, splitNul, tryGit } from "@ralph/core/system/git";
 import { joinNul } from "@ralph/core/system/git-snapshot";
-import { scratchPath } from "@ralph/core/system/scratch";
+import { withScratchFolder } from "@ralph/core/system/scratch";
 import { PATHS_ON_STDIN } from "../../git/history.ts";
 import { gitDirOf } from "../../git/repair.ts";
 import { pathsIn } from "../../git/status.ts";
@@ -17,10 +16,10 @@ interface Staging {
 }
 
 /** `unwatched` are the files marked assume-unchanged or skip-worktree, whose changes git does not report. */
-export async function captureStaging(root: string): Promise<Staging & { unwatched: string[] }> {
-  // On the real index, `write-tree` would take the lock under the feet of whoever works there.
-  const env = { GIT_INDEX_FILE: scratchPath(join(tmpdir(), "index")) };
-  try {
+export function captureStaging(root: string): Promise<Staging & { unwatched: string[] }> {
+  return withScratchFolder(async (scratch) => {
+    // On the real index, `write-tree` would take the lock under the feet of whoever works there.
+    const env = { GIT_INDEX_FILE: join(scratch, "index") };
     unlessMissing(() => copyFileSync(join(gitDirOf(root), "index"), env.GIT_INDEX_FILE));
     const index = await git(root, ["write-tree"], { env });
     const inTree = await pathsIn(root, index);
@@ -33,9 +32,7 @@ export async function captureStaging(root: string): Promise<Staging & { unwatche
       intended: entries.filter(({ path }) => !inTree.has(path)).map(({ path, mode }) => [path, mode]),
       unwatched: entries.filter(({ tag }) => tag !== "H").map(({ path }) => path),
     };
-  } finally {
-    rmSync(env.GIT_INDEX_FILE, { force: true });
-  }
+  });
 }
 
 /** `rewritten` are the files that have just been changed on disk. */
@@ -55,8 +52,7 @@ const pathsOf = (intended: Staging["intended"]): string => joinNul(intended.map(
 
 /** Git needs a file for this, and the real one may have been deleted or changed since, so it gets stand-ins. */
 async function intendToAdd(root: string, intended: Staging["intended"]): Promise<void> {
-  const scratch = scratchPath(join(tmpdir(), "intended"));
-  try {
+  await withScratchFolder(async (scratch) => {
     for (const [path, mode] of intended) {
       const standIn = join(scratch, path);
       mkdirSync(dirname(standIn), { recursive: true });
@@ -65,7 +61,5 @@ async function intendToAdd(root: string, intended: Staging["intended"]): Promise
     }
     const env = { GIT_DIR: gitDirOf(root), GIT_WORK_TREE: scratch };
     await git(scratch, ["add", "--intent-to-add", "--force", ...PATHS_ON_STDIN], { env, stdin: pathsOf(intended) });
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+  });
 }

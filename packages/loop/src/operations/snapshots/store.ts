@@ -7,6 +7,7 @@ import { writeAtomic, writeJsonAtomic } from "@ralph/core/system/atomic-write";
 import { parseJson } from "@ralph/core/system/fields";
 import { FORMAT_VERSION, refuseLaterFormat } from "@ralph/core/system/format-version";
 import { git } from "@ralph/core/system/git";
+import { RALPH_IDENTITY } from "@ralph/core/system/git-snapshot";
 import { orProblem } from "@ralph/core/system/problems";
 import { listSome, oneLine } from "@ralph/core/system/text";
 import type { Workspace } from "@ralph/core/workspace";
@@ -32,8 +33,6 @@ export type Snapshot = z.infer<typeof snapshotSchema>;
 
 const anyText = z.catch(z.string(), "");
 const goldSchema = z.object({ name: z.string(), timestamp: anyText, description: anyText, git_commit: anyText });
-
-const IDENTITY = ["-c", "user.name=Ralph", "-c", "user.email=ralph@localhost"];
 
 export async function createSnapshot(workspace: Workspace, name: string, description: string): Promise<Snapshot> {
   requireGit(workspace);
@@ -66,20 +65,13 @@ export async function saveSnapshot(
   const { head, branch, tips, baseline } = moment;
   const ref = REFS + name;
   const snapshot = { name, timestamp: new Date().toISOString(), description, git_commit: head, branch, ref };
-  const commit = (tree: string, parents: (string | null)[], subject: string, body: object = {}): Promise<string> =>
-    git(
-      root,
-      [...IDENTITY, "commit-tree", tree, ...[...new Set(parents)].flatMap((parent) => (parent ? ["-p", parent] : []))],
-      {
-        stdin: `${subject} ${name}\n\n${JSON.stringify({ version: FORMAT_VERSION, ...body })}\n`,
-      },
-    );
-  const record = await commit(
-    moment.vault,
-    [head, baseline, ...tips.map(([, tip]) => tip)],
-    "Ralph's state in",
-    moment,
-  );
+  const commit = (tree: string, parents: (string | null)[], subject: string, body: object = {}): Promise<string> => {
+    const parentFlags = [...new Set(parents)].flatMap((parent) => (parent ? ["-p", parent] : []));
+    const stdin = `${subject} ${name}\n\n${JSON.stringify({ version: FORMAT_VERSION, ...body })}\n`;
+    return git(root, ["commit-tree", tree, ...parentFlags], { stdin, env: RALPH_IDENTITY });
+  };
+  const kept = [head, baseline, ...tips.map(([, tip]) => tip)];
+  const record = await commit(moment.vault, kept, "Ralph's state in", moment);
   const index = await commit(moment.index, [head], "Index of");
   await git(root, ["update-ref", ref, await commit(moment.files, [head, index, record], "Snapshot", snapshot), ""]);
   // The folder hides itself, so that taking a snapshot changes nothing that git can see.
@@ -114,12 +106,9 @@ export async function findSnapshot(workspace: Workspace, name: string): Promise<
 export async function readMoment({ root }: Workspace, { name, ref, git_commit }: Snapshot): Promise<Moment> {
   if (!ref) {
     const commit = /^[\da-f]+$/.test(git_commit) && (await commitOf(root, git_commit));
-    throw new RalphError(
-      `${name} is a snapshot of ralph-gold's. It names its files only by their place in the stash, which may since have changed, so it cannot be restored safely.`,
-      {
-        hint: `Look for its files with: git stash list${commit ? `\nIt was taken at the commit ${commit}.` : ""}`,
-      },
-    );
+    const why = "It names its files only by their place in the stash, which may since have changed";
+    const hint = `Look for its files with: git stash list${commit ? `\nIt was taken at the commit ${commit}.` : ""}`;
+    throw new RalphError(`${name} is a snapshot of ralph-gold's. ${why}, so it cannot be restored safely.`, { hint });
   }
   const body = await git(root, ["log", "-1", "--no-show-signature", "--format=%b", `${ref}^3`, "--"]);
   const stored = parseJson(body);
@@ -136,12 +125,9 @@ export async function deleteSnapshot(workspace: Workspace, name: string): Promis
   const { root } = workspace;
   const { ref } = await findSnapshot(workspace, name);
   if (!ref) {
-    throw new RalphError(
-      `${name} is a snapshot of ralph-gold's, whose files are in your stash. Ralph leaves the stash alone.`,
-      {
-        hint: 'Find it with git stash list and drop it, then take it out of "snapshots" in .ralph/state.json.',
-      },
-    );
+    const message = `${name} is a snapshot of ralph-gold's, whose files are in your stash. Ralph leaves the stash alone.`;
+    const hint = 'Find it with git stash list and drop it, then take it out of "snapshots" in .ralph/state.json.';
+    throw new RalphError(message, { hint });
   }
   const commit = await git(root, ["rev-parse", REFS + name]);
   await git(root, ["update-ref", "-d", REFS + name]);

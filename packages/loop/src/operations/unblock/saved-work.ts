@@ -1,11 +1,8 @@
-import { mkdirSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { RalphError } from "@ralph/core/errors";
 import type { Entry } from "@ralph/core/state/entries";
 import { git, splitNul, tryGit } from "@ralph/core/system/git";
-import { editTree, joinNul } from "@ralph/core/system/git-snapshot";
-import { scratchPath } from "@ralph/core/system/scratch";
+import { editTree, type GitCall, joinNul } from "@ralph/core/system/git-snapshot";
+import { withScratchFolder } from "@ralph/core/system/scratch";
 import { listSome, shellQuote } from "@ralph/core/system/text";
 import type { Checkout } from "../../git/checkout.ts";
 import { PATHS_ON_STDIN } from "../../git/history.ts";
@@ -16,13 +13,8 @@ import { differingPaths } from "../../git/status.ts";
 export async function findSavedBranch(dir: string, { task, record }: Entry): Promise<string | null> {
   const recorded = record.blocked?.branch;
   if (recorded && (await commitOf(dir, `refs/heads/${recorded}`))) return recorded;
-  const { stdout } = await tryGit(dir, [
-    "for-each-ref",
-    "--sort=-version:refname",
-    "--sort=-committerdate",
-    "--format=%(refname:lstrip=2)%00%(subject)",
-    "refs/heads/ralph/blocked/",
-  ]);
+  const newestFirst = ["for-each-ref", "--sort=-version:refname", "--sort=-committerdate", "refs/heads/ralph/blocked/"];
+  const { stdout } = await tryGit(dir, [...newestFirst, "--format=%(refname:lstrip=2)%00%(subject)"]);
   const branches = stdout.split("\n").map((line) => line.split("\0"));
   return branches.find(([, subject]) => subject === `Unfinished: ${task.title}`)?.[0] ?? null;
 }
@@ -36,22 +28,16 @@ export async function mergeSavedWork({ dir, own }: Checkout, branch: string, ont
   const work = await editTree(dir, tip, async (call) => {
     if (ownPaths.length > 0) await call(["reset", "-q", base, ...PATHS_ON_STDIN], { stdin: joinNul(ownPaths) });
   });
-  const scratch = scratchPath(join(tmpdir(), "merge"));
-  mkdirSync(scratch, { mode: 0o700 });
-  try {
-    return await editTree(dir, onto, async (call) => {
-      await call([`--work-tree=${scratch}`, "merge-recursive", base, "--", onto, work]).catch(async (error) => {
-        const stages = splitNul(await call(["ls-files", "--unmerged", "-z"]));
-        const conflicts = [...new Set(stages.map((line) => line.slice(line.indexOf("\t") + 1)))];
-        if (conflicts.length === 0) throw error;
-        throw new RalphError(`The work on ${branch} conflicts with later changes to ${listSome(conflicts, 20)}.`, {
-          hint: `Nothing was changed. Leave out --restore to start the task afresh, or merge by hand: git merge ${shellQuote(branch)}`,
-        });
+  const merge = (call: GitCall, scratch: string): Promise<unknown> =>
+    call([`--work-tree=${scratch}`, "merge-recursive", base, "--", onto, work]).catch(async (error) => {
+      const stages = splitNul(await call(["ls-files", "--unmerged", "-z"]));
+      const conflicts = [...new Set(stages.map((line) => line.slice(line.indexOf("\t") + 1)))];
+      if (conflicts.length === 0) throw error;
+      throw new RalphError(`The work on ${branch} conflicts with later changes to ${listSome(conflicts, 20)}.`, {
+        hint: `Nothing was changed. Leave out --restore to start the task afresh, or merge by hand: git merge ${shellQuote(branch)}`,
       });
     });
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+  return withScratchFolder((scratch) => editTree(dir, onto, (call) => merge(call, scratch)));
 }
 
 /** Where the branch left HEAD. Pushed commits were reverted, not removed, so there the revert shows the start. */

@@ -21,7 +21,6 @@ import { Lane } from "../../journal/lane.ts";
 import type { Environment } from "../../project.ts";
 import { readSettings } from "../../settings.ts";
 import { quoteTitles } from "../../tasks/edits-in-words.ts";
-import { listFlagFor } from "../../tasks/list-flag.ts";
 import { appendProgress } from "../../tasks/progress.ts";
 import { newWork } from "../../workplace/work.ts";
 import { withIdleCheckout } from "../idle-checkout.ts";
@@ -60,11 +59,9 @@ export async function unblock(request: UnblockRequest): Promise<Unblocked> {
       hint: `Reopen it as it is: ${suggest(`unblock ${shellQuote(id)}`)}`,
     });
   }
-  return withIdleCheckout(
-    workspace,
-    async () => reopen(request, { branch, restored: await restoreWork(request, branch) }),
-    "Without --restore, unblock works beside it.",
-  );
+  const resume = async (): Promise<Unblocked> =>
+    reopen(request, { branch, restored: await restoreWork(request, branch) });
+  return withIdleCheckout(workspace, resume, "Without --restore, unblock works beside it.");
 }
 
 async function reopen(request: UnblockRequest, result: Unblocked): Promise<Unblocked> {

@@ -39,14 +39,9 @@ export async function announce(
     };
   const emit = emitAs(worker);
   for (const problem of presence.problems) warn(emit, problem.message);
-  return {
-    id,
-    presence,
-    emit,
-    emitAs,
-    close(reason) {
-      live.stop();
-      return presence.withdraw(reason);
-    },
+  const close = (reason: string): Promise<void> => {
+    live.stop();
+    return presence.withdraw(reason);
   };
+  return { id, presence, emit, emitAs, close };
 }

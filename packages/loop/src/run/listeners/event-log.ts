@@ -3,31 +3,20 @@ import { appendEvent } from "@ralph/core/events/log";
 import type { Presence } from "@ralph/core/loops/presence";
 import type { Emit, RunEvent } from "../../events.ts";
 
-function topicOf(event: RunEvent): string | null {
-  switch (event.type) {
-    case "run_started":
-      return "loop.start";
-    case "iteration_started":
-      return "iteration.start";
-    case "check_finished":
-      return `${event.kind}.${event.passed ? "passed" : "failed"}`;
-    case "iteration_finished":
-      return event.outcome === "done" ? null : `iteration.${event.outcome}`;
-    case "task_done":
-      return "task.done";
-    case "task_blocked":
-      return "task.blocked";
-    case "merge":
-      return `merge.${event.state}`;
-    case "waiting":
-      return "loop.waiting";
-    case "notice":
-      return event.level === "warning" ? "loop.warning" : null;
-    case "run_ended":
-      return "loop.terminate";
-    default:
-      return null;
-  }
+const TOPICS: Partial<Record<RunEvent["type"], string>> = {
+  run_started: "loop.start",
+  iteration_started: "iteration.start",
+  task_done: "task.done",
+  task_blocked: "task.blocked",
+  waiting: "loop.waiting",
+  run_ended: "loop.terminate",
+};
+
+function topicOf(event: RunEvent): string | undefined {
+  if (event.type === "check_finished") return `${event.kind}.${event.passed ? "passed" : "failed"}`;
+  if (event.type === "iteration_finished" && event.outcome !== "done") return `iteration.${event.outcome}`;
+  if (event.type === "merge") return `merge.${event.state}`;
+  return event.type === "notice" && event.level === "warning" ? "loop.warning" : TOPICS[event.type];
 }
 
 /** Writes a loop's milestones to the project's events and history, where `ralph events` finds them. */
@@ -39,11 +28,8 @@ export function createEventLog(presence: Presence, loopId: string): Emit {
       iteration = event.iteration;
       presence.record({ kind: "iteration_started", iteration });
     } else if (event.type === "iteration_finished") {
-      presence.record({
-        kind: "iteration_completed",
-        iteration: event.iteration,
-        success: ["done", "passed", "progress"].includes(event.outcome),
-      });
+      const success = ["done", "passed", "progress"].includes(event.outcome);
+      presence.record({ kind: "iteration_completed", iteration: event.iteration, success });
     }
     const topic = topicOf(event);
     if (!topic) return;

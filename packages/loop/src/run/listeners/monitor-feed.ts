@@ -1,5 +1,6 @@
 import type { LoopEvent, StreamLine } from "@ralph/agents/loop-events";
 import { messageOf } from "@ralph/core/system/errno";
+import { isFields, parseJson } from "@ralph/core/system/fields";
 import type { Listener, RunEvent } from "../../events.ts";
 import { newStreamName, openStreamFolder, StreamFile } from "./stream-file.ts";
 
@@ -13,11 +14,8 @@ const lineOf = (event: LoopEvent): string =>
 /** An agent's line must not pass for Ralph's, however it spells the word. */
 function defused(line: string): string {
   if (!line.includes('"ralph"') && !line.includes("\\u00")) return line;
-  try {
-    return JSON.parse(line)?.type === "ralph" ? `> ${line}` : line;
-  } catch {
-    return line;
-  }
+  const record = parseJson(line);
+  return isFields(record) && record.type === "ralph" ? `> ${line}` : line;
 }
 
 /** Writes the run, and each parallel worker, to a file that the monitor follows. It never fails the loop. */
@@ -37,9 +35,8 @@ export function createMonitorFeed(
       if (!closed) action();
     } catch (error) {
       close();
-      onTrouble(
-        `The monitor will not see this run: ${messageOf(error)}. Set RALPH_STREAM_DIR to a folder that you can write to.`,
-      );
+      const hint = "Set RALPH_STREAM_DIR to a folder that you can write to.";
+      onTrouble(`The monitor will not see this run: ${messageOf(error)}. ${hint}`);
     }
   }
 

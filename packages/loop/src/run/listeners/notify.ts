@@ -83,15 +83,11 @@ function send(addressee: Addressee, news: News, onTrouble: (text: string) => voi
 /** The message travels in variables and on standard input, never in the command line. */
 async function runCommand(command: string, message: Notification, { workspace, exec }: Addressee): Promise<void> {
   const stderr = new OutputTail();
+  const { event, text, project, loop_id } = message;
   const { ending, code } = await exec.run({
     argv: [...SHELL, command],
     cwd: workspace.root,
-    env: {
-      RALPH_EVENT: message.event,
-      RALPH_MESSAGE: message.text,
-      RALPH_PROJECT: message.project,
-      RALPH_LOOP_ID: message.loop_id,
-    },
+    env: { RALPH_EVENT: event, RALPH_MESSAGE: text, RALPH_PROJECT: project, RALPH_LOOP_ID: loop_id },
     stdin: `${JSON.stringify(message)}\n`,
     timeoutMs: TIMEOUT_MS,
     onStderr: (chunk) => stderr.push(chunk),

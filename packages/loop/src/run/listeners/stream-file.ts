@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { unlessMissing } from "@ralph/core/system/errno";
+import { statsOf } from "@ralph/core/system/files";
 
 const DEFAULT_FOLDER = "/tmp/ralph";
 const ROTATE_BYTES = 32 * 2 ** 20;
@@ -18,7 +19,7 @@ export function openStreamFolder(env: NodeJS.ProcessEnv): string {
   const uid = process.getuid?.();
   const candidates = env.RALPH_STREAM_DIR ? [env.RALPH_STREAM_DIR] : [DEFAULT_FOLDER, `${DEFAULT_FOLDER}-${uid}`];
   for (const folder of candidates) {
-    if (!unlessMissing(() => fs.lstatSync(folder))) fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+    if (!statsOf(folder)) fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
     const entry = fs.lstatSync(folder);
     // The user's own link is followed only where they named it.
     const target = entry.isSymbolicLink() && entry.uid === uid && env.RALPH_STREAM_DIR ? fs.statSync(folder) : entry;
@@ -103,12 +104,7 @@ export class StreamFile {
     fs.closeSync(this.#descriptor);
     this.#descriptor = next;
     this.#bytes = 0;
-    fs.writeFileSync(
-      next,
-      this.#preamble()
-        .map((line) => `${line}\n`)
-        .join(""),
-    );
+    fs.writeFileSync(next, [...this.#preamble(), ""].join("\n"));
   }
 
   #create(): number {

@@ -1,5 +1,6 @@
-import { existsSync, lstatSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { statsOf } from "@ralph/core/system/files";
 import { git, splitNul } from "@ralph/core/system/git";
 import { listSome } from "@ralph/core/system/text";
 import { warn } from "../../events.ts";
@@ -25,7 +26,7 @@ export async function saveIgnoredWork(
   const isOnlyHere = (path: string): boolean =>
     !path.endsWith("/") &&
     !existsSync(join(workspace.root, path)) &&
-    lstatSync(join(lane.dir, path)).size <= LARGEST_BYTES;
+    (statsOf(join(lane.dir, path))?.size ?? 0) <= LARGEST_BYTES;
   const found = new Set<string>();
   for (const place of places.filter(isWork)) {
     const files = place.endsWith("/") ? splitNul(await git(lane.dir, [...IGNORED, "--", place])) : [place];

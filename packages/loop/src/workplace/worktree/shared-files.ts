@@ -11,6 +11,7 @@ import { storePath } from "@ralph/core/state/store";
 import { handOutFolder } from "@ralph/core/state/worktree-lanes";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { unlessMissing } from "@ralph/core/system/errno";
+import { bytesOf, pathsUnder, statsOf } from "@ralph/core/system/files";
 import { tryGit } from "@ralph/core/system/git";
 import { joinNul } from "@ralph/core/system/git-snapshot";
 import { withLockInTurn } from "@ralph/core/system/lock-in-turn";
@@ -35,8 +36,7 @@ interface HandOut {
 const baseFolder = ({ workspace, lane }: OpenWorktree): string => join(handOutFolder(workspace, lane.id), "files");
 /** It exists while every copy has its base. Without it, no difference between the two is anyone's edit. */
 const outMark = (place: OpenWorktree): string => join(baseFolder(place), "..", "out");
-const bytesOf = (path: string): Buffer | null => unlessMissing(() => fs.readFileSync(path));
-const isFile = (path: string): boolean => unlessMissing(() => fs.lstatSync(path).isFile()) ?? false;
+const isFile = (path: string): boolean => statsOf(path)?.isFile() ?? false;
 
 function handOutOf(place: OpenWorktree, file: string): HandOut {
   const { root } = place.workspace;
@@ -55,7 +55,7 @@ function listOf(place: OpenWorktree): HandOut | null {
 export const listCopyIn = (place: OpenWorktree): string | null => listOf(place)?.copy ?? null;
 
 function filesUnder(folder: string): string[] {
-  const names = unlessMissing(() => fs.readdirSync(folder, { recursive: true, encoding: "utf8" })) ?? [];
+  const names = pathsUnder(folder);
   return names.filter((name) => isFile(join(folder, name)));
 }
 
