@@ -25,8 +25,7 @@ export interface Settings {
 const MOST_DOCUMENTS = 200;
 
 function documentsIn(folder: string): string[] {
-  const names = pathsUnder(folder);
-  return names
+  return pathsUnder(folder)
     .filter((name) => /\.(?:md|json)$/i.test(name))
     .map((name) => join(folder, name))
     .filter((path) => statsOf(path)?.isFile())
@@ -44,12 +43,8 @@ export function readSettings({ workspace, config, configFiles }: Environment): S
     review: at(gates.review.prompt ?? files.review),
   };
   const prompt = (role: keyof typeof paths): string => readTextIfPresent(paths[role])?.trim() || DEFAULT_PROMPTS[role];
-  const settings = [
-    ...configFiles,
-    at(".ralph/ralph.toml"),
-    ...Object.values(paths),
-    at(config.authorization.permissions_file),
-  ];
+  const permissionsFile = at(config.authorization.permissions_file);
+  const settings = [...configFiles, at(".ralph/ralph.toml"), ...Object.values(paths), permissionsFile];
   return {
     prompts: { build: prompt("build"), plan: prompt("plan"), judge: prompt("judge"), review: prompt("review") },
     permissions: loadPermissions(root, config),

@@ -6,17 +6,19 @@ import { oneLine } from "@ralph/core/system/text";
 import type { Agents } from "../agent/agents.ts";
 import type { TurnResult } from "../agent/driver.ts";
 import { withTreeUnchanged } from "../git/read-only.ts";
-import type { Project } from "../project.ts";
+import type { PromptSources } from "../prompt/build-prompt.ts";
 import { opinionPrompt } from "../prompt/opinion-prompt.ts";
 import { lastLine } from "../prompt/signals.ts";
 import { type Change, type Check, CUT_SHORT } from "./pipeline.ts";
+
+type Words = Record<"name" | "yes" | "no", string>;
 
 /** With more, the command would not fit. */
 const MOST_PATH_ARGUMENTS = 500;
 
 /** Reads whatever an agent wrote, where it is switched on. The judge also decides a claim that nothing else can. */
-export function opinionCheck(role: "judge" | "review", project: Project, instructions: string, agents: Agents): Check {
-  const { llm_judge, review } = project.config.gates;
+export function opinionCheck(role: "judge" | "review", sources: PromptSources, agents: Agents): Check {
+  const { llm_judge, review } = sources.config.gates;
   const { enabled, agent, max_diff_chars: maxDiffBytes } = role === "judge" ? llm_judge : review;
   const words =
     role === "judge"
@@ -30,7 +32,7 @@ export function opinionCheck(role: "judge" | "review", project: Project, instruc
       const decidesAlone = role === "judge" && change.isUnproven;
       if (!byAgent || !(enabled || decidesAlone)) return { results: [], failure: null };
       const diff = await diffOf(change);
-      const prompt = opinionPrompt(project, { ...byAgent, ...words, instructions, tasks, results, diff, maxDiffBytes });
+      const prompt = opinionPrompt(sources, { ...byAgent, ...words, role, tasks, results, diff, maxDiffBytes });
 
       const { emit } = context;
       const check = { kind: role, command: agentName ?? agents.pool.main.name };
@@ -58,11 +60,8 @@ async function diffOf({ checkout: { dir }, base, paths }: Change): Promise<strin
 }
 
 /** Only a verdict on the last line passes: silence and an echoed prompt do not. */
-function objectionIn(
-  { finalText, timedOut, failure }: TurnResult,
-  prompt: string,
-  { name, yes, no }: Record<"name" | "yes" | "no", string>,
-): Failure | null {
+function objectionIn(reply: TurnResult, prompt: string, { name, yes, no }: Words): Failure | null {
+  const { finalText, timedOut, failure } = reply;
   const normal = (line: string): string => line.replace(/\s+/g, "").toLowerCase();
   const verdict = normal(lastLine(finalText));
   const trouble = timedOut ?? failure?.message;

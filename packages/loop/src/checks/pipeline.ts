@@ -44,12 +44,12 @@ export interface Check {
 export type CheckPipeline = (change: Change, context: ExecContext) => Promise<Finding | typeof CUT_SHORT>;
 
 /** Runs the checks in turn. The first failure gives the reason, and the output is that of all. */
-export function checkPipeline(checks: readonly Check[], { failFast }: { failFast: boolean }): CheckPipeline {
+export function checkPipeline(checks: readonly Check[], { fail_fast }: { fail_fast: boolean }): CheckPipeline {
   return async (change, context) => {
     const results: CommandResult[] = [];
     const failures: Failure[] = [];
     for (const check of checks) {
-      if (failures.length > 0 && (failFast || !check.isFree)) break;
+      if (failures.length > 0 && (fail_fast || !check.isFree)) break;
       const finding = await check.run(change, context, results);
       if (finding === CUT_SHORT) return CUT_SHORT;
       results.push(...finding.results);

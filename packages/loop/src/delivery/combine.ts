@@ -48,7 +48,7 @@ export async function combine(
 ): Promise<CheckedTree | { reason: string }> {
   const { config, lane, ledger, emit } = place;
   const [first] = findEntries(ledger, passedKeys(lane));
-  const taskContext = contextFor(place, context.recorder, first?.task ?? null, lane.record.iteration);
+  const taskContext = contextFor(place, context.recorder, lane.record.iteration, first?.task);
   const account: Account = { usage: { costUsd: null, tokens: 0 } };
   const merge: Merge = { ...sides, ...(await startMerge(place, sides.target)), byAgent: null };
   const mostTries = config.parallel.max_mend_attempts;
@@ -60,9 +60,8 @@ export async function combine(
     if ("checked" in finding || tries >= mostTries) return finding;
     lane.startMerge(sides.tip);
     inform(emit, `The agent is to fix this (try ${tries + 1} of ${mostTries}): ${finding.reason}`);
-    const fix = await fixMerge(place, combiner.agents, { ...sides, failure: finding, account }, taskContext).finally(
-      book,
-    );
+    const job = { ...sides, failure: finding, account };
+    const fix = await fixMerge(place, combiner.agents, job, taskContext).finally(book);
     if (!fix || "setback" in fix) return { reason: `${finding.reason} (not fixed: ${fix?.setback ?? whyEnded()})` };
     const mergeProblem = merge.byAgent?.mergeProblem ?? finding.reason;
     merge.byAgent = { request: lane.worktree.prompt, mergeProblem, report: fix.report, account };

@@ -7,11 +7,8 @@ import { differingPaths } from "../git/status.ts";
 import type { Sides } from "./git-merge.ts";
 
 /** Finds a file put back as it was before both sides, the branch's version put over the target's, or nothing merged at all. */
-export async function findDroppedWork(
-  { dir, own }: Checkout,
-  { target, tip }: Sides,
-  tree: string,
-): Promise<Failure | null> {
+export async function findDroppedWork({ dir, own }: Checkout, sides: Sides, tree: string): Promise<Failure | null> {
+  const { target, tip } = sides;
   const base = await git(dir, ["merge-base", target, tip]);
   const changes = async (from: string, to: string): Promise<string[]> =>
     (await differingPaths(dir, from, to)).filter((path) => !own.has(path));
@@ -26,18 +23,14 @@ export async function findDroppedWork(
     brought.length === 0 ? ofBranch : [...new Set([...ofTarget, ...ofBranch])].filter((path) => !ofResult.has(path));
   for (const path of ofTarget) {
     const isBranchVersion = ofResult.has(path) && !unlikeBranch.has(path) && brought.includes(path);
-    if (isBranchVersion && (await takesBack(dir, path, [base, target, tree]))) dropped.push(path);
+    if (isBranchVersion && (await takesBack(dir, path, base, target, tree))) dropped.push(path);
   }
   if (dropped.length === 0) return null;
   return { reason: `the fix dropped one side's changes to ${listSome(dropped)}`, output: dropped.join("\n") };
 }
 
 /** Whether the second step undoes a line of the first. The branch may well have made the target's change too. */
-async function takesBack(
-  dir: string,
-  path: string,
-  [first, second, third]: [string, string, string],
-): Promise<boolean> {
+async function takesBack(dir: string, path: string, first: string, second: string, third: string): Promise<boolean> {
   const changedLines = async (from: string, to: string): Promise<string[]> => {
     const patch = await git(dir, ["diff-tree", "-p", "--text", "--unified=0", from, to, "--", path]);
     return patch.slice(patch.indexOf("\n@@")).match(/^[+-].*\S.*/gm) ?? [];

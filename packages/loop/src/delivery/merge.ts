@@ -31,6 +31,7 @@ interface Setback {
 }
 
 const CUT_SHORT: Setback = { status: "queued", detail: null };
+const forReview = (detail: string): Setback => ({ status: "needs_review", detail });
 
 /** The user may commit while the gates run; the merge is then made again on the new tip. */
 const MOST_ROUNDS = 3;
@@ -45,7 +46,7 @@ export async function mergeLane(place: Worktree, merger: Merger): Promise<void> 
   const setback = await tryMerge(place, merger).catch((error: unknown): Setback => {
     // Trouble with one branch must not end the run that happens to merge it.
     if (!(error instanceof RalphError) || lane.state.phase === "landing" || lane.state.phase === "landed") throw error;
-    return { status: "needs_review", detail: oneLine(error.message, 400) };
+    return forReview(oneLine(error.message, 400));
   });
   if (!setback) return;
   const { status, detail } = setback;
@@ -69,11 +70,7 @@ async function tryMerge(place: Worktree, merger: Merger): Promise<Setback | null
 
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const { target, obstacle } = await lookAtTarget(place, tip);
-    if (!target)
-      return {
-        status: "needs_review",
-        detail: `its target ${branch} is gone; a retry merges it into the checkout's branch`,
-      };
+    if (!target) return forReview(`its target ${branch} is gone; a retry merges it into the checkout's branch`);
     if (obstacle) return waitFor(obstacle);
     if (round === 0) {
       appendMergeEvent(workspace.projectRoot, lane.id, { type: "merging", pid: process.pid });
@@ -82,8 +79,7 @@ async function tryMerge(place: Worktree, merger: Merger): Promise<Setback | null
     lane.startMerge(tip);
     const sides = { target, tip };
     const combined = await withLog(place, `merge-${lane.id}`, (context) => combine(place, merger, sides, context));
-    if ("reason" in combined)
-      return place.launcher.signal.aborted ? CUT_SHORT : { status: "needs_review", detail: combined.reason };
+    if ("reason" in combined) return place.launcher.signal.aborted ? CUT_SHORT : forReview(combined.reason);
 
     const outcome = await land(place, { ...combined, ...sides });
     if (outcome === "landed") return merger.gates.accept(combined.results).then(() => null);
@@ -94,15 +90,12 @@ async function tryMerge(place: Worktree, merger: Merger): Promise<Setback | null
 }
 
 /** The commit to merge with. Looking for obstacles first spares gates and agent a merge that could not land. */
-async function lookAtTarget(
-  place: OpenWorktree,
-  tip: string,
-): Promise<{ target: string | null; obstacle?: string | null }> {
+async function lookAtTarget(place: OpenWorktree, tip: string): Promise<{ target?: string; obstacle?: string | null }> {
   const { workspace, lane, checkout } = place;
   const branch = lane.worktree.target;
   const status = await readStatus(workspace.root);
   const target = status.branch === branch ? status.head : await commitOf(workspace.root, `refs/heads/${branch}`);
-  if (!target) return { target };
+  if (!target) return {};
   const isUsers = (path: string): boolean => !checkout.own.has(path);
   const mayCollide = status.entries.some(({ path }) => isUsers(path)) || status.ignored.some(isUsers);
   const paths = mayCollide ? (await differingPaths(workspace.root, `${target}...${tip}`)).filter(isUsers) : [];

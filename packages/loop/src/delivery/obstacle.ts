@@ -7,12 +7,7 @@ import { isIgnored, type Status } from "../git/status.ts";
 import { uncheckedWork } from "../workplace/worktree/good-tip.ts";
 
 /** Why the checkout cannot take changes to `paths` now, if it cannot. Nothing of the user's is ever moved. */
-export function findObstacle(
-  workspace: Workspace,
-  target: string,
-  status: Status,
-  paths: readonly string[],
-): string | null {
+export function findObstacle(workspace: Workspace, target: string, status: Status, paths: string[]): string | null {
   const { root } = workspace;
   const operation = unfinishedOperation(root);
   if (operation) return `the checkout has a git ${operation} in progress`;
@@ -20,9 +15,8 @@ export function findObstacle(
   const work = uncheckedWork(workspace, status.head ?? "");
   if (work) return `the checkout holds unchecked work on "${oneLine(work.title, 60)}"`;
   const inTheWay = filesInTheWay(root, status, paths);
-  return inTheWay.length > 0
-    ? `uncommitted changes to ${listSome(inTheWay)} are in the way; commit or move them`
-    : null;
+  if (inTheWay.length === 0) return null;
+  return `uncommitted changes to ${listSome(inTheWay)} are in the way; commit or move them`;
 }
 
 function foldersAbove(path: string): string[] {

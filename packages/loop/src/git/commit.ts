@@ -7,9 +7,11 @@ import type { Checkout, Survey } from "./checkout.ts";
 import { dropFromCommits, lastPushed, pathsTouchedBy, resetPaths } from "./history.ts";
 import { isIgnored, parseStatus, pathsIn, readStatus, STATUS, type Status } from "./status.ts";
 
+type IsWanted = (ownPath: string) => boolean;
+
 export interface OwnFilesInCommit {
   /** Ralph's own files that go in too, where git tracks them. */
-  isWanted(ownPath: string): boolean;
+  isWanted: IsWanted;
   /** Files that Ralph has written since the survey. */
   writtenSince: string[];
 }
@@ -64,11 +66,7 @@ export async function commitTask(checkout: Checkout, request: CommitRequest): Pr
 }
 
 /** Takes the user's untouched files, and those of Ralph's that are not wanted, out of the agent's commits. */
-export async function dropStrays(
-  checkout: Checkout,
-  baseline: Baseline,
-  isWanted: (ownPath: string) => boolean,
-): Promise<void> {
+export async function dropStrays(checkout: Checkout, baseline: Baseline, isWanted: IsWanted): Promise<void> {
   const committed = await pathsTouchedBy(checkout.dir, ["--first-parent", "--no-merges", `${baseline.head}..HEAD`]);
   const before = committed.some(checkout.own.has) ? await pathsIn(checkout.dir, baseline.head) : new Set();
   const strays = committed.filter((path) =>

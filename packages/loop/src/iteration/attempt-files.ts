@@ -11,12 +11,8 @@ import type { Verdict } from "./verdict.ts";
 
 /** Where the iteration started from, for whoever looks into it later. */
 export function anchorText(task: Task, attempt: Attempt, { branch, head, changes }: Survey): string {
-  const tree = [
-    `Branch: ${branch}`,
-    `Commit: ${head}`,
-    `Agent: ${attempt.agent}`,
-    `Unfinished changes: ${listSome(changes, 100) || "none"}`,
-  ];
+  const unfinished = listSome(changes, 100) || "none";
+  const tree = [`Branch: ${branch}`, `Commit: ${head}`, `Agent: ${attempt.agent}`, `Unfinished changes: ${unfinished}`];
   return `${joinParts([`# Iteration ${attempt.iteration}`, describeTask(task), tree.join("\n")])}\n`;
 }
 

@@ -6,7 +6,6 @@ import type { Survey } from "../git/checkout.ts";
 import { watchGateWrites } from "../git/gate-writes.ts";
 import { hasOwnProof } from "../tasks/added-verify.ts";
 import { areLastOpen, findEntry } from "../tasks/entries.ts";
-import type { Workplace } from "../workplace/workplace.ts";
 import type { Findings } from "./inspect.ts";
 import type { Iteration } from "./open.ts";
 import { proveOtherTicks, settleOtherTicks } from "./other-ticks.ts";
@@ -22,13 +21,11 @@ export interface CheckedClaim {
   noteGateWrites(): Promise<void>;
 }
 
-/** Decides a claim on facts alone. `request` is the user's prompt, where that is the task. */
+/** Decides a claim on facts alone.  */
 export async function checkClaim(
-  place: Workplace,
-  checks: CheckPipeline,
-  { entry: first, work, attempt, account, context }: Iteration,
+  { place, entry: first, work, attempt, account, context }: Iteration,
   { survey, marks, report }: Findings,
-  request: string | null,
+  checks: CheckPipeline,
 ): Promise<CheckedClaim | Ruling> {
   const { lane, checkout, ledger } = place;
   lane.startChecks(work, attempt);
@@ -47,7 +44,7 @@ export async function checkClaim(
     isLast: areLastOpen(ledger, [work.key, ...passedKeys(lane.record)]),
     excusedGates: await place.excusedGates(),
     isUnproven: !hasOwnProof(entry) && !(await hasChanged(place, work, survey)),
-    byAgent: { request, asked: work.asked, report, account },
+    byAgent: { asked: work.asked, report, account },
   };
   const finding = obstacle ? { results: [], failure: { reason: obstacle, output: "" } } : await checks(change, context);
   if (finding !== CUT_SHORT && !finding.failure) {
@@ -56,7 +53,6 @@ export async function checkClaim(
   }
   await noteGateWrites();
   await settleOtherTicks(place, context, marks, survey, work);
-  return finding === CUT_SHORT
-    ? { outcome: "cut_short" }
-    : { outcome: "refused", failure: finding.failure ?? undefined };
+  if (finding === CUT_SHORT) return { outcome: "cut_short" };
+  return { outcome: "refused", failure: finding.failure ?? undefined };
 }

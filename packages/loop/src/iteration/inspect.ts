@@ -1,6 +1,6 @@
 import { oneLine } from "@ralph/core/system/text";
 import type { Marks } from "../tasks/list-guard.ts";
-import type { Inspection, Workplace } from "../workplace/workplace.ts";
+import type { Inspection } from "../workplace/workplace.ts";
 import { saveEvidence } from "./evidence.ts";
 import type { Iteration } from "./open.ts";
 import { settleOtherTicks } from "./other-ticks.ts";
@@ -21,12 +21,8 @@ export interface Findings extends Inspection {
 }
 
 /** `turn` is null for a claim that an earlier iteration made. */
-export async function inspectTurn(
-  place: Workplace,
-  iteration: Iteration,
-  turn: FinishedTurn | null,
-): Promise<Findings> {
-  const { entry, work, attempt, before, fingerprint } = iteration;
+export async function inspectTurn(iteration: Iteration, turn: FinishedTurn | null): Promise<Findings> {
+  const { place, entry, work, attempt, before, fingerprint } = iteration;
   const inspection = await place.inspect(work, attempt);
   const marks = await place.readMarks(work, inspection);
   const { head, changes } = inspection.survey;
@@ -48,18 +44,12 @@ function setbackOf({ cutShort, excused, timedOut, failure }: FinishedTurn): Ruli
   if (timedOut) return { outcome: "timed_out", failure: { reason: `timeout: ${timedOut}`, output: "" } };
   if (!failure) return null;
   const { message } = failure;
-  return {
-    outcome: "crashed",
-    failure: { reason: oneLine(message, 300), output: message.length > 300 ? message : "" },
-  };
+  const output = message.length > 300 ? message : "";
+  return { outcome: "crashed", failure: { reason: oneLine(message, 300), output } };
 }
 
 /** The ruling on an iteration that has no claim to check. */
-export async function withoutClaim(
-  place: Workplace,
-  { work, context }: Iteration,
-  findings: Findings,
-): Promise<Ruling> {
+export async function withoutClaim({ place, work, context }: Iteration, findings: Findings): Promise<Ruling> {
   const { marks, survey, setback, undone, claimed, progressed } = findings;
   await settleOtherTicks(place, context, marks, survey, work);
   if (setback) return setback;

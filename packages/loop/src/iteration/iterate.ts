@@ -16,22 +16,22 @@ export async function iterate(tools: IterationTools, entry: Entry, agent: Agent)
   const iteration = await openIteration(place, entry, agent);
   try {
     // Agent: a claim that a stop or a crash left unchecked needs no second call.
-    const turn = iteration.hasClaim ? null : await takeTurn(tools, iteration, agent);
+    const turn = iteration.hasClaim ? null : await takeTurn(iteration, agent, tools);
 
     // Inspect: undo what is not allowed, and see what was changed and claimed.
-    const findings = await inspectTurn(place, iteration, turn);
+    const findings = await inspectTurn(iteration, turn);
 
     // Check and commit: only a claim is checked, and only one that passes is committed.
     let ruling: Ruling;
     if (findings.claimStands) {
-      const checked = await checkClaim(place, checks, iteration, findings, tools.prompts.prompt);
-      ruling = "outcome" in checked ? checked : await commitClaim(place, delivery, iteration, checked);
+      const checked = await checkClaim(iteration, findings, checks);
+      ruling = "outcome" in checked ? checked : await commitClaim(iteration, checked, delivery);
     } else {
-      ruling = await withoutClaim(place, iteration, findings);
+      ruling = await withoutClaim(iteration, findings);
     }
 
     // Record: book the result, and hand the commit over, keep the work or block the task.
-    return await recordVerdict(place, delivery, iteration, { ...ruling, progressed: findings.progressed });
+    return await recordVerdict(iteration, { ...ruling, progressed: findings.progressed }, delivery);
   } finally {
     iteration.context.recorder.close();
   }

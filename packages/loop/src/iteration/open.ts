@@ -26,6 +26,7 @@ export interface IterationTools {
 }
 
 export interface Iteration {
+  place: Workplace;
   /** The task as it was when the iteration began. */
   entry: Entry;
   work: Work;
@@ -65,6 +66,7 @@ export async function openIteration(place: Workplace, entry: Entry, agent: Agent
   });
   recorder.context("ANCHOR.md", anchorText(task, attempt, before));
   const account = { usage: attempt, onChange: () => lane.saveSpending() };
-  const context = contextFor(place, recorder, task, iteration);
-  return { entry, work, attempt, before, fingerprint: checkout.fingerprint(before), hasClaim, account, context };
+  const context = contextFor(place, recorder, iteration, task);
+  const fingerprint = checkout.fingerprint(before);
+  return { place, entry, work, attempt, before, fingerprint, hasClaim, account, context };
 }

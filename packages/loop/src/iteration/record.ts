@@ -1,22 +1,20 @@
 import type { Config } from "@ralph/core/config/schema";
-import type { Attempt, Work } from "@ralph/core/state/lane";
 import type { Failure, TaskRecord } from "@ralph/core/state/schema";
 import { count } from "@ralph/core/system/text";
 import type { Delivery } from "../delivery/delivery.ts";
 import { findEntry } from "../tasks/entries.ts";
 import { appendProgress } from "../tasks/progress.ts";
 import { setAside } from "../workplace/set-aside.ts";
-import type { Workplace } from "../workplace/workplace.ts";
 import { saveAttempt } from "./attempt-files.ts";
 import { book } from "./book.ts";
+import type { Iteration } from "./open.ts";
 import type { Verdict } from "./verdict.ts";
 
 /** Acts on an iteration's verdict. Every step may be repeated, since a crash can fall between any two. */
 export async function recordVerdict(
-  place: Workplace,
-  delivery: Pick<Delivery, "accept">,
-  { work, attempt, endedMs = Date.now() }: { work: Work; attempt: Attempt; endedMs?: number },
+  { place, work, attempt, endedMs = Date.now() }: Pick<Iteration, "place" | "work" | "attempt"> & { endedMs?: number },
   verdict: Verdict,
+  delivery: Pick<Delivery, "accept">,
 ): Promise<Verdict> {
   const { workspace, config, lane, ledger, emit } = place;
   const { outcome, failure, committed } = verdict;

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import type { Attempt, Work } from "@ralph/core/state/lane";
+import type { Attempt, LaneState, Work } from "@ralph/core/state/lane";
 import type { Ledger } from "@ralph/core/state/ledger";
 import { unlessMissing } from "@ralph/core/system/errno";
 import { statsOf } from "@ralph/core/system/files";
@@ -23,17 +23,16 @@ import type { Verdict } from "./verdict.ts";
 
 /** Closes the iteration that a crash or an error left open in this lane, if any, from the journal and from git. */
 export async function recoverIteration(place: Workplace, delivery: Delivery): Promise<Verdict | null> {
-  const { workspace, lane, checkout, ledger, emit } = place;
+  const { workspace, lane, ledger, emit } = place;
   await finishSettingAside(place);
   const { state } = lane;
   if (!("attempt" in state)) return null;
   const { work, attempt } = state;
   const endedMs = unlessMissing(() => statSync(logFileOf(workspace.root, attempt.id)).mtimeMs) ?? attempt.startedMs;
-  const record = (verdict: Verdict): Promise<Verdict> => recordVerdict(place, delivery, { ...state, endedMs }, verdict);
+  const record = (verdict: Verdict): Promise<Verdict> => recordVerdict({ place, ...state, endedMs }, verdict, delivery);
 
   if (state.phase === "committing") {
-    const commit = await findCommit(checkout.dir, work.baseline.head, sealTrailer(attempt, state.seal));
-    const committed = commit && { ...(await finishCommit(place, work, attempt, commit)), alsoDone: state.alsoDone };
+    const committed = await finishCommit(place, state);
     if (committed) return record({ outcome: delivery.outcome, progressed: true, committed });
   }
   const booked = bookedSetback(ledger, work, attempt);
@@ -51,19 +50,21 @@ function bookedSetback(ledger: Ledger, work: Work, attempt: Attempt): Verdict | 
   return { outcome, progressed: past?.progress_made === true, failure: findEntry(ledger, work.key)?.record.failure };
 }
 
+/** Null where the commit was not made. */
 async function finishCommit(
   { checkout, afterCommit }: Workplace,
-  work: Work,
-  attempt: Attempt,
-  found: string,
-): Promise<Omit<TaskCommit, "alsoDone">> {
+  { work, attempt, seal, alsoDone }: Extract<LaneState, { phase: "committing" }>,
+): Promise<TaskCommit | null> {
+  const found = await findCommit(checkout.dir, work.baseline.head, sealTrailer(attempt, seal));
+  if (!found) return null;
   const message = await git(checkout.dir, ["log", "-1", "--no-show-signature", "--format=%B", found]);
   let status = await readStatus(checkout.dir);
   const usersEdits = status.entries.some(({ kind, path }) => kind !== "untracked" && isNewer(checkout, attempt, path));
   const mayAmend = status.head === found && !usersEdits;
   if (mayAmend) status = await takeInRewrites(checkout, work.baseline);
   afterCommit(status);
-  return { commit: mayAmend ? status.head : found, verified: message.includes("\nRalph-Verified: true"), results: [] };
+  const verified = message.includes("\nRalph-Verified: true");
+  return { commit: mayAmend ? status.head : found, verified, alsoDone, results: [] };
 }
 
 /** The user may have worked here since the crash. What is newer than the crash is theirs. */

@@ -13,11 +13,8 @@ import { differingPaths } from "../git/status.ts";
 import type { OpenLane } from "../workplace/workplace.ts";
 
 /** What a gate wrote or another task left does not count, nor a change that git would not store, such as other line ends. */
-export async function hasChanged(
-  place: OpenLane,
-  { baseline, committedEarlier, inherited }: Work,
-  survey: Survey,
-): Promise<boolean> {
+export async function hasChanged(place: OpenLane, work: Work, survey: Survey): Promise<boolean> {
+  const { baseline, committedEarlier, inherited } = work;
   if (committedEarlier) return true;
   if (inherited && inherited === shortHash(place.checkout.fingerprint(survey))) return false;
   const { dir } = place.checkout;

@@ -10,9 +10,9 @@ export type FinishedTurn = Reply & { promised: boolean };
 
 /** Gives the agent its prompt, and waits until it has finished. */
 export async function takeTurn(
-  { place, agents, prompts, steering }: Pick<IterationTools, "place" | "agents" | "prompts" | "steering">,
-  { entry, attempt, before, account, context }: Iteration,
+  { place, entry, attempt, before, account, context }: Iteration,
   agent: Agent,
+  { agents, prompts, steering }: Pick<IterationTools, "agents" | "prompts" | "steering">,
 ): Promise<FinishedTurn> {
   const { eventsFile } = place.launcher;
   const directions = steering.directions(eventsFile);

@@ -21,8 +21,7 @@ const folderOf = (workspace: Workspace): string => storePath(workspace, "kept");
 
 /** Each file that has a copy, as [path from the root, the copy's path]. */
 function copiesIn(workspace: Workspace): [string, string][] {
-  const names = namesIn(folderOf(workspace));
-  return names
+  return namesIn(folderOf(workspace))
     .filter((name) => name.endsWith(".kept"))
     .map((name) => [decodeURIComponent(name.slice(0, -".kept".length)), join(folderOf(workspace), name)]);
 }

@@ -1,13 +1,13 @@
 import type { Task } from "@ralph/core/task-list/task";
 import type { CommandResult } from "../exec/shell-command.ts";
-import type { Project } from "../project.ts";
+import type { PromptSources } from "./build-prompt.ts";
 import { projectNotes } from "./project-context.ts";
 import { bullets, describeTask, fenced, joinParts, section, within, wordingOf } from "./sections.ts";
 
 /** What an agent was asked to do, and what it says that it did. */
 export interface AgentWork {
-  /** The user's prompt, where the work was not on a task list. */
-  request: string | null;
+  /** The user's prompt for a merged branch, which may be another run's. */
+  request?: string | null;
   /** The task in words, as it was first handed out. */
   asked?: string | null;
   /** What was wrong with a merge that the agent was to fix. */
@@ -17,7 +17,7 @@ export interface AgentWork {
 }
 
 interface Question extends AgentWork {
-  instructions: string;
+  role: "judge" | "review";
   tasks: readonly Task[];
   results: readonly CommandResult[];
   diff: string;
@@ -31,12 +31,12 @@ const REPORT_BYTES = 2000;
 const NO_CHANGE =
   "The agent changed nothing, and says that the task was already done. Look at the project and decide whether that is so.";
 
-export function opinionPrompt(project: Project, question: Question): string {
-  const { tasks, asked, mergeProblem, results, diff, yes, no } = question;
+export function opinionPrompt(sources: PromptSources, question: Question): string {
+  const { tasks, request = sources.prompt, asked, mergeProblem, results, diff, yes, no } = question;
   const checks = results.map(
     ({ command, passed }) => `${passed ? "passed" : "failed, as it did before this task"}: \`${command}\``,
   );
-  const budget = project.config.prompt.max_task_chars;
+  const budget = sources.config.prompt.max_task_chars;
   const firstWording =
     asked && !tasks.some((task) => wordingOf(task) === asked)
       ? `Accept less than this only where other tasks in the list now cover the rest.\n\n${within(asked, budget, "start")}`
@@ -45,9 +45,9 @@ export function opinionPrompt(project: Project, question: Question): string {
     mergeProblem &&
     `The work did not fit newer work by others (${mergeProblem}), and an agent has edited it to fit. The change below is all that would be added to their work. It must still do the task, and must not undo theirs.`;
   const parts = [
-    question.instructions,
-    projectNotes(project),
-    section("The task", question.request ?? within(joinParts(tasks.map(describeTask)), budget, "start")),
+    sources.settings.prompts[question.role],
+    projectNotes(sources),
+    section("The task", request ?? within(joinParts(tasks.map(describeTask)), budget, "start")),
     section("The task as it read before it was edited during the work", firstWording),
     section("This is a merge", merge ?? ""),
     section("Checks that Ralph ran", bullets(checks) || "None."),

@@ -38,14 +38,13 @@ export function previewRun(request: RunRequest): Preview {
   const sources = { ...request, prompt, settings: readSettings(request), redGates: new Map<string, string>() };
   const directions = new Steering(workspace.projectRoot).directions();
   const changes = workOf(own)?.lastChanges ?? [];
+  const assignment = entry && { task: entry.task, list, directions, failure: entry.record.failure, changes };
   return {
     task: entry?.task ?? null,
     agent: agent.name,
     argv: agent.argv(new Budget(config.loop, ledger).moneyLeft(spent)),
     gates: config.gates.commands,
     limits: describeLimits(config.loop),
-    prompt: entry
-      ? buildPrompt(sources, { task: entry.task, list, directions, failure: entry.record.failure, changes })
-      : null,
+    prompt: assignment ? buildPrompt(sources, assignment) : null,
   };
 }

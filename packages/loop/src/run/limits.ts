@@ -53,11 +53,8 @@ export class Limits {
   /** The limit that forbids one more iteration. */
   reached(): Ending | null {
     const { max_iterations, no_progress_limit } = this.#loop;
-    if (this.#idleStreak >= no_progress_limit)
-      return {
-        reason: "no_progress",
-        message: `Stalled: ${count(this.#idleStreak, "iteration")} in a row changed nothing`,
-      };
+    const message = `Stalled: ${count(this.#idleStreak, "iteration")} in a row changed nothing`;
+    if (this.#idleStreak >= no_progress_limit) return { reason: "no_progress", message };
     if (this.iterations < max_iterations) return null;
     return { reason: "max_iterations", message: `Reached the limit of ${count(max_iterations, "iteration")}` };
   }

@@ -1,5 +1,5 @@
 // The one place that knows which workplace goes with which delivery.
-import { type LaneRecord, sourceKey } from "@ralph/core/state/lane";
+import { sourceKey } from "@ralph/core/state/lane";
 import { Ledger } from "@ralph/core/state/ledger";
 import { type Delivery, directDelivery } from "../delivery/delivery.ts";
 import { queuedDelivery } from "../delivery/queued-delivery.ts";
@@ -7,7 +7,6 @@ import type { Emit } from "../events.ts";
 import { Checkout } from "../git/checkout.ts";
 import { ownFilesOf } from "../git/own-files.ts";
 import { recoverIteration } from "../iteration/recover.ts";
-import type { Verdict } from "../iteration/verdict.ts";
 import { Lane } from "../journal/lane.ts";
 import type { WorktreeLane } from "../journal/worktree-lane.ts";
 import { inPlace } from "../workplace/in-place.ts";
@@ -39,7 +38,7 @@ export function openWorktree(run: Run, lane: WorktreeLane, loop = run.loop, emit
 
 function openLane<L extends Lane>(run: Run, lane: L, emit: Emit): OpenLane<L> {
   const { workspace, config } = run;
-  const { source }: LaneRecord = lane.record;
+  const { source } = lane.record;
   const own = ownFilesOf(workspace.root, config, source, run.guards.backups.settings);
   const ledger = sourceKey(source) === sourceKey(run.source) ? run.ledger : new Ledger(workspace, source);
   return { workspace, config, lane, ledger, emit, checkout: new Checkout(lane.dir, own, run.copies) };
@@ -50,10 +49,7 @@ function launcherOf({ exec, lifetime }: Run, { id, presence }: AnnouncedLoop): L
 }
 
 /** Closes what a crash left open in the lane. A task that this blocks counts as it would have then. */
-export async function recoverLane(
-  run: Pick<Run, "lifetime" | "limits">,
-  { place, delivery }: ActiveLane,
-): Promise<void> {
-  const verdict: Verdict | null = await recoverIteration(place, delivery);
+export async function recoverLane(run: Pick<Run, "lifetime" | "limits">, lane: ActiveLane): Promise<void> {
+  const verdict = await recoverIteration(lane.place, lane.delivery);
   if (verdict) run.lifetime.end(run.limits.noteTaskEnd(verdict));
 }

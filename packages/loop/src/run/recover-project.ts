@@ -31,8 +31,7 @@ export async function recoverProject(run: Run): Promise<string> {
     if (!active.place.lane.work) active.place.lane.finishTask();
   }
   // Taking the lock also waits for a merge that began before this run had the checkout.
-  if (mayTouchCheckout(run))
-    await run.queue.withLock(async () => void (mayTouchCheckout(run) && (await recoverWorktrees(run))));
+  if (mayTouchCheckout(run)) await run.queue.withLock(() => recoverWorktrees(run));
   // An agent in a busy checkout may be on any branch just now.
   const busyBranch = run.primary ? undefined : Lane.inPlace(workspace, run.source).work?.baseline.branch;
   return busyBranch ?? requireCommittable(workspace.root, await readStatus(workspace.root));
@@ -41,7 +40,7 @@ export async function recoverProject(run: Run): Promise<string> {
 /** Leaves each worktree so that it can be taken up, merged or forgotten. */
 async function recoverWorktrees(run: Run): Promise<void> {
   const { workspace, ledger, loop } = run;
-  for (const lane of WorktreeLane.all(workspace)) {
+  for (const lane of mayTouchCheckout(run) ? WorktreeLane.all(workspace) : []) {
     // Its owner lives, so it was another loop that died while landing it.
     if (isOwned(lane.record)) await resumeLanding(openWorktree(run, lane).place);
     const isOurs = await ledger.exclusively(() => {

@@ -7,15 +7,12 @@ import { safeName } from "../git/refs.ts";
 
 /** With `auto_cleanup_stale`, deletes the attempt records of tasks that are done or no longer in the list. */
 export function pruneAttempts(config: Config, ledger: Ledger): void {
-  const { auto_cleanup_stale, protect_current_task, protect_recent_hours } = config.state;
+  const { auto_cleanup_stale, protect_current_task: keepsCurrent, protect_recent_hours } = config.state;
   const { entries, state, list } = ledger.read();
   if (!auto_cleanup_stale || !list) return;
   const folder = join(ledger.workspace.root, ".ralph", "attempts");
-  const kept = new Set(
-    entries
-      .filter(({ task }) => task.status !== "done" || (protect_current_task && task.id === state.task_id))
-      .map(({ task }) => safeName(task.id)),
-  );
+  const inUse = entries.filter(({ task }) => task.status !== "done" || (keepsCurrent && task.id === state.task_id));
+  const kept = new Set(inUse.map(({ task }) => safeName(task.id)));
   const cutoffMs = Date.now() - protect_recent_hours * 3_600_000;
   for (const entry of unlessMissing(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
     const path = join(folder, entry.name);

@@ -25,6 +25,8 @@ interface Orders {
   name: string | undefined;
 }
 
+type WatchedRun = Pick<RunNote, "id" | "tag" | "source">;
+
 /** Sees to it that nothing which a killed run had started outlives it. */
 interface Watch {
   /** Puts the run on record. From here on, an end without `close` counts as a crash. */
@@ -32,11 +34,7 @@ interface Watch {
   close(): void;
 }
 
-export function createWatch(
-  environment: Environment,
-  run: Pick<RunNote, "id" | "tag" | "source">,
-  exec: Executor,
-): Watch {
+export function createWatch(environment: Environment, run: WatchedRun, exec: Executor): Watch {
   const { workspace } = environment;
   let dismiss: (() => void) | undefined;
   let timer: NodeJS.Timeout | undefined;
@@ -67,10 +65,7 @@ export function createWatch(
  * Starts a shell that waits on a pipe from this process. If the pipe closes without a word, this
  * process was killed, and the shell becomes `ralph __reap`. Gives the function that dismisses it.
  */
-function startWatchdog(
-  { workspace, config, ralphArgv, env }: Environment,
-  { id, tag }: Pick<RunNote, "id" | "tag">,
-): () => void {
+function startWatchdog({ workspace, config, ralphArgv, env }: Environment, { id, tag }: WatchedRun): () => void {
   const orders: Orders = { workspace, loopId: id, tag, notify: config.notify, name: config.core.project_name };
   const [node, script] = ralphArgv;
   const child = spawn("/bin/sh", ["-c", WATCH_SCRIPT], {

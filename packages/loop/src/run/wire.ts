@@ -35,17 +35,10 @@ export function wireRun(request: RunRequest, job: Job & Pick<Run, "primary">, op
   const budget = new Budget(config.loop, ledger);
   const agents = new Agents(() => new AgentPool(request), config.loop, budget, lifetime);
   const gates = new Gates(config.gates, ledger);
-
+  const prompts = { ...project, settings, prompt, promptNotes, redGates: gates.red };
+  const [judge, reviewer] = [opinionCheck("judge", prompts, agents), opinionCheck("review", prompts, agents)];
   // What every claim and every merge must pass, in this order.
-  const checks = checkPipeline(
-    [
-      gates.check,
-      verifyCheck(config.gates),
-      opinionCheck("judge", project, settings.prompts.judge, agents),
-      opinionCheck("review", project, settings.prompts.review, agents),
-    ],
-    { failFast: config.gates.fail_fast },
-  );
+  const checks = checkPipeline([gates.check, verifyCheck(config.gates), judge, reviewer], config.gates);
 
   const busyLanes = new Set<string>();
   const isCheckoutInUse = (): boolean => busyLanes.has(IN_PLACE) && Boolean(lanes.get(workspace, IN_PLACE)?.holds);
@@ -64,9 +57,8 @@ export function wireRun(request: RunRequest, job: Job & Pick<Run, "primary">, op
   const run: Run = {
     ...project,
     ...parts,
-    ...{ source, primary, lifetime, budget, agents, gates, checks, queue, busyLanes },
+    ...{ source, primary, lifetime, budget, agents, gates, checks, queue, prompts, busyLanes },
     limits: new Limits(config.loop),
-    prompts: { ...project, settings, prompt, promptNotes, redGates: gates.red },
     steering: new Steering(workspace.projectRoot, loop.presence.eventsFile),
     guards: { permissions, backups, presence: loop.presence },
     copies: new FileCopies(workspace),

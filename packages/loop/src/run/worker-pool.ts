@@ -9,9 +9,7 @@ export class WorkerPool {
   atWork = 0;
   readonly #news = new EventEmitter().setMaxListeners(0);
 
-  wakeIdle(): void {
-    this.#news.emit("change");
-  }
+  readonly wakeIdle = (): void => void this.#news.emit("change");
 
   /** Waits until there may be something new to take. */
   async idle(): Promise<void> {

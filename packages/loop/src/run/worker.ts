@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Entry } from "@ralph/core/state/entries";
 import { IN_PLACE, passedKeys } from "@ralph/core/state/lane";
-import type { Emit } from "../events.ts";
 import { iterate } from "../iteration/iterate.ts";
 import { WorktreeLane } from "../journal/worktree-lane.ts";
 import { findEntry } from "../tasks/entries.ts";
@@ -15,132 +14,112 @@ import { WorkerPool } from "./worker-pool.ts";
 
 const PAUSED_POLL_MS = 50;
 
+interface WorkerSetup {
+  scope: Scope;
+  pool: WorkerPool;
+  /** 0 where the run has one worker only. */
+  number: number;
+  /** Where its tasks go unless they were begun elsewhere. Null gives each task a worktree. */
+  base: ActiveLane | null;
+}
+
 /** Works through the tasks: one at a time in `base`, unless they were begun elsewhere, or in a worktree each. */
 export async function workThroughTasks(run: Run, scope: Scope, base: ActiveLane): Promise<void> {
   const pool = new WorkerPool();
-  const parallel = scope.placement === "parallel";
-  await new Worker(run, scope, pool, 0, base).work({ untilSettled: parallel });
-  if (!parallel) return;
+  await work(run, { scope, pool, number: 0, base });
+  if (scope.placement !== "parallel") return;
   run.busyLanes.delete(IN_PLACE);
-  const { max_workers } = run.config.parallel;
-  const workers = Array.from({ length: max_workers }, (_, index) => new Worker(run, scope, pool, index + 1, null));
+  const numbers = Array.from({ length: run.config.parallel.max_workers }, (_, index) => index + 1);
   // A failing worker ends the run, but the others first finish their iteration.
-  await Promise.all(workers.map((worker) => worker.work().catch(run.lifetime.fail)));
+  await Promise.all(numbers.map((number) => work(run, { scope, pool, number, base: null }).catch(run.lifetime.fail)));
 }
 
-class Worker {
-  readonly #run: Run;
-  readonly #scope: Scope;
-  readonly #pool: WorkerPool;
-  /** 0 where the run has one worker only. */
-  readonly #number: number;
-  /** Where its tasks go unless they were begun elsewhere. Null gives each task a worktree. */
-  readonly #base: ActiveLane | null;
-  readonly #emit: Emit;
-  #current: ActiveLane | null;
-  #toldOfWait = false;
+/** One worker: takes task after task until none is left for it or the run ends. */
+async function work(run: Run, { scope, pool, number, base }: WorkerSetup): Promise<void> {
+  const { lifetime, queue } = run;
+  const emit = run.loop.emitAs(number);
+  /** Before its workers start, a parallel run finishes the task that was left in the checkout, and no other. */
+  const onlyFinishes = scope.placement === "parallel" && base !== null;
+  let current = base;
+  let toldOfWait = false;
   /** The delivery of its last task, which the next one need not wait for. */
-  #delivering: Promise<void> = Promise.resolve();
+  let delivering: Promise<unknown> = Promise.resolve();
 
-  constructor(run: Run, scope: Scope, pool: WorkerPool, number: number, base: ActiveLane | null) {
-    this.#run = run;
-    this.#scope = scope;
-    this.#pool = pool;
-    this.#number = number;
-    this.#base = base;
-    this.#current = base;
-    this.#emit = run.loop.emitAs(number);
-  }
-
-  /** Takes task after task until none is left for it or the run ends; or only until the base's own is settled. */
-  async work({ untilSettled = false } = {}): Promise<void> {
-    const { lifetime } = this.#run;
-    try {
-      while (!lifetime.isEnding() && !(untilSettled && !this.#base?.place.lane.work)) {
-        if (lifetime.control.paused) {
-          await lifetime.whileWaiting(() => sleep(PAUSED_POLL_MS));
-          continue;
-        }
-        const taken = await this.#take();
-        if (taken.kind === "task") await this.#workOn(taken);
-        else if (taken.kind === "wait" && !untilSettled) await this.#wait(taken);
-        else return;
+  try {
+    while (!lifetime.isEnding() && !(onlyFinishes && !base.place.lane.work)) {
+      if (lifetime.control.paused) {
+        await lifetime.whileWaiting(() => sleep(PAUSED_POLL_MS));
+        continue;
       }
-    } finally {
-      await this.#returnToBase().finally(() => this.#delivering);
-      this.#pool.wakeIdle();
+      const taken = await nextTask();
+      if (taken.kind === "task") await workOn(taken.entry, taken.lane);
+      else if (taken.kind === "wait" && !onlyFinishes) await wait(taken.otherLoop);
+      else return;
     }
+  } finally {
+    await returnToBase().finally(() => delivering);
+    pool.wakeIdle();
   }
 
-  async #take(): Promise<Taken> {
-    const run = this.#run;
-    const take = (): Promise<Taken> => takeTask(run, this.#scope, this.#pool, this.#current?.place.lane ?? null);
-    if (await maintainCheckout(run, this.#emit)) this.#base?.place.checkout.remember(null);
-    if (this.#current) await dropOrphanedWork(this.#current, this.#scope);
-    if (!this.#current?.place.lane.work) await this.#returnToBase();
+  async function nextTask(): Promise<Taken> {
+    const take = (): Promise<Taken> => takeTask(run, scope, pool, current?.place.lane ?? null);
+    if (await maintainCheckout(run, emit)) base?.place.checkout.remember(null);
+    if (current) await dropOrphanedWork(current, scope);
+    if (!current?.place.lane.work) await returnToBase();
 
     const taken = await take();
-    if (taken.kind !== "none" || run.lifetime.isEnding()) return taken;
     // A merge that had to wait may be able to land by now, and tasks may depend on it.
-    if (!(await run.queue.process(this.#emit, { retry: "now" }))) return taken;
-    this.#base?.place.checkout.remember(null);
+    if (taken.kind !== "none" || lifetime.isEnding() || !(await queue.process(emit, { retry: "now" }))) return taken;
+    base?.place.checkout.remember(null);
     return take();
   }
 
-  async #wait({ otherLoop }: Extract<Taken, { kind: "wait" }>): Promise<void> {
-    if (otherLoop && !this.#toldOfWait && this.#number <= 1) {
-      const detail = "another loop holds the remaining tasks";
-      this.#emit({ type: "waiting", cause: "other_loop", untilMs: null, detail });
-      this.#toldOfWait = true;
+  async function wait(otherLoop: boolean): Promise<void> {
+    if (otherLoop && !toldOfWait && number <= 1) {
+      emit({ type: "waiting", cause: "other_loop", untilMs: null, detail: "another loop holds the remaining tasks" });
+      toldOfWait = true;
     }
-    await this.#pool.idle();
+    await pool.idle();
   }
 
-  async #workOn({ entry, lane }: Extract<Taken, { kind: "task" }>): Promise<void> {
-    const run = this.#run;
-    if (this.#toldOfWait) this.#emit({ type: "resumed" });
-    this.#toldOfWait = false;
+  async function workOn(entry: Entry, lane: WorktreeLane | null): Promise<void> {
+    if (toldOfWait) emit({ type: "resumed" });
+    toldOfWait = false;
     if (lane) {
       // A loop of its own, so that it can be listed, followed and steered.
-      const loop = await announce(run, { id: lane.id, prompt: entry.task.title, worktreePath: lane.dir }, this.#number);
-      this.#current = openWorktree(run, lane, loop);
+      const loop = await announce(run, { id: lane.id, prompt: entry.task.title, worktreePath: lane.dir }, number);
+      current = openWorktree(run, lane, loop);
     }
-    const active = this.#current as ActiveLane;
+    const active = current as ActiveLane;
     await runIteration(run, active, entry);
-    if (passedKeys(active.place.lane.record).includes(entry.record.key)) await this.#deliver(active);
-    this.#pool.atWork--;
-    if (!active.place.lane.work) await this.#returnToBase();
-    this.#pool.wakeIdle();
+    if (passedKeys(active.place.lane.record).includes(entry.record.key)) await deliver(active);
+    pool.atWork--;
+    if (!active.place.lane.work) await returnToBase();
+    pool.wakeIdle();
     await pauseBetweenIterations(run);
   }
 
   /** With slow gates the queue is long, so one of several workers goes on. The run itself then tells of the merge. */
-  async #deliver(active: ActiveLane): Promise<void> {
-    const run = this.#run;
+  async function deliver(active: ActiveLane): Promise<void> {
     const { lane } = active.place;
-    if (this.#base || run.config.parallel.max_workers === 1 || !(lane instanceof WorktreeLane)) {
+    if (base || run.config.parallel.max_workers === 1 || !(lane instanceof WorktreeLane)) {
       const stuck = await active.delivery.deliver();
       // A loop has one worktree, and cannot go on in it on top of work that did not land.
-      if (stuck && active === this.#base) run.lifetime.end({ reason: stuck, message: "" });
+      if (stuck && active === base) lifetime.end({ reason: stuck, message: "" });
       return;
     }
-    await this.#delivering;
-    this.#current = null;
+    await delivering;
+    current = null;
     const handedOver = openWorktree(run, lane, active.loop, active.loop.emitAs(0));
-    this.#delivering = handedOver.delivery
-      .deliver()
-      .finally(() => {
-        this.#pool.wakeIdle();
-        return leaveLane(run, handedOver);
-      })
-      .then(() => {}, run.lifetime.fail)
-      .finally(() => this.#pool.wakeIdle());
+    const delivered = handedOver.delivery.deliver().finally(pool.wakeIdle);
+    delivering = delivered.finally(() => leaveLane(run, handedOver)).catch(lifetime.fail);
+    void delivering.finally(pool.wakeIdle);
   }
 
-  async #returnToBase(): Promise<void> {
-    const left = this.#current;
-    this.#current = this.#base;
-    if (left && left !== this.#base) await leaveLane(this.#run, left);
+  async function returnToBase(): Promise<void> {
+    const left = current;
+    current = base;
+    if (left && left !== base) await leaveLane(run, left);
   }
 }
 
@@ -178,9 +157,8 @@ async function runIteration(run: Run, active: ActiveLane, { record: { key } }: E
     return tried;
   };
 
-  const goesAhead = isWanted() && !lifetime.isEnding();
-  const agent =
-    goesAhead && (lane.state.phase === "claimed" ? agents.pool.main : await agents.next(emit, { meanwhile }));
+  const [goesAhead, needsAgent] = [isWanted() && !lifetime.isEnding(), lane.state.phase !== "claimed"];
+  const agent = goesAhead && (needsAgent ? await agents.next(emit, { meanwhile }) : agents.pool.main);
   const entry = findEntry(ledger, key);
   if (!agent || !entry || !isWanted()) {
     limits.iterations--;

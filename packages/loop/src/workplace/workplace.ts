@@ -87,15 +87,10 @@ export interface Workplace extends OpenLane {
   leave(): Promise<void>;
 }
 
-type Launchable = Pick<Workplace, "launcher" | "taskFile" | "lane" | "emit">;
+type Launchable = Pick<Workplace, "launcher" | "taskFile" | "lane" | "ledger" | "emit">;
 
 /** The variables are what agents and gates are told of their work. */
-export function contextFor(
-  place: Launchable,
-  recorder: Recorder,
-  task: TaskRef | null,
-  iteration: number,
-): ExecContext {
+export function contextFor(place: Launchable, recorder: Recorder, iteration: number, task?: TaskRef): ExecContext {
   const { exec, signal, loopId, eventsFile } = place.launcher;
   const cwd = place.lane.dir;
   const env = {
@@ -113,12 +108,8 @@ export function contextFor(
 }
 
 /** Runs something that is no iteration, such as the first round of gates, with a log and receipts of its own. */
-export function withLog<T>(
-  place: Launchable & Pick<OpenLane, "ledger">,
-  name: string,
-  action: (context: ExecContext) => Promise<T>,
-): Promise<T> {
+export function withLog<T>(place: Launchable, name: string, action: (context: ExecContext) => Promise<T>): Promise<T> {
   const { ledger } = place;
   const recorder = new Recorder(ledger.workspace.root, `${formatStamp(Date.now())}-${name}`);
-  return action(contextFor(place, recorder, null, ledger.read().state.iteration)).finally(() => recorder.close());
+  return action(contextFor(place, recorder, ledger.read().state.iteration)).finally(() => recorder.close());
 }

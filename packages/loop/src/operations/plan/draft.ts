@@ -78,10 +78,8 @@ async function askPlanner(planner: Planner, prompt: string, context: ExecContext
   );
   if (!reply) {
     const reason = lifetime.control.stopReason ?? "max_runtime";
-    lifetime.ending ??= {
-      reason,
-      message: reason === "max_runtime" ? "The time limit was reached" : `The plan was ${reason}`,
-    };
+    const why = reason === "max_runtime" ? "The time limit was reached" : `The plan was ${reason}`;
+    lifetime.ending ??= { reason, message: why };
     const { message, hint = "No task was added." } = lifetime.ending;
     throw new RalphError(`${message.replace(/\.$/, "")}.`, { hint });
   }

@@ -18,13 +18,9 @@ const WHERE = {
 };
 
 /** `problems` are those of the agent's last draft, which is still in the file. */
-export function planPrompt(
-  sources: PromptSources,
-  directions: Directions,
-  list: TaskList,
-  goal: string | null,
-  problems: readonly string[],
-): string {
+type Brief = { directions: Directions; list: TaskList; goal: string | null; problems: readonly string[] };
+
+export function planPrompt(sources: PromptSources, { directions, list, goal, problems }: Brief): string {
   const { memories } = sources.config;
   const gates = sources.config.gates.commands.map((command) => `\`${command}\``).join(", ");
   const rules = [
@@ -32,10 +28,9 @@ export function planPrompt(
     "Add new tasks after the existing ones. Keep every existing task, with its place, its wording and its mark.",
     "Mark no task as done or blocked.",
     "Nobody is there to answer questions. Where the goal is unclear, take the most reasonable reading and say which.",
-    ...(gates
-      ? [`Ralph runs ${gates} after every task, so a Verify command should check what is special to its task.`]
-      : []),
   ];
+  if (gates)
+    rules.push(`Ralph runs ${gates} after every task, so a Verify command should check what is special to its task.`);
   const syntax = `${WHERE[list.format]} This is how the file would go on if it had two more tasks. They are only examples.`;
   const existing = list.tasks.map(({ id, status, title }) => `${id} (${status}): ${oneLine(title)}`);
   const parts = [

@@ -4,6 +4,7 @@ import { isGuidanceArtifact } from "@ralph/core/guidance/own-files";
 import { newLoopId } from "@ralph/core/loops/presence";
 import { EMPTY_LISTS } from "@ralph/core/scaffold/starter-files";
 import { listIsGuarded, planNotes } from "@ralph/core/state/journal";
+import { IN_PLACE } from "@ralph/core/state/lane";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { ownIdentity } from "@ralph/core/system/process-identity";
 import { count, oneLine } from "@ralph/core/system/text";
@@ -11,6 +12,7 @@ import { formatOf } from "@ralph/core/task-list/problems";
 import type { TaskList } from "@ralph/core/task-list/task";
 import { AgentPool } from "../../agent/pool.ts";
 import { Checkout } from "../../git/checkout.ts";
+import { emptyLane, Lane } from "../../journal/lane.ts";
 import { specs } from "../../prompt/project-context.ts";
 import { openInPlace } from "../../run/open-lane.ts";
 import { withRun } from "../../run/open-run.ts";
@@ -77,20 +79,13 @@ function planInCheckout(request: PlanRequest, loopId: string): Promise<PlanResul
       if (!isNew || list.tasks.length > 0) note(list.text);
     };
     noteTrusted();
-    const { place } = openInPlace(run);
+    const lane = new Lane(workspace, emptyLane(IN_PLACE, workspace.root, source));
+    const { place } = openInPlace(run, { lane });
     const promptFor = (list: TaskList, problems: readonly string[]): string =>
-      planPrompt(prompts, steering.directions(), list, goal, problems);
-    const planner = {
-      place: { ...forPlanning(place, file), ledger },
-      agents,
-      lifetime,
-      backups: guards.backups,
-      promptFor,
-    };
+      planPrompt(prompts, { directions: steering.directions(), list, goal, problems });
+    const planner = { place: forPlanning(place, file), agents, lifetime, backups: guards.backups, promptFor };
     // The user may add a task meanwhile, and a failed plan must not take it along.
-    const result = await withLog({ ...place, taskFile: path }, "plan", (context) =>
-      draftPlan(planner, context),
-    ).finally(noteTrusted);
+    const result = await withLog(place, "plan", (context) => draftPlan(planner, context)).finally(noteTrusted);
     await ledger.update((draft) => {
       writeAtomic(path, result.list.text);
       draft.trustList(result.list);

@@ -38,11 +38,11 @@ export async function findLeftovers(lane: WorktreeLane, safe: TreeAndHead): Prom
 /** Saves these files with the worktree's commits, and says where. */
 export async function saveLeftovers(
   { lane, emit }: OpenWorktree,
-  paths: readonly string[],
-  what = listSome(paths) || "the commits",
+  paths: string[],
+  what = listSome(paths),
 ): Promise<void> {
   const refs = [await saveWork(lane.dir, paths, lane.id)];
   const [head, tip] = await Promise.all([commitOf(lane.dir, "HEAD"), commitOf(lane.dir, branchRef(lane))]);
   if (tip && tip !== head) refs.push(await keepCommit(lane.dir, tip, lane.id));
-  inform(emit, `Saved ${what} from the worktree of ${lane.id} as ${refs.join(" and ")}.`);
+  inform(emit, `Saved ${what || "the commits"} from the worktree of ${lane.id} as ${refs.join(" and ")}.`);
 }

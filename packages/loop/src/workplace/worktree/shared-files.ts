@@ -54,10 +54,7 @@ function listOf(place: OpenWorktree): HandOut | null {
 /** The worktree's copy of the list. */
 export const listCopyIn = (place: OpenWorktree): string | null => listOf(place)?.copy ?? null;
 
-function filesUnder(folder: string): string[] {
-  const names = pathsUnder(folder);
-  return names.filter((name) => isFile(join(folder, name)));
-}
+const filesUnder = (folder: string): string[] => pathsUnder(folder).filter((name) => isFile(join(folder, name)));
 
 /** Notes and specs, in the checkout or the worktree. One outside Ralph's folder is an ordinary file. */
 function notesOf(place: OpenWorktree): HandOut[] {
@@ -158,13 +155,9 @@ async function carryNoteHome(place: OpenWorktree, note: HandOut): Promise<void> 
 }
 
 /** Where the note was changed at home too, the lines of both stay. */
-async function mergeNote(
-  place: OpenWorktree,
-  { path, home, copy, base }: HandOut,
-  before: Buffer | null,
-  now: Buffer,
-): Promise<void> {
+async function mergeNote(place: OpenWorktree, note: HandOut, before: Buffer | null, now: Buffer): Promise<void> {
   const { workspace, lane, emit } = place;
+  const { path, home, copy, base } = note;
   const atHome = bytesOf(home);
   if (!atHome || before?.equals(atHome)) {
     // Git may not hold the version that this replaces.
