@@ -1,5 +1,5 @@
 import { parse, TomlError } from "smol-toml";
-import { type AST, getStaticTOMLValue, parseTOML } from "toml-eslint-parser";
+import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
 import type { SourceDocument } from "./document.ts";
 import { appendLines, lineEnding } from "./splice.ts";
 import { syntaxError } from "./syntax-error.ts";
@@ -56,5 +56,12 @@ function placesIn(text: string): Place[] {
     const path = node.resolvedKey;
     return [{ path, line, isHeader: true }, ...node.body.flatMap((pair) => placesOf(pair, path))];
   }
-  return parseTOML(text, { tomlVersion: "1.1" }).body[0].body.flatMap((node) => placesOf(node, []));
+  try {
+    const [top] = parseTOML(text.replace(/^\ufeff/, ""), { tomlVersion: "1.1" }).body;
+    return top.body.flatMap((node) => placesOf(node, []));
+  } catch (error) {
+    // This parser is the stricter one, as about February 30. A missing line number must not hide the real message.
+    if (error instanceof ParseError) return [];
+    throw error;
+  }
 }
