@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import { count, oneLine } from "@ralph/core/system/text";
 import type { VmState } from "monitor/lib/protocol";
 import type { SettingsOptions } from "monitor/server/config/settings";
@@ -7,8 +6,6 @@ import type { Output } from "../output/output.ts";
 
 /** Runs the monitor until it is interrupted. */
 export async function serve(options: SettingsOptions, output: Output, json: boolean): Promise<void> {
-  // On a machine with memory to spare, V8 lets garbage grow to several times what is in use.
-  setFlagsFromString("--heap-growing-percent=15");
   const interrupted = new Promise((resolve) => {
     for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, resolve);
   });

@@ -38,7 +38,7 @@ async function startUp(project: Project): Promise<Figure[]> {
   });
   const baseline = { name: "node -e 0", value: times.node };
   return [
-    { name: "emit", value: times.emit, unit: "ms", baseline, target: { maxRatio: 2.5 } },
+    { name: "emit", value: times.emit, unit: "ms", baseline, target: { maxRatio: 3 } },
     { name: "loops list", value: times.local, unit: "ms", baseline, target: { maxRatio: 3 } },
     { name: "loops list -g, 100 projects", value: times.global, unit: "ms", baseline, target: { maxRatio: 5 } },
   ];

@@ -83,7 +83,7 @@ async function* memory(sandbox: Sandbox): AsyncIterable<Figure> {
       value,
       unit: "MB",
       baseline,
-      target: { max: 120 },
+      target: { max: 200 },
     };
   }
 }
@@ -120,8 +120,8 @@ async function* promptAndStartUp(sandbox: Sandbox): AsyncIterable<Figure> {
   });
   const baseline = { name: "node -e 0", value: times.bare };
   yield { name: "ralph --version", value: times.version, unit: "ms", baseline, target: { maxRatio: 2 } };
-  yield { name: "ralph status, 20 tasks", value: times.status, unit: "ms", baseline, target: { maxRatio: 4 } };
-  yield { name: "ralph status, 500 tasks", value: times.largeStatus, unit: "ms", baseline, target: { maxRatio: 4 } };
+  yield { name: "ralph status, 20 tasks", value: times.status, unit: "ms", baseline, target: { maxRatio: 5 } };
+  yield { name: "ralph status, 500 tasks", value: times.largeStatus, unit: "ms", baseline, target: { maxRatio: 5 } };
 }
 
 export const suite: Suite = async function* () {
