@@ -75,7 +75,7 @@ export async function* fleet(rig: Rig): AsyncIterable<Figure> {
     value: peakMb,
     unit: "MB",
     baseline: { name: "one idle VM", value: idleMb },
-    target: { max: 300 },
+    target: { max: 200 },
   };
   yield {
     name: `memory in the last quarter of ${SECONDS} s at ${VMS * LINES_A_SECOND} lines/s`,

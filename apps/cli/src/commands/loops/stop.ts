@@ -15,9 +15,11 @@ export const command = defineCommand({
     withLoopTarget(withJsonFlags(parser))
       .option("after-iteration", { type: "boolean", describe: "Let the iteration under way finish first" })
       .option("force", { type: "boolean", describe: "Kill the loop's process" })
-      .conflicts("force", "after-iteration")
-      .example("$0 loops stop", "Stop this project's loop now")
-      .example("$0 loops stop loop-17723 --after-iteration", "Stop a loop of any project between iterations"),
+      .conflicts("force", "after-iteration"),
+  examples: [
+    ["$0 loops stop", "Stop this project's loop now"],
+    ["$0 loops stop loop-17723 --after-iteration", "Stop a loop of any project between iterations"],
+  ],
 
   async run(args, context) {
     const { output } = context;

@@ -61,7 +61,7 @@ function checksFor(request: DiagnoseRequest): Record<string, Parameters<typeof c
     Boolean(config.loop.prompt || existsSync(resolve(root, config.loop.prompt_file)));
   return {
     git: [() => checkGit(project, unlessBroken(open)?.source)],
-    config: [() => checkConfig(project, readConfig)],
+    config: [() => checkConfig(project, () => loaded ?? readConfig())],
     // With a broken config, the defaults would name the wrong agent and no gates.
     ...(loaded && { agents: [() => checkAgents(project)], gates: [() => checkGates(project, request.testGates)] }),
     tasks: [
