@@ -14,6 +14,12 @@ export function createProject(files?: Files, options?: Parameters<Sandbox["proje
   return useSandbox().project(files, options);
 }
 
+/** For code that runs git from the test's own process: until the test ends, its environment is the sandbox's. */
+export function enterSandbox({ env }: Sandbox): void {
+  for (const name of new Set([...Object.keys(process.env), ...Object.keys(env)])) vi.stubEnv(name, env[name]);
+  onTestFinished(() => void vi.unstubAllEnvs());
+}
+
 /** Waits for `condition` to give a truthy value. The limit is generous: it finds hangs, and measures nothing. */
 export function until<T>(condition: () => T | Promise<T>): Promise<NonNullable<T>> {
   return vi.waitUntil(condition, { timeout: 60_000, interval: 25 }) as Promise<NonNullable<T>>;

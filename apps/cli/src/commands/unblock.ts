@@ -22,7 +22,7 @@ export const command = defineCommand({
     const { output } = context;
     refuseAgents(context, "unblock");
     const inputs = engineInputs(context, args);
-    const ledger = listLedger(context, args);
+    const ledger = listLedger(context, args, inputs.config);
     const entry = requireEntry(ledger.read().entries, args.task);
     const { restore = false, reason } = args;
     const { branch, restored } = await unblock({ ...inputs, ledger, entry, restore, reason });

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
+import type { Config } from "@ralph/core/config/schema";
 import { listIsGuarded } from "@ralph/core/state/journal";
 import { sourceKey } from "@ralph/core/state/lane";
 import { Ledger } from "@ralph/core/state/ledger";

@@ -12,7 +12,7 @@ import {
 } from "./scenes.ts";
 
 const PARALLEL = ["run", "--parallel"];
-const mendCalls = (project: ReturnType<typeof createLoop>) => project.calls().filter(({ role }) => role === "merge");
+const fixCalls = (project: ReturnType<typeof createLoop>) => project.calls().filter(({ role }) => role === "merge");
 
 /** Each task passes alone; the gate fails once both are there. */
 const TOGETHER = {
@@ -33,7 +33,7 @@ test("of two changes to one line one merges, and the other needs review and surv
   expect(loop).toMatchObject({ status: "needs-review", failure_reason: "conflict in shared.txt line 2" });
   expect(await statuses(project)).toEqual({ A: "done", B: "open" });
   expect(project.built()).toHaveLength(2);
-  expect(mendCalls(project)).toHaveLength(2);
+  expect(fixCalls(project)).toHaveLength(2);
   expect(project.git("show", `ralph/${loop.id}:shared.txt`)).toBe("one\nB\nthree");
   expect(project.git("-C", loop.location, "status", "--porcelain")).toBe("");
   expect(project.read("shared.txt")).toBe("one\nA\nthree\n");
@@ -46,11 +46,53 @@ test.for(["", "; git commit -qam Merge"])("the agent fixes a conflict%s", async 
 
   await ralphExits(0, project, PARALLEL);
 
-  expect(mendCalls(project)).toMatchObject([{ title: "B", prompt: expect.stringContaining("shared.txt line 2") }]);
+  expect(fixCalls(project)).toMatchObject([{ title: "B", prompt: expect.stringContaining("shared.txt line 2") }]);
   expect(project.read("shared.txt")).toBe("one\nA and B\nthree\n");
   expect(savedRefs(project)).toEqual([]);
   expectCleanCheckout(project);
   expectNothingLeft(project);
+});
+
+const RESOLVE = "printf 'one\\nA and B\\nthree\\n' > shared.txt";
+const OPINIONS = "[gates.llm_judge]\nenabled = true\n[gates.review]\nenabled = true";
+
+/** The judge objects to any change that has the word "sloppy" in it, and scribbles in the tree as it does. */
+const withOpinions = (options) =>
+  createClash({
+    config: OPINIONS,
+    before: `case $RALPH_ROLE in
+      judge) echo scribble >> shared.txt; case $prompt in *+sloppy*) echo "It is sloppy."; echo "JUDGE_SIGNAL: false";; *) echo "JUDGE_SIGNAL: true";; esac; exit;;
+      review) echo SHIP; exit;;
+    esac`,
+    ...options,
+  });
+
+test("a resolved conflict meets the judge and the reviewer, and a merge that git made alone does not", async () => {
+  const project = withOpinions({ fix: RESOLVE });
+
+  await ralphExits(0, project, PARALLEL);
+
+  const rolesOn = (title) => project.calls().flatMap((call) => (call.title === title ? call.role : []));
+  expect(rolesOn("A")).toEqual(["build", "judge", "review"]);
+  expect(rolesOn("B")).toEqual(["build", "judge", "review", "merge", "judge", "review"]);
+  expect(project.calls().at(-2).prompt).toMatch(/Task 2: B.*conflict in shared.txt.*\n-A\n\+A and B\n/s);
+  expect(project.read("shared.txt")).toBe("one\nA and B\nthree\n");
+  expectCleanCheckout(project);
+  expectNothingLeft(project);
+});
+
+test.for([
+  ["a resolved conflict", { fix: `${RESOLVE}; echo sloppy > glue.txt` }],
+  ["a repaired gate", { ...TOGETHER, fix: "echo sloppy > glue.txt" }],
+])("%s that the judge objects to goes back to the agent, and does not land", async ([, options]) => {
+  const project = withOpinions(options);
+
+  await ralphExits(1, project, PARALLEL);
+
+  expect((await onlyLoop(project)).failure_reason).toBe("on the merged result, the judge objected: It is sloppy.");
+  expect(fixCalls(project)[1].prompt).toContain("It is sloppy.");
+  expect(await statuses(project)).toEqual({ A: "done", B: "open" });
+  expect(project.exists("glue.txt")).toBe(false);
 });
 
 test("two changes that merge cleanly but fail together do not land", async () => {
@@ -77,7 +119,7 @@ test("the agent fixes a red gate from its output, and that call is charged to th
 
   await ralphExits(0, project, PARALLEL);
 
-  expect(mendCalls(project)[0]?.prompt).toContain("A and B need glue");
+  expect(fixCalls(project)[0]?.prompt).toContain("A and B need glue");
   expect(project.git("ls-files", "*.txt")).toContain("glue.txt");
   expect(await project.json(["status"])).toMatchObject({ cost_usd: 2.5, tasks: [{ cost_usd: 1 }, { cost_usd: 1.5 }] });
 });
@@ -106,7 +148,7 @@ test("a file that one side deleted is named, and fixing can be switched off", as
   await ralphExits(1, project, PARALLEL);
 
   expect((await onlyLoop(project)).failure_reason).toBe("conflict in shared.txt");
-  expect(mendCalls(project)).toEqual([]);
+  expect(fixCalls(project)).toEqual([]);
 });
 
 test("no fixing starts past the cost cap", async () => {
@@ -114,7 +156,7 @@ test("no fixing starts past the cost cap", async () => {
 
   await ralphExits(2, project, [...PARALLEL, "--max-cost", "1.5"]);
 
-  expect(mendCalls(project)).toEqual([]);
+  expect(fixCalls(project)).toEqual([]);
   expect((await onlyLoop(project)).failure_reason).toMatch(/^conflict in shared.txt .*not fixed: Reached the cost cap/);
 });
 

@@ -11,13 +11,15 @@ export const meet = (calls: number) => `until [ -e "$RECORDS/${calls}" ]; do sle
 /** Bash: waits until main has this file. */
 export const afterMergeOf = (file: string) => `until git cat-file -e main:${file} 2>/dev/null; do sleep 0.05; done`;
 
-/** Tasks A and B start together and write `change`; B's merge comes second. `fix` is the agent's part in it. */
+/** Tasks A and B start together and write `change`; B's merge comes second. `fix` is the agent's part in it, and `before` starts every call. */
 export function createClash({
   fix = "true",
+  before = "",
   change = 'sed -i.bak "s/two/$task/" shared.txt; rm shared.txt.bak',
   ...options
-}: LoopOptions & { fix?: string; change?: string } = {}) {
+}: LoopOptions & { fix?: string; before?: string; change?: string } = {}) {
   const agent = `
+    ${before}
     if [ "$RALPH_ROLE" = merge ]; then ${fix}; exit; fi
     ${meet(2)}
     [ "$task" != B ] || ${afterMergeOf("A.txt")}

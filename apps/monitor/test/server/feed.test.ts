@@ -231,11 +231,12 @@ describe("Ralph's log", () => {
   const ended = (reason: string, exitCode: number) =>
     ralph({ type: "run_ended", reason, exitCode, message: "Over.", progress, costUsd: 9, durationMs: 1 });
 
-  test("counts each call that fixes a merge, and an iteration's own call only once", async () => {
+  test("counts each call that fixes a merge or judges the fix, and an iteration's own call only once", async () => {
     const iteration = begun + result(0.4) + finished("passed");
-    const fixing = ralph({ type: "agent_started", role: "merge", agent: "mine", format: "claude" }) + result(0.1);
+    const call = (role: string) =>
+      ralph({ type: "agent_started", role, agent: "mine", format: "claude" }) + result(0.1);
 
-    const { loop } = await read(iteration + fixing + fixing + iteration);
+    const { loop } = await read(iteration + call("merge") + call("judge") + iteration);
 
     expect(loop.costUsd).toBeCloseTo(1);
   });

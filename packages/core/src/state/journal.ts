@@ -46,7 +46,7 @@ export const gateWrites: Records<z.infer<typeof gateWritesSchema>> = defineRecor
 
 /** For the engine's `Lane` class, which is the one writer. Everything else reads through `lanes`. */
 export const laneFiles: Records<LaneRecord> = defineRecords("lanes", laneSchema, [upgradeLane]);
-export const lanes: Pick<Records<LaneRecord>, "all" | "get"> = laneFiles;
+export const lanes: Pick<Records<LaneRecord>, "all" | "get"> = { all: laneFiles.all, get: laneFiles.get };
 
 export const isOwned = ({ owner }: Pick<LaneRecord, "owner">): boolean => owner !== null && isAlive(owner);
 

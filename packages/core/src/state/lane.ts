@@ -83,7 +83,7 @@ const merge = {
   automatic: z.nullable(content),
 };
 
-const laneStateSchema = z.discriminatedUnion("phase", [
+export const laneStateSchema = z.discriminatedUnion("phase", [
   z.object({ phase: z.literal("idle") }),
   /** Between two iterations on one task. */
   z.object({ phase: z.literal("unfinished"), work }),

@@ -24,8 +24,6 @@ export interface GitResult {
   stderr: string;
 }
 
-let baseEnv: NodeJS.ProcessEnv | undefined;
-
 /** Started from a git hook, Ralph inherits variables that would point git at the wrong repository. */
 export function withoutGitLocation(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, GIT_COMMON_DIR, GIT_PREFIX, ...rest } = env;
@@ -68,7 +66,7 @@ function openAsFile(input: string | Buffer): number {
 }
 
 async function capture(cwd: string, argv: readonly string[], options: GitOptions): Promise<GitResult> {
-  baseEnv ??= withoutGitLocation(process.env);
+  const baseEnv = options.run ? {} : withoutGitLocation(process.env);
   const { run = runProcess } = options;
   const stdout: Buffer[] = [];
   const stderr: Buffer[] = [];
@@ -78,7 +76,7 @@ async function capture(cwd: string, argv: readonly string[], options: GitOptions
     stdinFile,
     argv,
     cwd,
-    env: { ...(options.run ? {} : baseEnv), GIT_TERMINAL_PROMPT: "0", GIT_EDITOR: "true", ...options.env },
+    env: { ...baseEnv, GIT_TERMINAL_PROMPT: "0", GIT_EDITOR: "true", ...options.env },
     onStdout: (chunk) => stdout.push(chunk),
     onStderr: (chunk) => stderr.push(chunk),
   }).finally(() => stdinFile !== undefined && closeSync(stdinFile));

@@ -25,7 +25,7 @@ export interface Change {
   byAgent: (AgentWork & { account: Account }) | null;
 }
 
-export interface Finding {
+interface Finding {
   /** The commands that were run. */
   results: CommandResult[];
   /** Why the change is not acceptable; null where it is. */

@@ -38,8 +38,8 @@ export class Checkout {
     this.#recent = status;
   }
 
-  async status(): Promise<Status> {
-    const recent = this.#recent;
+  async status({ fresh = false } = {}): Promise<Status> {
+    const recent = fresh ? null : this.#recent;
     this.#recent = null;
     return recent && performance.now() - recent.readAtMs < STATUS_KEEPS_MS ? recent : readStatus(this.dir);
   }

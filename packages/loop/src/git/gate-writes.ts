@@ -5,12 +5,14 @@ import { join } from "node:path";
 import { gateWrites } from "@ralph/core/state/journal";
 import { statsOf } from "@ralph/core/system/files";
 import type { Workspace } from "@ralph/core/workspace";
+import type { Checkout } from "./checkout.ts";
 import { fingerprintOf } from "./file-copies.ts";
-import { pathsOfKind, readStatus, type Status } from "./status.ts";
+import { pathsOfKind, type Status } from "./status.ts";
 
 interface Where {
   workspace: Workspace;
   lane: { id: string; dir: string };
+  checkout: Pick<Checkout, "status">;
 }
 
 /** The tracked files whose change is the gates' alone. */
@@ -36,7 +38,9 @@ export function watchGateWrites(where: Where, before: Status, { crashProof = fal
   if (crashProof)
     gateWrites.put(workspace, { id: lane.id, files: fingerprints(earlier), round: { startedMs: Date.now() - 20 } });
   return async () => {
-    const written = pathsOfKind(await readStatus(lane.dir), "tracked").filter((path) => !others.has(path));
+    const written = pathsOfKind(await where.checkout.status({ fresh: true }), "tracked").filter(
+      (path) => !others.has(path),
+    );
     if (written.length > 0) gateWrites.put(workspace, { id: lane.id, files: fingerprints(written) });
     else gateWrites.remove(workspace, lane.id);
   };

@@ -4,7 +4,6 @@ import { count } from "@ralph/core/system/text";
 import type { Delivery } from "../delivery/delivery.ts";
 import { findEntry } from "../tasks/entries.ts";
 import { appendProgress } from "../tasks/progress.ts";
-import { setAside } from "../workplace/set-aside.ts";
 import { saveAttempt } from "./attempt-files.ts";
 import { book } from "./book.ts";
 import type { Iteration } from "./open.ts";
@@ -35,7 +34,7 @@ export async function recordVerdict(
   const mayBlock = !committed && !cutShort && entry?.task.status === "open" && ledger.source.kind === "list";
   const blockedBy = mayBlock ? exhaustion(entry.record, config) : undefined;
   if (committed) await delivery.accept(work, committed);
-  else if (blockedBy) await setAside(place, work, blockedBy);
+  else if (blockedBy) await place.setAside(work, blockedBy);
   else lane.endAttempt(work, cutShort);
   return { ...verdict, blockedBy };
 }

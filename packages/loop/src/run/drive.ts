@@ -3,7 +3,6 @@ import { NOTHING_SPENT } from "@ralph/core/state/schema";
 import { type ListStatus, listStatus } from "@ralph/core/task-list/suggest";
 import type { Ending } from "../exec/lifetime.ts";
 import { watchGateWrites } from "../git/gate-writes.ts";
-import { readStatus } from "../git/status.ts";
 import { progressIn } from "../tasks/progress.ts";
 import { type Workplace, withLog } from "../workplace/workplace.ts";
 import { concludeRun, exitCodeOf, isFinished } from "./ending.ts";
@@ -76,7 +75,7 @@ export async function driveRun(run: Run, request: RunRequest, placement: Scope["
 /** Runs every gate on the branch as it stands. False where a stop came first, so that nothing is known. */
 async function runGates({ config, gates, lifetime }: Run, place: Workplace, logName: string): Promise<boolean> {
   if ((await place.prepare()) && !lifetime.signal.aborted && config.gates.commands.length > 0) {
-    const noteWrites = watchGateWrites(place, await readStatus(place.lane.dir), { crashProof: true });
+    const noteWrites = watchGateWrites(place, await place.checkout.status({ fresh: true }), { crashProof: true });
     const unfinished = Boolean(place.lane.work);
     await withLog(place, logName, (context) => gates.runAll(context, { unfinished })).finally(noteWrites);
   }

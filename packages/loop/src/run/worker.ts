@@ -4,7 +4,6 @@ import { IN_PLACE, passedKeys } from "@ralph/core/state/lane";
 import { iterate } from "../iteration/iterate.ts";
 import { WorktreeLane } from "../journal/worktree-lane.ts";
 import { findEntry } from "../tasks/entries.ts";
-import { setAside } from "../workplace/set-aside.ts";
 import { maintainCheckout } from "./between-iterations.ts";
 import { announce } from "./listeners/announce.ts";
 import { type ActiveLane, openWorktree, recoverLane } from "./open-lane.ts";
@@ -139,7 +138,7 @@ async function dropOrphanedWork({ place }: ActiveLane, { taskId }: Scope): Promi
   const { work } = place.lane;
   const task = findEntry(place.ledger, work?.key)?.task;
   const passedOver = task?.status === "open" && (taskId ?? task.id) !== task.id;
-  if (work && (task?.status === "blocked" || passedOver)) await setAside(place, work, null);
+  if (work && (task?.status === "blocked" || passedOver)) await place.setAside(work, null);
 }
 
 async function runIteration(run: Run, active: ActiveLane, { record: { key } }: Entry): Promise<void> {

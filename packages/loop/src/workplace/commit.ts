@@ -6,16 +6,16 @@ import { gistOf } from "../exec/excerpt.ts";
 import type { ExecContext } from "../exec/executor.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { commitTask, dropStrays, hasHook, type OwnFilesInCommit } from "../git/commit.ts";
-import type { Approved, Workplace } from "./workplace.ts";
+import type { Status } from "../git/status.ts";
+import type { Approved, OpenLane } from "./workplace.ts";
 
 /** Commits a claim with the project's hooks, which start through the executor like any of its code. */
 export async function commitClaim(
-  place: Pick<Workplace, "config" | "checkout" | "afterCommit">,
+  { config, checkout }: OpenLane,
   { work, survey, tasks, verified, seal }: Approved,
   { exec, env, signal }: ExecContext,
   ownFiles: OwnFilesInCommit,
-): Promise<{ commit: string | null } | Failure> {
-  const { config, checkout } = place;
+): Promise<{ commit: string | null; status: Status } | Failure> {
   const [{ id, title }] = tasks;
   const result = await commitTask(checkout, {
     ...ownFiles,
@@ -29,10 +29,7 @@ export async function commitClaim(
     amend: config.git.amend_if_needed,
     launch: { run: (command) => exec.run(command), env, signal, timeoutMs: config.gates.timeout_seconds * 1000 },
   });
-  if (result.ok) {
-    place.afterCommit(result.status);
-    return { commit: result.status.head };
-  }
+  if (result.ok) return { commit: result.status.head, status: result.status };
   const aside = (await hasHook(checkout.dir, "commit-msg"))
     ? " (the message comes from [git] commit_message_template)"
     : "";

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { Baseline, Work } from "@ralph/core/state/lane";
+import type { Attempt, Work } from "@ralph/core/state/lane";
 import { listSome } from "@ralph/core/system/text";
 import { warn } from "../events.ts";
 import type { ExecContext } from "../exec/executor.ts";
@@ -9,8 +9,10 @@ import { readStatus } from "../git/status.ts";
 import { guardList, reportUnticked } from "../tasks/list-guard.ts";
 import { appendProgress } from "../tasks/progress.ts";
 import { commitClaim, tidyCommits } from "./commit.ts";
+import { findSealedCommit, sortOutLeftovers } from "./cut-off.ts";
 import { inspectCheckout } from "./inspect.ts";
 import { noteHiddenFiles } from "./permissions.ts";
+import { setAside } from "./set-aside.ts";
 import { guardUsersFiles } from "./users-files.ts";
 import type { Approved, Guards, Launcher, OpenLane, Workplace } from "./workplace.ts";
 
@@ -31,9 +33,8 @@ export function inPlace(open: OpenLane, guards: Guards, launcher: Launcher, untr
     const writtenSince = written.flatMap((file) => (file && trackablePath(workspace.root, file)) || []);
     const { auto_commit } = config.git;
     if (!auto_commit && survey.head !== work.baseline.head) await dropStrays(checkout, work.baseline, isWanted);
-    const result = auto_commit
-      ? await commitClaim(place, claim, context, { isWanted, writtenSince })
-      : { commit: null };
+    const result = auto_commit ? await commitClaim(open, claim, context, { isWanted, writtenSince }) : { commit: null };
+    if ("status" in result) checkout.remember(result.status);
     if ("commit" in result) usersFiles.keepOverwritten(work.baseline, survey.changes);
     return result;
   }
@@ -46,10 +47,11 @@ export function inPlace(open: OpenLane, guards: Guards, launcher: Launcher, untr
     await tidyCommits(checkout, work, (path) => own.isNotes(path) || (own.isBookkeeping(path) && !differs.has(path)));
   }
 
-  function restoreAfterCrash(baseline: Baseline): void {
-    const restored = checkout.restoreVanished(baseline);
-    if (restored.length > 0)
-      warn(emit, `Restored ${listSome(restored)}: untracked before the crash, and gone after it.`);
+  function sortOut(work: Work, attempt: Attempt): Promise<void> {
+    // The agent may have deleted them, and this run has yet to learn which files are the user's.
+    const restored = listSome(lane.state.phase === "working" ? checkout.restoreVanished(work.baseline) : []);
+    if (restored) warn(emit, `Restored ${restored}: untracked before the crash, and gone after it.`);
+    return sortOutLeftovers(place, work, attempt);
   }
 
   const place: Workplace = {
@@ -62,9 +64,10 @@ export function inPlace(open: OpenLane, guards: Guards, launcher: Launcher, untr
     readMarks: (work, { rewound }) => guardList(ledger, emit, { own: work.key, leave: "claim", rewound }),
     excusedGates: async () => [],
     commit,
-    afterCommit: (status) => checkout.remember(status),
     withdrawClaim,
-    restoreAfterCrash,
+    setAside: (work, failure) => setAside(open, work, failure),
+    findCommit: (work, attempt, seal) => findSealedCommit(checkout, work, attempt, seal),
+    sortOutLeftovers: sortOut,
     // An iteration that is still open keeps its owner, and is recovered as after a crash.
     leave: async () => (lane.work && !lane.attempt ? lane.release() : undefined),
   };

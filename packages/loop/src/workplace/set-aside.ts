@@ -12,23 +12,16 @@ import { appendProgress, progressIn } from "../tasks/progress.ts";
 import { catchUp } from "./work.ts";
 import type { OpenLane } from "./workplace.ts";
 
-/**
- * Moves a task's work to a branch of its own, and returns the tree to the last good state, so that the
- * lane can take another. With a `failure` the task is blocked; without, it stays as it is in the list.
- */
+/** Returns the tree to the last good state. After a crash it goes on from the lane's record. */
 export async function setAside(place: OpenLane, work: Work, failure: Failure | null): Promise<void> {
-  const { lane, checkout, ledger } = place;
-  await catchUp(checkout, work, await readStatus(checkout.dir));
-  const id = findEntry(ledger, work.key)?.task.id ?? work.key;
-  lane.startBlocking(work, failure, await freeBranchName(checkout.dir, `ralph/blocked/${safeName(id)}`));
-  await finishSettingAside(place);
-}
-
-/** May be repeated after a crash. */
-export async function finishSettingAside(place: OpenLane): Promise<void> {
   const { lane, checkout, ledger, emit } = place;
-  if (lane.state.phase !== "blocking") return;
-  const { work, failure, branch: name } = lane.state;
+  let name = lane.state.phase === "blocking" ? lane.state.branch : null;
+  if (!name) {
+    await catchUp(checkout, work, await readStatus(checkout.dir));
+    const id = findEntry(ledger, work.key)?.task.id ?? work.key;
+    name = await freeBranchName(checkout.dir, `ralph/blocked/${safeName(id)}`);
+    lane.startBlocking(work, failure, name);
+  }
   const { files, notes } = await moveToBranch(checkout, work.baseline, name, work.title);
   for (const note of notes) warn(emit, note);
   const branch = (await commitOf(checkout.dir, `refs/heads/${name}`)) && name;

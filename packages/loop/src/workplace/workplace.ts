@@ -1,7 +1,7 @@
 import type { TaskRef } from "@ralph/agents/loop-events";
 import type { Presence } from "@ralph/core/loops/presence";
 import type { Permissions } from "@ralph/core/permissions/permissions";
-import type { Attempt, Baseline, Work } from "@ralph/core/state/lane";
+import type { Attempt, Work } from "@ralph/core/state/lane";
 import type { Ledger } from "@ralph/core/state/ledger";
 import type { Failure } from "@ralph/core/state/schema";
 import { formatStamp } from "@ralph/core/system/format";
@@ -9,7 +9,6 @@ import type { Emit } from "../events.ts";
 import type { ExecContext, Executor } from "../exec/executor.ts";
 import { Recorder } from "../exec/recorder.ts";
 import type { Checkout, Survey } from "../git/checkout.ts";
-import type { Status } from "../git/status.ts";
 import type { Backups } from "../journal/backups.ts";
 import type { Lane } from "../journal/lane.ts";
 import type { Project } from "../project.ts";
@@ -60,6 +59,8 @@ export interface Approved {
   seal: string;
 }
 
+export type FoundCommit = Promise<{ commit: string | null; verified: boolean } | null>;
+
 /** Where a task is worked on: the checkout itself, or a worktree. */
 export interface Workplace extends OpenLane {
   launcher: Launcher;
@@ -77,12 +78,14 @@ export interface Workplace extends OpenLane {
   excusedGates(): Promise<string[]>;
   /** The commit is null where the user has switched commits off. A hook can still refuse. */
   commit(claim: Approved, context: ExecContext): Promise<{ commit: string | null } | Failure>;
-  /** Takes note of the files as a task's commit has left them. */
-  afterCommit(status: Status): void;
   /** Leaves no tick, and no file of the user's in the agent's commits, after an iteration that finished nothing. */
   withdrawClaim(work: Work): Promise<void>;
-  /** Puts back the user's untracked files that went missing while no run was watching. */
-  restoreAfterCrash(baseline: Baseline): void;
+  /** Moves the work to a branch of its own, and frees the lane. With a `failure`, the task is blocked. */
+  setAside(work: Work, failure: Failure | null): Promise<void>;
+  /** After a crash: the commit with this trailer, if it was made. */
+  findCommit(work: Work, attempt: Attempt, seal: string): FoundCommit;
+  /** After a crash: tells the task's changes from what the user and the gates have done. */
+  sortOutLeftovers(work: Work, attempt: Attempt): Promise<void>;
   /** Lets go of it. Unfinished and unmerged work stays for a later run. */
   leave(): Promise<void>;
 }

@@ -2,12 +2,13 @@ import { RalphError } from "@ralph/core/errors";
 import type { Attempt, Work } from "@ralph/core/state/lane";
 import type { Task } from "@ralph/core/task-list/task";
 import { isAncestor } from "../git/refs.ts";
-import { untrackedIn } from "../git/status.ts";
+import { readStatus, untrackedIn } from "../git/status.ts";
 import { relinkWorktree } from "../git/worktree.ts";
 import { recordQueued } from "../journal/merge-log.ts";
 import type { WorktreeLane } from "../journal/worktree-lane.ts";
 import { findEntry } from "../tasks/entries.ts";
 import { commitClaim, tidyCommits } from "./commit.ts";
+import { findSealedCommit, sortOutLeftovers } from "./cut-off.ts";
 import { inspectCheckout } from "./inspect.ts";
 import { noteHiddenFiles } from "./permissions.ts";
 import { setAside } from "./set-aside.ts";
@@ -75,13 +76,21 @@ export function inWorktree(open: OpenWorktree, guards: Guards, launcher: Launche
     inspect,
     readMarks: () => collectCopies(open, taskInCopy),
     excusedGates,
-    commit: (claim, context) => commitClaim(place, claim, context, { isWanted: () => false, writtenSince: [] }),
-    afterCommit: (status) => lane.note({ litter: untrackedIn(status) }),
+    async commit(claim, context) {
+      const result = await commitClaim(open, claim, context, { isWanted: () => false, writtenSince: [] });
+      if ("status" in result) lane.note({ litter: untrackedIn(result.status) });
+      return result;
+    },
     async withdrawClaim(work) {
       if (work.lastHead !== work.baseline.head) await tidyCommits(checkout, work, () => false);
     },
-    // No file in a worktree is the user's.
-    restoreAfterCrash: () => {},
+    setAside: (work, failure) => setAside(open, work, failure),
+    async findCommit(work, attempt, seal) {
+      const found = await findSealedCommit(checkout, work, attempt, seal);
+      if (found) lane.note({ litter: untrackedIn(await readStatus(lane.dir)) });
+      return found;
+    },
+    sortOutLeftovers: (work, attempt) => sortOutLeftovers(place, work, attempt),
     leave,
   };
   return place;

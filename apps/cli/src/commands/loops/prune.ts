@@ -9,7 +9,11 @@ import { chosenWorkspace, isGlobal, warnOf, withScopeFlags } from "../../project
 import { wantsJson, withJsonFlags } from "../../usage/flags.ts";
 
 export const command = defineCommand({
-  options: (parser) => withScopeFlags(withJsonFlags(parser), "Prune every known project"),
+  options: (parser) =>
+    withScopeFlags(withJsonFlags(parser), "Prune every known project").option("force", {
+      type: "boolean",
+      describe: "Also drop loops of which Ralph cannot tell whether they still run",
+    }),
   examples: [["$0 loops prune -g", "After a reboot"]],
 
   async run(args, context) {

@@ -38,8 +38,8 @@ export class LogFacts {
   #setback: { text: string; command?: string } | null = null;
   #leftBehind: string | null = null;
   readonly #runningCalls = new ShortList<LoopState["doing"]>(50);
-  /** The fixing of a merge is no iteration, so only the agent tells its cost. */
-  #isMending = false;
+  /** Fixing a merge, and judging that fix, is no iteration, so only the agents tell its cost. */
+  #isFixingMerge = false;
   #settledCostUsd: number | null = null;
   #session: { id: string | undefined; costUsd: number | null; begunAgain: boolean } | null = null;
 
@@ -57,7 +57,7 @@ export class LogFacts {
     else {
       this.#followAgent(entry.event, at);
       if (!reader.isRalphs) this.#judgeAgent(entry.event, at, reader.hasBackgroundWork);
-      else if (this.#isMending && entry.event.type === "result")
+      else if (this.#isFixingMerge && entry.event.type === "result")
         this.#session = { id: undefined, costUsd: entry.event.costUsd, begunAgain: false };
     }
   }
@@ -146,6 +146,7 @@ export class LogFacts {
         this.agent = label(event.agent);
         break;
       case "iteration_started": {
+        this.#isFixingMerge = false;
         const id = label(event.task.id) ?? "";
         if (id !== this.task?.id) this.#setback = null;
         const [position = 0, attempt = 1] = [asNumber(event.position), asNumber(event.attempt)];
@@ -158,7 +159,7 @@ export class LogFacts {
       }
       case "agent_started":
         this.#settleCost();
-        this.#isMending = event.role === "merge";
+        this.#isFixingMerge ||= event.role === "merge";
         this.#runningCalls.clear();
         this.waiting = null;
         if (event.role !== "judge" && event.role !== "review") this.doing = { text: THINKING, since: at };

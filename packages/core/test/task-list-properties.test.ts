@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { stringify } from "yaml";
-import { RalphError } from "../errors.ts";
-import { addTask, removeTask, setDependencies, setTaskStatus } from "./edit.ts";
-import { noTasksError, parseTaskList } from "./parse.ts";
-import type { TaskList } from "./task.ts";
+import { RalphError } from "../src/errors.ts";
+import { addTask, removeTask, setDependencies, setTaskStatus } from "../src/task-list/edit.ts";
+import { noTasksError, parseTaskList } from "../src/task-list/parse.ts";
+import type { TaskList } from "../src/task-list/task.ts";
 
 const SEED = Number(process.env.FUZZ_SEED ?? 20_260_120);
 const runs = (numRuns: number) => ({ seed: SEED, numRuns: numRuns * Number(process.env.FUZZ_SCALE ?? 1) });

@@ -1,6 +1,6 @@
 import { createLoop, until } from "@ralph/testkit/project";
 import { expect, test } from "vitest";
-import { readStatus } from "./status.ts";
+import { readStatus } from "../src/status.ts";
 
 test("an agent's tick reads as open until Ralph has checked it", async () => {
   const project = createLoop({ agent: "finish; await_release end" });

@@ -5,17 +5,17 @@ import { inContainer } from "@ralph/testkit/container";
 import { REPO_ROOT } from "@ralph/testkit/paths";
 import { createProject, until } from "@ralph/testkit/project";
 import { expect, onTestFinished, test } from "vitest";
-import { listLoops } from "../loops/list.ts";
-import { announceLoop } from "../loops/presence.ts";
-import { pruneLoops } from "../loops/prune.ts";
-import { stopLoop } from "../loops/stop.ts";
-import { resolveWorkspace } from "../workspace.ts";
-import { gitProcessesIn } from "./git-processes.ts";
-import { lockHolder, tryLock, withLock } from "./lock.ts";
-import { createOwnerFile, newOwnerName, readOwnerFile } from "./owner-file.ts";
-import { isAlive, ownIdentity } from "./process-identity.ts";
-import { findProcess, sendSignal, trackProcessTree } from "./process-tree.ts";
-import { sweepScratch } from "./scratch.ts";
+import { listLoops } from "../src/loops/list.ts";
+import { announceLoop } from "../src/loops/presence.ts";
+import { pruneLoops } from "../src/loops/prune.ts";
+import { stopLoop } from "../src/loops/stop.ts";
+import { gitProcessesIn } from "../src/system/git-processes.ts";
+import { lockHolder, tryLock, withLock } from "../src/system/lock.ts";
+import { createOwnerFile, newOwnerName, readOwnerFile } from "../src/system/owner-file.ts";
+import { isAlive, ownIdentity } from "../src/system/process-identity.ts";
+import { findProcess, sendSignal, trackProcessTree } from "../src/system/process-tree.ts";
+import { sweepScratch } from "../src/system/scratch.ts";
+import { resolveWorkspace } from "../src/workspace.ts";
 
 const MODULES = ["workspace", "loops/list", "loops/presence", "loops/stop"].concat(
   ["lock", "process-identity", "process-tree", "scratch", "git-processes"].map((name) => `system/${name}`),

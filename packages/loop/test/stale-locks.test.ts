@@ -7,7 +7,7 @@ import { expect, test } from "vitest";
 
 /** Clears the locks from a container, on a clock that gains a second whenever it is read. `meanwhile` runs once the wait has begun. */
 function clearInContainer(context, project, meanwhile = "") {
-  const script = `const { clearStaleLocks } = await import(${JSON.stringify(new URL("stale-locks.ts", import.meta.url))});
+  const script = `const { clearStaleLocks } = await import(${JSON.stringify(new URL("../src/git/stale-locks.ts", import.meta.url))});
     const fs = await import("node:fs"), root = process.argv[1];
     let calls = 0;
     performance.now = () => calls++ * 1000;
