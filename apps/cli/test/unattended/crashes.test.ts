@@ -61,6 +61,18 @@ test.for(["refs/ralph/saved/", "refs/heads/main"])(
   },
 );
 
+test("a crash right after the commit finishes the task with that commit", async () => {
+  const project = createLoop();
+  project.write({ ".git/hooks/post-commit": `#!/bin/sh\nrm "$0"; touch "${project.records}/up"; exec sleep 600` });
+  await crash(project);
+  const commit = project.git("rev-parse", "HEAD");
+
+  expect((await project.ralph(["run"])).code).toBe(0);
+
+  expect(project.git("rev-parse", "HEAD")).toBe(commit);
+  expect((await project.json(["status"])).tasks).toMatchObject([{ commit, verified: true, attempts: 1 }]);
+});
+
 test("what the user does after a crash is not taken for the task's work", async () => {
   const project = createLoop({ files: { "mine.txt": "one" }, agent: hangIn(1, "echo draft > draft.txt") });
   const run = await startUntilHang(project);
