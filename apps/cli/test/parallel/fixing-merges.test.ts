@@ -76,9 +76,30 @@ test("a resolved conflict meets the judge and the reviewer, and a merge that git
   expect(rolesOn("A")).toEqual(["build", "judge", "review"]);
   expect(rolesOn("B")).toEqual(["build", "judge", "review", "merge", "judge", "review"]);
   expect(project.calls().at(-2).prompt).toMatch(/Task 2: B.*conflict in shared.txt.*\n-A\n\+A and B\n/s);
+  expect(project.calls().at(-2).prompt).not.toContain("B.txt");
   expect(project.read("shared.txt")).toBe("one\nA and B\nthree\n");
   expectCleanCheckout(project);
   expectNothingLeft(project);
+});
+
+test("the judge reads the fix that would land, not what a gate makes of it", async () => {
+  const project = withOpinions({
+    fix: `${RESOLVE}; echo sloppy > glue.txt`,
+    gates: ["[ ! -e glue.txt ] || echo tidy > glue.txt"],
+  });
+
+  await ralphExits(1, project, PARALLEL);
+
+  expect(await statuses(project)).toEqual({ A: "done", B: "open" });
+});
+
+test("a judge that gives no verdict on a fix pays for no second fix", async () => {
+  const before = '[ "$RALPH_ROLE" != judge ] || { [[ $prompt = *"is a merge"* ]] || echo "JUDGE_SIGNAL: true"; exit; }';
+  const project = createClash({ fix: RESOLVE, before, config: "[gates.llm_judge]\nenabled = true" });
+
+  expect(await ralphExits(1, project, PARALLEL)).toContain("on the merged result, the judge gave no verdict");
+
+  expect(fixCalls(project)).toHaveLength(1);
 });
 
 test.for([

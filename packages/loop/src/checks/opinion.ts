@@ -51,10 +51,10 @@ export function opinionCheck(role: "judge" | "review", sources: PromptSources, a
   };
 }
 
-async function diffOf({ checkout: { dir }, base, paths }: Change): Promise<string> {
+async function diffOf({ checkout: { dir }, base, paths, head }: Change): Promise<string> {
   // With no paths, git would show Ralph's files too.
   if (paths.length === 0) return "";
-  const snapshot = await commitWorkingTree(dir, { message: "For review", paths });
+  const snapshot = head ?? (await commitWorkingTree(dir, { message: "For review", paths }));
   const only = paths.length > MOST_PATH_ARGUMENTS ? [] : paths;
   return git(dir, ["diff", "--no-color", "--no-ext-diff", "--stat", "--patch", base, snapshot, "--", ...only]);
 }

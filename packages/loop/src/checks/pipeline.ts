@@ -13,6 +13,8 @@ export interface Change {
   /** The commit that it is a change to, and the files that differ. */
   base: string;
   paths: readonly string[];
+  /** The commit that holds it, if there is one yet. */
+  head?: string;
   /** The tasks that are done if it passes. */
   tasks: readonly Task[];
   /** No other task is open, so none is left to fix a gate that has always been red. */

@@ -58,6 +58,8 @@ export async function combine(
     const finding = await examine(place, combiner, merge, merge.byAgent ? taskContext : context).finally(book);
     if (finding === CUT_SHORT) return { reason: `the merge was not checked: ${whyEnded()}` };
     if ("checked" in finding || tries >= mostTries) return finding;
+    // A judge that gave no answer has found nothing to fix.
+    if (finding.check && !config.gates.commands.includes(finding.check)) return finding;
     lane.startMerge(sides.tip);
     inform(emit, `The agent is to fix this (try ${tries + 1} of ${mostTries}): ${finding.reason}`);
     const job = { ...sides, failure: finding, account };
@@ -107,7 +109,11 @@ async function examine(
   const keys = passedKeys(lane);
   const tasks = findEntries(ledger, keys).map(({ task }) => task);
   const isLast = keys.length === 0 || areLastOpen(ledger, keys);
-  const finding = await checks({ checkout, lane, base: target, paths, tasks, isLast, byAgent }, context);
+  // A file that is as one side has it was checked with that side.
+  const unlikeTip = new Set(byAgent ? await differingPaths(dir, tip, tree) : []);
+  const unseen = paths.filter((path) => unlikeTip.has(path));
+  const files = { base: target, head: checked.head, paths: unseen.length > 0 ? unseen : paths };
+  const finding = await checks({ checkout, lane, ...files, tasks, isLast, byAgent }, context);
   if (finding === CUT_SHORT) return finding;
   const { failure, results } = finding;
   return failure ? { ...failure, reason: `on the merged result, ${failure.reason}` } : { checked, results };

@@ -43,7 +43,7 @@ export function opinionPrompt(sources: PromptSources, question: Question): strin
       : "";
   const merge =
     mergeProblem &&
-    `The work did not fit newer work by others (${mergeProblem}), and an agent has edited it to fit. The change below is all that would be added to their work. It must still do the task, and must not undo theirs.`;
+    `The work did not fit newer work by others (${mergeProblem}), and an agent has edited it to fit. Decide on that edit alone: it must keep what each side was for, and weaken no check. The change below compares the files in question with their version.`;
   const parts = [
     sources.settings.prompts[question.role],
     projectNotes(sources),
