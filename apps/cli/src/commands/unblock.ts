@@ -1,4 +1,5 @@
 import { count, listSome, oneLine, shellQuote } from "@ralph/core/system/text";
+import { suggestFor } from "@ralph/core/task-list/suggest";
 import { busyProcess, requireEntry, unblock } from "@ralph/loop";
 import { defineCommand } from "../command.ts";
 import { withListFlags } from "../project/ledger.ts";
