@@ -98,8 +98,9 @@ async function examine(
   const checked = { tree, head: byAgent ? await concludeMerge(lane, tree, target) : tip };
   if (!byAgent) lane.startMerge(tip, checked);
 
-  const paths = byAgent || permissions ? await differingPaths(dir, target, tree) : [];
-  const denied = permissions?.mode === "block" ? deniedPaths(permissions, paths).map(({ path }) => path) : [];
+  const blocks = permissions?.mode === "block";
+  const paths = byAgent || blocks ? await differingPaths(dir, target, tree) : [];
+  const denied = blocks ? deniedPaths(permissions, paths).map(({ path }) => path) : [];
   if (denied.length > 0)
     return { reason: `it changes what the permissions deny: ${listSome(denied)}`, output: denied.join("\n") };
   const dropped = byAgent && (await findDroppedWork(checkout, merge, tree));
