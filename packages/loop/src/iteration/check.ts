@@ -21,7 +21,7 @@ export interface CheckedClaim {
   noteGateWrites(): Promise<void>;
 }
 
-/** Decides a claim on facts alone.  */
+/** Decides a claim on facts alone. */
 export async function checkClaim(
   { place, entry: first, work, attempt, account, context }: Iteration,
   { survey, marks, report }: Findings,

@@ -46,8 +46,13 @@ export async function withRun<T>(request: RunRequest, opening: Opening, body: (r
   try {
     return await body(await openRun(request, opening, (cleanup) => cleanups.unshift(cleanup)));
   } finally {
-    // Each step is tried, so that a full disk does not leave an agent running or a loop listed.
-    for (const cleanup of cleanups) await Promise.allSettled([Promise.resolve().then(cleanup)]);
+    for (const cleanup of cleanups) {
+      try {
+        await cleanup();
+      } catch {
+        // Each step is tried, so that a full disk does not leave an agent running or a loop listed.
+      }
+    }
   }
 }
 
@@ -95,7 +100,10 @@ async function openRun(request: RunRequest, opening: Opening, defer: (cleanup: C
     notify(event);
   };
   const loop = await announce({ workspace, listener }, { id: loopId, prompt: label, worktreePath });
-  defer(() => loop.close(run?.lifetime.ending?.reason.replace("completed", "completion_promise") ?? "error"));
+  defer(() => {
+    const reason = run?.lifetime.ending?.reason ?? "error";
+    return loop.close(reason === "completed" ? "completion_promise" : reason);
+  });
   defer(feed.close);
   // First, since `ralph loops stop` returns once the loop is off the list.
   defer(exec.dispose);

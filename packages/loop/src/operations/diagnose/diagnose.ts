@@ -36,7 +36,13 @@ export async function diagnose(request: DiagnoseRequest): Promise<Diagnosis[]> {
     let findings = await collect(...check);
     const tried = findings.filter(({ fix }) => mayFix && fix);
     const failures: Finding[] = [];
-    for (const { fix } of tried) await (async () => fix?.())().catch((thrown) => failures.push(findingOf(thrown)));
+    for (const { fix } of tried) {
+      try {
+        await fix?.();
+      } catch (thrown) {
+        failures.push(findingOf(thrown));
+      }
+    }
     // Only a second look can say that a problem is gone.
     if (tried.length > 0) findings = [...(await collect(...check)), ...failures];
     for (const { message } of tried.filter((old) => !findings.some((now) => now.message === old.message)))
@@ -54,7 +60,12 @@ function checksFor(request: DiagnoseRequest): Record<string, Parameters<typeof c
   const config = loaded?.config ?? configSchema.parse({});
   const project = { ...request, config, configFiles: loaded?.files ?? [] };
   const open = (): Ledger => new Ledger(workspace, findSource(workspace, { listFile, configured: config.files.prd }));
-  const soundLedger = (): Ledger | null => unlessBroken(() => open().read() && open());
+  const soundLedger = (): Ledger | null =>
+    unlessBroken(() => {
+      const ledger = open();
+      ledger.read();
+      return ledger;
+    });
   const hasPromptOnly = (): boolean =>
     !listFile &&
     !findTaskList(root, config.files.prd) &&
