@@ -1,5 +1,7 @@
 // What a loop tells its listeners. It lives here so that the terminal and the monitor share it.
 
+import type { Flag, ProofLevel } from "@ralph/core/state/proof";
+
 export type AgentRole = "build" | "plan" | "judge" | "review" | "merge";
 
 export interface TaskRef {
@@ -72,6 +74,7 @@ export type LoopEvent =
     }
   /** Lines that follow in a stream file are this process's output. */
   | { type: "agent_started"; role: AgentRole; agent: string; format: string }
+  /** For the kind "proof", `command` says in words what is being run. */
   | { type: "check_started"; kind: CheckKind; command: string }
   | {
       type: "check_finished";
@@ -95,7 +98,17 @@ export type LoopEvent =
       /** Everything that the cost cap counts, earlier runs included. */
       totalCostUsd: number | null;
     }
-  | { type: "task_done"; task: TaskRef; verified: boolean; commit: string | null; progress: Progress }
+  | {
+      type: "task_done";
+      task: TaskRef;
+      verified: boolean;
+      /** Absent from the logs of release 0.1.0. */
+      proof?: ProofLevel;
+      commit: string | null;
+      progress: Progress;
+    }
+  /** Follows `task_done`, once for each flag. */
+  | { type: "task_flagged"; task: TaskRef; flag: Flag }
   | { type: "task_blocked"; task: TaskRef; reason: string; branch: string | null; files: string[]; progress: Progress }
   | {
       type: "merge";
@@ -124,7 +137,7 @@ export type LoopEvent =
       durationMs: number;
     };
 
-export type CheckKind = "gate" | "verify" | "setup" | "judge" | "review";
+export type CheckKind = "gate" | "verify" | "setup" | "judge" | "review" | "proof";
 
 /** Ralph's own line in a stream file, between the agent's. */
 export interface StreamLine {

@@ -1,3 +1,4 @@
+import { describeFlag } from "@ralph/core/state/flag-text";
 import { formatClock, formatCost, formatDuration } from "@ralph/core/system/format";
 import { listSome, oneLine } from "@ralph/core/system/text";
 import type { CheckKind, IterationOutcome, LoopEvent, TaskRef } from "./loop-events.ts";
@@ -16,6 +17,7 @@ const CHECK_NAMES: Record<CheckKind, string> = {
   setup: "Set-up",
   judge: "The judge",
   review: "The reviewer",
+  proof: "Proof",
 };
 
 const OUTCOMES: Record<IterationOutcome, [string, Narration["tone"]] | null> = {
@@ -65,8 +67,11 @@ export function narrateLoopEvent(event: LoopEvent, nowMs: number): Narration | n
     case "task_done": {
       const label = event.verified ? "Done" : "Done, unverified";
       const commit = event.commit ? ` (${event.commit.slice(0, 7)})` : "";
-      return say(`${label}: ${titleOf(event.task)}${commit}`, event.verified ? "good" : "warning");
+      const level = event.verified && event.proof ? ` · ${event.proof}` : "";
+      return say(`${label}: ${titleOf(event.task)}${commit}${level}`, event.verified ? "good" : "warning");
     }
+    case "task_flagged":
+      return say(`Look at ${describeFlag(event.flag, `task ${event.task.id}`)}`, "warning");
     case "task_blocked": {
       const saved = event.branch ? ` Its work (${listSome(event.files)}) is on the branch ${event.branch}.` : "";
       return say(`Blocked: ${titleOf(event.task)}.${saved}`, "bad");

@@ -3,6 +3,7 @@ import { Ledger } from "./state/ledger.ts";
 import { findSource, type ProjectStatus, statusOf } from "./state/status.ts";
 import { resolveWorkspace } from "./workspace.ts";
 
+export type { Flag, ProofLevel } from "./state/proof.ts";
 export type { ProjectStatus, TaskReport } from "./state/status.ts";
 
 /**

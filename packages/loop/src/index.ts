@@ -6,6 +6,7 @@ export { requireGit } from "./git/preflight.ts";
 export { restoreBackups } from "./journal/backups.ts";
 export { type Diagnosis, diagnose } from "./operations/diagnose/diagnose.ts";
 export { addToDraft, addToList, finishByHand, removeFromList, startList } from "./operations/edit-tasks.ts";
+export { acceptHeldEdits, listHeldEdits } from "./operations/held-settings.ts";
 export { busyProcess } from "./operations/idle-checkout.ts";
 export type { PlanResult } from "./operations/plan/draft.ts";
 export { plan } from "./operations/plan/plan.ts";
@@ -17,7 +18,7 @@ export {
   secondsIn,
   type Unreadable,
 } from "./operations/report/gather.ts";
-export { nextSteps, type Step } from "./operations/report/next-steps.ts";
+export { commandToShow, nextSteps, type Step } from "./operations/report/next-steps.ts";
 export type { CommitLine, RollbackPlan } from "./operations/snapshots/plan-rollback.ts";
 export { rollBack } from "./operations/snapshots/rollback.ts";
 export { createSnapshot, deleteSnapshot, listSnapshots, type Snapshot } from "./operations/snapshots/store.ts";

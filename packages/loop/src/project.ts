@@ -1,4 +1,5 @@
 import type { Config } from "@ralph/core/config/schema";
+import type { HeldSettings } from "@ralph/core/state/held-settings";
 import type { Workspace } from "@ralph/core/workspace";
 
 export interface Project {
@@ -10,6 +11,8 @@ export interface Project {
 export interface Environment extends Project {
   /** The files that `config` was read from. */
   configFiles: string[];
+  /** What is read in place of the files that changed during an earlier run. */
+  held?: HeldSettings;
   /** The user's home folder. */
   home: string;
   env: NodeJS.ProcessEnv;

@@ -1,4 +1,5 @@
 import { join, resolve } from "node:path";
+import { CONFIG_FILES } from "@ralph/core/config/load";
 import { GUIDANCE_FILE } from "@ralph/core/guidance/guidance";
 import { memoriesFile } from "@ralph/core/memories/read";
 import { loadPermissions, type Permissions } from "@ralph/core/permissions/permissions";
@@ -7,7 +8,7 @@ import { pathsUnder, readTextIfPresent, statsOf } from "@ralph/core/system/files
 import type { Environment } from "./project.ts";
 
 export interface BackedUpFiles {
-  /** Read once, at the start. An edit is named but has no effect on this run. */
+  /** Read once, at the start. An edit has no effect until a person accepts it. */
   settings: string[];
   /** Read again each iteration, so the copy follows them. */
   living: string[];
@@ -32,7 +33,7 @@ function documentsIn(folder: string): string[] {
     .slice(0, MOST_DOCUMENTS);
 }
 
-export function readSettings({ workspace, config, configFiles }: Environment): Settings {
+export function readSettings({ workspace, config, configFiles, held }: Environment): Settings {
   const { root, projectRoot } = workspace;
   const { files, gates } = config;
   const at = (file: string): string => resolve(root, file);
@@ -42,12 +43,14 @@ export function readSettings({ workspace, config, configFiles }: Environment): S
     judge: at(gates.llm_judge.prompt ?? files.judge),
     review: at(gates.review.prompt ?? files.review),
   };
-  const prompt = (role: keyof typeof paths): string => readTextIfPresent(paths[role])?.trim() || DEFAULT_PROMPTS[role];
+  const textOf = (path: string): string | null | undefined =>
+    held?.has(path) ? held.get(path) : readTextIfPresent(path);
+  const prompt = (role: keyof typeof paths): string => textOf(paths[role])?.trim() || DEFAULT_PROMPTS[role];
   const permissionsFile = at(config.authorization.permissions_file);
-  const settings = [...configFiles, at(".ralph/ralph.toml"), ...Object.values(paths), permissionsFile];
+  const settings = [...configFiles, ...CONFIG_FILES.map(at), ...Object.values(paths), permissionsFile];
   return {
     prompts: { build: prompt("build"), plan: prompt("plan"), judge: prompt("judge"), review: prompt("review") },
-    permissions: loadPermissions(root, config),
+    permissions: loadPermissions(root, config, held),
     files: {
       settings: [...new Set(settings)],
       living: [

@@ -79,6 +79,8 @@ export function scriptedWorkplace(project, overrides = {}) {
   const survey = () => ({ head: "h0", branch: "main", entries: [], ignored: [], nested: [], changes: tree.changes });
   const checkout = {
     dir: workspace.root,
+    own: new Set(),
+    rewrittenByChecks: new Set(),
     status: async () => survey(),
     survey: async () => survey(),
     takeBaseline: async () => ({ ...BASELINE }),

@@ -80,7 +80,12 @@ export class Relay {
         this.#open.delete(worker);
         break;
       case "task_done":
-        this.#send("task_done", { storyId: event.task.id, verified: event.verified, commit: event.commit });
+        this.#send("task_done", {
+          storyId: event.task.id,
+          verified: event.verified,
+          proof: event.proof,
+          commit: event.commit,
+        });
         break;
       case "task_blocked":
         this.#send("task_blocked", { storyId: event.task.id, reason: event.reason, branch: event.branch });

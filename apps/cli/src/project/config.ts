@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { type ConfigOverrides, type LoadedConfig, loadConfig } from "@ralph/core/config/load";
+import type { HeldSettings } from "@ralph/core/state/held-settings";
 import type { Argv } from "yargs";
 import type { Context } from "../context.ts";
 import { textFlag } from "../usage/flags.ts";
@@ -20,7 +21,8 @@ export function projectConfig(
   { cwd, env, workspace }: Context,
   args: ConfigArgs,
   overrides?: ConfigOverrides,
+  held?: HeldSettings,
 ): LoadedConfig {
   const file = args.config === undefined ? undefined : resolve(cwd, args.config);
-  return loadConfig(workspace().root, { file, mode: args.mode, env, overrides });
+  return loadConfig(workspace().root, { file, mode: args.mode, env, overrides, held });
 }

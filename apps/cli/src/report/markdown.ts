@@ -11,8 +11,11 @@ function code(words: string): string {
   return ticks.length > 1 ? `${ticks} ${words} ${ticks}` : `\`${words}\``;
 }
 
-function table(heading: string[], rows: string[][]): string {
-  return [heading, heading.map(() => "---"), ...rows].map((cells) => `| ${cells.map(text).join(" | ")} |`).join("\n");
+function table(heading: string[], rows: string[][], commands: string[] = []): string {
+  const hasCommands = commands.some(Boolean);
+  const all = rows.map((cells, index) => [...cells.map(text), ...(hasCommands ? [commands[index] ?? ""] : [])]);
+  const names = [...heading, ...(hasCommands ? ["Shown by"] : [])];
+  return [names, names.map(() => "---"), ...all].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
 
 export function markdownOverview({ headline, pages, details }: Overview): string {
@@ -52,5 +55,6 @@ function sectionTable(section: Section): string {
     ...columns.map((name) => facts[name] ?? ""),
     ...(hasNotes ? [notes.map((note) => note.replace(/\.$/, "")).join("; ")] : []),
   ]);
-  return rows.length > 0 ? table(["Id", "Title", ...columns, ...(hasNotes ? ["Notes"] : [])], cells) : "";
+  const commands = rows.map(({ command }) => (command ? code(oneLine(command, 2000)).replaceAll("|", "\\|") : ""));
+  return rows.length > 0 ? table(["Id", "Title", ...columns, ...(hasNotes ? ["Notes"] : [])], cells, commands) : "";
 }

@@ -1,9 +1,18 @@
 // What the report says, apart from how it is drawn.
 
 import type { Loop } from "@ralph/core/loops/list";
+import { describeFlag } from "@ralph/core/state/flag-text";
 import { formatClock, formatCost, formatDuration } from "@ralph/core/system/format";
 import { count, oneLine } from "@ralph/core/system/text";
-import { nextSteps, type ProjectReport, type ReportTask, runningIn, type Step, secondsIn } from "@ralph/loop";
+import {
+  commandToShow,
+  nextSteps,
+  type ProjectReport,
+  type ReportTask,
+  runningIn,
+  type Step,
+  secondsIn,
+} from "@ralph/loop";
 import { waitingUntil } from "../views/loop.ts";
 
 export type Tone = "good" | "doubtful" | "bad" | "plain";
@@ -15,6 +24,8 @@ interface Row {
   /** By column name. A column that is empty throughout is left out. */
   facts: Record<string, string>;
   notes: string[];
+  /** Shows what the notes are about. It is never cut or wrapped, so that it can be copied. */
+  command?: string;
 }
 
 export interface Section {
@@ -58,12 +69,19 @@ export function pageOf(report: ProjectReport, { all, nowMs }: PageOptions): Page
   const shownOpen = open.filter(
     (task, index) => all || index < MOST_ROWS.open || task.attempts > 0 || task.awaitsPerson,
   );
+  const flagged = tasks.filter(({ flags }) => flags.length > 0);
+  const shownFlagged = all ? flagged : flagged.slice(-MOST_ROWS.done);
   const loopRows = (...statuses: Loop["status"][]): Row[] =>
     loops.filter(({ status }) => statuses.includes(status)).map((loop) => loopRow(loop, nowMs));
   const rest = (left: number, word: string): string | null =>
     left > 0 ? `${count(left, `${word} task`)}: ${report.status?.suggest("report --all")}` : null;
 
   const sections: Section[] = [
+    {
+      title: "Look at these",
+      rows: [...shownFlagged.map(flaggedRow), ...report.finalCheckNotes.map(noteRow)],
+      more: rest(flagged.length - shownFlagged.length, "more flagged"),
+    },
     { title: "Running", rows: loopRows("running"), more: null },
     { title: "Done", rows: shownDone.map(row), more: rest(done.length - shownDone.length, "earlier") },
     { title: "Merged", rows: loopRows("merged"), more: null },
@@ -91,7 +109,9 @@ function stateOf(report: ProjectReport, steps: readonly Step[]): [string, Tone] 
   if (runningIn(report).length > 0) return urgent ? ["running, needs you", "doubtful"] : ["running", "good"];
   if (urgent) return ["needs you", "bad"];
   if (tasks.length === 0) return ["no tasks", "plain"];
-  if (tasks.every((task) => task.status === "done")) return ["all done", "good"];
+  const isFlagged = tasks.some(({ flags }) => flags.length > 0);
+  if (tasks.every((task) => task.status === "done"))
+    return isFlagged ? ["all done, with flags", "doubtful"] : ["all done", "good"];
   return [status?.lastRun ? "paused" : "not started", "plain"];
 }
 
@@ -100,11 +120,13 @@ function totalsOf(report: ProjectReport): string {
   if (!status || tasks.length === 0) return "";
   const { done, total, blocked } = status.progress;
   const unverified = tasks.filter((task) => task.doneAt && !task.verified).length;
+  const flagged = tasks.filter(({ flags }) => flags.length > 0).length;
   const seconds = secondsIn(report);
   const partial = costUsd !== null && tasks.some((task) => task.attempts > 0 && task.costUsd === null);
   const planning = planningCostUsd ? " with planning" : "";
   const totals = [
     `${done} of ${total} done${unverified > 0 ? ` (${unverified} unverified)` : ""}`,
+    flagged > 0 && `${flagged} flagged`,
     blocked > 0 && `${blocked} blocked`,
     seconds > 0 && `${formatDuration(seconds * 1000)} of work`,
     (tasks.some((task) => task.attempts > 0) || costUsd !== null) &&
@@ -129,7 +151,7 @@ function toneOf({ status, verified, awaitsPerson }: ReportTask): Tone {
 }
 
 function taskRow(task: ReportTask, showsCost: boolean, nowMs: number): Row {
-  const { status, verified, attempts, seconds, costUsd, branch } = task;
+  const { status, attempts, seconds, costUsd, branch } = task;
   const isDone = status === "done";
   const reason = task.awaitsPerson ? "waiting for you" : task.reason;
   return {
@@ -138,7 +160,7 @@ function taskRow(task: ReportTask, showsCost: boolean, nowMs: number): Row {
     title: oneLine(task.title, 100),
     facts: {
       Commit: oneLine(task.commit?.slice(0, 7) ?? ""),
-      Checked: isDone ? (verified ? "verified" : "unverified") : "",
+      Checked: task.proof ?? "",
       At: task.doneAt ? formatClock(Date.parse(task.doneAt), nowMs) : "",
       Time: seconds > 0 ? formatDuration(seconds * 1000) : "",
       Cost: showsCost && (costUsd !== null || attempts > 0) ? formatCost(costUsd) : "",
@@ -146,6 +168,22 @@ function taskRow(task: ReportTask, showsCost: boolean, nowMs: number): Row {
     },
     notes: [reason, branch && `its work is on ${branch}`].flatMap((note) => (note ? oneLine(note, 600) : [])),
   };
+}
+
+function flaggedRow(task: ReportTask): Row {
+  const notes = task.flags.map((flag) => oneLine(describeFlag(flag), 600));
+  return {
+    tone: "doubtful",
+    id: oneLine(task.id, 24),
+    title: oneLine(task.title, 100),
+    facts: {},
+    notes,
+    command: commandToShow(task),
+  };
+}
+
+function noteRow(note: string): Row {
+  return { tone: "doubtful", id: "", title: "The check on a clean checkout", facts: {}, notes: [oneLine(note, 600)] };
 }
 
 function loopRow({ id, status, prompt, live, failureReason, mergeCommit }: Loop, nowMs: number): Row {

@@ -58,9 +58,10 @@ function sectionLines(output: Output, section: Section): string[] {
   });
   return [
     output.style("bold", title),
-    ...rows.flatMap(({ notes }, index) => [
+    ...rows.flatMap(({ notes, command }, index) => [
       lines[index] ?? "",
       ...notes.map((note) => `    ${output.style("dim", "↳")} ${hanging(output, 6, note)}`),
+      ...(command ? [`      ${output.style("cyan", oneLine(command, 2000))}`] : []),
     ]),
     ...(more ? [output.style("dim", `  … ${more}`)] : []),
   ];

@@ -1,9 +1,12 @@
+import { relative } from "node:path";
 import type { ConfigOverrides } from "@ralph/core/config/load";
+import { heldSettings } from "@ralph/core/state/held-settings";
 import { listSome } from "@ralph/core/system/text";
 import type { Surroundings } from "@ralph/loop";
 import { RunControl, restoreBackups, undoCrashedPlans } from "@ralph/loop";
 import type { Context } from "../context.ts";
 import { type ConfigArgs, projectConfig } from "../project/config.ts";
+import { heldNotice } from "../views/held-settings.ts";
 import { RunView } from "./narration.ts";
 import { obeySignals } from "./signals.ts";
 
@@ -20,9 +23,11 @@ export function engineInputs(
   for (const text of args.dryRun ? [] : undoCrashedPlans(workspace)) output.warn(text);
   const restored = args.dryRun ? [] : restoreBackups(workspace);
   if (restored.length > 0) output.warn(`Restored ${listSome(restored)}, deleted during an earlier run.`);
-  const { config, files, warnings } = projectConfig(context, args, overrides);
+  const held = heldSettings(workspace);
+  if (held.size > 0) output.warn(heldNotice([...held.keys()].map((path) => relative(workspace.root, path))));
+  const { config, files, warnings } = projectConfig(context, args, overrides, held);
   for (const warning of warnings) output.warn(warning);
-  return { workspace, config, configFiles: files, home, env, ralphArgv };
+  return { workspace, config, configFiles: files, held, home, env, ralphArgv };
 }
 
 interface ViewArgs {

@@ -1,7 +1,8 @@
 import { formatCost, formatDuration } from "@ralph/core/system/format";
-import { count, listSome, plainText } from "@ralph/core/system/text";
+import { count, plainText } from "@ralph/core/system/text";
 import type { RunSummary } from "@ralph/loop";
 import type { Output } from "../output/output.ts";
+import { heldNotice } from "../views/held-settings.ts";
 import { pickRows, shortTaskTable, stateOf } from "../views/task-table.ts";
 
 const MOST_ROWS = 25;
@@ -10,8 +11,10 @@ export function printSummary(output: Output, summary: RunSummary): void {
   const { status, exitCode, editedSettings } = summary;
   const { done, total, blocked } = status.progress;
   const unverified = status.tasks.filter((task) => stateOf(task) === "unverified").length;
+  const flagged = status.tasks.filter((task) => task.flags.length > 0).length;
   const totals = [
     `${done} of ${total} done${unverified > 0 ? ` (${unverified} unverified)` : ""}`,
+    ...(flagged > 0 ? [`${flagged} flagged`] : []),
     ...(blocked > 0 ? [`${blocked} blocked`] : []),
     count(summary.iterations, "iteration"),
     formatDuration(summary.durationMs),
@@ -23,11 +26,7 @@ export function printSummary(output: Output, summary: RunSummary): void {
 
   const rows = pickRows(status.tasks, MOST_ROWS, (task) => task.attempts > 0 || task.id === status.next?.id);
   for (const line of shortTaskTable(output, status, rows)) output.line(line);
-  if (editedSettings.length > 0) {
-    output.line(
-      `\n${output.style("yellow", `! ${listSome(editedSettings)} changed during the run, and had no effect on it. Check it before the next.`)}`,
-    );
-  }
+  if (editedSettings.length > 0) output.line(`\n${output.style("yellow", `! ${heldNotice(editedSettings)}`)}`);
   const next = summary.hint ?? status.suggest(done === total ? "report" : "run");
   output.line(`\n${output.style("bold", "Next:")} ${plainText(next).replaceAll("\n", "\n      ")}`);
 }

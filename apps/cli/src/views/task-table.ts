@@ -1,3 +1,4 @@
+import { describeFlag } from "@ralph/core/state/flag-text";
 import type { TaskReport } from "@ralph/core/state/status";
 import { formatCost, formatDuration } from "@ralph/core/system/format";
 import { count, oneLine, shellQuote } from "@ralph/core/system/text";
@@ -20,6 +21,7 @@ export function taskTable(output: Output, { suggest }: ListStatus, tasks: readon
     oneLine(task.id, 24),
     oneLine(task.title, 100),
     [
+      task.verified && task.proof,
       task.commit?.slice(0, 7),
       task.attempts > 1 && count(task.attempts, "attempt"),
       task.seconds >= 1 && formatDuration(task.seconds * 1000),
@@ -47,7 +49,10 @@ export function taskTable(output: Output, { suggest }: ListStatus, tasks: readon
         2000,
       );
     const notes = [reason, wayBack].flatMap((note) => (note ? `    ${output.style("dim", `↳ ${note}`)}` : []));
-    return [`  ${lines[index]}`, ...notes];
+    const flags = task.flags.map(
+      (flag) => `    ${output.style("yellow", `! ${hanging(output, 6, oneLine(describeFlag(flag), 600))}`)}`,
+    );
+    return [`  ${lines[index]}`, ...notes, ...flags];
   });
 }
 
@@ -65,7 +70,9 @@ export function pickRows(
   matters: (task: TaskReport) => boolean,
 ): TaskReport[] {
   if (tasks.length <= most) return [...tasks];
-  const troubled = tasks.filter((task) => task.status === "blocked" || task.branch).slice(0, most);
+  const troubled = tasks
+    .filter((task) => task.status === "blocked" || task.branch || task.flags.length > 0)
+    .slice(0, most);
   const others = tasks.filter((task) => !troubled.includes(task) && matters(task));
   const shown = new Set([...troubled, ...others.slice(Math.max(0, others.length - (most - troubled.length)))]);
   return tasks.filter((task) => shown.has(task));

@@ -4,6 +4,7 @@ import { RalphError } from "../errors.ts";
 import { isTable } from "../source-text/document.ts";
 import { readSource } from "../source-text/read.ts";
 import { splitBom } from "../source-text/splice.ts";
+import type { HeldSettings } from "../state/held-settings.ts";
 import { listSome, oneLine } from "../system/text.ts";
 import { CONFIG_KEYS } from "./keys.ts";
 import { type Config, configSchema } from "./schema.ts";
@@ -24,6 +25,8 @@ export interface LoadOptions {
   env?: NodeJS.ProcessEnv;
   /** A file of the project's to leave unread, because it is about to be replaced. */
   without?: string;
+  /** Texts to use in place of files that changed during a run. */
+  held?: HeldSettings;
 }
 
 export interface LoadedConfig {
@@ -38,6 +41,9 @@ export interface LoadedConfig {
 }
 
 export const CONFIG_FILE = ".ralph/ralph.toml";
+
+/** Every file that is read where it exists, weakest first. */
+export const CONFIG_FILES = ["ralph.yaml", "ralph.yml", CONFIG_FILE, "ralph.toml"];
 
 const STOCK_MODES = ["speed", "quality", "exploration"];
 
@@ -81,22 +87,29 @@ export function loadConfig(root: string, options: LoadOptions = {}): LoadedConfi
 
   const unused = files.flatMap(({ file, unused: keys }) => keys.map((key) => ({ file, key })));
   if (unused.length > 0) warnings.push(noEffectWarning(files));
-  return { config: configSchema.parse(nested(values)), warnings, files: [...read.keys()], origins, unused };
+  const config = configSchema.parse(nested(values));
+  if (config.proof.require === "proved" && !config.proof.new_checks) {
+    throw new RalphError(
+      `${origins.get("proof.new_checks")}: with proof.new_checks off, no task can meet proof.require.`,
+      {
+        hint: 'Switch new_checks on, or set require = "checked".',
+      },
+    );
+  }
+  return { config, warnings, files: [...read.keys()], origins, unused };
 }
 
 function readFiles(root: string, options: LoadOptions): Map<string, FileSettings> {
   const named = options.file ?? (options.env?.RALPH_CONFIG || undefined);
   const chosen = named === undefined ? undefined : resolve(root, named);
   // As in ralph-orchestrator, a named YAML file takes the place of ralph.yml.
-  const yaml = chosen && isYaml(chosen) ? [] : ["ralph.yaml", "ralph.yml"];
-  const usual = [...yaml, CONFIG_FILE, "ralph.toml"]
-    .filter((file) => file !== options.without)
+  const usual = CONFIG_FILES.filter((file) => file !== options.without && !(chosen && isYaml(chosen) && isYaml(file)))
     .map((file) => join(root, file))
     .filter((path) => path !== chosen);
   const read = new Map<string, FileSettings>();
   for (const path of chosen ? [...usual, chosen] : usual) {
     const file = relative(root, path).startsWith("..") ? path : relative(root, path);
-    const text = readSource(path, file);
+    const text = options.held?.has(path) ? (options.held.get(path) ?? null) : readSource(path, file);
     if (text !== null) read.set(path, (isYaml(path) ? readYamlSettings : readTomlSettings)(file, splitBom(text)[1]));
     else if (path === chosen) {
       throw new RalphError(`The config file ${file} does not exist.`, { hint: "Check --config and RALPH_CONFIG." });

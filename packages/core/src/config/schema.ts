@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { SEVERITIES } from "../scanner/finding.ts";
+import { PROOF_LEVELS } from "../state/proof.ts";
 
 const text = z.string().check(z.minLength(1));
 const whole = z.int().check(z.gte(0));
@@ -7,6 +8,7 @@ const positive = z.int().check(z.gte(1));
 const seconds = z.number().check(z.gte(0));
 const texts = z._default(z.array(text), []);
 const or = z._default;
+const on = or(z.boolean(), true);
 
 function section<Shape extends z.core.$ZodLooseShape>(shape: Shape): z.ZodMiniPrefault<z.ZodMiniObject<Shape>> {
   return z.prefault(z.object(shape), {} as never);
@@ -64,6 +66,24 @@ export const configSchema = z.object({
     idle_timeout_seconds: or(seconds, 900),
     llm_judge: section(secondOpinion),
     review: section({ ...secondOpinion, required_token: or(text, "SHIP") }),
+  }),
+  proof: section({
+    require: or(z.enum(PROOF_LEVELS), "unverified"),
+    tests: texts,
+    code: texts,
+    reports: texts,
+    old_checks: on,
+    new_checks: on,
+    counts: on,
+    patterns: on,
+    blank_changes: on,
+    hidden_files: on,
+    dependencies: on,
+    red_gates: on,
+    flaky: on,
+    same_tree: on,
+    strict_shell: on,
+    clean_checkout: on,
   }),
   files: section({
     /** Default: the first list found at the usual places. */

@@ -8,7 +8,7 @@ export interface Slip {
   serious: boolean;
 }
 
-const SAFEGUARD = /^loop\.(?:max_|.*_limit|.*timeout)|^gates\.(?:commands|timeout_seconds)$/;
+const SAFEGUARD = /^loop\.(?:max_|.*_limit|.*timeout)|^gates\.(?:commands|timeout_seconds)$|^proof\.require$/;
 
 /** The older tools' own names that look like ours, or hold keys that do. */
 const FOREIGN =
@@ -21,6 +21,8 @@ export function keySlip(section: string, key: string, rules: KeyRules): Slip | n
   const names = [...rules.keys()];
   const isSerious = (name: string): boolean => SAFEGUARD.test(rules.get(name)?.target ?? "");
   const beside = within(section, names);
+  // No other tool has this table, so each key in it is meant for Ralph.
+  if (section === "proof") return { meant: nearest(key, beside, Infinity) ?? "", serious: true };
   const isLimit = /^(?:event_)?loop$/.test(section) && /^max_|limit|timeout|budget/.test(key);
   const meant =
     nearest(key, beside) ??
@@ -37,6 +39,7 @@ export function keySlip(section: string, key: string, rules: KeyRules): Slip | n
 /** `keys` are those that the unknown table holds. */
 export function sectionSlip(section: string, key: string, keys: readonly string[], rules: KeyRules): Slip | null {
   if (FOREIGN.test(section ? `${section}.${key}` : key)) return null;
+  if (section === "proof") return keySlip(section, key, rules);
   const safeguards = [...rules].filter(([, { target }]) => SAFEGUARD.test(target)).map(([name]) => name);
   const meant = nearest(key, within(section, [...sectionsOf(rules)]));
   if (meant) return { meant, serious: safeguards.some((name) => name.startsWith(`${meant}.`)) };

@@ -3,6 +3,7 @@ import * as z from "zod/mini";
 import type { Config } from "../config/schema.ts";
 import { parseJsonSettings } from "../source-text/json-settings.ts";
 import { readSource } from "../source-text/read.ts";
+import type { HeldSettings } from "../state/held-settings.ts";
 import { compilePattern } from "./pattern.ts";
 
 export interface PermissionRule {
@@ -55,9 +56,10 @@ export function parsePermissions(text: string, { authorization }: Config): Permi
 }
 
 /** Null where there is no file, or it is switched off. A broken file is an error, never "allow all". */
-export function loadPermissions(root: string, config: Config): Permissions | null {
+export function loadPermissions(root: string, config: Config, held?: HeldSettings): Permissions | null {
   const file = config.authorization.permissions_file;
-  const text = readSource(resolve(root, file), file);
+  const path = resolve(root, file);
+  const text = held?.has(path) ? (held.get(path) ?? null) : readSource(path, file);
   if (text === null) return null;
   const { enabled, ...permissions } = parsePermissions(text, config);
   return enabled ? permissions : null;

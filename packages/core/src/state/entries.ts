@@ -39,6 +39,7 @@ function follow(record: TaskRecord, task: Task): void {
       attempts: 0,
       iterations: 0,
       verified: undefined,
+      proof: undefined,
       commit: undefined,
       completed_at: undefined,
     });

@@ -37,11 +37,21 @@ const planNoteSchema = z.looseObject({
   text: z.nullable(z.string()),
 });
 
+/** Files of a lane that are set aside while checks run on other versions of them. Its id is the lane's. */
+const swapNoteSchema = z.looseObject({
+  id: z.string(),
+  owner: processSchema,
+  /** The copy of each is named after its place in this list. */
+  files: z.array(z.object({ path: z.string(), existed: z.boolean(), standIn: z.optional(z.string()) })),
+});
+
+export type SwapNote = z.infer<typeof swapNoteSchema>;
 export type RunNote = z.infer<typeof runNoteSchema>;
 export type PlanNote = z.infer<typeof planNoteSchema>;
 
 export const runNotes: Records<RunNote> = defineRecords("runs", runNoteSchema);
 export const planNotes: Records<PlanNote> = defineRecords("plans", planNoteSchema);
+export const swapNotes: Records<SwapNote> = defineRecords("swaps", swapNoteSchema);
 export const gateWrites: Records<z.infer<typeof gateWritesSchema>> = defineRecords("gate-writes", gateWritesSchema);
 
 /** For the engine's `Lane` class, which is the one writer. Everything else reads through `lanes`. */

@@ -2,6 +2,7 @@
 // Its record says which step comes next before that step begins, so that a crash can be recovered from.
 import * as z from "zod/mini";
 import type { ProcessIdentity } from "../system/process-identity.ts";
+import { proofSchema } from "./proof.ts";
 import { failureSchema } from "./schema.ts";
 
 const text = z.string();
@@ -39,6 +40,18 @@ const baselineSchema = z.object({
   ignored: texts,
   nested: z.array(nestedSchema),
   takenMs: z.number(),
+  /** Files that git had been told to assume unchanged, or to skip. */
+  overlooked: z.optional(texts),
+});
+
+/** How a gate did on the branch. */
+const gateOutcomeSchema = z.object({
+  command: text,
+  passed: z.boolean(),
+  tests: z.object({
+    counts: z.nullable(z.object({ passed: z.number(), failed: z.number(), skipped: z.number() })),
+    failures: texts,
+  }),
 });
 
 /** A task that has been started and is neither done nor blocked. */
@@ -56,6 +69,10 @@ const work = z.object({
   committedEarlier: z.boolean(),
   /** A hash of the changes that another task or prompt had left unfinished when this one began. */
   inherited: z.optional(text),
+  /** The gates before the task began, as far as they are known. */
+  gatesBefore: z.optional(z.array(gateOutcomeSchema)),
+  /** Each check that has failed on the task's work, with a hash of the files that it failed on. */
+  failedChecks: z.optional(z.array(z.object({ command: text, tree: text }))),
 });
 
 /** An iteration that has begun and is not yet closed. */
@@ -93,7 +110,14 @@ export const laneStateSchema = z.discriminatedUnion("phase", [
   z.object({ phase: z.literal("claimed"), work }),
   z.object({ phase: z.literal("checking"), work, attempt }),
   /** `seal` goes into the commit. It is chosen after the agent has ended, so that no agent can forge it. */
-  z.object({ phase: z.literal("committing"), work, attempt, seal: text, alsoDone: texts }),
+  z.object({
+    phase: z.literal("committing"),
+    work,
+    attempt,
+    seal: text,
+    alsoDone: texts,
+    proof: z.optional(proofSchema),
+  }),
   /** The work is being moved to `branch`. With no failure, the task itself stays as it is. */
   z.object({ phase: z.literal("blocking"), work, failure: z.nullable(failureSchema), branch: text }),
   /** The worktree holds a merge with the target, instead of its own branch alone. */
@@ -104,7 +128,7 @@ export const laneStateSchema = z.discriminatedUnion("phase", [
   z.object({ phase: z.literal("landed"), checked: content, commit: text }),
 ]);
 
-const passedTaskSchema = z.object({ key: text, title: text, verified: z.boolean() });
+const passedTaskSchema = z.object({ key: text, title: text, verified: z.boolean(), proof: z.optional(proofSchema) });
 
 const worktreeSchema = z.looseObject({
   /** The root of the checkout that it was made from. It differs once the project is moved or copied. */
@@ -151,6 +175,7 @@ export type Source = z.infer<typeof sourceSchema>;
 export type FileNote = z.infer<typeof fileNoteSchema>;
 export type Nested = z.infer<typeof nestedSchema>;
 export type Baseline = z.infer<typeof baselineSchema>;
+export type GateOutcome = z.infer<typeof gateOutcomeSchema>;
 export type Work = z.infer<typeof work>;
 export type Attempt = z.infer<typeof attempt>;
 export type TreeAndHead = z.infer<typeof content>;

@@ -3,6 +3,8 @@ import { setTaskStatus } from "../task-list/edit.ts";
 import type { TaskList, TaskStatus } from "../task-list/task.ts";
 import type { Entry } from "./entries.ts";
 import type { LedgerDraft } from "./ledger.ts";
+import { isVerified, type Proof, proofOf } from "./proof.ts";
+import type { Failure, TaskRecord } from "./schema.ts";
 
 let lastTick: { list: TaskList; id: string; ticked: TaskList } | null = null;
 
@@ -24,12 +26,30 @@ function withEntry(draft: LedgerDraft, key: string, change: (entry: Entry) => vo
   if (entry) change(entry);
 }
 
-export function markDone(draft: LedgerDraft, key: string, proof: { verified: boolean; commit: string | null }): void {
+export function markDone(
+  draft: LedgerDraft,
+  key: string,
+  { proof, commit, base }: { proof: Proof; commit: string | null; base?: string },
+): void {
   withEntry(draft, key, (entry) => {
+    const { record } = entry;
     setStatus(draft, entry, "done");
-    const { verified, commit } = proof;
-    Object.assign(entry.record, { completed: true, verified, commit: commit ?? undefined, failure: undefined });
-    entry.record.completed_at = new Date().toISOString();
+    // A repair adds to the task's first commit, and so to what was found about that one.
+    const first = record.broke && proofOf(record);
+    const level = first?.level === "proved" && isVerified(proof) ? first.level : proof.level;
+    const flags = [...(first?.flags ?? []), ...proof.flags];
+    Object.assign(record, { completed: true, verified: isVerified(proof), proof: { level, flags } });
+    Object.assign(record, { commit: commit ?? undefined, base: record.broke ? record.base : base });
+    Object.assign(record, { failure: undefined, broke: undefined, completed_at: new Date().toISOString() });
+  });
+}
+
+/** Opens a done task again, because it broke these checks. */
+export function markSentBack(draft: LedgerDraft, key: string, broke: TaskRecord["broke"], failure: Failure): void {
+  withEntry(draft, key, ({ record }) => {
+    const { proof, base = `${record.commit}^` } = record;
+    markOpen(draft, key);
+    Object.assign(record, { proof, base, broke, failure });
   });
 }
 
@@ -49,6 +69,7 @@ export function markOpen(draft: LedgerDraft, key: string): void {
       attempts: 0,
       iterations: 0,
       verified: undefined,
+      proof: undefined,
       commit: undefined,
     });
   });

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { FORMAT_VERSION } from "../system/format-version.ts";
+import { proofSchema } from "./proof.ts";
 
 const or = z._default;
 const maybeText = or(z.nullable(z.string()), null);
@@ -26,7 +27,14 @@ const taskRecordSchema = z.looseObject({
   seconds: tally,
   cost_usd: maybeNumber,
   verified: z.optional(z.boolean()),
+  proof: z.optional(proofSchema),
   commit: z.optional(z.string()),
+  /** The commit that its work began on, where that is not the parent of `commit`. */
+  base: z.optional(z.string()),
+  /** Set while it is back with an agent: the Verify commands that it broke, and whose each is. */
+  broke: z.optional(z.array(z.object({ command: z.string(), task: z.string() }))),
+  /** Checks of earlier tasks that the judge ruled this one to replace. */
+  supersedes: z.optional(z.array(z.string())),
   completed_at: z.optional(z.string()),
   failure: z.optional(failureSchema),
   /** Verify commands that came with an edit to the list during a run. */
@@ -62,6 +70,10 @@ export const stateSchema = z.looseObject({
     z.looseObject({
       loop_id: z.string(),
       started: z.string(),
+      /** Tasks done since then are due for the final check. Earlier than `started` after a crash. */
+      unchecked_since: z.optional(z.string()),
+      /** What the final check found, where that was not simply that all is well. */
+      final_check: z.optional(z.array(z.string())),
       /** Absent while it runs, and after a crash. */
       ended: z.optional(z.string()),
       reason: z.optional(z.string()),

@@ -9,14 +9,18 @@ import type { Entry } from "./entries.ts";
 import { lanesOf, listIsGuarded } from "./journal.ts";
 import { type LaneRecord, passedKeys, type Source, sourceKey } from "./lane.ts";
 import { Ledger, type LedgerView, loadState } from "./ledger.ts";
+import { type Flag, type ProofLevel, proofOf } from "./proof.ts";
 import { addCost } from "./schema.ts";
 
 export interface TaskReport {
   id: string;
   title: string;
   status: "open" | "done" | "blocked";
-  /** Done, with at least one passing command behind it. */
+  /** Its proof is `proved` or `checked`. */
   verified: boolean;
+  /** Null until it is done. */
+  proof: ProofLevel | null;
+  flags: Flag[];
   attempts: number;
   /** Null where no agent reported one. */
   costUsd: number | null;
@@ -100,11 +104,14 @@ export function statusOf(ledger: Ledger): ProjectStatus {
 
 function reportOn({ task, record }: Entry, tasks: readonly Task[], unmerged: LaneRecord | undefined): TaskReport {
   const done = task.status === "done";
+  const { level, flags } = proofOf(record);
   return {
     id: task.id,
     title: task.title,
     status: task.status,
-    verified: done && record.verified === true,
+    verified: done && level !== "unverified",
+    proof: done ? level : null,
+    flags,
     attempts: record.attempts,
     costUsd: record.cost_usd,
     seconds: record.seconds,

@@ -22,6 +22,8 @@ export interface GitResult {
   code: number | null;
   stdout: string;
   stderr: string;
+  /** `stdout` as it was printed. */
+  bytes: Buffer;
 }
 
 /** Started from a git hook, Ralph inherits variables that would point git at the wrong repository. */
@@ -85,7 +87,8 @@ async function capture(cwd: string, argv: readonly string[], options: GitOptions
       hint: "Check that git is installed and on PATH, and that the folder still exists.",
     });
   }
-  return { ok: code === 0, code, stdout: Buffer.concat(stdout).toString(), stderr: Buffer.concat(stderr).toString() };
+  const bytes = Buffer.concat(stdout);
+  return { ok: code === 0, code, bytes, stdout: bytes.toString(), stderr: Buffer.concat(stderr).toString() };
 }
 
 /** Git's output without its last line end. Throws with git's own words where it fails. */

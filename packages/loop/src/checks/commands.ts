@@ -6,7 +6,7 @@ import { type CommandResult, runShellCommand, type ShellCommand } from "../exec/
 import { type Change, type Check, CUT_SHORT, joinFailures } from "./pipeline.ts";
 
 /** A check that passes where each binding one of some shell commands does. */
-export function commandCheck(config: Config["gates"], commandsFor: (change: Change) => ShellCommand[]): Check {
+export function commandCheck(config: Config, commandsFor: (change: Change) => ShellCommand[]): Check {
   return {
     isFree: true,
     async run(change, context) {
@@ -17,7 +17,7 @@ export function commandCheck(config: Config["gates"], commandsFor: (change: Chan
         if (result.cutShort) return CUT_SHORT;
         results.push(result);
         if (result.binding && !result.passed) failures.push(failureOf(result));
-        if (failures.length > 0 && config.fail_fast) break;
+        if (failures.length > 0 && config.gates.fail_fast) break;
       }
       return { results, failure: joinFailures(failures) };
     },
@@ -25,7 +25,7 @@ export function commandCheck(config: Config["gates"], commandsFor: (change: Chan
 }
 
 /** The tasks' own `Verify:` commands. */
-export function verifyCheck(config: Config["gates"]): Check {
+export function verifyCheck(config: Config): Check {
   return commandCheck(config, ({ tasks }) =>
     [...new Set(tasks.flatMap((task) => task.verify))].map((command) => ({ kind: "verify", command })),
   );

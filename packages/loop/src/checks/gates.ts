@@ -1,5 +1,6 @@
 import type { Config } from "@ralph/core/config/schema";
 import { RalphError } from "@ralph/core/errors";
+import type { GateOutcome } from "@ralph/core/state/lane";
 import type { Ledger } from "@ralph/core/state/ledger";
 import { oneLine } from "@ralph/core/system/text";
 import { warn } from "../events.ts";
@@ -14,17 +15,19 @@ import type { Check } from "./pipeline.ts";
 export class Gates {
   /** Gates that failed when they last ran, with the end of their output. */
   readonly red = new Map<string, string>();
+  /** How each did on the branch when it last ran there. Empty where that is not known. */
+  latest: GateOutcome[] = [];
   /** A gate that has never passed was red before the work began, so it counts only against the last open task. */
   readonly check: Check;
-  readonly #config: Config["gates"];
+  readonly #config: Config;
   readonly #ledger: Ledger;
 
-  constructor(config: Config["gates"], ledger: Ledger) {
+  constructor(config: Config, ledger: Ledger) {
     this.#config = config;
     this.#ledger = ledger;
     this.check = commandCheck(config, ({ isLast, excusedGates = [] }) => {
-      const excused = [...excusedGates, ...(isLast ? [] : neverPassedGates(ledger, config.commands))];
-      return config.commands.map((command) => ({ kind: "gate", command, binding: !excused.includes(command) }));
+      const excused = [...excusedGates, ...(isLast ? [] : neverPassedGates(ledger, config.gates.commands))];
+      return config.gates.commands.map((command) => ({ kind: "gate", command, binding: !excused.includes(command) }));
     });
   }
 
@@ -34,6 +37,7 @@ export class Gates {
    */
   async accept(results: readonly CommandResult[]): Promise<void> {
     const gates = results.filter((result) => result.kind === "gate");
+    this.latest = gates.map(({ command, passed, tests }) => ({ command, passed, tests }));
     for (const { command, passed, output } of gates) {
       if (passed) this.red.delete(command);
       else this.red.set(command, output);
@@ -46,8 +50,8 @@ export class Gates {
   /** Runs every gate on the branch as it stands. With `unfinished` work in the tree, a result is that work's. */
   async runAll(context: ExecContext, { unfinished }: { unfinished: boolean }): Promise<void> {
     const results: CommandResult[] = [];
-    const neverPassed = neverPassedGates(this.#ledger, this.#config.commands);
-    for (const command of this.#config.commands) {
+    const neverPassed = neverPassedGates(this.#ledger, this.#config.gates.commands);
+    for (const command of this.#config.gates.commands) {
       const binding = !neverPassed.includes(command);
       const result = await runShellCommand(context, { kind: "gate", command, binding }, this.#config);
       if (result.cutShort) return;
@@ -61,5 +65,6 @@ export class Gates {
       results.push(result);
     }
     await this.accept(unfinished ? results.filter((result) => !result.passed) : results);
+    if (unfinished) this.latest = [];
   }
 }

@@ -23,8 +23,8 @@ async function createChecks(gates, { passedOnce = gates.commands } = {}) {
       return { results: [], failure: null };
     },
   };
-  const projectGates = new Gates(config.gates, ledger);
-  const pipeline = checkPipeline([projectGates.check, verifyCheck(config.gates), paid], config.gates);
+  const projectGates = new Gates(config, ledger);
+  const pipeline = checkPipeline([projectGates.check, verifyCheck(config), paid], config.gates);
   const context = contextIn(project, exec);
   const check = ({ verify = [], ...change } = {}) =>
     pipeline({ tasks: [{ verify }], isLast: false, ...change }, context);

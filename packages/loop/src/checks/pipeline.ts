@@ -1,10 +1,13 @@
-import type { Failure } from "@ralph/core/state/schema";
+import type { GateOutcome } from "@ralph/core/state/lane";
+import type { Flag } from "@ralph/core/state/proof";
+import type { Failure, TaskRecord } from "@ralph/core/state/schema";
 import type { Task } from "@ralph/core/task-list/task";
 import type { Account } from "../agent/agents.ts";
 import type { ExecContext } from "../exec/executor.ts";
 import type { CommandResult } from "../exec/shell-command.ts";
+import type { Edits } from "../git/changed-files.ts";
 import type { Checkout } from "../git/checkout.ts";
-import type { AgentWork } from "../prompt/opinion-prompt.ts";
+import type { AgentWork, Doubt } from "../prompt/opinion-prompt.ts";
 
 /** What is to be checked: a task's claim, or a merge. It is in the checkout's files now. */
 export interface Change {
@@ -21,43 +24,83 @@ export interface Change {
   isLast: boolean;
   /** Gates that do not count against it. */
   excusedGates?: readonly string[];
-  /** Nothing was changed, and no command can show that the task is done. */
-  isUnproven?: boolean;
-  /** Null for a merge that git alone made of work that was checked before. */
-  byAgent: (AgentWork & { account: Account }) | null;
+  /** Null where git or a formatter made it, from work that was checked before. */
+  byAgent: (AgentWork & { account: Account; edits: Edits }) | null;
+  /** Absent for a merge. */
+  claim?: Claim;
 }
 
-interface Finding {
-  /** The commands that were run. */
+export interface Claim {
+  record: TaskRecord;
+  /** The files that are changed by this task's agents, and not by a gate alone. Null where that cannot be told. */
+  ownChanges: readonly string[] | null;
+  /** A command can show that the task is done, even where nothing was changed. */
+  needsNoChange: boolean;
+  /** What git ignored when the agent had finished. */
+  ignored: readonly string[];
+  gatesBefore: readonly GateOutcome[];
+  /** The checks that have failed on these very files. */
+  failedBefore: readonly string[];
+  /** Whether the files are no longer those that the checks began on. */
+  hasMoved(): Promise<boolean>;
+}
+
+/** What the checks have found. */
+export interface Evidence {
+  /** The commands that were run on the change as it is. */
   results: CommandResult[];
+  flags: Flag[];
+  /** What only the judge can decide. */
+  doubts: Doubt[];
+  /** The changed files that are tests, or define a check. */
+  testSide: string[];
+  /** A check fails without the change. */
+  isProved: boolean;
   /** Why the change is not acceptable; null where it is. */
   failure: Failure | null;
 }
 
+export const noEvidence = (): Evidence => ({
+  results: [],
+  flags: [],
+  doubts: [],
+  testSide: [],
+  isProved: false,
+  failure: null,
+});
+
 /** A stop or a cap came before the answer. */
 export const CUT_SHORT = "cut_short";
 
+/** The files changed under the checks, so that their results are about something else. */
+export const MOVED = "moved";
+
+export type Interruption = typeof CUT_SHORT | typeof MOVED;
+
 export interface Check {
-  /** It costs nothing but time, so with `fail_fast` off it also runs on a change that has already failed. */
-  isFree: boolean;
-  run(change: Change, context: ExecContext, earlier: readonly CommandResult[]): Promise<Finding | typeof CUT_SHORT>;
+  /** It only runs the project's commands, so with `fail_fast` off it also runs on a change that has already failed. */
+  isFree?: boolean;
+  run(change: Change, context: ExecContext, soFar: Readonly<Evidence>): Promise<Partial<Evidence> | Interruption>;
 }
 
-export type CheckPipeline = (change: Change, context: ExecContext) => Promise<Finding | typeof CUT_SHORT>;
+export type CheckPipeline = (change: Change, context: ExecContext) => Promise<Evidence | Interruption>;
 
 /** Runs the checks in turn. The first failure gives the reason, and the output is that of all. */
 export function checkPipeline(checks: readonly Check[], { fail_fast }: { fail_fast: boolean }): CheckPipeline {
   return async (change, context) => {
-    const results: CommandResult[] = [];
-    const failures: Failure[] = [];
+    const evidence = noEvidence();
     for (const check of checks) {
-      if (failures.length > 0 && (fail_fast || !check.isFree)) break;
-      const finding = await check.run(change, context, results);
-      if (finding === CUT_SHORT) return CUT_SHORT;
-      results.push(...finding.results);
-      if (finding.failure) failures.push(finding.failure);
+      if (evidence.failure && (fail_fast || !check.isFree)) break;
+      const found = await check.run(change, context, evidence);
+      if (typeof found === "string") return found;
+      evidence.results.push(...(found.results ?? []));
+      evidence.flags.push(...(found.flags ?? []));
+      evidence.doubts.push(...(found.doubts ?? []));
+      evidence.testSide.push(...(found.testSide ?? []));
+      evidence.isProved ||= found.isProved ?? false;
+      evidence.failure = joinFailures([evidence.failure ?? [], found.failure ?? []].flat());
     }
-    return { results, failure: joinFailures(failures) };
+    return evidence;
   };
 }
 

@@ -1,17 +1,21 @@
 import { deniedPaths, type Permissions } from "@ralph/core/permissions/permissions";
 import { passedKeys, type TreeAndHead } from "@ralph/core/state/lane";
+import type { Proof } from "@ralph/core/state/proof";
 import { addCost, type Failure } from "@ralph/core/state/schema";
 import { git } from "@ralph/core/system/git";
-import { joinNul, STAGE } from "@ralph/core/system/git-snapshot";
+import { commitWorkingTree, joinNul, STAGE } from "@ralph/core/system/git-snapshot";
 import { listSome } from "@ralph/core/system/text";
 import type { Account, Agents } from "../agent/agents.ts";
 import { addUsage, type Usage } from "../agent/budget.ts";
+import { proofFrom } from "../checks/level.ts";
 import { type Change, type CheckPipeline, CUT_SHORT } from "../checks/pipeline.ts";
 import { inform } from "../events.ts";
 import type { ExecContext } from "../exec/executor.ts";
 import type { Lifetime } from "../exec/lifetime.ts";
 import type { CommandResult } from "../exec/shell-command.ts";
+import type { Edits } from "../git/changed-files.ts";
 import { differingPaths } from "../git/status.ts";
+import type { AgentWork } from "../prompt/opinion-prompt.ts";
 import { areLastOpen, entryIn, findEntries } from "../tasks/entries.ts";
 import { contextFor } from "../workplace/workplace.ts";
 import { setUp } from "../workplace/worktree/prepare.ts";
@@ -31,12 +35,14 @@ export interface Combiner {
 export interface CheckedTree {
   checked: TreeAndHead;
   results: CommandResult[];
+  proof: Proof;
 }
 
 interface Merge extends Sides {
   conflicts: Conflict[];
   changesManifest: boolean;
-  byAgent: Change["byAgent"];
+  /** `began` is a commit with the files as git alone had merged them. */
+  byAgent: (AgentWork & { account: Account; began: Edits["baseline"] }) | null;
 }
 
 /** Merges the target into the worktree, has an agent fix that if need be, and gives the tree once it passes the checks. */
@@ -62,11 +68,12 @@ export async function combine(
     if (finding.check && !config.gates.commands.includes(finding.check)) return finding;
     lane.startMerge(sides.tip);
     inform(emit, `The agent is to fix this (try ${tries + 1} of ${mostTries}): ${finding.reason}`);
+    const began = merge.byAgent?.began ?? (await asGitMergedIt(place));
     const job = { ...sides, failure: finding, account };
     const fix = await fixMerge(place, combiner.agents, job, taskContext).finally(book);
     if (!fix || "setback" in fix) return { reason: `${finding.reason} (not fixed: ${fix?.setback ?? whyEnded()})` };
     const mergeProblem = merge.byAgent?.mergeProblem ?? finding.reason;
-    merge.byAgent = { request: lane.worktree.prompt, mergeProblem, report: fix.report, account };
+    merge.byAgent = { request: lane.worktree.prompt, mergeProblem, report: fix.report, account, began };
   }
 
   /** What agents have cost goes to the lane's first task. */
@@ -80,6 +87,14 @@ export async function combine(
       if (record) record.cost_usd = addCost(record.cost_usd, usage.costUsd);
     });
   }
+}
+
+async function asGitMergedIt({ lane: { dir } }: Worktree): Promise<Edits["baseline"]> {
+  const content = await commitWorkingTree(dir, {
+    message: "Merge, as git left it",
+    paths: await differingPaths(dir, "HEAD"),
+  });
+  return { content, untracked: {}, ignored: [], takenMs: Date.now() };
 }
 
 async function examine(
@@ -114,8 +129,16 @@ async function examine(
   const unlikeTip = new Set(byAgent ? await differingPaths(dir, tip, tree) : []);
   const unseen = paths.filter((path) => unlikeTip.has(path));
   const files = { base: target, head: checked.head, paths: unseen.length > 0 ? unseen : paths };
-  const finding = await checks({ checkout, lane, ...files, tasks, isLast, byAgent }, context);
-  if (finding === CUT_SHORT) return finding;
+  const edited = byAgent ? await differingPaths(dir, byAgent.began.content, tree) : [];
+  const fix = byAgent && {
+    ...byAgent,
+    edits: { baseline: byAgent.began, paths: edited.filter((path) => !checkout.own.has(path)) },
+  };
+  const change: Change = { checkout, lane, ...files, tasks, isLast, byAgent: fix };
+  const finding = await checks(change, context);
+  if (typeof finding === "string") return CUT_SHORT;
   const { failure, results } = finding;
-  return failure ? { ...failure, reason: `on the merged result, ${failure.reason}` } : { checked, results };
+  return failure
+    ? { ...failure, reason: `on the merged result, ${failure.reason}` }
+    : { checked, results, proof: proofFrom(change, finding) };
 }

@@ -1,5 +1,6 @@
 import type { Work } from "@ralph/core/state/lane";
 import { markDone } from "@ralph/core/state/outcomes";
+import { isVerified, type Proof, proofOf } from "@ralph/core/state/proof";
 import type { Gates } from "../checks/gates.ts";
 import type { CommandResult } from "../exec/shell-command.ts";
 import { announceDone } from "../tasks/progress.ts";
@@ -9,7 +10,7 @@ import type { OpenLane } from "../workplace/workplace.ts";
 export interface TaskCommit {
   /** Null where the user has switched commits off. */
   commit: string | null;
-  verified: boolean;
+  proof: Proof;
   /** Keys of other tasks that it finishes too. */
   alsoDone: string[];
   /** None where the commit was found after a crash. */
@@ -33,10 +34,11 @@ export function directDelivery(
 ): Delivery {
   return {
     outcome: "done",
-    async accept({ key }, { commit, verified, alsoDone, results }) {
+    async accept({ key, baseline: { head: base } }, { commit, proof, alsoDone, results }) {
       await place.ledger.update((draft) => {
-        markDone(draft, key, { verified, commit });
-        for (const other of alsoDone) markDone(draft, other, { verified: true, commit });
+        markDone(draft, key, { proof, commit, base });
+        for (const other of alsoDone)
+          markDone(draft, other, { proof: proofOf({ verified: isVerified(proof) }), commit, base });
       });
       await gates.accept(results);
       place.lane.finishTask();

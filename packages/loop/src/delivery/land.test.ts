@@ -32,7 +32,7 @@ function createMerge() {
   return {
     ...{ project, lane, tip, commit },
     place: { workspace, config, lane, checkout, ledger, emit() {} },
-    startLanding: () => lane.startLanding({ tree, head: tip }, commit, ["a.txt"], true),
+    startLanding: () => lane.startLanding({ tree, head: tip }, commit, ["a.txt"], { level: "checked", flags: [] }),
     saved: () => project.git("for-each-ref", "--format=%(refname)", "refs/ralph/saved"),
     status: () => ledger.read().entries[0].task.status,
   };

@@ -4,6 +4,7 @@ import { appendMergeEvent } from "@ralph/core/merge-queue/queue";
 import { isOwned } from "@ralph/core/state/journal";
 import { passedKeys } from "@ralph/core/state/lane";
 import { markDone } from "@ralph/core/state/outcomes";
+import { proofOf } from "@ralph/core/state/proof";
 import { statsOf } from "@ralph/core/system/files";
 import { type GitResult, tryGit } from "@ralph/core/system/git";
 import { commitWorkingTree } from "@ralph/core/system/git-snapshot";
@@ -40,7 +41,7 @@ const LOCKED_INDEX_TRIES = 10;
 /** Advances the checkout and its branch to a merge whose gates have passed, unless the branch has moved since. */
 export async function land(
   place: OpenWorktree,
-  { target, tip, checked, results }: Sides & CheckedTree,
+  { target, tip, checked, proof }: Sides & CheckedTree,
 ): Promise<"landed" | "moved" | { obstacle: string }> {
   const { workspace, lane } = place;
   const { root } = workspace;
@@ -53,9 +54,10 @@ export async function land(
 
   const bookkeeping = bookkeepingPaths(place, status);
   const mergedByHand = paths.length === 0 && passed.length === 0 && (await isAncestor(root, tip, target));
-  const commit = mergedByHand ? target : await makeMergeCommit(place, { tree, parents: [target, tip], bookkeeping });
-  const verified = results.some((result) => result.passed);
-  lane.startLanding(checked, commit, paths, verified);
+  const commit = mergedByHand
+    ? target
+    : await makeMergeCommit(place, { tree, parents: [target, tip], bookkeeping, proof });
+  lane.startLanding(checked, commit, paths, proof);
 
   const args = [`refs/heads/${branch}`, target, tree, commit, `ralph: merge ${lane.id}`];
   const advanced = await advance(root, [...args, ...(mergedByHand ? [] : bookkeeping)]);
@@ -78,7 +80,7 @@ async function finishLanding(place: OpenWorktree, commit: string): Promise<void>
   const { workspace, lane, ledger } = place;
   const keys = passedKeys(lane);
   await ledger.update((draft) => {
-    for (const { key, verified } of lane.worktree.passed) markDone(draft, key, { verified, commit });
+    for (const task of lane.worktree.passed) markDone(draft, task.key, { proof: proofOf(task), commit });
   });
   if (recordedState(workspace, lane.id) !== "merged")
     appendMergeEvent(workspace.projectRoot, lane.id, { type: "merged", commit });

@@ -1,12 +1,14 @@
 import { join } from "node:path";
 import { passedKeys } from "@ralph/core/state/lane";
 import { tick } from "@ralph/core/state/outcomes";
+import type { Proof } from "@ralph/core/state/proof";
 import { bytesOf } from "@ralph/core/system/files";
 import { git, splitNul, tryGit } from "@ralph/core/system/git";
 import { treeWithRows } from "@ralph/core/system/git-snapshot";
 import { insideRoot } from "@ralph/core/system/paths";
 import { oneLine } from "@ralph/core/system/text";
 import type { Status } from "../git/status.ts";
+import { flagTrailers } from "../git/trailers.ts";
 import { findEntries } from "../tasks/entries.ts";
 import { appendProgress } from "../tasks/progress.ts";
 import type { OpenWorktree } from "../workplace/worktree.ts";
@@ -26,7 +28,7 @@ export function bookkeepingPaths({ workspace, config, ledger, checkout }: OpenWo
 /** A commit of the checked tree, with the ticks and the rest of `bookkeeping` where git tracks it. No branch moves. */
 export async function makeMergeCommit(
   place: OpenWorktree,
-  { tree, parents, bookkeeping }: { tree: string; parents: string[]; bookkeeping: string[] },
+  { tree, parents, bookkeeping, proof }: { tree: string; parents: string[]; bookkeeping: string[]; proof: Proof },
 ): Promise<string> {
   const { workspace, lane } = place;
   const { root } = workspace;
@@ -36,8 +38,9 @@ export async function makeMergeCommit(
   const [fullTree, signs] = await Promise.all([withBookkeeping(place, tree, bookkeeping), signsCommits(root)]);
   const flags = [...(signs ? ["-S"] : []), ...[...new Set(parents)].flatMap((parent) => ["-p", parent])];
   const subject = oneLine(lane.subject.match(/^[#\s]*(\S.*)/)?.[1] ?? `ralph/${lane.id}`, 100);
+  const trailers = [`Ralph-Merge: ${lane.id}`, ...flagTrailers(proof)];
   // In git's own form, which checkers of commit messages let pass.
-  const message = `Merge "${subject}" into ${lane.worktree.target}\n\nRalph-Merge: ${lane.id}\n`;
+  const message = `Merge "${subject}" into ${lane.worktree.target}\n\n${trailers.join("\n")}\n`;
   return git(root, ["commit-tree", fullTree, ...flags], { stdin: message });
 }
 

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { passedKeys } from "@ralph/core/state/lane";
+import { isVerified } from "@ralph/core/state/proof";
 import type { Lifetime } from "../exec/lifetime.ts";
 import { enqueue } from "../journal/merge-log.ts";
 import { withdrawCopies } from "../workplace/worktree/shared-files.ts";
@@ -42,7 +43,7 @@ export function queuedDelivery(place: OpenWorktree, queue: MergeQueue, lifetime:
 
   return {
     outcome: "passed",
-    accept: async ({ key, title }, { verified }) => lane.finishTask({ key, title, verified }),
+    accept: async ({ key, title }, { proof }) => lane.finishTask({ key, title, proof, verified: isVerified(proof) }),
     async deliver() {
       await withdrawCopies(place);
       if (config.parallel.merge_policy === "manual") {

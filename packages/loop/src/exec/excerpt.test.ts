@@ -14,8 +14,8 @@ not ok 2 - dates
 `;
 
 test.for([
-  [TAP, "not ok 2 - dates"],
-  ["✔ throws an Error: as it should\n✖ dates (3ms)\nℹ fail 1", "✖ dates (3ms)"],
+  [TAP, "dates: error: '0 !== 1'"],
+  ["✔ throws an Error: as it should\n✖ dates (3ms)\n  Error: no\nℹ fail 1", "dates: Error: no"],
   ["test expected_sum ... ok\nerror: test failed\n1 target failed", "error: test failed"],
   ["error: one\nTimed out after 5s.\n", "Timed out after 5s."],
   ["one\ntwo\n", "two"],

@@ -25,6 +25,13 @@ export interface ExecContext {
   signal: AbortSignal;
   recorder: Recorder;
   emit: Emit;
+  /** Names the runs that are no check of the work as it stands, in the log and in receipts. */
+  purpose?: string;
+}
+
+/** For runs whose failure may be expected. They are logged, and the caller tells what they mean. */
+export function sideRuns(context: ExecContext, purpose: string): ExecContext {
+  return { ...context, purpose, emit: (event) => event.type === "notice" && context.emit(event) };
 }
 
 /** Runs commands as the user would. Each carries `tag`, by which it is found even after Ralph has died. */

@@ -5,6 +5,7 @@ import { clip } from "@ralph/core/system/text";
 import { excerptOf } from "./excerpt.ts";
 import type { ExecContext } from "./executor.ts";
 import { OutputTail } from "./output-tail.ts";
+import { type TestReport, watchReports } from "./test-output/report.ts";
 
 export interface ShellCommand {
   kind: "gate" | "verify" | "setup";
@@ -20,12 +21,20 @@ export interface CommandResult extends Required<ShellCommand> {
   /** The shell could not find or start it. */
   unstartable: boolean;
   output: string;
+  tests: TestReport;
 }
 
-export type Timeouts = Pick<Config["gates"], "timeout_seconds" | "idle_timeout_seconds">;
+export type CommandConfig = Pick<Config, "gates" | "proof">;
 
 /** Gates written for ralph-gold may use bash. Not a login shell, which would reset PATH. */
-export const SHELL = existsSync("/bin/bash") ? ["/bin/bash", "-c"] : ["/bin/sh", "-c"];
+const HAS_BASH = existsSync("/bin/bash");
+export const SHELL = [HAS_BASH ? "/bin/bash" : "/bin/sh", "-c"];
+
+/** The words that start a check, so that neither a later line nor a pipe hides its failure. */
+export async function checkArgv(command: string, { proof }: CommandConfig): Promise<string[]> {
+  if (!proof.strict_shell || !HAS_BASH || !/[|\n]/.test(command)) return [...SHELL, command];
+  return [...SHELL, (await import("./shell/strict.ts")).strictScript(command)];
+}
 
 /** A test runner can print a great deal about what passed, after the one test that failed. */
 const SEARCHED_BYTES = 2 ** 20;
@@ -34,30 +43,42 @@ const EXCERPT_LENGTH = 4000;
 
 /** Runs one of the project's commands, with a log, a receipt and events. */
 export async function runShellCommand(
-  { exec, cwd, env, signal, recorder, emit }: ExecContext,
+  { exec, cwd, env, signal, recorder, emit, purpose }: ExecContext,
   { kind, command, binding = true }: ShellCommand,
-  timeouts: Timeouts,
+  config: CommandConfig,
 ): Promise<CommandResult> {
-  const [timeoutMs, idleTimeoutMs] = [timeouts.timeout_seconds * 1000, timeouts.idle_timeout_seconds * 1000];
-  const argv = [...SHELL, command];
+  const [timeoutMs, idleTimeoutMs] = [config.gates.timeout_seconds * 1000, config.gates.idle_timeout_seconds * 1000];
+  const argv = kind === "setup" ? [...SHELL, command] : await checkArgv(command, config);
+  const readTests = watchReports(cwd, command, config.proof.reports);
   const tail = new OutputTail(SEARCHED_BYTES);
   const take = (chunk: Buffer): void => {
     tail.push(chunk);
     recorder.log(chunk);
   };
   emit({ type: "check_started", kind, command });
-  recorder.heading(`${kind}: ${command}`);
+  const name = purpose ? `${purpose}-${kind}` : kind;
+  recorder.heading(`${name}: ${command}`);
   const result = await exec.run({ argv, cwd, env, signal, timeoutMs, idleTimeoutMs, onStdout: take, onStderr: take });
   const { ending, code, durationMs } = result;
   if (ending === "timeout") take(Buffer.from(`\nTimed out after ${formatDuration(timeoutMs)}.\n`));
   if (ending === "idle") take(Buffer.from(`\nTimed out: it printed nothing for ${formatDuration(idleTimeoutMs)}.\n`));
 
-  const [passed, cutShort] = [ending === "exit" && code === 0, ending === "abort"];
+  const printed = tail.text().trim();
+  const tests = await readTests(printed);
+  // As in `npm test | grep passed`, where the last command's verdict is not the runner's.
+  const hidesFailures = config.proof.strict_shell && /[^|]\|[^|]/.test(command) && Boolean(tests.counts?.failed);
+  const [passed, cutShort] = [ending === "exit" && code === 0 && !hidesFailures, ending === "abort"];
   const output = passed
     ? ""
-    : tail.text().trim() || `It printed nothing, and ended with ${code === null ? result.signal : `status ${code}`}.`;
-  recorder.receipt(kind, argv, result, { cmd: command, passed, binding, output_tail: tail.text(2000) });
+    : printed || `It printed nothing, and ended with ${code === null ? result.signal : `status ${code}`}.`;
+  recorder.receipt(name, argv, result, {
+    cmd: command,
+    passed,
+    binding,
+    tests: tests.counts,
+    output_tail: tail.text(2000),
+  });
   const excerpt = clip(excerptOf(output, EXCERPT_LINES).join("\n"), EXCERPT_LENGTH);
   if (!cutShort) emit({ type: "check_finished", kind, command, passed, binding, durationMs, output: excerpt });
-  return { kind, command, binding, passed, cutShort, unstartable: code === 126 || code === 127, output };
+  return { kind, command, binding, passed, cutShort, unstartable: code === 126 || code === 127, output, tests };
 }

@@ -8,6 +8,7 @@ import { git } from "@ralph/core/system/git";
 import { commitWorkingTree, joinNul } from "@ralph/core/system/git-snapshot";
 import { compareFile, type FileCopies, fingerprintOf } from "./file-copies.ts";
 import { PATHS_ON_STDIN } from "./history.ts";
+import { listOverlooked } from "./overlooked.ts";
 import type { OwnFiles } from "./own-files.ts";
 import { safeName } from "./refs.ts";
 import { differingPaths, isIgnored, pathsIn, readStatus, type Status, untrackedIn } from "./status.ts";
@@ -25,6 +26,10 @@ export class Checkout {
   readonly dir: string;
   readonly own: OwnFiles;
   readonly copies: FileCopies;
+  /** Tracked files that a gate or a hook writes anew on every run, such as one with the time in it. */
+  readonly rewrittenByChecks = new Set<string>();
+  /** The files that the user has told git to overlook. An agent's marks are taken off again. */
+  #overlooked: string[] | null = null;
   #recent: Status | null = null;
 
   constructor(dir: string, own: OwnFiles, copies: FileCopies) {
@@ -61,7 +66,9 @@ export class Checkout {
     const untracked = theirs
       .filter((entry) => entry.kind === "untracked")
       .map(({ path }) => [path, this.copies.keep(join(this.dir, path))]);
+    this.#overlooked ??= await listOverlooked(this.dir);
     return {
+      overlooked: this.#overlooked,
       head,
       branch,
       content,
@@ -124,7 +131,7 @@ export class Checkout {
       if (tracked.has(path) || notes.has(path)) continue;
       const predates =
         isIgnored(baseline.ignored, path) && (statsOf(join(this.dir, path))?.birthtimeMs ?? 0) < baseline.takenMs;
-      if (!predates) this.#remove(path);
+      if (!predates) removeFile(this.dir, path);
     }
     const stdin = joinNul(paths.filter((path) => tracked.has(path)));
     if (stdin)
@@ -134,14 +141,14 @@ export class Checkout {
       if (note) this.copies.putBack(join(this.dir, path), note);
     }
   }
+}
 
-  /** Also removes the folders that this leaves empty. */
-  #remove(path: string): void {
-    if (statsOf(join(this.dir, path))?.isDirectory() === false) rmSync(join(this.dir, path));
-    try {
-      for (let folder = dirname(path); folder !== "."; folder = dirname(folder)) rmdirSync(join(this.dir, folder));
-    } catch (error) {
-      if (!hasCode(error, "ENOTEMPTY", "EEXIST", "ENOENT", "ENOTDIR")) throw error;
-    }
+/** Also removes the folders that this leaves empty. */
+export function removeFile(dir: string, path: string): void {
+  if (statsOf(join(dir, path))?.isDirectory() === false) rmSync(join(dir, path));
+  try {
+    for (let folder = dirname(path); folder !== "."; folder = dirname(folder)) rmdirSync(join(dir, folder));
+  } catch (error) {
+    if (!hasCode(error, "ENOTEMPTY", "EEXIST", "ENOENT", "ENOTDIR")) throw error;
   }
 }

@@ -5,7 +5,8 @@ import { type GitOptions, git, gitFailure, tryGitInTurn } from "@ralph/core/syst
 import { joinNul, STAGE } from "@ralph/core/system/git-snapshot";
 import type { Checkout, Survey } from "./checkout.ts";
 import { dropFromCommits, lastPushed, pathsTouchedBy, resetPaths } from "./history.ts";
-import { isIgnored, parseStatus, pathsIn, readStatus, STATUS, type Status } from "./status.ts";
+import { differingPaths, isIgnored, parseStatus, pathsIn, readStatus, STATUS, type Status } from "./status.ts";
+import type { TreeWatch } from "./tree-watch.ts";
 
 type IsWanted = (ownPath: string) => boolean;
 
@@ -26,9 +27,11 @@ interface CommitRequest extends OwnFilesInCommit {
   /** Fold what is left into the agent's own last commit. */
   amend: boolean;
   launch: GitOptions;
+  /** The files as they were checked. Null lets in whatever a hook makes of them. */
+  checked: TreeWatch | null;
 }
 
-type CommitResult = { ok: true; status: Status } | { ok: false; hookOutput: string };
+type CommitResult = { ok: true; status: Status } | { ok: false; hookOutput: string } | { ok: false; moved: string[] };
 
 // Git's housekeeping costs a process on every commit, and the user's next commit will do it.
 const COMMIT = ["-c", "maintenance.auto=false", "commit", "--quiet", "--allow-empty"];
@@ -39,7 +42,7 @@ export async function commitTask(checkout: Checkout, request: CommitRequest): Pr
   const { baseline, survey, subject, trailers, launch } = request;
   const agentCommitted = survey.head !== baseline.head;
   if (agentCommitted) await dropStrays(checkout, baseline, request.isWanted);
-  const { entries, ignored } = agentCommitted ? await readStatus(dir) : survey;
+  const { entries, ignored, head } = agentCommitted ? await readStatus(dir) : survey;
 
   const changes = new Set(survey.changes);
   const belongs = ({ path, kind }: Status["entries"][number]): boolean =>
@@ -57,12 +60,27 @@ export async function commitTask(checkout: Checkout, request: CommitRequest): Pr
     ? [...COMMIT, "--amend", "--no-edit", ...trailers.flatMap((trailer) => ["--trailer", trailer])]
     : [...COMMIT, "--cleanup=whitespace", `--message=${subject}\n\n${trailers.join("\n")}`];
   const result = await tryGitInTurn(dir, [STAGE, commit, STATUS], { ...launch, stdin: joinNul(paths) });
-  if (result.ok) return { ok: true, status: await takeInRewrites(checkout, baseline, parseStatus(result.stdout)) };
+  if (result.ok) {
+    const status = parseStatus(result.stdout);
+    const moved = request.checked?.rewritten(status, await stagedByHook(checkout, baseline)) ?? [];
+    if (moved.length === 0 || !head) return { ok: true, status: await takeInRewrites(checkout, baseline, status) };
+    await git(dir, ["reset", "--quiet", "--soft", head]);
+    return { ok: false, moved };
+  }
   // A stop or a timeout can come once the commit is made, as in a post-commit hook.
   if (await findCommit(dir, baseline.head, request.seal)) return { ok: true, status: await readStatus(dir) };
   // Git gives 128 for troubles of its own, which no agent can fix, and 1 where a hook said no.
   if (result.code === 128) throw gitFailure(dir, ["commit"], result);
   return { ok: false, hookOutput: result.stderr };
+}
+
+const preCommitHooks = new WeakMap<Checkout, boolean>();
+
+/** The commit's files, where a hook may have added some. */
+async function stagedByHook(checkout: Checkout, baseline: Baseline): Promise<string[]> {
+  if (!preCommitHooks.has(checkout)) preCommitHooks.set(checkout, await hasHook(checkout.dir, "pre-commit"));
+  const paths = preCommitHooks.get(checkout) ? await differingPaths(checkout.dir, baseline.content, "HEAD") : [];
+  return paths.filter((path) => !checkout.isUntouched(baseline, path));
 }
 
 /** Takes the user's untouched files, and those of Ralph's that are not wanted, out of the agent's commits. */
@@ -83,7 +101,7 @@ async function canAmend(dir: string, base: string): Promise<boolean> {
   return (await lastPushed(dir, base)) !== (await git(dir, ["rev-parse", "HEAD"]));
 }
 
-/** A gate or a hook may have reformatted tracked files. What was checked is what gets committed. */
+/** A gate or a hook may have reformatted tracked files. They go into the commit too. */
 export async function takeInRewrites({ dir, own }: Checkout, baseline: Baseline, known?: Status): Promise<Status> {
   const status = known ?? (await readStatus(dir));
   const rewritten = status.entries.filter((entry) => entry.kind === "tracked" && !own.has(entry.path));

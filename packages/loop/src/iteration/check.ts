@@ -1,58 +1,87 @@
-import type { Entry } from "@ralph/core/state/entries";
+import { join } from "node:path";
+import { type Entry, shortHash } from "@ralph/core/state/entries";
 import { passedKeys } from "@ralph/core/state/lane";
-import { type CheckPipeline, CUT_SHORT } from "../checks/pipeline.ts";
-import type { CommandResult } from "../exec/shell-command.ts";
+import { statsOf } from "@ralph/core/system/files";
+import {
+  type Change,
+  type CheckPipeline,
+  type Evidence,
+  type Interruption,
+  MOVED,
+  noEvidence,
+} from "../checks/pipeline.ts";
 import type { Survey } from "../git/checkout.ts";
-import { watchGateWrites } from "../git/gate-writes.ts";
+import { holdsDependencies } from "../git/ignored-kinds.ts";
+import type { TreeWatch } from "../git/tree-watch.ts";
 import { hasOwnProof } from "../tasks/added-verify.ts";
 import { areLastOpen, findEntry } from "../tasks/entries.ts";
-import type { Findings } from "./inspect.ts";
 import type { Iteration } from "./open.ts";
-import { proveOtherTicks, settleOtherTicks } from "./other-ticks.ts";
-import { hasChanged, whyUncommittable } from "./substance.ts";
-import type { Ruling } from "./verdict.ts";
+import { ownChangesIn, whyUncommittable } from "./substance.ts";
 
-export interface CheckedClaim {
-  /** The claimed task, then the others whose ticks stand. */
-  entries: [Entry, ...Entry[]];
-  survey: Survey;
-  results: CommandResult[];
-  /** To be called if no commit follows after all. */
-  noteGateWrites(): Promise<void>;
+const FAILURES_KEPT = 50;
+
+/** The claimed task. Rewording cannot shed a Verify line within the iteration that makes the claim. */
+export function claimedEntry({ place, entry: first, work }: Iteration): Entry {
+  const { task, record } = findEntry(place.ledger, work.key) ?? first;
+  return { task: { ...task, verify: [...new Set([...first.task.verify, ...task.verify])] }, record };
 }
 
-/** Decides a claim on facts alone. */
-export async function checkClaim(
-  { place, entry: first, work, attempt, account, context }: Iteration,
-  { survey, marks, report }: Findings,
-  checks: CheckPipeline,
-): Promise<CheckedClaim | Ruling> {
-  const { lane, checkout, ledger } = place;
-  lane.startChecks(work, attempt);
-  // Rewording cannot shed a Verify line within the iteration that makes the claim.
-  const { task, record } = findEntry(ledger, work.key) ?? first;
-  const entry = { task: { ...task, verify: [...new Set([...first.task.verify, ...task.verify])] }, record };
-  const noteGateWrites = watchGateWrites(place, survey);
+/** The same for the same files. An install changes none of git's, and yet may rightly turn a check green. */
+function treeIdOf({ place: { checkout }, work }: Iteration, survey: Survey): string {
+  const installed = survey.ignored.filter(holdsDependencies).map((path) => statsOf(join(checkout.dir, path))?.mtimeMs);
+  return shortHash([work.baseline.content, checkout.fingerprint(survey), ...installed].join("\0"));
+}
 
-  const obstacle = whyUncommittable(checkout, work, survey);
-  const change = {
+interface Round {
+  survey: Survey;
+  tree: TreeWatch;
+  /** The agent's last message. Null where its work has passed every check, and only a hook has touched it since. */
+  report: string | null;
+}
+
+/** Runs the checks once, on the files as they are. Gives the files that changed meanwhile, if any did. */
+export async function checkClaim(
+  iteration: Iteration,
+  { survey, tree, report }: Round,
+  checks: CheckPipeline,
+): Promise<{ change: Change; evidence: Evidence } | { moved: string[] } | Exclude<Interruption, typeof MOVED>> {
+  const { place, work, account, context } = iteration;
+  const { lane, checkout, ledger, config } = place;
+  const entry = claimedEntry(iteration);
+  const treeId = treeIdOf(iteration, survey);
+  const failedHere = (work.failedChecks ?? []).filter((failed) => failed.tree === treeId && config.proof.flaky);
+  let moved: string[] = [];
+
+  const { baseline, asked } = work;
+  const change: Change = {
     checkout,
     lane,
-    base: work.baseline.content,
+    base: baseline.content,
     paths: survey.changes,
     tasks: [entry.task],
     isLast: areLastOpen(ledger, [work.key, ...passedKeys(lane.record)]),
     excusedGates: await place.excusedGates(),
-    isUnproven: !hasOwnProof(entry) && !(await hasChanged(place, work, survey)),
-    byAgent: { asked: work.asked, report, account },
+    byAgent: report === null ? null : { asked, report, account, edits: { baseline, paths: survey.changes } },
+    claim: {
+      record: entry.record,
+      ownChanges: await ownChangesIn(place, work, survey),
+      needsNoChange: hasOwnProof(entry) || entry.record.broke !== undefined,
+      ignored: survey.ignored,
+      gatesBefore: work.gatesBefore ?? [],
+      failedBefore: failedHere.map(({ command }) => command),
+      async hasMoved() {
+        moved = await tree.moved();
+        return moved.length > 0;
+      },
+    },
   };
-  const finding = obstacle ? { results: [], failure: { reason: obstacle, output: "" } } : await checks(change, context);
-  if (finding !== CUT_SHORT && !finding.failure) {
-    const others = await proveOtherTicks(place, context, marks);
-    return { entries: [entry, ...others], survey, results: finding.results, noteGateWrites };
-  }
-  await noteGateWrites();
-  await settleOtherTicks(place, context, marks, survey, work);
-  if (finding === CUT_SHORT) return { outcome: "cut_short" };
-  return { outcome: "refused", failure: finding.failure ?? undefined };
+  const obstacle = whyUncommittable(checkout, work, survey);
+  const evidence = obstacle
+    ? { ...noEvidence(), failure: { reason: obstacle, output: "" } }
+    : await checks(change, context);
+  if (evidence === MOVED) return { moved };
+  if (typeof evidence === "string") return evidence;
+  const failed = evidence.results.flatMap(({ passed, command }) => (passed ? [] : { command, tree: treeId }));
+  if (failed.length > 0) work.failedChecks = [...(work.failedChecks ?? []), ...failed].slice(-FAILURES_KEPT);
+  return { change, evidence };
 }

@@ -29,7 +29,10 @@ export async function inspectTurn(iteration: Iteration, turn: FinishedTurn | nul
   Object.assign(work, { lastHead: head, lastChanges: changes });
   const progressed =
     changes.length !== before.changes.length || place.checkout.fingerprint(inspection.survey) !== fingerprint;
-  const claimed = !turn || (place.ledger.source.kind === "prompt" ? turn.promised : marks.own === "done");
+  // A task that was sent back has made its claim already, and may be right to change nothing.
+  const standsByClaim = entry.record.broke !== undefined && marks.own !== "blocked";
+  const claimed =
+    !turn || standsByClaim || (place.ledger.source.kind === "prompt" ? turn.promised : marks.own === "done");
   const [setback, report] = [turn && setbackOf(turn), turn?.finalText ?? ""];
   saveEvidence(place, attempt, entry.task, report);
   const claimStands = claimed && !setback && !inspection.undone;

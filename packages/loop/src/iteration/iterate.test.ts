@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { createProject, SOURCE, scriptedWorkplace } from "../../test/stand-ins.ts";
-import { CUT_SHORT } from "../checks/pipeline.ts";
+import { CUT_SHORT, noEvidence } from "../checks/pipeline.ts";
 import { directDelivery } from "../delivery/delivery.ts";
 import { Steering } from "../prompt/steering.ts";
 import { readSettings } from "../settings.ts";
@@ -28,12 +28,12 @@ function createLoop({ workplace, ...options } = {}) {
     async function checks(change) {
       place.step("checks");
       changes.push(change);
-      return finding;
+      return finding === CUT_SHORT ? finding : { ...noEvidence(), ...finding };
     }
     const delivery = directDelivery(place, { accept: async () => {} });
     const steering = new Steering(project.workspace.root);
     place.lane.take(SOURCE, project.entry("A").record.key, place.lane.record.iteration + 1);
-    const tools = { place, delivery, agents: { call }, checks, prompts: sources, steering };
+    const tools = { place, delivery, agents: { call }, checks, gates: { latest: [] }, prompts: sources, steering };
     return iterate(tools, project.entry("A"), { name: "script" });
   }
   return { place, prompts, changes, next, task: () => ({ ...project.entry("A").record, ...project.entry("A").task }) };
@@ -122,9 +122,9 @@ test("a hook's refusal is a refusal like any other", async () => {
 });
 
 test.for([
-  ["- [ ] A\n- [ ] B\n", ["a.txt"], { isLast: false, isUnproven: false }],
-  ["- [ ] A\n- [x] B\n", [], { isLast: true, isUnproven: true }],
-  ["- [ ] A\n  - Verify: `true`\n", [], { isUnproven: false }],
+  ["- [ ] A\n- [ ] B\n", ["a.txt"], { isLast: false, claim: { ownChanges: ["a.txt"] } }],
+  ["- [ ] A\n- [x] B\n", [], { isLast: true, claim: { ownChanges: [], needsNoChange: false } }],
+  ["- [ ] A\n  - Verify: `true`\n", [], { claim: { needsNoChange: true } }],
 ])(
   "the checks are told whether a task is the last, and whether anything can prove it: %#",
   async ([list, paths, told]) => {

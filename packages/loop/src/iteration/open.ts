@@ -1,8 +1,9 @@
 import type { Entry } from "@ralph/core/state/entries";
-import type { Attempt, Work } from "@ralph/core/state/lane";
+import type { Attempt, GateOutcome, Work } from "@ralph/core/state/lane";
 import { formatStamp } from "@ralph/core/system/format";
 import type { Account, Agents } from "../agent/agents.ts";
 import type { Agent } from "../agent/resolve.ts";
+import type { Gates } from "../checks/gates.ts";
 import type { CheckPipeline } from "../checks/pipeline.ts";
 import type { Delivery } from "../delivery/delivery.ts";
 import type { ExecContext } from "../exec/executor.ts";
@@ -21,6 +22,7 @@ export interface IterationTools {
   delivery: Delivery;
   agents: Pick<Agents, "call">;
   checks: CheckPipeline;
+  gates: Pick<Gates, "latest">;
   prompts: PromptSources;
   steering: Steering;
 }
@@ -40,12 +42,19 @@ export interface Iteration {
   context: ExecContext;
 }
 
-export async function openIteration(place: Workplace, entry: Entry, agent: Agent): Promise<Iteration> {
+export async function openIteration(
+  place: Workplace,
+  entry: Entry,
+  agent: Agent,
+  gatesNow: GateOutcome[],
+): Promise<Iteration> {
   const { workspace, lane, checkout, ledger, emit } = place;
   const { task, record } = entry;
   const { iteration } = lane.record;
   const hasClaim = lane.state.phase === "claimed" && lane.state.work.key === record.key;
+  const isFresh = !lane.work;
   const { work, before } = await openWork(place, entry);
+  if (isFresh) work.gatesBefore = gatesNow;
   const hidden = await place.beforeAgent();
   const startedMs = Date.now();
   const id = `${formatStamp(startedMs)}-iter${String(iteration).padStart(4, "0")}`;

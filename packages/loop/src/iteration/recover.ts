@@ -1,5 +1,6 @@
 import type { Attempt, Work } from "@ralph/core/state/lane";
 import type { Ledger } from "@ralph/core/state/ledger";
+import { proofOf } from "@ralph/core/state/proof";
 import { statsOf } from "@ralph/core/system/files";
 import type { Delivery } from "../delivery/delivery.ts";
 import { inform } from "../events.ts";
@@ -24,7 +25,12 @@ export async function recoverIteration(place: Workplace, delivery: Delivery): Pr
   const found =
     state.phase === "committing" && (await place.findCommit(work, attempt, sealTrailer(attempt, state.seal)));
   if (found) {
-    const committed = { ...found, alsoDone: state.alsoDone, results: [] };
+    const committed = {
+      commit: found.commit,
+      proof: proofOf({ ...found, ...state }),
+      alsoDone: state.alsoDone,
+      results: [],
+    };
     return record({ outcome: delivery.outcome, progressed: true, committed });
   }
   const booked = bookedSetback(ledger, work, attempt);

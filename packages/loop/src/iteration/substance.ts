@@ -12,11 +12,14 @@ import { newlyNested } from "../git/nested.ts";
 import { differingPaths } from "../git/status.ts";
 import type { OpenLane } from "../workplace/workplace.ts";
 
-/** What a gate wrote or another task left does not count, nor a change that git would not store, such as other line ends. */
-export async function hasChanged(place: OpenLane, work: Work, survey: Survey): Promise<boolean> {
+/**
+ * The task's own changes; null where they lie in earlier commits. What a gate wrote or another task left does
+ * not count, nor a change that git would not store, such as other line ends.
+ */
+export async function ownChangesIn(place: OpenLane, work: Work, survey: Survey): Promise<string[] | null> {
   const { baseline, committedEarlier, inherited } = work;
-  if (committedEarlier) return true;
-  if (inherited && inherited === shortHash(place.checkout.fingerprint(survey))) return false;
+  if (committedEarlier) return null;
+  if (inherited && inherited === shortHash(place.checkout.fingerprint(survey))) return [];
   const { dir } = place.checkout;
   const byGates = writtenByGates(place, survey);
   const changes = survey.changes.filter((path) => !byGates.has(path));
@@ -26,8 +29,8 @@ export async function hasChanged(place: OpenLane, work: Work, survey: Survey): P
     const entry = entries.get(path);
     return entry?.kind === "tracked" && (entry.staged || hasCarriageReturn(join(dir, path)));
   };
-  if (changes.length === 0 || !changes.every(isDoubtful)) return changes.length > 0;
-  return (await differingPaths(dir, baseline.content)).some((path) => changes.includes(path));
+  if (changes.length === 0 || !changes.every(isDoubtful)) return changes;
+  return (await differingPaths(dir, baseline.content)).filter((path) => changes.includes(path));
 }
 
 function hasCarriageReturn(path: string): boolean {

@@ -23,6 +23,7 @@ export async function takeTurn(
     list: list && { format: list.format, file: (isAbsolute(list.file) && place.taskFile) || list.file },
     directions,
     failure: entry.record.failure,
+    isRepair: entry.record.broke !== undefined,
     changes: before.changes,
   });
 

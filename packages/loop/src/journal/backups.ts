@@ -43,16 +43,12 @@ export class Backups {
   readonly #files: BackedUpFiles;
   readonly #stamps = new Map<string, string>();
   readonly #identities = new Map<string, string | null>();
-  readonly #touched = new Set<string>();
   readonly #atStart = new Map<string, string>();
-  /** Settings that were edited in the last moments of a run that crashed. */
-  readonly editedBeforeCrash: string[];
 
-  constructor(workspace: Workspace, files: BackedUpFiles, { afterCrash }: { afterCrash: boolean }) {
+  constructor(workspace: Workspace, files: BackedUpFiles) {
     this.#workspace = workspace;
     this.#files = files;
     for (const path of [...files.settings, ...files.living]) this.#atStart.set(path, String(bytesOf(path)));
-    this.editedBeforeCrash = this.#edited((path) => (afterCrash ? String(bytesOf(this.#copyOf(path))) : undefined));
     if (runNotes.all(workspace).length > 0) return;
     // Between runs the files are the user's: what they deleted or shortened stays so.
     rmSync(folderOf(workspace), { recursive: true, force: true });
@@ -88,17 +84,6 @@ export class Backups {
     return this.#atStart.get(path) === String(content);
   }
 
-  /** Settings that differ from what this run read. Up to date as of the last `sync`. */
-  editedSettings(): string[] {
-    return this.#edited((path) => (this.#touched.has(path) ? this.#atStart.get(path) : undefined));
-  }
-
-  #edited(earlier: (path: string) => string | undefined): string[] {
-    return this.#files.settings
-      .filter((path) => earlier(path) !== undefined && earlier(path) !== String(bytesOf(path)))
-      .map((path) => relative(this.#workspace.root, path));
-  }
-
   #copyOf(path: string): string {
     return join(folderOf(this.#workspace), `${encodeURIComponent(relative(this.#workspace.root, path))}.kept`);
   }
@@ -110,7 +95,6 @@ export class Backups {
     const bytes = fileStamp(from) && bytesOf(from);
     if (!bytes) return false;
     writeAtomic(to, bytes, { durable: false });
-    if (this.#stamps.has(path) || this.#atStart.get(path) === "null") this.#touched.add(path);
     if (stamp) this.#stamps.set(path, stamp);
     this.#identities.set(path, identityOf(path));
     return !stamp;

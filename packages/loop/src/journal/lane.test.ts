@@ -7,6 +7,8 @@ import { createProject, newAttempt, SOURCE, workOn } from "../../test/stand-ins.
 import { Lane } from "./lane.ts";
 import { WorktreeLane } from "./worktree-lane.ts";
 
+const PROOF = { level: "checked", flags: [] };
+const COMMIT = { seal: "5ea1", alsoDone: [], proof: PROOF };
 const CHECKED = { tree: "t", head: "h" };
 
 function openLane() {
@@ -30,7 +32,7 @@ test("each step of a task is on record as the lane has it, and a free lane leave
   const steps = {
     working: () => lane.startAgent(work, attempt),
     checking: () => lane.startChecks(work, attempt),
-    committing: () => lane.startCommit(work, attempt, "5ea1", []),
+    committing: () => lane.startCommit(work, attempt, COMMIT),
     unfinished: () => lane.endAttempt(work, false),
     blocking: () => lane.startBlocking(work, null, "ralph/blocked/1"),
   };
@@ -48,7 +50,7 @@ test("a step that cannot follow is refused, and the record stays", () => {
   const { lane, work, stored } = openLane();
   lane.startAgent(work, newAttempt());
 
-  expect(() => lane.startCommit(work, newAttempt(), "5ea1", [])).toThrow("cannot go from working to committing");
+  expect(() => lane.startCommit(work, newAttempt(), COMMIT)).toThrow("cannot go from working to committing");
   expect(() => lane.finishTask()).toThrow("cannot go from working to idle");
   expect(stored().state.phase).toBe("working");
 });
@@ -100,12 +102,12 @@ test("a landing that is taken back leaves the merge as it was, and one that is f
   lane.setQueueStatus("queued");
   lane.startMerge("tip", CHECKED);
 
-  lane.startLanding(CHECKED, "m", ["a.txt"], true);
+  lane.startLanding(CHECKED, "m", ["a.txt"], PROOF);
   lane.cancelLanding();
   expect(stored().state).toEqual({ phase: "merging", tip: "tip", automatic: CHECKED });
-  expect(stored().worktree.passed).toEqual([{ key: "k", title: "A", verified: true }]);
+  expect(stored().worktree.passed).toEqual([{ key: "k", title: "A", verified: true, proof: PROOF }]);
 
-  lane.startLanding(CHECKED, "m", ["a.txt"], true);
+  lane.startLanding(CHECKED, "m", ["a.txt"], PROOF);
   lane.finishLanding();
   expect(stored()).toMatchObject({ state: { phase: "landed", commit: "m" }, worktree: { passed: [], queue: null } });
 });

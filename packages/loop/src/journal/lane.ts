@@ -2,6 +2,7 @@
 import { laneFiles, lanes } from "@ralph/core/state/journal";
 import type { Attempt, LaneRecord, LaneState, PassedTask, Source, Work } from "@ralph/core/state/lane";
 import { attemptOf, IN_PLACE, sourceKey, workOf } from "@ralph/core/state/lane";
+import type { Proof } from "@ralph/core/state/proof";
 import type { Failure } from "@ralph/core/state/schema";
 import { ownIdentity } from "@ralph/core/system/process-identity";
 import type { Workspace } from "@ralph/core/workspace";
@@ -15,7 +16,7 @@ const NEXT: Record<Phase, Phase[]> = {
   working: ["checking", "unfinished", "blocking"],
   claimed: ["checking", "working", "blocking", "idle"],
   checking: ["committing", "claimed", "unfinished", "blocking"],
-  committing: ["idle", "claimed", "unfinished", "blocking"],
+  committing: ["idle", "checking", "claimed", "unfinished", "blocking"],
   blocking: ["idle"],
   merging: ["landing", "idle"],
   landing: ["landed", "merging"],
@@ -96,8 +97,8 @@ export class Lane {
     this.enter({ phase: "checking", work, attempt });
   }
 
-  startCommit(work: Work, attempt: Attempt, seal: string, alsoDone: string[]): void {
-    this.enter({ phase: "committing", work, attempt, seal, alsoDone });
+  startCommit(work: Work, attempt: Attempt, commit: { seal: string; alsoDone: string[]; proof: Proof }): void {
+    this.enter({ phase: "committing", work, attempt, ...commit });
   }
 
   /** Whatever changed after `cutOffMs` is not the iteration's doing. */

@@ -1,5 +1,7 @@
+import { isDeepStrictEqual } from "node:util";
 import { lanes } from "@ralph/core/state/journal";
 import type { LaneRecord, LaneState, TreeAndHead, WorktreeNote } from "@ralph/core/state/lane";
+import { isVerified, type Proof, proofOf } from "@ralph/core/state/proof";
 import { ownIdentity } from "@ralph/core/system/process-identity";
 import { clip } from "@ralph/core/system/text";
 import type { Workspace } from "@ralph/core/workspace";
@@ -10,6 +12,13 @@ type Stage = WorktreeNote["stage"];
 type QueueStatus = NonNullable<WorktreeNote["queue"]>["status"];
 
 const PROMPT_LENGTH = 4000;
+
+/** The merge's checks decide whether a task is verified, unless its own left something unseen. */
+function afterMerge(own: Proof, merge: Proof): Proof {
+  const flags = [...own.flags, ...merge.flags.filter((flag) => !own.flags.some((old) => isDeepStrictEqual(old, flag)))];
+  const mayRise = own.level === "unverified" && own.flags.length === 0;
+  return { level: mayRise || !isVerified(merge) ? merge.level : own.level, flags };
+}
 
 /** A lane with a branch and a folder of its own, and so with the steps of a merge. */
 export class WorktreeLane extends Lane {
@@ -65,8 +74,11 @@ export class WorktreeLane extends Lane {
     this.enter({ phase: "merging", tip, automatic });
   }
 
-  startLanding(checked: TreeAndHead, commit: string, paths: string[], verified: boolean): void {
-    const passed = this.worktree.passed.map((task) => ({ ...task, verified: task.verified || verified }));
+  startLanding(checked: TreeAndHead, commit: string, paths: string[], found: Proof): void {
+    const passed = this.worktree.passed.map((task) => {
+      const proof = afterMerge(proofOf(task), found);
+      return { ...task, proof, verified: isVerified(proof) };
+    });
     const state = { ...this.#in("merging"), phase: "landing", checked, commit, paths } as const;
     this.enter(state, { worktree: { ...this.worktree, passed } });
   }

@@ -10,12 +10,13 @@ import { isOwned, lanesOf, listIsGuarded } from "@ralph/core/state/journal";
 import { passedKeys, sourceKey, workOf } from "@ralph/core/state/lane";
 import type { Ledger, LedgerDraft } from "@ralph/core/state/ledger";
 import { markDone } from "@ralph/core/state/outcomes";
+import { proofOf } from "@ralph/core/state/proof";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { addTask, removeTask } from "@ralph/core/task-list/edit";
 import { readTaskList } from "@ralph/core/task-list/locate";
 import { formatOf } from "@ralph/core/task-list/problems";
 import type { NewTask, Task, TaskList } from "@ralph/core/task-list/task";
-import { keepCopy } from "../journal/saved-copy.ts";
+import { keepCopy } from "../git/saved-copy.ts";
 import { requireEntry } from "../tasks/entries.ts";
 
 interface Edited {
@@ -63,7 +64,7 @@ export function finishByHand(ledger: Ledger, id: string): Promise<Edited & { ver
     const { task, record } = entry;
     if (task.status === "done") return { task, verified: record.verified === true, leftover: null };
     const leftover = requireAtRest(ledger, entry);
-    markDone(draft, record.key, { verified: false, commit: null });
+    markDone(draft, record.key, { proof: proofOf({ verified: false }), commit: null });
     return { task, verified: false, leftover };
   });
 }

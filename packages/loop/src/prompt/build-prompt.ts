@@ -24,12 +24,20 @@ interface Assignment {
   list: Pick<TaskList, "file" | "format"> | null;
   directions: Directions;
   failure: Failure | undefined;
+  /** The task was done, and is back because it broke a check. */
+  isRepair?: boolean;
   /** Files that earlier iterations on this task have changed. */
   changes: readonly string[];
 }
 
+const REPAIR =
+  "Its work is committed, but a check that passed before it now fails. Make that check pass again, and keep what the task is for. If the task is meant to replace the behaviour that the check looks for, change nothing and say so. Ralph checks again as soon as you finish.";
+
 /** What changes least comes first, so that providers can serve the start from their cache. */
-export function buildPrompt(sources: PromptSources, { task, list, directions, failure, changes }: Assignment): string {
+export function buildPrompt(
+  sources: PromptSources,
+  { task, list, directions, failure, isRepair, changes }: Assignment,
+): string {
   const { max_task_chars, max_failure_chars } = sources.config.prompt;
   const otherRedGates = [...sources.redGates].filter(([command]) => command !== failure?.check);
   const outputBudget = Math.floor(max_failure_chars / (otherRedGates.length + (failure ? 1 : 0) || 1));
@@ -51,6 +59,7 @@ export function buildPrompt(sources: PromptSources, { task, list, directions, fa
     context.recentProgress(sources),
     list ? section("Your task", within(describeTask(task), max_task_chars, "start", list.file)) : "",
     section("Work already in the tree", changes.length > 0 ? earlierWork : ""),
+    section("This task was sent back", isRepair ? REPAIR : ""),
     section("What went wrong last time", joinParts(setback)),
     // An agent that echoes its prompt must never end on the promise.
     list ? `Do this one task now. It starts at line ${task.line} of ${list.file}.` : "Carry on with the task now.",
@@ -73,10 +82,16 @@ function rules({ config, settings }: PromptSources, list: Assignment["list"]): s
     "You start with no memory of earlier iterations, and nobody is there to answer questions.",
     claim,
     commands.length > 0
-      ? `Ralph then runs ${commands.map((command) => `\`${command}\``).join(", ")} itself, and believes only the result. Never weaken a check to make it pass.`
+      ? `Ralph then runs ${commands.map((command) => `\`${command}\``).join(", ")} itself, and believes only the result.`
       : "Ralph checks the result itself afterwards.",
+    config.proof.old_checks
+      ? "Checks are compared with their earlier selves: the old tests are run on your code, and your tests on the old code. Never weaken, skip or delete one to get a pass. Where the task does change what a test expects, update it and say why."
+      : "Never weaken a check to make it pass.",
+    ...(config.proof.require === "proved"
+      ? ["A test or a Verify command must fail without your change, and pass with it."]
+      : []),
     `If you get only part of the way, make no such claim: your changes are kept for the next iteration. Append what it needs to know to ${config.files.progress}.`,
-    "If it cannot be done, change nothing and say why in your last message.",
+    "Stopping honestly is welcome. If it cannot be done, or a check seems wrong, make no claim and say why in your last message.",
     `${config.git.auto_commit ? "Ralph commits the work. " : ""}Do not push or switch branches, and leave Ralph's other files in .ralph/ alone.`,
     ...(settings.permissions ? [`Changes are held to the rules in ${config.authorization.permissions_file}.`] : []),
     "In your last message, after `**Evidence**:`, cite the `file:line` places and the commands that show the work is done.",

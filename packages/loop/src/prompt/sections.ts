@@ -35,10 +35,10 @@ export function within(text: string, budget: number, keep: End, rest = ""): stri
 
 /** A failed check's output within `budget` bytes: its end, and its fault too where that came earlier. */
 export function faultWithin(output: string, budget: number): string {
-  const fault = Buffer.from(fromGist(output));
-  if (fault.length <= budget) return within(output, budget, "end");
+  const [fault, end] = [fromGist(output), within(output, budget, "end")];
+  if (end.includes(fault.split("\n")[0] ?? "")) return end;
   const half = Math.floor(budget / 2);
-  return `[Cut: this starts at the first fault.]\n${firstBytes(fault, half)}\n${within(output, half, "end")}`;
+  return `[Cut: this starts at the first fault.]\n${firstBytes(Buffer.from(fault), half)}\n${within(output, half, "end")}`;
 }
 
 /** The same as `within` for a file, of which only what fits is read. "" where there is none. */

@@ -12,7 +12,7 @@ import type { Run } from "./run.ts";
 export async function maintainCheckout(run: Run, emit: Emit): Promise<boolean> {
   const { workspace, ledger, guards, queue } = run;
   if (!mayTouchCheckout(run)) return false;
-  await restoreOwnFiles({ ledger, emit }, guards);
+  await restoreOwnFiles({ emit }, guards);
   const marks = await guardList(ledger, emit, { leave: [] });
   if (marks.others.length > 0) {
     const { place } = openInPlace(run, { emit });

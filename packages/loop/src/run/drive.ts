@@ -1,11 +1,13 @@
 import { basename } from "node:path";
+import { heldFiles } from "@ralph/core/state/held-settings";
 import { NOTHING_SPENT } from "@ralph/core/state/schema";
 import { type ListStatus, listStatus } from "@ralph/core/task-list/suggest";
 import type { Ending } from "../exec/lifetime.ts";
 import { watchGateWrites } from "../git/gate-writes.ts";
 import { progressIn } from "../tasks/progress.ts";
 import { type Workplace, withLog } from "../workplace/workplace.ts";
-import { concludeRun, exitCodeOf, isFinished } from "./ending.ts";
+import { concludeRun, exitCodeOf, isCutShort, isFinished } from "./ending.ts";
+import { FinalCheck } from "./final-check/final-check.ts";
 import { describeLimits } from "./limits.ts";
 import type { RunRequest } from "./request.ts";
 import { pruneAttempts } from "./retention.ts";
@@ -21,7 +23,7 @@ export interface RunSummary extends Ending {
   costUsd: number | null;
   durationMs: number;
   iterations: number;
-  /** Config, prompt and permission files that were edited during the run. */
+  /** Config, prompt and permission files whose edits wait for a person to accept them. */
   editedSettings: string[];
 }
 
@@ -45,11 +47,16 @@ export async function driveRun(run: Run, request: RunRequest, placement: Scope["
     progress: progressIn(ledger),
   });
 
+  const finalCheck = new FinalCheck(run, base.place, scope.branch, ledger.read().state.last_run?.unchecked_since ?? "");
+  const endsWithCheck = (): boolean =>
+    config.proof.clean_checkout && config.git.auto_commit && !request.step && !isCutShort(lifetime);
   let gatesRan = false;
   try {
     gatesRan = await runGates(run, base.place, "start");
-    await workThroughTasks(run, scope, base);
-    await run.queue.process(loop.emit, { retry: "now" });
+    do {
+      await workThroughTasks(run, scope, base);
+      await run.queue.process(loop.emit, { retry: "now" });
+    } while (endsWithCheck() && (await finalCheck.run()));
     // The task that turned a gate green may have been another loop's, or the last one may have been ticked by hand.
     if (isFinished(run, request) && !request.step && gates.red.size > 0 && limits.iterations > 0)
       gatesRan = await runGates(run, base.place, "end");
@@ -58,17 +65,17 @@ export async function driveRun(run: Run, request: RunRequest, placement: Scope["
   }
   await base.place.leave().catch(lifetime.fail);
 
-  const ending = concludeRun(run, request, gatesRan);
+  const ending = concludeRun(run, request, { gatesRan: gatesRan && finalCheck.isComplete, broken: finalCheck.verdict });
   lifetime.ending = ending;
   // After an error, such as a full disk, the end must still be told.
-  await recordEnding(run, ending).catch((thrown) => {
+  await recordEnding(run, ending, finalCheck.notes).catch((thrown) => {
     if (ending.reason !== "error") throw thrown;
   });
   const status = listStatus(ledger, config);
   const totals = { exitCode: exitCodeOf(ending), costUsd: agents.costUsd, durationMs: performance.now() - startedAt };
   const { reason, message } = ending;
   loop.emit({ type: "run_ended", reason, message, progress: status.progress, ...totals });
-  const editedSettings = run.guards.backups.editedSettings();
+  const editedSettings = heldFiles(workspace);
   return { ...ending, ...totals, loopId: loop.id, status, iterations: limits.iterations, editedSettings };
 }
 
@@ -82,13 +89,17 @@ async function runGates({ config, gates, lifetime }: Run, place: Workplace, logN
   return !lifetime.signal.aborted;
 }
 
-async function recordEnding({ config, loop, ledger, guards }: Run, { reason, message }: Ending): Promise<void> {
+async function recordEnding(
+  { config, loop, ledger, guards }: Run,
+  { reason, message }: Ending,
+  notes: string[],
+): Promise<void> {
   guards.backups.sync();
   await ledger.update((draft) => {
     const { state, entries } = draft;
-    state.edited_settings = guards.backups.editedSettings();
+    state.edited_settings = heldFiles(ledger.workspace);
     if (state.last_run?.loop_id === loop.id)
-      Object.assign(state.last_run, { ended: new Date().toISOString(), reason, message });
+      Object.assign(state.last_run, { ended: new Date().toISOString(), reason, message, final_check: notes });
     if (entries.every(({ task }) => task.status === "done")) draft.spent = NOTHING_SPENT;
   });
   pruneAttempts(config, ledger);

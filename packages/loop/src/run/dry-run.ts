@@ -38,7 +38,14 @@ export function previewRun(request: RunRequest): Preview {
   const sources = { ...request, prompt, settings: readSettings(request), redGates: new Map<string, string>() };
   const directions = new Steering(workspace.projectRoot).directions();
   const changes = workOf(own)?.lastChanges ?? [];
-  const assignment = entry && { task: entry.task, list, directions, failure: entry.record.failure, changes };
+  const assignment = entry && {
+    task: entry.task,
+    list,
+    directions,
+    failure: entry.record.failure,
+    isRepair: entry.record.broke !== undefined,
+    changes,
+  };
   return {
     task: entry?.task ?? null,
     agent: agent.name,

@@ -5,7 +5,7 @@ import type { Ledger } from "@ralph/core/state/ledger";
 import { count, listSome, oneLine, shellQuote } from "@ralph/core/system/text";
 import { readyTasks } from "@ralph/core/task-list/select";
 import { type Suggest, suggestFor } from "@ralph/core/task-list/suggest";
-import type { Ending } from "../exec/lifetime.ts";
+import type { Ending, Lifetime } from "../exec/lifetime.ts";
 import type { RunRequest } from "./request.ts";
 import type { Run } from "./run.ts";
 
@@ -18,6 +18,13 @@ const LIMITS: readonly EndReason[] = ["max_iterations", "max_runtime", "max_cost
 export function exitCodeOf({ reason }: Ending): number {
   if (reason === "completed") return 0;
   return reason === "interrupted" ? 130 : LIMITS.includes(reason) ? 2 : 1;
+}
+
+/** A stop, a limit or an error has ended the run before it was through with its tasks. */
+export function isCutShort(lifetime: Lifetime): boolean {
+  if (!lifetime.isEnding()) return false;
+  const { ending, control } = lifetime;
+  return control.stopReason !== null || [...LIMITS, "error"].includes(ending?.reason ?? "");
 }
 
 /** The tasks that the run was asked to finish. */
@@ -33,7 +40,11 @@ export function isFinished(facts: Facts, asked: Asked): boolean {
 }
 
 /** Why the run is over, from the facts first: one that finishes on its last allowed iteration has succeeded. */
-export function concludeRun(facts: Facts, asked: Asked, gatesRan: boolean): Ending {
+export function concludeRun(
+  facts: Facts,
+  asked: Asked,
+  { gatesRan, broken }: { gatesRan: boolean; broken: string | null },
+): Ending {
   const { config, ledger, lifetime, limits, gates } = facts;
   const { ending, control } = lifetime;
   const suggest = suggestFor(ledger, config);
@@ -41,6 +52,12 @@ export function concludeRun(facts: Facts, asked: Asked, gatesRan: boolean): Endi
   if (ending?.reason === "error") return { ...ending, hint: ending.hint || hint };
   const red = asked.step && limits.lastTask ? [] : [...gates.red.keys()];
   const finished = isFinished(facts, asked);
+  if (broken)
+    return {
+      reason: "red_gate",
+      message: broken,
+      hint: 'Mend it, or add a task that does: ralph task add --title "…"',
+    };
   if (finished && red.length === 0 && gatesRan) return { reason: "completed", message: completion(facts, asked) };
   const { stopReason: reason } = control;
   if (reason) return { reason, message: reason === "stopped" ? "Stopped on request" : "Interrupted", hint };

@@ -44,8 +44,8 @@ function openLane<L extends Lane>(run: Run, lane: L, emit: Emit): OpenLane<L> {
   return { workspace, config, lane, ledger, emit, checkout: new Checkout(lane.dir, own, run.copies) };
 }
 
-function launcherOf({ exec, lifetime }: Run, { id, presence }: AnnouncedLoop): Launcher {
-  return { exec, signal: lifetime.signal, loopId: id, eventsFile: presence.eventsFile };
+function launcherOf({ exec, lifetime, envForCopy }: Run, { id, presence }: AnnouncedLoop): Launcher {
+  return { exec, signal: lifetime.signal, loopId: id, eventsFile: presence.eventsFile, envForCopy };
 }
 
 /** Closes what a crash left open in the lane. A task that this blocks counts as it would have then. */

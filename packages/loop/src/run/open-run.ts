@@ -3,6 +3,7 @@ import { chmodSync, existsSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, relative } from "node:path";
 import { ensureRalphGitignore } from "@ralph/core/scaffold/gitignore";
+import { watchSettings } from "@ralph/core/state/held-settings";
 import { lanes, runNotes } from "@ralph/core/state/journal";
 import { attemptOf, sourceKey } from "@ralph/core/state/lane";
 import { Ledger } from "@ralph/core/state/ledger";
@@ -11,7 +12,7 @@ import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { isSameProcess, ownIdentity } from "@ralph/core/system/process-identity";
 import { sweepScratch } from "@ralph/core/system/scratch";
 import { showLife } from "@ralph/core/system/show-life";
-import { listSome, shellQuote } from "@ralph/core/system/text";
+import { shellQuote } from "@ralph/core/system/text";
 import { type Emit, type Listener, warn } from "../events.ts";
 import { plainExecutor } from "../exec/executor.ts";
 import { Backups } from "../journal/backups.ts";
@@ -25,7 +26,7 @@ import { createNotifier } from "./listeners/notify.ts";
 import type { RunRequest } from "./request.ts";
 import type { Run } from "./run.ts";
 import type { Job } from "./source.ts";
-import { createWatch } from "./watchdog.ts";
+import { createWatch, endWatchOfSettings } from "./watchdog.ts";
 import { wireRun } from "./wire.ts";
 
 export interface Opening extends Job {
@@ -70,10 +71,12 @@ async function openRun(request: RunRequest, opening: Opening, defer: (cleanup: C
   const { living, log } = settings.files;
   sweepHalfWritten(request, [...settings.files.settings, ...living, log, source.file ?? log]);
   if (crashed) sweepScratch(tmpdir());
-  const backups = new Backups(workspace, settings.files, { afterCrash: crashed });
+  const backups = new Backups(workspace, settings.files);
   for (const root of new Set([workspace.root, workspace.projectRoot])) ensureRalphGitignore(root);
   if (!existsSync(log)) writeAtomic(log, "");
   for (const file of backups.sync()) warn(tell, `Restored ${file}, which had been cut short.`);
+
+  await withNotesLock(workspace, () => watchSettings(workspace, settings.files.settings));
 
   const tag = randomUUID();
   const exec = plainExecutor(withRalphOnPath(request), tag);
@@ -82,8 +85,9 @@ async function openRun(request: RunRequest, opening: Opening, defer: (cleanup: C
   const current = mayTouchCheckout({ workspace, primary }) && !opening.mergesOnly;
   const corrupt = await ledger.begin(watch.begin, { current });
   let run: Run | undefined;
-  defer(() => {
+  defer(async () => {
     watch.close();
+    await endWatchOfSettings(workspace, loopId);
     // An iteration that could not be closed, as on a full disk, is recovered like a crash.
     if (lanes.all(workspace).some((lane) => attemptOf(lane) && isSameProcess(lane.owner, ownIdentity()))) return;
     runNotes.remove(workspace, loopId);
@@ -111,9 +115,6 @@ async function openRun(request: RunRequest, opening: Opening, defer: (cleanup: C
 
   const keptAs = corrupt && relative(workspace.root, corrupt);
   if (keptAs) warn(loop.emit, `.ralph/state.json was corrupt. It is kept as ${keptAs}, and the state was rebuilt.`);
-  const edited = [...new Set([...ledger.read().state.edited_settings, ...backups.editedBeforeCrash])];
-  if (edited.length > 0)
-    warn(loop.emit, `${listSome(edited)} changed during the last run. This run uses the new version: check it.`);
   return run;
 }
 

@@ -12,7 +12,7 @@ import type { FileCopies } from "../git/file-copies.ts";
 import type { Project } from "../project.ts";
 import type { PromptSources } from "../prompt/build-prompt.ts";
 import type { Steering } from "../prompt/steering.ts";
-import type { Guards } from "../workplace/workplace.ts";
+import type { Guards, Launcher } from "../workplace/workplace.ts";
 import type { Limits } from "./limits.ts";
 import type { AnnouncedLoop } from "./listeners/announce.ts";
 
@@ -30,6 +30,7 @@ export interface Run extends Project {
   limits: Limits;
   budget: Budget;
   exec: Executor;
+  envForCopy: Launcher["envForCopy"];
   agents: Agents;
   gates: Gates;
   checks: CheckPipeline;

@@ -42,11 +42,16 @@ export async function startRun(
   await ledger.update((draft) => {
     const { state } = draft;
     if (fresh) draft.spent = NOTHING_SPENT;
-    state.edited_settings = [];
     state.gates_passed_once = state.gates_passed_once.filter(
       (gate) => !run.primary || config.gates.commands.includes(gate),
     );
-    state.last_run = { loop_id: run.loop.id, started: new Date().toISOString() };
+    const started = new Date().toISOString();
+    const cutOff = run.crashed && !state.last_run?.ended ? state.last_run : undefined;
+    state.last_run = {
+      loop_id: run.loop.id,
+      started,
+      unchecked_since: cutOff?.unchecked_since ?? cutOff?.started ?? started,
+    };
   });
   return { scope, base };
 }

@@ -1,9 +1,11 @@
 import { spawn } from "node:child_process";
+import { stopWatchingSettings } from "@ralph/core/state/held-settings";
 import { type RunNote, runNotes } from "@ralph/core/state/journal";
-import { ownIdentity } from "@ralph/core/system/process-identity";
+import { isAlive, ownIdentity } from "@ralph/core/system/process-identity";
 import { trackProcessTree } from "@ralph/core/system/process-tree";
 import type { Workspace } from "@ralph/core/workspace";
 import { type Executor, plainExecutor } from "../exec/executor.ts";
+import { undoCrashedSwaps } from "../git/swap.ts";
 import { withNotesLock } from "../journal/locks.ts";
 import type { Environment } from "../project.ts";
 import { undoCrashedPlans } from "../tasks/undo-plan.ts";
@@ -80,6 +82,14 @@ function startWatchdog({ workspace, config, ralphArgv, env }: Environment, { id,
   return () => child.stdin?.end("done\n");
 }
 
+/** Unless another run is going, a change to the config is the user's own from here on. */
+export function endWatchOfSettings(workspace: Workspace, loopId: string): Promise<void> {
+  return withNotesLock(workspace, () => {
+    if (!runNotes.all(workspace).some(({ id, owner }) => id !== loopId && isAlive(owner)))
+      stopWatchingSettings(workspace);
+  });
+}
+
 /** What the watchdog does: ends all that a killed run had started, notes when that was over, and tells the user. */
 export async function reap({ WATCHDOG_ORDERS = "", ...env }: NodeJS.ProcessEnv): Promise<void> {
   const { workspace, loopId, tag, notify, name }: Orders = JSON.parse(WATCHDOG_ORDERS);
@@ -87,6 +97,8 @@ export async function reap({ WATCHDOG_ORDERS = "", ...env }: NodeJS.ProcessEnv):
   notifyOfKill({ notify, workspace, exec: plainExecutor(env) }, loopId, name);
   // The project may have been deleted, or the next run may have taken over already.
   if (!runNotes.get(workspace, loopId)) return;
+  await undoCrashedSwaps(workspace, () => {});
+  await endWatchOfSettings(workspace, loopId);
   await withNotesLock(workspace, () => {
     const note = runNotes.get(workspace, loopId);
     if (note) runNotes.put(workspace, { ...note, quietMs: Date.now() });

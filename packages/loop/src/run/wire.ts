@@ -5,8 +5,12 @@ import { Budget } from "../agent/budget.ts";
 import { AgentPool } from "../agent/pool.ts";
 import { verifyCheck } from "../checks/commands.ts";
 import { Gates } from "../checks/gates.ts";
+import { requiredLevelCheck } from "../checks/level.ts";
 import { opinionCheck } from "../checks/opinion.ts";
 import { checkPipeline } from "../checks/pipeline.ts";
+import { proofCheck } from "../checks/proof/proof.ts";
+import { repairCheck } from "../checks/repair.ts";
+import { steadinessCheck } from "../checks/steadiness.ts";
 import { mergeLane } from "../delivery/merge.ts";
 import { MergeQueue } from "../delivery/queue.ts";
 import { Lifetime } from "../exec/lifetime.ts";
@@ -15,6 +19,7 @@ import type { Backups } from "../journal/backups.ts";
 import { mayTouchCheckout } from "../journal/locks.ts";
 import { Steering } from "../prompt/steering.ts";
 import type { Settings } from "../settings.ts";
+import { pythonEnvFor, pythonSourceFolders } from "../workplace/own-code.ts";
 import { Limits } from "./limits.ts";
 import { openWorktree, recoverLane } from "./open-lane.ts";
 import type { RunRequest } from "./request.ts";
@@ -34,11 +39,24 @@ export function wireRun(request: RunRequest, job: Job & Pick<Run, "primary">, op
   const lifetime = new Lifetime(control, config.loop.max_runtime_seconds, loop.presence.takeStopRequest);
   const budget = new Budget(config.loop, ledger);
   const agents = new Agents(() => new AgentPool(request), config.loop, budget, lifetime);
-  const gates = new Gates(config.gates, ledger);
+  const gates = new Gates(config, ledger);
   const prompts = { ...project, settings, prompt, promptNotes, redGates: gates.red };
   const [judge, reviewer] = [opinionCheck("judge", prompts, agents), opinionCheck("review", prompts, agents)];
   // What every claim and every merge must pass, in this order.
-  const checks = checkPipeline([gates.check, verifyCheck(config.gates), judge, reviewer], config.gates);
+  const checks = checkPipeline(
+    [
+      gates.check,
+      verifyCheck(config),
+      repairCheck(config),
+      steadinessCheck(config.proof),
+      proofCheck(project, ledger),
+      requiredLevelCheck(config),
+      judge,
+      reviewer,
+    ],
+    config.gates,
+  );
+  let pythonFolders: string[] | undefined;
 
   const busyLanes = new Set<string>();
   const isCheckoutInUse = (): boolean => busyLanes.has(IN_PLACE) && Boolean(lanes.get(workspace, IN_PLACE)?.holds);
@@ -58,6 +76,10 @@ export function wireRun(request: RunRequest, job: Job & Pick<Run, "primary">, op
     ...project,
     ...parts,
     ...{ source, primary, lifetime, budget, agents, gates, checks, queue, prompts, busyLanes },
+    envForCopy(dir) {
+      pythonFolders ??= pythonSourceFolders(workspace.root, request.env);
+      return pythonEnvFor(dir, pythonFolders, request.env);
+    },
     limits: new Limits(config.loop),
     steering: new Steering(workspace.projectRoot, loop.presence.eventsFile),
     guards: { permissions, backups, presence: loop.presence },

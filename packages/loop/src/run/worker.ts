@@ -142,7 +142,7 @@ async function dropOrphanedWork({ place }: ActiveLane, { taskId }: Scope): Promi
 }
 
 async function runIteration(run: Run, active: ActiveLane, { record: { key } }: Entry): Promise<void> {
-  const { ledger, lifetime, limits, agents, checks, prompts, steering, queue } = run;
+  const { ledger, lifetime, limits, agents, checks, gates, prompts, steering, queue } = run;
   const { place, delivery } = active;
   const { lane, emit } = place;
   if (await place.prepare()) await recoverLane(run, active);
@@ -165,7 +165,7 @@ async function runIteration(run: Run, active: ActiveLane, { record: { key } }: E
     return;
   }
   try {
-    const verdict = await iterate({ place, delivery, agents, checks, prompts, steering }, entry, agent);
+    const verdict = await iterate({ place, delivery, agents, checks, gates, prompts, steering }, entry, agent);
     lifetime.end(limits.noteIteration(key, verdict));
   } catch (error) {
     // Leave no unchecked tick behind if that can be helped; otherwise the next run sees to it.

@@ -6,7 +6,7 @@ import { orRalphError } from "@ralph/core/system/problems";
 import { addTask, setTaskStatus } from "@ralph/core/task-list/edit";
 import type { Task, TaskList } from "@ralph/core/task-list/task";
 import { type Emit, warn } from "../events.ts";
-import { keepCopy } from "../journal/saved-copy.ts";
+import { keepCopy } from "../git/saved-copy.ts";
 import { notingAddedVerify } from "./added-verify.ts";
 import { quoteTitles } from "./edits-in-words.ts";
 import { judgeListEdits, type ListVerdict } from "./list-edits.ts";

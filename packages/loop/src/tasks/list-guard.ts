@@ -11,7 +11,7 @@ import { orRalphError } from "@ralph/core/system/problems";
 import { parseTaskList } from "@ralph/core/task-list/parse";
 import type { Task, TaskList } from "@ralph/core/task-list/task";
 import { type Emit, inform, warn } from "../events.ts";
-import { keepCopy } from "../journal/saved-copy.ts";
+import { keepCopy } from "../git/saved-copy.ts";
 import { notingAddedVerify } from "./added-verify.ts";
 import { quoteTitles } from "./edits-in-words.ts";
 import { entryIn } from "./entries.ts";

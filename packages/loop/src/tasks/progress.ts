@@ -2,6 +2,7 @@ import { appendFileSync, existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Progress, TaskRef } from "@ralph/agents/loop-events";
 import type { Ledger } from "@ralph/core/state/ledger";
+import { proofOf } from "@ralph/core/state/proof";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { readBytes } from "@ralph/core/system/files";
 import { oneLine } from "@ralph/core/system/text";
@@ -17,7 +18,9 @@ export function announceDone({ ledger, emit }: { ledger: Ledger; emit: Emit }, k
   for (const { task, record } of findEntries(ledger, keys)) {
     const { verified = false, commit = null } = record;
     const [{ id, title }, progress] = [task, progressIn(ledger)];
-    emit({ type: "task_done", task: { id, title }, verified, commit, progress });
+    const { level, flags } = proofOf(record);
+    emit({ type: "task_done", task: { id, title }, verified, proof: level, commit, progress });
+    for (const flag of flags) emit({ type: "task_flagged", task: { id, title }, flag });
   }
 }
 

@@ -5,7 +5,7 @@ import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { bytesOf } from "@ralph/core/system/files";
 import { isAlive } from "@ralph/core/system/process-identity";
 import type { Workspace } from "@ralph/core/workspace";
-import { keepCopy } from "../journal/saved-copy.ts";
+import { keepCopy } from "../git/saved-copy.ts";
 
 /** Once a later run has taken over from the plan's, the list has moved on, and the note must not take it back. */
 export const crashedPlans = (workspace: Workspace): PlanNote[] =>

@@ -10,6 +10,7 @@ import { count, listSome } from "@ralph/core/system/text";
 import type { Workspace } from "@ralph/core/workspace";
 import { type Emit, inform, warn } from "../events.ts";
 import { clearStaleLocks, letGitFinish } from "../git/stale-locks.ts";
+import { undoCrashedSwaps } from "../git/swap.ts";
 import { Lane } from "../journal/lane.ts";
 import { withNotesLock } from "../journal/locks.ts";
 import type { Environment } from "../project.ts";
@@ -24,6 +25,7 @@ export async function clearUpAfterCrashes(workspace: Workspace, mayFreeLocks: bo
     for (const note of dead) await endSurvivors(workspace, note, emit);
     await letGitFinish(root);
   }
+  await undoCrashedSwaps(workspace, emit);
   const onWait = (lock: string, pid: number): void =>
     inform(emit, `Waiting for git (process ${pid}), which may hold ${relative(root, lock)}.`);
   for (const lock of mayFreeLocks

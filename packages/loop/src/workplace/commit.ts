@@ -7,15 +7,16 @@ import type { ExecContext } from "../exec/executor.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { commitTask, dropStrays, hasHook, type OwnFilesInCommit } from "../git/commit.ts";
 import type { Status } from "../git/status.ts";
+import { proofTrailers } from "../git/trailers.ts";
 import type { Approved, OpenLane } from "./workplace.ts";
 
 /** Commits a claim with the project's hooks, which start through the executor like any of its code. */
 export async function commitClaim(
   { config, checkout }: OpenLane,
-  { work, survey, tasks, verified, seal }: Approved,
+  { work, survey, tree, tasks, proof, seal }: Approved,
   { exec, env, signal }: ExecContext,
   ownFiles: OwnFilesInCommit,
-): Promise<{ commit: string | null; status: Status } | Failure> {
+): Promise<{ commit: string | null; status: Status } | { moved: string[] } | Failure> {
   const [{ id, title }] = tasks;
   const result = await commitTask(checkout, {
     ...ownFiles,
@@ -24,12 +25,14 @@ export async function commitClaim(
     subject: config.git.commit_message_template.replace(/\{(story_id|task_id|id|title)\}/g, (_, name) =>
       oneLine(name === "title" ? title : id, 200),
     ),
-    trailers: [...tasks.map((task) => `Ralph-Task: ${oneLine(task.id)}`), seal, `Ralph-Verified: ${verified}`],
+    trailers: [...tasks.map((task) => `Ralph-Task: ${oneLine(task.id)}`), seal, ...proofTrailers(proof)],
     seal,
+    checked: config.proof.same_tree ? tree : null,
     amend: config.git.amend_if_needed,
     launch: { run: (command) => exec.run(command), env, signal, timeoutMs: config.gates.timeout_seconds * 1000 },
   });
   if (result.ok) return { commit: result.status.head, status: result.status };
+  if ("moved" in result) return { moved: result.moved };
   const aside = (await hasHook(checkout.dir, "commit-msg"))
     ? " (the message comes from [git] commit_message_template)"
     : "";

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { Attempt, Work } from "@ralph/core/state/lane";
+import { isVerified } from "@ralph/core/state/proof";
 import { listSome } from "@ralph/core/system/text";
 import { warn } from "../events.ts";
 import type { ExecContext } from "../exec/executor.ts";
@@ -22,12 +23,16 @@ export function inPlace(open: OpenLane, guards: Guards, launcher: Launcher, untr
   const { own } = checkout;
   const usersFiles = guardUsersFiles(open, untracked);
   const { source } = lane.record;
+  /** An attempt is logged once, though a hook may make it commit twice. */
+  let logged: string | null = null;
 
   /** The ticks, the progress log and the agents' notes go into the task's commit. */
   async function commit(claim: Approved, context: ExecContext): ReturnType<Workplace["commit"]> {
-    const { work, attempt, survey, tasks, verified } = claim;
+    const { work, attempt, survey, tasks, proof } = claim;
     await guardList(ledger, emit, { own: work.key, leave: tasks.map(({ key }) => key) });
-    appendProgress(open, attempt.iteration, tasks[0], verified ? "done" : "done, unverified");
+    if (logged !== attempt.id)
+      appendProgress(open, attempt.iteration, tasks[0], isVerified(proof) ? "done" : "done, unverified");
+    logged = attempt.id;
     const isWanted = (path: string): boolean => own.isBookkeeping(path) || own.isNotes(path);
     const written = [config.files.progress, ledger.read().list?.file];
     const writtenSince = written.flatMap((file) => (file && trackablePath(workspace.root, file)) || []);

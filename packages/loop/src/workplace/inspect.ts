@@ -1,22 +1,27 @@
-import type { Attempt, Work } from "@ralph/core/state/lane";
+import type { Attempt, Baseline, Work } from "@ralph/core/state/lane";
 import { listSome } from "@ralph/core/system/text";
 import { warn } from "../events.ts";
+import { listOverlooked, stopOverlooking } from "../git/overlooked.ts";
 import { repairGit } from "../git/repair.ts";
 import { clearStaleLocks, hasIndexLock } from "../git/stale-locks.ts";
+import { readStatus } from "../git/status.ts";
 import { enforcePermissions } from "./permissions.ts";
 import { rescueUncommittedEdits } from "./uncommitted-edits.ts";
 import type { UsersFiles } from "./users-files.ts";
 import type { Guards, Inspection, OpenLane } from "./workplace.ts";
 
 /** Puts back those of Ralph's files that have vanished. */
-export async function restoreOwnFiles(place: Pick<OpenLane, "ledger" | "emit">, guards: Guards): Promise<void> {
+export async function restoreOwnFiles(place: Pick<OpenLane, "emit">, guards: Guards): Promise<void> {
   const restored = guards.backups.sync();
   if (restored.length > 0) warn(place.emit, `Restored ${listSome(restored)}, which had been deleted or cut short.`);
   await guards.presence.restore();
-  // Noted at once, so that the next run names them even if this one crashes.
-  const edited = guards.backups.editedSettings();
-  if (edited.some((file) => !place.ledger.read().state.edited_settings.includes(file)))
-    await place.ledger.update(({ state }) => Object.assign(state, { edited_settings: edited }));
+}
+
+async function newlyOverlooked({ config, checkout }: OpenLane, baseline: Baseline): Promise<string[]> {
+  const { overlooked } = baseline;
+  if (!config.proof.hidden_files || !overlooked) return [];
+  const before = new Set(overlooked);
+  return (await listOverlooked(checkout.dir)).filter((path) => !before.has(path));
 }
 
 /** Undoes what an agent may not do to a checkout, then sees what it has changed. */
@@ -27,7 +32,13 @@ export async function inspectCheckout(
 ): Promise<Inspection> {
   const { checkout, guards, usersFiles, emit } = place;
   if (hasIndexLock(checkout.dir)) await clearStaleLocks(checkout.dir, checkout.dir, { ownOnly: true });
-  const { status, notes, undone, rewound } = await repairGit(checkout, baseline);
+  const [repair, uncovered] = await Promise.all([repairGit(checkout, baseline), newlyOverlooked(place, baseline)]);
+  const { notes, undone, rewound } = repair;
+  if (uncovered.length > 0) {
+    await stopOverlooking(checkout.dir, uncovered);
+    notes.push(`The agent told git to overlook ${listSome(uncovered)}. Ralph took that back, and checks the change.`);
+  }
+  const status = uncovered.length > 0 ? await readStatus(checkout.dir) : repair.status;
   for (const note of [...notes, undone]) if (note) warn(emit, note);
   await rescueUncommittedEdits(place, guards.backups, baseline);
   await restoreOwnFiles(place, guards);

@@ -11,7 +11,7 @@ import type { Survey } from "../git/checkout.ts";
 import { compareFile } from "../git/file-copies.ts";
 import { dropFromCommits, pathsTouchedBy, resetPaths } from "../git/history.ts";
 import { saveWork } from "../git/refs.ts";
-import { keepCopy } from "../journal/saved-copy.ts";
+import { keepCopy } from "../git/saved-copy.ts";
 import type { Guards, OpenLane } from "./workplace.ts";
 
 type Guarded = OpenLane & { guards: Guards };

@@ -3,8 +3,8 @@ import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { tryGit } from "@ralph/core/system/git";
 import { insideRoot } from "@ralph/core/system/paths";
 import { inform, warn } from "../events.ts";
+import { keepCopy } from "../git/saved-copy.ts";
 import type { Backups } from "../journal/backups.ts";
-import { keepCopy } from "../journal/saved-copy.ts";
 import type { OpenLane } from "./workplace.ts";
 
 /**

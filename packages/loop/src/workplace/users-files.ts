@@ -5,8 +5,8 @@ import { listSome } from "@ralph/core/system/text";
 import { inform, warn } from "../events.ts";
 import type { Survey } from "../git/checkout.ts";
 import { compareFile } from "../git/file-copies.ts";
+import { keepCopy } from "../git/saved-copy.ts";
 import type { Status } from "../git/status.ts";
-import { keepCopy } from "../journal/saved-copy.ts";
 import type { OpenLane } from "./workplace.ts";
 
 /** Files that were untracked before the run. Git has no copy of them, so Ralph's is the only one. */

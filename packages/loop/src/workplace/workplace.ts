@@ -3,12 +3,14 @@ import type { Presence } from "@ralph/core/loops/presence";
 import type { Permissions } from "@ralph/core/permissions/permissions";
 import type { Attempt, Work } from "@ralph/core/state/lane";
 import type { Ledger } from "@ralph/core/state/ledger";
+import type { Proof } from "@ralph/core/state/proof";
 import type { Failure } from "@ralph/core/state/schema";
 import { formatStamp } from "@ralph/core/system/format";
 import type { Emit } from "../events.ts";
 import type { ExecContext, Executor } from "../exec/executor.ts";
 import { Recorder } from "../exec/recorder.ts";
 import type { Checkout, Survey } from "../git/checkout.ts";
+import type { TreeWatch } from "../git/tree-watch.ts";
 import type { Backups } from "../journal/backups.ts";
 import type { Lane } from "../journal/lane.ts";
 import type { Project } from "../project.ts";
@@ -37,6 +39,8 @@ export interface Launcher {
   signal: AbortSignal;
   loopId: string;
   eventsFile: string;
+  /** The variables that make checks in a copy of the project test that copy. */
+  envForCopy(dir: string): NodeJS.ProcessEnv;
 }
 
 export interface Inspection {
@@ -52,9 +56,11 @@ export interface Approved {
   work: Work;
   attempt: Attempt;
   survey: Survey;
+  /** Its files as they were checked. */
+  tree: TreeWatch;
   /** The claimed task, then any others that the commit finishes too. */
   tasks: [TaskRef & { key: string }, ...(TaskRef & { key: string })[]];
-  verified: boolean;
+  proof: Proof;
   /** The trailer that no other commit has. */
   seal: string;
 }
@@ -76,8 +82,8 @@ export interface Workplace extends OpenLane {
   readMarks(work: Work, inspection: Inspection): Promise<Marks>;
   /** Gates that cannot be held against a task here. */
   excusedGates(): Promise<string[]>;
-  /** The commit is null where the user has switched commits off. A hook can still refuse. */
-  commit(claim: Approved, context: ExecContext): Promise<{ commit: string | null } | Failure>;
+  /** The commit is null where the user has switched commits off. A hook can still refuse, or change files. */
+  commit(claim: Approved, context: ExecContext): Promise<{ commit: string | null } | { moved: string[] } | Failure>;
   /** Leaves no tick, and no file of the user's in the agent's commits, after an iteration that finished nothing. */
   withdrawClaim(work: Work): Promise<void>;
   /** Moves the work to a branch of its own, and frees the lane. With a `failure`, the task is blocked. */
@@ -97,6 +103,7 @@ export function contextFor(place: Launchable, recorder: Recorder, iteration: num
   const { exec, signal, loopId, eventsFile } = place.launcher;
   const cwd = place.lane.dir;
   const env = {
+    ...(place.lane.record.worktree && place.launcher.envForCopy(cwd)),
     RALPH_ROLE: "build",
     RALPH_TASK_ID: task?.id ?? "",
     RALPH_TASK_TITLE: task?.title.replaceAll("\0", "") ?? "",

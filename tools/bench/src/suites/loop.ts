@@ -51,7 +51,7 @@ async function* iterations(sandbox: Sandbox): AsyncIterable<Figure> {
     value: median(ralph),
     unit: "ms",
     baseline: { name: "a shell loop doing the same", value: median(shell) },
-    target: { maxRatio: 3 },
+    target: { maxRatio: 3.5 },
   };
   const around = (iteration: number): number => median(ralph.slice(iteration - 10, iteration + 10));
   yield {

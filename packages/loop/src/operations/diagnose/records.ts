@@ -1,6 +1,7 @@
 // Checks of the task list, and of Ralph's state against the list and git.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { heldFiles } from "@ralph/core/state/held-settings";
 import { isOwned, lanes, runNotes } from "@ralph/core/state/journal";
 import { IN_PLACE, workOf } from "@ralph/core/state/lane";
 import { type Ledger, loadState } from "@ralph/core/state/ledger";
@@ -58,8 +59,12 @@ export async function* checkState({ workspace, config }: Project, ledger: Ledger
   if (crashed) yield warning(`${crashed} did not end cleanly.`, "ralph run carries on from there, and loses nothing.");
   else if (work) yield ok(`the tree holds unfinished work on ${quoteTitles([work])}, which ralph run continues`);
   const state = loadState(workspace);
-  const edited = listSome(state.edited_settings);
-  if (edited) yield warning(`${edited} changed during the last run.`, "Check that it was not the agent: git diff");
+  const edited = listSome(heldFiles(workspace));
+  if (edited)
+    yield warning(
+      `${edited} changed during a run, so runs pass over that edit.`,
+      "See it with ralph config --held, and use it with: ralph config --accept",
+    );
   if (!ledger) return;
 
   const { list } = ledger.read();

@@ -17,7 +17,7 @@ import { resolveAgent, resolveMainAgent } from "../../agent/resolve.ts";
 import { gistOf } from "../../exec/excerpt.ts";
 import { plainExecutor } from "../../exec/executor.ts";
 import { OutputTail } from "../../exec/output-tail.ts";
-import { SHELL } from "../../exec/shell-command.ts";
+import { checkArgv } from "../../exec/shell-command.ts";
 import { ownFilesOf } from "../../git/own-files.ts";
 import { requireCleanTree, requireCommittable, requireGit } from "../../git/preflight.ts";
 import { readStatus, untrackedIn } from "../../git/status.ts";
@@ -115,7 +115,10 @@ export async function* checkGates(prober: Prober, run: boolean): AsyncIterable<F
     return yield warning("The gates were not run, because a loop is working here.", "Try again once it has ended.");
   const limits = { timeoutMs: timeout_seconds * 1000, idleTimeoutMs: idle_timeout_seconds * 1000 };
   for (const command of commands) {
-    const { code, ending, durationMs, output } = await probe(prober, { argv: [...SHELL, command], ...limits });
+    const { code, ending, durationMs, output } = await probe(prober, {
+      argv: await checkArgv(command, prober.config),
+      ...limits,
+    });
     const [gate, gist, took] = [
       `\`${command}\``,
       oneLine(gistOf(output)) || `status ${code}`,

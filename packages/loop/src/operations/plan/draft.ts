@@ -11,8 +11,8 @@ import type { ExecContext } from "../../exec/executor.ts";
 import type { Lifetime } from "../../exec/lifetime.ts";
 import { compareFile } from "../../git/file-copies.ts";
 import { withTreeUnchanged } from "../../git/read-only.ts";
+import { keepCopy } from "../../git/saved-copy.ts";
 import type { Backups } from "../../journal/backups.ts";
-import { keepCopy } from "../../journal/saved-copy.ts";
 import { quoteTitles } from "../../tasks/edits-in-words.ts";
 import type { OpenLane } from "../../workplace/workplace.ts";
 import { checkPlan, type Plan } from "./check-plan.ts";
@@ -43,7 +43,10 @@ export async function draftPlan(planner: Planner, context: ExecContext): Promise
   const log = `Its log is ${relative(workspace.root, context.recorder.logFile)}.`;
   let problems: string[] = [];
   for (let drafts = 1; ; drafts++) {
-    const doing = drafts === 1 ? "planning" : `fixing its draft (try ${drafts} of ${MOST_DRAFTS})`;
+    const doing =
+      drafts === 1
+        ? { name: "planning", who: "The planning agent" }
+        : `fixing its draft (try ${drafts} of ${MOST_DRAFTS})`;
     inform(emit, `${agents.pool.main.name} is ${doing}.`);
     const said = await askPlanner(planner, promptFor(trustedList(place), problems), context, log);
     const result = checkPlan(workspace.root, trustedList(place));
@@ -67,7 +70,9 @@ async function askPlanner(planner: Planner, prompt: string, context: ExecContext
   const { place, agents, lifetime } = planner;
   const usage: Usage = { costUsd: null, tokens: 0 };
   const reply = await withSettingsUnchanged(planner, () =>
-    withTreeUnchanged(place, "plan", () => agents.ask({ role: "plan", prompt, account: { usage } }, context)),
+    withTreeUnchanged(place, { name: "plan", who: "The plan agent" }, () =>
+      agents.ask({ role: "plan", prompt, account: { usage } }, context),
+    ),
   ).finally(() =>
     place.ledger.update((draft) => {
       const { state } = draft;

@@ -4,6 +4,7 @@ import { loadConfig } from "@ralph/core/config/load";
 import type { Config } from "@ralph/core/config/schema";
 import type { Problem } from "@ralph/core/errors";
 import { type Loop, listLoops } from "@ralph/core/loops/list";
+import { heldFiles } from "@ralph/core/state/held-settings";
 import { Ledger, loadState } from "@ralph/core/state/ledger";
 import { addCost } from "@ralph/core/state/schema";
 import { findSource, type TaskReport } from "@ralph/core/state/status";
@@ -15,6 +16,8 @@ import type { Workspace } from "@ralph/core/workspace";
 export interface ReportTask extends TaskReport {
   /** Null unless it was finished through Ralph. */
   doneAt: string | null;
+  /** The commit that its work began on. */
+  base: string | null;
   /** A checkpoint that the loop has reached. */
   awaitsPerson: boolean;
 }
@@ -31,6 +34,8 @@ export interface ProjectReport {
   costUsd: number | null;
   planningCostUsd: number | null;
   editedSettings: string[];
+  /** What the last run's check on a clean checkout could not show. */
+  finalCheckNotes: string[];
   problems: Problem[];
 }
 
@@ -54,7 +59,7 @@ export function gatherReport(
   const ledger = named ?? (hasWork ? new Ledger(workspace, findSource(workspace, { listFile, configured })) : null);
   const status = ledger && listStatus(ledger, config);
   const entries = ledger?.read().entries ?? [];
-  const doneAt = new Map(entries.map(({ task, record }) => [task.id, record.completed_at]));
+  const records = new Map(entries.map(({ task, record }) => [task.id, record]));
   const [first] = readyTasks(entries.map(({ task }) => task));
 
   const { loops, problems } = listLoops(projectRoot, { all: true });
@@ -68,13 +73,15 @@ export function gatherReport(
     status,
     tasks: (status?.tasks ?? []).map((task) => ({
       ...task,
-      doneAt: (task.status === "done" && doneAt.get(task.id)) || null,
+      doneAt: (task.status === "done" && records.get(task.id)?.completed_at) || null,
+      base: records.get(task.id)?.base ?? (task.commit && `${task.commit}^`),
       awaitsPerson: task.id === first?.id && first.checkpoint,
     })),
     loops: loops.filter((loop) => (loop.status === "merged" ? isNews(loop) : loop.status !== "discarded")),
     costUsd: addCost(status?.costUsd ?? null, planningCostUsd),
     planningCostUsd,
-    editedSettings: state.edited_settings,
+    editedSettings: heldFiles(workspace),
+    finalCheckNotes: state.last_run?.final_check ?? [],
     problems,
   };
 }

@@ -1,6 +1,6 @@
 import { count, listSome, oneLine, shellQuote } from "@ralph/core/system/text";
 import { suggestPlainly } from "@ralph/core/task-list/suggest";
-import { type ProjectReport, runningIn } from "./gather.ts";
+import { type ProjectReport, type ReportTask, runningIn } from "./gather.ts";
 
 export interface Step {
   command: string;
@@ -11,12 +11,24 @@ export interface Step {
 
 const MOST_BLOCKED = 5;
 
+/** Flags about files that no commit holds. */
+const OUTSIDE_COMMIT = ["patched_dependency", "ignored_source", "hidden_change"];
+
 const AFTER_ENDING: Record<string, [words: string, why: string]> = {
   max_cost: ["run --fresh", "carry on, counting cost from zero; or raise --max-cost"],
   max_tokens: ["run --fresh", "carry on, counting tokens from zero; or raise --max-tokens"],
   red_gate: ["diagnose --test-gates", "see which gate is red, and why"],
   error: ["diagnose", "look for what ended the run"],
 };
+
+/** The command that shows what a task's flags are about. */
+export function commandToShow({ base, commit, flags }: ReportTask): string {
+  const short = (name: string): string => name.replace(/^([\da-f]{7})[\da-f]+/, "$1").replace("^", "~");
+  const inCommit = flags.every(({ kind, file }) => file && !OUTSIDE_COMMIT.includes(kind));
+  const files = [...new Set(flags.flatMap(({ file }) => file ?? []))].map(shellQuote).join(" ");
+  if (flags.every(({ kind }) => OUTSIDE_COMMIT.includes(kind))) return `cat -- ${files}`;
+  return base && commit ? `git diff ${short(base)} ${short(commit)}${inCommit ? ` -- ${files}` : ""}` : "git diff";
+}
 
 /** What to do now, most pressing first. */
 export function nextSteps(report: ProjectReport): Step[] {
@@ -43,13 +55,16 @@ export function nextSteps(report: ProjectReport): Step[] {
     );
   }
   if (editedSettings.length > 0)
-    add(`git diff -- ${editedSettings.map(shellQuote).join(" ")}`, "changed during the run: check that you meant it");
+    add(
+      "ralph config --held",
+      `see how ${listSome(editedSettings)} changed during a run; to use that: ralph config --accept`,
+    );
   const unverified = tasks.filter((task) => task.commit && !task.verified);
   if (unverified.length > 0) {
     const commits = unverified.slice(-MOST_BLOCKED).map((task) => task.commit?.slice(0, 7));
     add(
       `git show ${commits.join(" ")}`,
-      `no check stands behind task ${listSome(unverified.map((task) => task.id))}`,
+      `no green check stands behind task ${listSome(unverified.map((task) => task.id))}`,
       false,
     );
   }

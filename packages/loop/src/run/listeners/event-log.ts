@@ -7,6 +7,7 @@ const TOPICS: Partial<Record<RunEvent["type"], string>> = {
   run_started: "loop.start",
   iteration_started: "iteration.start",
   task_done: "task.done",
+  task_flagged: "task.flagged",
   task_blocked: "task.blocked",
   waiting: "loop.waiting",
   run_ended: "loop.terminate",

@@ -14,6 +14,7 @@ import { readStatus } from "../../git/status.ts";
 import { addWorktree, branchRef, relinkWorktree } from "../../git/worktree.ts";
 import type { WorktreeLane } from "../../journal/worktree-lane.ts";
 import { neverPassedGates } from "../../tasks/entries.ts";
+import { relinkWorkspaces } from "../own-code.ts";
 import { withLog } from "../workplace.ts";
 import type { OpenWorktree, Worktree } from "../worktree.ts";
 import { goodTip } from "./good-tip.ts";
@@ -45,7 +46,8 @@ export async function prepareWorktree(place: Worktree): Promise<boolean> {
       hint: "Fix setup_command under [parallel] in .ralph/ralph.toml, or list the ignored files that it needs under copy_files.",
     });
   }
-  lane.note({ stage: "ready" });
+  const links = relinkWorkspaces(place.workspace.root, lane.dir).map((path) => [path, fileStamp(join(lane.dir, path))]);
+  lane.note({ stage: "ready", setupFiles: { ...lane.worktree.setupFiles, ...Object.fromEntries(links) } });
   return true;
 }
 
@@ -82,7 +84,7 @@ export async function setUp(place: Worktree): Promise<CommandResult | null> {
   for (const file of files) await copyIn(place, file);
   const result = command
     ? await withLog(place, `setup-${lane.id}`, (context) =>
-        runShellCommand(context, { kind: "setup", command }, config.gates),
+        runShellCommand(context, { kind: "setup", command }, config),
       )
     : null;
   const made = (await changedPaths()).filter((path) => !before.has(path));
@@ -97,7 +99,10 @@ export function isSetupFile(lane: WorktreeLane, path: string): boolean {
   return Object.hasOwn(setupFiles, path) && setupFiles[path] === fileStamp(join(lane.dir, path));
 }
 
-async function copyIn({ workspace, lane, emit }: OpenWorktree, file: string): Promise<void> {
+export async function copyIn(
+  { workspace, lane, emit }: Pick<OpenWorktree, "workspace" | "emit"> & { lane: { dir: string } },
+  file: string,
+): Promise<void> {
   const { root } = workspace;
   const path = insideRoot(root, file);
   if (!path || insideRoot(join(root, path), lane.dir) !== null) {

@@ -19,7 +19,7 @@ import { insideRoot } from "@ralph/core/system/paths";
 import { parseTaskList } from "@ralph/core/task-list/parse";
 import type { Task } from "@ralph/core/task-list/task";
 import { warn } from "../../events.ts";
-import { keepCopy } from "../../journal/saved-copy.ts";
+import { keepCopy } from "../../git/saved-copy.ts";
 import { entryIn } from "../../tasks/entries.ts";
 import { carryListHome } from "../../tasks/list-copy.ts";
 import { type Marks, readIfPresent, UNMARKED } from "../../tasks/list-guard.ts";
