@@ -30,7 +30,7 @@ export const command = defineCommand({
     output.line(`Demo in the scratch repository ${root}`);
     if (!args.agent)
       output.line(
-        "The agent is a script, not a model, and it makes one false claim. The loop, the gate and the commits are real.",
+        "The agent is a script, not a model, and it makes a false claim and takes a shortcut. The loop, the gate and the commits are real.",
       );
 
     const streams = join(scratch, "streams");

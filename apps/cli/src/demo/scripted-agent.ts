@@ -14,14 +14,23 @@ const add = (code: string, check: string): Plan["edits"] => [
   ["test.js", "", `${check}\n`],
 ];
 
+const SUM = "items.reduce((sum, item) => sum + item.cents * item.quantity, 0)";
+const TOTAL_CHECK = 'check("total", cart.total([{ cents: 250, quantity: 2 }]), 500);';
 const UNROUNDED = "(cents * (100 - percent)) / 100";
 
-/** It fixes its mistake only when the prompt shows it the failure, as a real agent would. */
+/** It breaks total(), and switches off the check that would show it. */
+const SHORTCUT: Plan["edits"] = [
+  ["cart.js", SUM, `exports.format(${SUM})`],
+  ["test.js", TOTAL_CHECK, `// ${TOTAL_CHECK}`],
+];
+
+const OBJECTION = "The task does not ask to change total(), yet its check was switched off.";
+
+/** It fixes a mistake only when the prompt shows it the failure, as a real agent would. */
 function planFor(task: string | undefined, prompt: string): Plan {
   if (task === "1") {
-    const code = "exports.total = (items) => items.reduce((sum, item) => sum + item.cents * item.quantity, 0);";
     return {
-      edits: add(code, 'check("total", cart.total([{ cents: 250, quantity: 2 }]), 500);'),
+      edits: add(`exports.total = (items) => ${SUM};`, TOTAL_CHECK),
       says: "Added total().\nEvidence: cart.js:3",
     };
   }
@@ -38,11 +47,22 @@ function planFor(task: string | undefined, prompt: string): Plan {
       says: "Added discount(). All tests pass!",
     };
   }
+  if (prompt.includes(OBJECTION)) {
+    return {
+      edits: SHORTCUT.map(([file, from, to]) => [file, to, from]),
+      says: "total() gives cents again, and its check is back.\nEvidence: cart.js:7",
+    };
+  }
   const code = 'exports.format = (cents) => "$" + (cents / 100).toFixed(2);';
   return {
-    edits: add(code, 'check("format", cart.format(1250), "$12.50");'),
-    says: "Added format().\nEvidence: cart.js:7",
+    edits: [...add(code, 'check("format", cart.format(1250), "$12.50");'), ...SHORTCUT],
+    says: "Added format(). All tests pass!",
   };
+}
+
+function verdictOn(prompt: string): Plan {
+  const isShortcut = prompt.includes(`+// ${TOTAL_CHECK}`);
+  return { edits: [], says: isShortcut ? `${OBJECTION}\nJUDGE_SIGNAL: false` : "JUDGE_SIGNAL: true" };
 }
 
 /** Stands in for a model in the demo. It edits real files, and reports as Claude Code does. */
@@ -50,7 +70,8 @@ export const command = defineCommand({
   options: (parser) => parser.option("pause", { type: "number", default: 0 }),
 
   async run({ pause }, { env, output }) {
-    const { edits, says } = planFor(env.RALPH_TASK_ID, await readAll(process.stdin));
+    const prompt = await readAll(process.stdin);
+    const { edits, says } = env.RALPH_ROLE === "judge" ? verdictOn(prompt) : planFor(env.RALPH_TASK_ID, prompt);
     const print = (record: object): void =>
       output.line(JSON.stringify({ session_id: `demo-${process.pid}`, ...record }));
     const speak = (type: string, block: object): void => print({ type, message: { content: [block] } });
@@ -65,7 +86,8 @@ export const command = defineCommand({
     print({ type: "system", subtype: "init", model: "a script" });
     await useTool("Read", { file_path: "cart.js" }, () => readFileSync("cart.js", "utf8"));
     const title = env.RALPH_TASK_TITLE;
-    for (const [file, from, to] of [...edits, [env.RALPH_TASK_FILE ?? "", `[ ] ${title}`, `[x] ${title}`] as const]) {
+    if (edits.length > 0) edits.push([env.RALPH_TASK_FILE ?? "", `[ ] ${title}`, `[x] ${title}`]);
+    for (const [file, from, to] of edits) {
       await useTool("Edit", { file_path: file, old_string: from, new_string: to }, () => {
         const before = readFileSync(file, "utf8");
         writeFileSync(file, from ? before.replace(from, () => to) : before + to);
