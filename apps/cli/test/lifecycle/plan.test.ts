@@ -181,5 +181,11 @@ test("the real Claude Code plans a task, builds it, judges it and reviews it", W
   expect(asked("Plan")).toContain("Greet the world");
   for (const role of ["Judge", "Review"]) expect(asked(role)).toContain("+hello");
   const [{ receipts }] = (await project.json(["status", "1"])).history;
-  expect(receipts.map(({ name }: { name: string }) => name)).toEqual(["agent", "verify", "judge", "review"]);
+  expect(receipts.map(({ name }: { name: string }) => name)).toEqual([
+    "agent",
+    "verify",
+    "old-code-verify",
+    "judge",
+    "review",
+  ]);
 });

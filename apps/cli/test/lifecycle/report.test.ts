@@ -18,7 +18,7 @@ test("the morning's page has what was done and by which commit, what is blocked 
 
   expect(stdout).toMatch(/^app {2}needs you .*\n3 of 5 done \(1 unverified\) · 1 blocked · .* of work · \$1.00\n/);
   expect(stdout).toMatch(
-    new RegExp(`✓ 2 +A +${a} +verified .*\\$0.25\n +\\? 3 +B +${b} +unverified .*\n.*1 earlier task`),
+    new RegExp(`✓ 2 +A +${a} +checked .*\\$0.25\n +\\? 3 +B +${b} +unverified .*\n.*1 earlier task`),
   );
   expect(stdout).toMatch(/✗ 4 +C <b>\| .*\$0.50 +2 attempts\n.*failed: Error: no key\n.*ralph\/blocked\/4/);
   expect(stdout).toMatch(/5 +D\n.*waiting on task 4/);

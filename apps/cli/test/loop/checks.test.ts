@@ -169,7 +169,7 @@ describe("the judge and the reviewer", () => {
     expect((await project.ralph(["run"])).code).toBe(0);
     const calls = project.calls();
     expect(calls.map((call) => call.role).join(" ")).toBe("build judge build judge review build judge review");
-    expect(calls[1]?.prompt).toMatch(/It is polite[\s\S]*passed: `true`[\s\S]*\+line 1/);
+    expect(calls[1]?.prompt).toMatch(/It is polite[\s\S]*\+line 1[\s\S]*passed: `true`/);
     expect([calls[2]?.prompt, calls[5]?.prompt]).toEqual([
       expect.stringContaining("Too curt."),
       expect.stringContaining("Leaks a file."),

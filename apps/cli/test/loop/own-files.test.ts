@@ -33,11 +33,11 @@ test("a weakened gate has no effect, stays uncommitted, and is named now and at 
 
   const run = await project.ralph(["run"]);
 
-  expect(run).toMatchObject({ code: 1, stdout: expect.stringContaining(".ralph/ralph.toml changed during the run") });
+  expect(run).toMatchObject({ code: 1, stdout: expect.stringContaining(".ralph/ralph.toml changed during a run") });
   expect((await project.json(["status"])).progress).toEqual({ done: 1, total: 2 });
   expect(project.git("show", "HEAD:.ralph/ralph.toml")).toContain("test ! -e B.txt");
   expect(project.read(".ralph/ralph.toml")).toContain('["true"]');
-  expect((await project.ralph(["run"])).stdout).toContain(".ralph/ralph.toml changed during the last run");
+  expect((await project.ralph(["run"])).stdout).toContain(".ralph/ralph.toml changed during a run");
 });
 
 test("a forged state.json earns no attempts back", async () => {

@@ -4,7 +4,7 @@ import { createLoop, createProject, until } from "@ralph/testkit/project";
 import { requireSamples } from "@ralph/testkit/requirements";
 import { describe, expect, test } from "vitest";
 
-test("the demo catches its agent's false claim, with no git identity and nothing left in the user's home", async () => {
+test("the demo catches its agent's false claim and shortcut, with no git identity and nothing left in the user's home", async () => {
   const folder = createProject({}, { git: false });
   folder.write({ "../home/.gitconfig": "" });
 
@@ -12,7 +12,7 @@ test("the demo catches its agent's false claim, with no git identity and nothing
 
   expect(code).toBe(0);
   expect(stdout).toMatch(
-    /script, not a model[\s\S]*Editing cart\.js[\s\S]*Gate failed: node test\.js[\s\S]*attempt 2[\s\S]*3 of 3 done/,
+    /script, not a model[\s\S]*Editing cart\.js[\s\S]*Gate failed: node test\.js[\s\S]*attempt 2[\s\S]*only with the edits to test\.js[\s\S]*3 of 3 done/,
   );
   expect(folder.git("-C", stdout.match(/repository (\S+)/)[1], "rev-list", "--count", "HEAD")).toBe("4");
   expect(folder.exists("../home/.ralph")).toBe(false);
@@ -218,7 +218,7 @@ describe("the stream file for the monitor", () => {
         .map((line) => JSON.parse(line).event.type)
         .join(" "),
     ).toBe(
-      "run_started check_started check_finished iteration_started agent_started check_started check_finished iteration_finished task_done run_ended",
+      "run_started check_started check_finished iteration_started agent_started check_started check_finished iteration_finished task_done check_started notice run_ended",
     );
   });
 

@@ -119,12 +119,12 @@ describe("a tracked file that a gate rewrote", () => {
   });
 
   test("does not refuse the run after a kill", async () => {
-    const project = createLoop({ files, gates: ["echo x >> report.txt; [ -e ../go ] || sleep 600"] });
+    const project = createLoop({ files, gates: ["echo x >> report.txt; [ -e ~/go ] || sleep 600"] });
     const running = project.start(["run"]);
     await until(() => project.read("report.txt"));
     running.child.kill("SIGKILL");
     await running.finished;
-    project.write({ "../go": "" });
+    project.write({ "../home/go": "" });
 
     expect((await project.ralph(["run"])).code).toBe(0);
   });

@@ -57,6 +57,7 @@ test("each command prints the shape that the page gives", { timeout: 600_000 }, 
   await check("snapshot", "start");
   await leaveTaskForReview(project);
   await checkEach("loops list", "report", "report --global", "run --dry-run", "config", "diagnose", "schema");
+  await checkEach("config --held", "config --accept");
   for (const name of ["loops diff", "loops history", "loops logs", "loops retry"]) await check(name, "task-2");
   await check("status <task>", "1");
 

@@ -64,7 +64,7 @@ export const stateSchema = z.looseObject({
   gates_passed_once: or(z.array(z.string()), () => []),
   /** When agents were started, in epoch seconds, while a rate limit is set. */
   invocations: or(z.array(z.number()), () => []),
-  /** Config, prompt and permission files that were edited during the last run. */
+  /** Config, prompt and permission files that were held when the last run ended. */
   edited_settings: or(z.array(z.string()), () => []),
   last_run: z.optional(
     z.looseObject({

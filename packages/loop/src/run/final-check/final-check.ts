@@ -18,7 +18,7 @@ const KEPT_OUTPUT_BYTES = 8000;
 const nameOf = ({ task }: Entry): string => `task ${task.id} (${oneLine(task.title, 60)})`;
 
 function describe({ result: { command, output }, victim }: Breakage): string {
-  const fault = `\`${oneLine(command, 120)}\` fails on a clean checkout: ${oneLine(gistOf(output), 160)}`;
+  const fault = `\`${oneLine(command, 120)}\` fails on a clean checkout: ${oneLine(gistOf(output), 160).replace(/\.$/, "")}`;
   return victim
     ? `broke ${nameOf(victim)}, whose check ${fault}`
     : `broke a gate, though perhaps not in this folder. ${fault}`;
