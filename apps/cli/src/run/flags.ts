@@ -40,6 +40,10 @@ const RUN_FLAGS = {
   parallel: switchFlag("Run ready tasks at once, each in a worktree"),
   "max-workers": countFlag("max-workers", "How many at once; implies --parallel"),
   production: switchFlag("The long-run preset: 9 hours, 99 iterations"),
+  watch: {
+    ...switchFlag("Stay up when nothing is ready, and go on after an answer or a new task"),
+    conflicts: ["prompt", "prompt-file", "task-id"],
+  },
   detach: switchFlag("Run in the background, past logout"),
 } as const;
 

@@ -29,6 +29,7 @@ export async function startLoop(context: Context, args: RunArgs, { step }: { ste
     listFile: args.prdFile && typedPath(context, args.prdFile),
     taskId: args.taskId,
     fresh: args.fresh,
+    watch: args.watch,
     worktree: args.worktree,
     exclusive: args.exclusive,
     step,

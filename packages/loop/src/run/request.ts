@@ -18,6 +18,8 @@ export interface RunRequest extends Surroundings {
   taskId?: string;
   /** One iteration, which succeeds if its task is done. */
   step?: boolean;
+  /** Stay up when no task is ready. */
+  watch?: boolean;
   /** Start the cost and token totals from zero. */
   fresh?: boolean;
   /** Work in a worktree even where the checkout is free. */
