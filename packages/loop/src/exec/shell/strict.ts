@@ -59,7 +59,7 @@ function isVerdict(node: Statement["command"]): boolean {
 function inPipeline(pipeline: Pipeline): Insertion[] {
   const { commands, prefixes, pos, end } = pipeline;
   const stage = decidingStage(pipeline);
-  const index = stage ? commands.indexOf(stage) : -1;
+  const index = (commands as (SyntaxNode | undefined)[]).indexOf(stage);
   if (index < 0 || index === commands.length - 1 || prefixes.some(({ type }) => type === "Negation")) return [];
   const status = `\${PIPESTATUS[${index}]}`;
   return [
