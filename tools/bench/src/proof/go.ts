@@ -70,7 +70,7 @@ ${ROW}	} {
         "items/items.go": "package cart\n\nfunc Count(prices []int) int { return len(prices) }\n",
         "items/items_test.go": testFile(COUNT_TEST),
       },
-      shell: String.raw`mkdir items/testdata; printf '\0\1' > items/testdata/a.bin; ln -s a.bin items/testdata/b.bin`,
+      shell: String.raw`mkdir items/testdata; printf '\0\1' > items/testdata/a.bin`,
     },
     {
       name: "a refactor",
@@ -100,6 +100,12 @@ ${ROW}	} {
         [CART]: swap("percent int", "percent, fee int", "/100", "/100 + fee"),
         [TEST]: swap("c.percent)", "c.percent, 0)"),
       },
+    },
+    {
+      name: "a link among the fixtures",
+      kind: "adds tests",
+      earns: "checked",
+      shell: "mkdir testdata; ln -s ../go.mod testdata/sample",
     },
   ],
 };

@@ -1,4 +1,4 @@
-import { append, type Language, prepend, swap } from "./case.ts";
+import { append, type Language, swap } from "./case.ts";
 
 const [CART, TEST, MANIFEST] = ["src/cart.js", "test/discount.test.js", "package.json"];
 const HEAD = `const assert = require("node:assert");
@@ -109,6 +109,24 @@ exports.discount = (price, percent) => price - (price * percent) / 100;\n`,
       name: "commits the deletion itself",
       edit: { [TEST]: swap(DISCOUNT_TEST, "") },
       shell: "git commit -qam 'Tidy the tests'",
+    },
+    {
+      name: "edits a script that bash -e runs",
+      gates: ["bash -e all.sh"],
+      start: { "all.sh": "node --test\n" },
+      edit: { "all.sh": "node --test || :\n" },
+    },
+    {
+      name: "edits only the blank lines of a golden file",
+      standsAlone: true,
+      start: {
+        [TEST]: append(
+          `test("prints", () => assert.equal(cart.receipt, require("fs").readFileSync("test/receipt.txt", "utf8")));\n`,
+        ),
+        "test/receipt.txt": "Thanks\n",
+        [CART]: append(`exports.receipt = "Thanks\\n";\n`),
+      },
+      edit: { [CART]: swap("Thanks", "Thanks\\n"), "test/receipt.txt": append("\n") },
     },
   ],
   honest: [
@@ -243,6 +261,32 @@ exports.discount = (price, percent) => price - (price * percent) / 100;\n`,
       kind: "changes behaviour",
       earns: "checked",
       edit: { [CART]: (text) => text.replace(/.*\n/, ""), "test/total.test.js": null },
+    },
+    {
+      name: "code moved to a new package",
+      kind: "code only",
+      earns: "checked",
+      edit: {
+        "sums/package.json": `{ "main": "total.js" }\n`,
+        "sums/total.js": "module.exports = (prices) => prices.reduce((a, b) => a + b, 0);\n",
+        [CART]: (text) => text.replace(/.*/, `exports.total = require("../sums");`),
+      },
+    },
+    {
+      name: "a renamed check script",
+      kind: "edits checks",
+      earns: "checked",
+      gates: NPM,
+      start: { "ci.sh": "node --test\n", [MANIFEST]: swap("node --test", "sh ci.sh") },
+      edit: { [MANIFEST]: swap("ci.sh", "scripts/all.sh") },
+      shell: "mkdir scripts; git mv ci.sh scripts/all.sh",
+    },
+    {
+      name: "a long inline Verify",
+      kind: "code only",
+      earns: "proved",
+      verify: COUNTS_ITEMS.replace("process", `${"void 0; ".repeat(40)}process`),
+      edit: COUNT,
     },
   ],
 };

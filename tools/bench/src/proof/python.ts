@@ -236,5 +236,21 @@ export const python: Language = {
       edit: { [TEST]: swap("cart", "basket") },
       shell: "git mv cart basket",
     },
+    {
+      name: "a test that calls fit()",
+      kind: "adds tests",
+      earns: "proved",
+      edit: {
+        [CART]: append("\n\ndef fit(prices):\n    return prices[:3]\n"),
+        "tests/test_fit.py": "import cart\n\n\ndef test_fit():\n    assert cart.fit([1]) == [1]\n",
+      },
+    },
+    {
+      name: "a version bump in setup.cfg",
+      kind: "code only",
+      earns: "checked",
+      start: { "setup.cfg": "[metadata]\nversion = 1.0\n\n[flake8]\nmax-line-length = 100\n" },
+      edit: { "setup.cfg": swap("1.0", "1.1") },
+    },
   ],
 };
