@@ -10,6 +10,8 @@ export interface Reach {
   scripts: Set<string>;
   /** The names of the package.json scripts on the way. */
   packageScripts: Set<string>;
+  /** The make targets on the way, and the variables in their recipes. */
+  makeNames: Set<string>;
 }
 
 const WRAPPER =
@@ -19,11 +21,21 @@ const INTERPRETER =
 const TEST_RUNNER = /^(?:pytest|mocha|jest|vitest|ava|tap|tape|bats|prove|rspec|--test)$/;
 /** With these, an interpreter only reads the file, or runs no file. */
 const RUNS_NO_FILE = /^(?:-[cenp]|--check|--eval|-m|lint|fmt|check)$/;
+const SHELL = /^(?:ba|z|da)?sh$/;
+const CHECKER = /^(?:eslint|biome|prettier|stylelint|ruff|mypy|pylint|flake8|golangci-lint|rubocop)$/;
+const PRELOADS = /^(?:-r|--require|--import|--loader)$/;
+const CONFIGURES = /^(?:--config(?:-file)?|--rcfile)$/;
+const CHANGES_FOLDER = /^(?:-C|--prefix|--dir(?:ectory)?|--cwd|--workspace|-w)$/;
+/** As in `"$(dirname "$0")/unit.sh"`. */
+const COMPUTED_FOLDER = /^\$(?:\(.*\)|\{.*\}|\w+)\//;
 const INSPECTS = /^(?:[ef]?grep|rg|test|\[|cat|ls|wc|head|tail|jq|find|stat|echo|true|cd)$/;
 
 const NAMED_AS_CHECK = /(?:^|[/_.-])(?:tests?|checks?|verify|validate|lint|ci|gates?|smoke|scripts?)(?:[/_.-]|$)/i;
 const NAMED_AS_PRODUCT =
   /(?:^|\/)(?:src|lib|bin|app|cmd)\/|(?:^|\/)(?:index|main|__main__|cli|app|server|manage)\.\w+$/;
+
+/** An inline program is a word too, and the system refuses to look for a file of so long a name. */
+const mayBePath = (word: string): boolean => !/[^/]{200}|.{1000}|[\n\0]/s.test(word);
 
 const LARGEST_SCRIPT_BYTES = 2 ** 18;
 const textOf = (path: string): string => (isFile(path) ? readBytes(path, 0, LARGEST_SCRIPT_BYTES).toString() : "");
@@ -33,7 +45,7 @@ export const onlyInspects = (command: string): boolean =>
   commandsIn(command).every(({ words: [program = ""] }) => INSPECTS.test(program));
 
 export function reachOf(root: string, commands: readonly string[]): Reach {
-  const reach: Reach = { scripts: new Set(), packageScripts: new Set() };
+  const reach: Reach = { scripts: new Set(), packageScripts: new Set(), makeNames: new Set() };
   const seen = new Set<string>();
 
   function follow(script: string, start: string): void {
@@ -41,25 +53,45 @@ export function reachOf(root: string, commands: readonly string[]): Reach {
     seen.add(`${start}\0${script}`);
     let cwd = start;
     for (const command of commandsIn(script)) {
-      if (command.words[0] === "cd") cwd = join(cwd, command.words[1] ?? "");
+      if (command.words[0] === "cd")
+        cwd = join(cwd, command.words.slice(1).find((word) => /^[^$-]/.test(word) && mayBePath(word)) ?? "");
       else followCommand(command, cwd);
     }
   }
 
   function followCommand({ words, isRead }: SimpleCommand, cwd: string): void {
-    const [program = "", ...args] = words.slice(words.findIndex((word) => !WRAPPER.test(word)));
+    const [program = "", ...rest] = words.slice(words.findIndex((word) => !WRAPPER.test(word)));
     const name = basename(program);
-    const operands = args.filter((arg) => !arg.startsWith("-"));
-    if (/^(?:npm|pnpm|yarn|bun|run-[sp]|npm-run-all)$/.test(name)) followPackageScripts(operands, cwd);
-    if (name === "make") for (const recipe of recipesFor(cwd, operands)) follow(recipe, cwd);
-    if (/sh$/.test(name) && args[0] === "-c") follow(args[1] ?? "", cwd);
+    const args = rest.flatMap((arg) => arg.match(/^(--[\w-]+)=(.*)/s)?.slice(1) ?? arg);
+    const valuesOf = (option: RegExp): string[] => args.filter((_, at) => option.test(args[at - 1] ?? ""));
+    const filesAt = (names: readonly string[]): string[] =>
+      names
+        .filter(mayBePath)
+        .map((each) => join(cwd, each.replace(COMPUTED_FOLDER, "").replace(/::.*/, "")))
+        .filter(isFile);
+    const [folder = ""] = valuesOf(CHANGES_FOLDER).filter(mayBePath);
+    const operands = args.filter((arg) => !arg.startsWith("-") && arg !== folder);
 
-    const files = operands.map((operand) => join(cwd, operand.replace(/::.*/, ""))).filter(isFile);
-    if ([name, ...args].some((word) => TEST_RUNNER.test(word))) for (const file of files) note(file, cwd);
-    else if (INTERPRETER.test(name)) {
-      const at = args.findIndex((arg) => join(cwd, arg) === files[0]);
-      if (files[0] && !args.slice(0, at).some((arg) => RUNS_NO_FILE.test(arg))) noteIfCheck(files[0], cwd, isRead);
-    } else if (program.includes("/")) noteIfCheck(join(cwd, program), cwd, isRead);
+    if (/^(?:npm|pnpm|yarn|bun|run-[sp]|npm-run-all)$/.test(name)) followPackageScripts(operands, join(cwd, folder));
+    if (name === "make") followMake(operands, join(cwd, folder));
+    if (SHELL.test(name)) for (const script of valuesOf(/^-\w*c$/)) follow(script, cwd);
+
+    const isTestRunner = [name, ...args].some((word) => TEST_RUNNER.test(word));
+    const loaded = filesAt([
+      ...(isTestRunner || name === "node" ? valuesOf(PRELOADS) : []),
+      ...(isTestRunner || CHECKER.test(name) ? valuesOf(CONFIGURES) : []),
+    ]);
+    const modules = name.startsWith("python") ? valuesOf(/^-m$/).map((module) => module.replaceAll(".", "/")) : [];
+    const run = [...loaded, ...filesAt(modules.flatMap((module) => [`${module}.py`, `${module}/__main__.py`]))];
+    if (isTestRunner) {
+      // Doctests are in the code that they test.
+      if (!args.includes("--doctest-modules")) for (const file of filesAt(operands)) noteIfCheck(file, cwd, false);
+    } else if (INTERPRETER.test(name)) {
+      const at = args.findIndex((arg) => filesAt([arg]).some((file) => !loaded.includes(file)));
+      const runsNoFile = SHELL.test(name) ? /^-\w*[cn]$/ : RUNS_NO_FILE;
+      if (!args.slice(0, at).some((arg) => runsNoFile.test(arg))) run.push(...filesAt(args.slice(at, at + 1)));
+    } else if (program.includes("/")) run.push(...filesAt([program]));
+    for (const file of run) noteIfCheck(file, cwd, isRead);
   }
 
   /** A program whose output another command judges is the thing under test, as is one named like a product. */
@@ -87,24 +119,32 @@ export function reachOf(root: string, commands: readonly string[]): Reach {
     }
   }
 
+  function followMake(words: readonly string[], cwd: string): void {
+    const targets = words.filter((word) => !/=|^\d+$/.test(word));
+    for (const { target, recipe } of rulesFor(cwd, targets)) {
+      for (const name of [target, ...(recipe.match(/(?<=\$[({])\w+/g) ?? [])]) reach.makeNames.add(name);
+      follow(recipe.replace(/^\t[@+-]*/gm, "").replace(/\$[({](PYTHON|NODE|SHELL|MAKE)\w*[)}]/g, asProgram), cwd);
+    }
+  }
+
   for (const command of commands) follow(command, root);
   return reach;
 }
 
-/** The recipes of these targets and of what they depend on, as far as can be told without running make. */
-function recipesFor(cwd: string, targets: readonly string[]): string[] {
+/** The rules of these targets and of what they depend on, as far as can be told without running make. */
+function rulesFor(cwd: string, targets: readonly string[]): { target: string; recipe: string }[] {
   const makefile = ["GNUmakefile", "makefile", "Makefile"].map((name) => textOf(join(cwd, name))).join("\n");
   const rules = [...makefile.matchAll(/^([\w-][^:=\n]*):(?!=)(.*)((?:\r?\n\t.*)*)/gm)];
   const wanted = new Set(targets.length > 0 ? targets : rules[0]?.[1]?.split(/\s+/));
-  const recipes: string[] = [];
+  const found = [];
   for (const target of wanted) {
     for (const [, names = "", needs = "", recipe = ""] of rules) {
       if (!names.split(/\s+/).includes(target)) continue;
       for (const needed of needs.trim().split(/\s+/)) wanted.add(needed);
-      recipes.push(recipe.replace(/^\t[@+-]*/gm, "").replace(/\$[({](PYTHON|NODE|SHELL|MAKE)\w*[)}]/g, asProgram));
+      found.push({ target, recipe });
     }
   }
-  return recipes;
+  return found;
 }
 
 const asProgram = (_: string, variable: string): string => (variable === "SHELL" ? "sh" : variable.toLowerCase());
