@@ -2,21 +2,18 @@
 import { basename } from "node:path";
 import { isTable } from "@ralph/core/source-text/document";
 import { type Fields, parseJson } from "@ralph/core/system/fields";
-import { diffLines } from "diff";
 import { parse as parseToml, stringify, TomlError } from "smol-toml";
+import { type BuildContext, buildPassages } from "./build-files.ts";
 import { BUILD_FILE } from "./conventions.ts";
+import type { Texts } from "./passages.ts";
 
 /** The file with the checks of one version and all else of the other. */
-type Mix = (versions: { checks: "before" | "after"; code: "before" | "after" }) => string;
+export type Mix = (versions: { checks: "before" | "after"; code: "before" | "after" }) => string;
 
-interface Surroundings {
+interface Surroundings extends BuildContext {
   /** The package.json scripts that checks run. */
   packageScripts: ReadonlySet<string>;
-  /** The names, without their endings, of the source files that the change adds or removes. */
-  sourceNames: readonly string[];
 }
-
-type Texts = Record<"before" | "after", string>;
 
 /** Null for a file that is not mixed, or that cannot be taken apart. */
 export function mixOf(path: string, texts: Texts, surroundings: Surroundings): Mix | null {
@@ -24,12 +21,20 @@ export function mixOf(path: string, texts: Texts, surroundings: Surroundings): M
   if (name === "package.json") {
     const isCheck = ([key = "", script]: string[]): boolean =>
       key === "scripts" ? script !== undefined && isCheckScript(script, surroundings) : PACKAGE_TOOLS.test(key);
-    return mixKeys(texts, parseJson, (value) => `${JSON.stringify(value, null, 2)}\n`, isCheck);
+    return mixKeys(
+      texts,
+      (text) => parseJson(text || "{}"),
+      (value) => `${JSON.stringify(value, null, 2)}\n`,
+      isCheck,
+    );
   }
   if (name === "pyproject.toml" || name === "Cargo.toml")
     return mixKeys(texts, readToml, stringify, (keys) => TOML_CHECKS.test(keys.join(".")));
-  if (name.endsWith(".rs")) return mixRust(texts);
-  return BUILD_FILE.test(path) ? mixBuildFile(texts, surroundings) : null;
+  if (name.endsWith(".rs")) return mixSections(texts, RUST_TESTS);
+  if (name === "setup.cfg") return mixSections(texts, INI_CHECKS);
+  if (!BUILD_FILE.test(path)) return null;
+  const passages = buildPassages(path, texts, surroundings);
+  return ({ checks, code }) => passages.map((passage) => passage[passage.isCheck ? checks : code]).join("");
 }
 
 const PACKAGE_TOOLS = /^(?:jest|mocha|ava|tap|c8|nyc|vitest|xo|standard|prettier|knip|eslintConfig|eslintIgnore)$/;
@@ -68,31 +73,16 @@ function mixKeys(
   return ({ checks, code }) => write(merge(values[checks], values[code], []) as Fields);
 }
 
-/** Rust keeps a file's unit tests in a module of that file. */
-const RUST_TESTS = /^#\[cfg\(test\)\]\s*(?:#\[.*\]\s*)*(?:pub )?mod \w+ \{(?:.*\}[ \t\r]*$|[\s\S]*?^\})/gm;
+/** Rust keeps a file's unit tests in that file, or names their module there. */
+const RUST_TESTS =
+  /^#\[(?:cfg\((?:all\()?test\b.*\)|(?:\w+::)?test)\]\s*(?:#\[.*\]\s*)*(?:pub\S* )?(?:async )?(?:mod|fn) \w+(?:;|.*\{(?:.*\}[ \t\r]*$|[\s\S]*?^\}))/gm;
 
-function mixRust(texts: Texts): Mix | null {
-  const tests = (version: keyof Texts): string => (texts[version].match(RUST_TESTS) ?? []).join("\n");
-  if (tests("before") === tests("after")) return null;
-  return ({ checks, code }) => `${texts[code].replace(RUST_TESTS, "").trimEnd()}\n\n${tests(checks)}\n`;
-}
+const INI_CHECKS =
+  /^\[(?:tool:pytest|flake8|mypy|coverage:|pycodestyle|pydocstyle|pylint|isort|tox:|testenv).*(?:\r?\n(?!\[).*)*/gm;
 
-const DECLARES_DEPENDENCY =
-  /<(?:dependency|[\w.-]*version|artifactId)>|\b(?:implementation|api|find_package|target_link_libraries|dependency|project|VERSION|LDLIBS|LIBS)\b|\s-l\w/i;
-const MOST_DIFF_STEPS = 2000;
-
-/** A passage is code where it lists a source file that came or went, or declares a dependency. */
-function mixBuildFile(texts: Texts, { sourceNames }: Surroundings): Mix | null {
-  const parts = diffLines(texts.before, texts.after, { maxEditLength: MOST_DIFF_STEPS });
-  if (!parts) return null;
-  const passages: Texts[] = [];
-  for (const [index, { added, removed, value }] of parts.entries()) {
-    const replaced = added && parts[index - 1]?.removed ? passages.pop()?.before : "";
-    passages.push({ before: added ? (replaced ?? "") : value, after: removed ? "" : value });
-  }
-  const isCode = ({ before, after }: Texts): boolean => {
-    const [old, now] = [new Set(before.match(/[\w-]+/g)), new Set(after.match(/[\w-]+/g))];
-    return DECLARES_DEPENDENCY.test(before + after) || sourceNames.some((name) => old.has(name) !== now.has(name));
-  };
-  return ({ checks, code }) => passages.map((passage) => passage[isCode(passage) ? code : checks]).join("");
+/** For a file whose checks are sections that may stand anywhere in it. */
+function mixSections(texts: Texts, section: RegExp): Mix {
+  const checksIn = (text: string): string => (text.match(section) ?? []).map((each) => each.trimEnd()).join("\n");
+  if (checksIn(texts.before) === checksIn(texts.after)) return ({ code }) => texts[code];
+  return ({ checks, code }) => `${texts[code].replace(section, "").trimEnd()}\n\n${checksIn(texts[checks])}\n`;
 }

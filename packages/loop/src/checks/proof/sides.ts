@@ -1,12 +1,12 @@
-import { basename } from "node:path";
+import { basename, dirname } from "node:path";
 import type { Config } from "@ralph/core/config/schema";
 import picomatch from "picomatch";
-import { type ChangedFile, type Edits, isBlankEdit, readChangedFiles } from "../../git/changed-files.ts";
+import { type ChangedFile, type Edits, isBlankEdit, readChangedFiles, removedLines } from "../../git/changed-files.ts";
 import type { Checkout } from "../../git/checkout.ts";
 import { AS_BEFORE, type StandIns } from "../../git/swap.ts";
-import { reachOf } from "./commands-run.ts";
-import { conventionalSide, type Side } from "./conventions.ts";
-import { mixOf } from "./mixed-files.ts";
+import { type Reach, reachOf } from "./commands-run.ts";
+import { conventionalSide, isProgram, type Side } from "./conventions.ts";
+import { type Mix, mixOf } from "./mixed-files.ts";
 
 /** Of a mixed file, `text` shows the edits to its checks alone. */
 export interface TestSideFile extends ChangedFile {
@@ -42,8 +42,11 @@ export async function splitChange(
   commands: readonly string[],
   config: Config["proof"],
 ): Promise<Sides> {
-  const files = await readChangedFiles(checkout, edits);
-  const { scripts, packageScripts } = reachOf(checkout.dir, commands);
+  return splitFiles(await readChangedFiles(checkout, edits), reachOf(checkout.dir, commands), config);
+}
+
+export function splitFiles(files: ChangedFile[], reach: Reach, config: Pick<Config["proof"], "code" | "tests">): Sides {
+  const scripts = new Set(reach.scripts);
   const [isSetAsCode, isSetAsTest] = [matcherOf(config.code), matcherOf(config.tests)];
   function sideOf(path: string): Side {
     if (isSetAsCode(path)) return "code";
@@ -53,34 +56,64 @@ export async function splitChange(
   const sourceNames = files.flatMap(({ path, state }) =>
     state !== "changed" && sideOf(path) === "code" ? stemOf(path) : [],
   );
-
-  const oldChecks = new Map<string, string | typeof AS_BEFORE>();
-  const oldCode = new Map<string, string | typeof AS_BEFORE>();
-  const sides: Sides = { files, testSide: [], codeSide: [], oldChecks, oldCode };
-  for (const file of files.filter((each) => !isBlankEdit(each))) {
-    const { path, state, text } = file;
-    const side = sideOf(path);
-    const isWhole = side === "test" || isSetAsCode(path) || isSetAsTest(path) || state !== "changed" || !text;
-    const mix = isWhole ? null : mixOf(path, text, { packageScripts, sourceNames });
-    if (!mix) {
-      if (side === "code") sides.codeSide.push(file);
-      else sides.testSide.push({ ...file, side });
-      (side === "code" ? oldCode : oldChecks).set(path, AS_BEFORE);
-      continue;
-    }
-    const after = mix({ checks: "after", code: "after" });
-    const [withOldChecks, withOldCode] = [
-      mix({ checks: "before", code: "after" }),
-      mix({ checks: "after", code: "before" }),
-    ];
-    if (withOldChecks !== after) {
-      sides.testSide.push({ ...file, side: side === "code" ? "test" : side, text: { before: withOldChecks, after } });
-      oldChecks.set(path, withOldCode === after ? AS_BEFORE : withOldChecks);
-    }
-    if (withOldCode !== after) {
-      sides.codeSide.push({ ...file, text: { before: withOldCode, after } });
-      oldCode.set(path, withOldChecks === after ? AS_BEFORE : withOldCode);
-    }
+  function mixFor({ path, state, text }: ChangedFile): Mix | null {
+    if (!text || sideOf(path) === "test" || isSetAsCode(path) || isSetAsTest(path)) return null;
+    // The build of a new folder runs only where an old file names it, and that decides.
+    const isPart = state !== "changed" && BUILD_PART.test(path) && conventionalSide(`${dirname(path)}/file`) === "code";
+    return isPart ? ({ code }) => text[code] : mixOf(path, text, { ...reach, sourceNames });
   }
-  return sides;
+
+  // White space can be the very thing that a snapshot checks.
+  const matters = (file: ChangedFile): boolean =>
+    !isBlankEdit(file) || (sideOf(file.path) === "test" && !isProgram(file.path));
+  const split = (): Part[] => files.filter(matters).flatMap((file) => partsOf(file, sideOf(file.path), mixFor(file)));
+  let parts = split();
+  // A script that is gone cannot be reached from a command, but the check that ran it has lost its name.
+  const lostLines = parts.flatMap(({ file, side }) =>
+    side === "setup" || scripts.has(file.path) ? removedLines(file) : [],
+  );
+  const gone = files.filter(
+    ({ path, state }) => state === "deleted" && SCRIPT.test(path) && lostLines.some((line) => line.includes(path)),
+  );
+  for (const { path } of gone) scripts.add(path);
+  if (gone.length > 0) parts = split();
+
+  const [code, tests] = [parts.filter(({ side }) => side === "code"), parts.filter(({ side }) => side !== "code")];
+  const standIns = (side: Part[]): StandIns => new Map(side.map(({ file, standIn }) => [file.path, standIn]));
+  return {
+    files,
+    testSide: parts.flatMap(({ file, side }) => (side === "code" ? [] : { ...file, side })),
+    codeSide: code.map(({ file }) => file),
+    oldChecks: standIns(tests),
+    oldCode: standIns(code),
+  };
+}
+
+const BUILD_PART = /\/(?:CMakeLists\.txt|meson\.build|pom\.xml|build\.gradle(?:\.kts)?|Makefile\.am)$/;
+const SCRIPT = /\.(?:ba)?sh$|(?:^|\/)(?:scripts?|tools|ci)\//;
+
+/** One side's edits to a file, and what stands in for the file to undo them. */
+interface Part {
+  file: ChangedFile;
+  side: Side;
+  standIn: string | typeof AS_BEFORE;
+}
+
+function partsOf(file: ChangedFile, side: Side, mix: Mix | null): Part[] {
+  if (!mix) return [{ file, side, standIn: AS_BEFORE }];
+  const after = mix({ checks: "after", code: "after" });
+  const undone: [Side, string][] = [
+    [side === "code" ? "test" : side, mix({ checks: "before", code: "after" })],
+    ["code", mix({ checks: "after", code: "before" })],
+  ];
+  const edited = undone.filter(([, before]) => before !== after);
+  const parts = edited.map(
+    ([side, before]): Part => ({
+      file: { ...file, text: { before, after } },
+      side,
+      standIn: edited.length > 1 ? before : AS_BEFORE,
+    }),
+  );
+  // Half of a deleted file is of no use, so it comes back whole, with its checks if it had any.
+  return file.state === "deleted" ? parts.slice(0, 1).map((part) => ({ ...part, standIn: AS_BEFORE })) : parts;
 }
