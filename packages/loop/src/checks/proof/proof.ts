@@ -14,7 +14,7 @@ import { patchedDependencies } from "./dependencies.ts";
 import { checkIgnoredSource } from "./ignored-source.ts";
 import { tryOldChecks } from "./old-checks.ts";
 import { proveOnOldCode } from "./old-code.ts";
-import { checkersSwitchedOff, loosenedChecks } from "./patterns.ts";
+import { checkersSwitchedOff, codeThatFoolsTests, loosenedChecks } from "./patterns.ts";
 import { worsenedGate } from "./red-gates.ts";
 import { type Sides, splitChange, stemOf } from "./sides.ts";
 
@@ -69,7 +69,9 @@ interface Subject {
 async function gatherProof({ config: { proof } }: Project, subject: Subject): Promise<Partial<Evidence>> {
   const { change, edits, sides, comparison, context } = subject;
   const { claim, checkout } = change;
-  const flags = proof.patterns ? [...loosenedChecks(sides), ...checkersSwitchedOff(sides)] : [];
+  const flags = proof.patterns
+    ? [loosenedChecks, checkersSwitchedOff, codeThatFoolsTests].flatMap((find) => find(sides))
+    : [];
   const doubts: Doubt[] = [];
 
   if (claim) {
