@@ -14,6 +14,8 @@ const DECLARES_DEPENDENCY =
   /^\s*(?:<\/?(?:dependenc\w+|groupId|artifactId|version|scope)>|\w*(?:[Ii]mplementation|[Aa]pi|Only)\b|(?:find_package|target_link_libraries|target_include_directories)\b)/;
 const BUILD_VARIABLE = /^(?:CC|CXX|(?:C|CXX|CPP|LD)FLAGS|\w*(?:LIBS?|SRCS?|SOURCES|OBJS?|OBJECTS|HEADERS|INCLUDES?))$/i;
 const LINKS_OR_INCLUDES = /^-(?:[lLI]\S+|std=\S+|pthread)$/;
+/** Such rules name tests and checks without running them. */
+const HOUSEKEEPING = /^(?:\.PHONY|\w*clean|(?:un)?install|dist|help|docs?|release|publish)[\w-]*\s*:(?!=)/;
 const CLOSES_BLOCK = /^\s*(?:end\w+\b.*|[})]|<\/[\w.-]+>)\s*$/;
 
 const linesOf = (text: string): string[] => text.match(/.*\n|.+/g) ?? [];
@@ -47,25 +49,24 @@ export function buildPassages(path: string, texts: Texts, context: BuildContext)
     (heading.split(/[:+?]?=|:/)[0]?.split(/\s+/) ?? []).some(
       (name) => context.makeNames.has(name) && !BUILD_VARIABLE.test(name),
     );
-  let [heading, isCheck] = ["", false];
+  const isAboutChecks = (line: string, heading: string): boolean =>
+    isRunByChecks(heading) || (!HOUSEKEEPING.test(heading) && ABOUT_CHECKS.test([path, heading, line].join("\n")));
+  const touchesChecks = (text: string, above: string): boolean =>
+    meantLines(text).some((line, at, lines) =>
+      isAboutChecks(line, lines.slice(0, at + 1).findLast(isHeading) ?? above),
+    );
+
+  let [above, isCheck] = ["", false];
   return passagesOf(texts)
     .flatMap(lineByLine)
     .map((passage) => {
       const { before, after } = passage;
-      const lines = meantLines(`${before}\n${after}`).filter((line) => !line.startsWith(".PHONY"));
-      const continues = [before, after].some((text) =>
-        meantLines(text)
-          .slice(0, 1)
-          .some((line) => !isHeading(line)),
-      );
-      const subject = continues ? [heading, ...lines] : lines;
-      heading = linesOf(after).findLast(isHeading) ?? heading;
+      const lines = meantLines(`${before}\n${after}`);
+      const onlyCloses = lines.length > 0 && lines.every((line) => CLOSES_BLOCK.test(line));
       // The end of a block goes with its start.
-      if (before !== after && !(lines.length > 0 && lines.every((line) => CLOSES_BLOCK.test(line))))
-        isCheck =
-          lines.length > 0 &&
-          !onlyBuilds(passage, context) &&
-          (ABOUT_CHECKS.test([path, ...subject].join("\n")) || subject.filter(isHeading).some(isRunByChecks));
+      if (before !== after && !onlyCloses)
+        isCheck = !onlyBuilds(passage, context) && (touchesChecks(before, above) || touchesChecks(after, above));
+      above = meantLines(after).findLast(isHeading) ?? above;
       return { ...passage, isCheck };
     });
 }

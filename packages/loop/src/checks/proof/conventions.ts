@@ -21,7 +21,7 @@ export const BUILD_FILE =
   /(?:^|\/)(?:(?:GNUm|[Mm])akefile(?:\.am)?|[^/]+\.mk|[Jj]ustfile|Taskfile\.ya?ml|Rakefile|CMakeLists\.txt|meson\.build|pom\.xml|build\.gradle(?:\.kts)?)$/;
 
 const TEST = anyOf(
-  /(?:^|\/)(?:_*(?:[\w.]+[-_.])?[Tt]ests?_*|tests?[-_]\w+|testdata|testsuite|spec|e2e|cypress|_*(?:fixtures|mocks)_*|__snapshots__)\//,
+  /(?:^|\/)(?:_*(?:[\w.]+[-_.])?[Tt]ests?_*|tests?[-_]\w+|test(?:data|suite|utils?|helpers?|kit)|spec|e2e|cypress|_*(?:fixtures|mocks)_*|__snapshots__)\//,
   /^t\//,
   /[._-](?:tests?|spec|test-d|cy)\.\w+$/,
   /(?:^|\/)(?:test[_-][^/]+|tests?\.\w+)$/,

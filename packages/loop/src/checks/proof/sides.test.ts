@@ -15,7 +15,7 @@ const pathsOf = (files: ChangedFile[]) => files.map(({ path }) => path);
 
 test.each(
   Object.entries({
-    test: "test/a.js src/a.test.ts a_test.go pkg/testdata/go.mod tests/fixtures/package.json src/CartTest.java src/__snapshots__/a.snap snapshots/a.txt cases/a.expected t/basic.t",
+    test: "test/a.js src/a.test.ts a_test.go internal/testutil/db.go pkg/testdata/go.mod tests/fixtures/package.json src/CartTest.java src/__snapshots__/a.snap snapshots/a.txt cases/a.expected t/basic.t",
     setup:
       "package.json tests/conftest.py vitest.config.ts Makefile lib/CMakeLists.txt .eslintignore tsconfig.build.json .npmrc",
     code: "src/latest/a.js contest.py src/snapshots/store.ts src/expected.ts tests/README.md docs/test-plan.md .github/workflows/run-tests.yml go.mod",
