@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Baseline } from "@ralph/core/state/lane";
 import { statsOf } from "@ralph/core/system/files";
-import { gitFailure, tryGit } from "@ralph/core/system/git";
+import { git, gitFailure, splitNul, tryGit } from "@ralph/core/system/git";
 import type { Checkout } from "./checkout.ts";
 import { isFileAt } from "./obstacles.ts";
 
@@ -50,10 +50,13 @@ export async function readChangedFiles({ dir, copies }: Checkout, { baseline, pa
   };
   const readable = new Set(files.filter(isReadable));
   const blobs = await readBlobs(dir, baseline.content, [...readable]);
+  const listing = ["ls-tree", "-r", "-z", "--name-only", baseline.content];
+  const inBaseline = new Set(readable.size < files.length ? splitNul(await git(dir, listing)) : []);
 
   return files.map((path) => {
     const exists = isFileAt(dir, path);
-    if (!readable.has(path)) return { path, state: exists ? "changed" : "deleted", text: null };
+    const existed = inBaseline.has(path) || Object.hasOwn(baseline.untracked, path);
+    if (!readable.has(path)) return { path, state: !exists ? "deleted" : existed ? "changed" : "added", text: null };
     const note = Object.hasOwn(baseline.untracked, path) ? baseline.untracked[path] : undefined;
     const old = blobs.get(path) ?? (note && copies.read(note));
     const [before, after] = [old ? asText(old) : "", exists ? asText(readFileSync(join(dir, path))) : ""];
