@@ -38,6 +38,8 @@ export type IterationOutcome =
   | "progress"
   | "refused"
   | "no_change"
+  /** The agent cannot go on without a person. */
+  | "asked"
   | "crashed"
   | "timed_out"
   /** A usage limit, an outage or a stop ended it. It uses no attempt. */
@@ -109,7 +111,16 @@ export type LoopEvent =
     }
   /** Follows `task_done`, once for each flag. */
   | { type: "task_flagged"; task: TaskRef; flag: Flag }
-  | { type: "task_blocked"; task: TaskRef; reason: string; branch: string | null; files: string[]; progress: Progress }
+  | {
+      type: "task_blocked";
+      task: TaskRef;
+      reason: string;
+      branch: string | null;
+      files: string[];
+      /** The reason is the agent's question. Absent from the logs of release 0.1.0. */
+      isQuestion?: boolean;
+      progress: Progress;
+    }
   | {
       type: "merge";
       id: string;
@@ -118,7 +129,7 @@ export type LoopEvent =
     }
   | {
       type: "waiting";
-      cause: "usage_limit" | "outage" | "rate_limit" | "other_loop";
+      cause: "usage_limit" | "outage" | "rate_limit" | "other_loop" | "idle";
       untilMs: number | null;
       detail: string;
     }

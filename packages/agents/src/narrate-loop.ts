@@ -1,6 +1,6 @@
 import { describeFlag } from "@ralph/core/state/flag-text";
 import { formatClock, formatCost, formatDuration } from "@ralph/core/system/format";
-import { listSome, oneLine } from "@ralph/core/system/text";
+import { listSome, oneLine, shellQuote } from "@ralph/core/system/text";
 import type { CheckKind, IterationOutcome, LoopEvent, TaskRef } from "./loop-events.ts";
 
 export interface Narration {
@@ -26,6 +26,7 @@ const OUTCOMES: Record<IterationOutcome, [string, Narration["tone"]] | null> = {
   progress: ["Progress, not finished yet", "plain"],
   refused: ["Claim refused", "bad"],
   no_change: ["Nothing changed", "warning"],
+  asked: ["The agent asks", "warning"],
   crashed: ["The agent failed", "bad"],
   timed_out: ["The agent timed out", "bad"],
   cut_short: ["Cut short, no attempt used", "warning"],
@@ -74,7 +75,8 @@ export function narrateLoopEvent(event: LoopEvent, nowMs: number): Narration | n
       return say(`Look at ${describeFlag(event.flag, `task ${event.task.id}`)}`, "warning");
     case "task_blocked": {
       const saved = event.branch ? ` Its work (${listSome(event.files)}) is on the branch ${event.branch}.` : "";
-      return say(`Blocked: ${titleOf(event.task)}.${saved}`, "bad");
+      const reply = event.isQuestion ? ` To reply: ralph answer ${shellQuote(event.task.id)} "…"` : "";
+      return say(`Blocked: ${titleOf(event.task)}.${saved}${reply}`, "bad");
     }
     case "merge": {
       const [label, tone] = MERGE_STATES[event.state];

@@ -5,7 +5,7 @@ export { excerptOf } from "./exec/excerpt.ts";
 export { requireGit } from "./git/preflight.ts";
 export { restoreBackups } from "./journal/backups.ts";
 export { type Diagnosis, diagnose } from "./operations/diagnose/diagnose.ts";
-export { addToDraft, addToList, finishByHand, removeFromList, startList } from "./operations/edit-tasks.ts";
+export { addToDraft, addToList, editInList, finishByHand, removeFromList, startList } from "./operations/edit-tasks.ts";
 export { acceptHeldEdits, listHeldEdits } from "./operations/held-settings.ts";
 export { busyProcess } from "./operations/idle-checkout.ts";
 export type { PlanResult } from "./operations/plan/draft.ts";
@@ -22,7 +22,7 @@ export { commandToShow, nextSteps, type Step } from "./operations/report/next-st
 export type { CommitLine, RollbackPlan } from "./operations/snapshots/plan-rollback.ts";
 export { rollBack } from "./operations/snapshots/rollback.ts";
 export { createSnapshot, deleteSnapshot, listSnapshots, type Snapshot } from "./operations/snapshots/store.ts";
-export { unblock } from "./operations/unblock/unblock.ts";
+export { answer, unblock } from "./operations/unblock.ts";
 export type { RunSummary } from "./run/drive.ts";
 export { type Preview, previewRun } from "./run/dry-run.ts";
 export { type MergeReport, mergeLoops, pendingMerges } from "./run/merge-loops.ts";

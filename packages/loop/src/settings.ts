@@ -3,7 +3,7 @@ import { CONFIG_FILES } from "@ralph/core/config/load";
 import { GUIDANCE_FILE } from "@ralph/core/guidance/guidance";
 import { memoriesFile } from "@ralph/core/memories/read";
 import { loadPermissions, type Permissions } from "@ralph/core/permissions/permissions";
-import { DEFAULT_PROMPTS } from "@ralph/core/scaffold/default-prompts";
+import { promptFrom } from "@ralph/core/scaffold/default-prompts";
 import { pathsUnder, readTextIfPresent, statsOf } from "@ralph/core/system/files";
 import type { Environment } from "./project.ts";
 
@@ -45,7 +45,7 @@ export function readSettings({ workspace, config, configFiles, held }: Environme
   };
   const textOf = (path: string): string | null | undefined =>
     held?.has(path) ? held.get(path) : readTextIfPresent(path);
-  const prompt = (role: keyof typeof paths): string => textOf(paths[role])?.trim() || DEFAULT_PROMPTS[role];
+  const prompt = (role: keyof typeof paths): string => promptFrom(role, textOf(paths[role]) ?? "");
   const permissionsFile = at(config.authorization.permissions_file);
   const settings = [...configFiles, ...CONFIG_FILES.map(at), ...Object.values(paths), permissionsFile];
   return {

@@ -4,7 +4,8 @@ import type { CommandEntry } from "../command.ts";
 const task: CommandEntry[] = [
   { usage: "list", isDefault: true, aliases: ["ls"], summary: "List the tasks", load: () => import("./task/list.ts") },
   { usage: "add [text..]", summary: "Add a task at the end of the list", load: () => import("./task/add.ts") },
-  { usage: "done <task>", summary: "Mark a task as done, on your word", load: () => import("./task/done.ts") },
+  { usage: "edit <task>", summary: "Correct a task, also during a run", load: () => import("./task/edit.ts") },
+  { usage: "done <task> [text..]", summary: "Mark a task as done, on your word", load: () => import("./task/done.ts") },
   {
     usage: "remove <task>",
     aliases: ["rm"],
@@ -22,7 +23,11 @@ const loops: CommandEntry[] = [
   { usage: "diff <id>", summary: "Show what a worktree loop changed", load: () => import("./loops/diff.ts") },
   { usage: "attach <id>", summary: "Open a shell in a loop's worktree", load: () => import("./loops/attach.ts") },
   { usage: "merge <id>", summary: "Merge a worktree loop's branch", load: () => import("./loops/merge.ts") },
-  { usage: "retry <id>", summary: "Try a merge that needs review again", load: () => import("./loops/retry.ts") },
+  {
+    usage: "retry <id>",
+    summary: "Try a merge again that waits or needs review",
+    load: () => import("./loops/retry.ts"),
+  },
   { usage: "process", summary: "Merge everything that is queued", load: () => import("./loops/process.ts") },
   {
     usage: "discard <id>",
@@ -97,7 +102,7 @@ export const COMMANDS: CommandEntry[] = [
     summary: "Have the agent turn a description, or the specs, into tasks",
     load: () => import("./plan.ts"),
   },
-  { usage: "task", aliases: ["tasks"], summary: "List, add, finish and remove tasks", subcommands: task },
+  { usage: "task", aliases: ["tasks"], summary: "List, add, edit, finish and remove tasks", subcommands: task },
 
   // See and steer every loop
   { usage: "loops", summary: "List, follow and stop loops, in any project", subcommands: loops },
@@ -136,6 +141,11 @@ export const COMMANDS: CommandEntry[] = [
     usage: "report",
     summary: "Show what was done, what is blocked, and what to do next",
     load: () => import("./report.ts"),
+  },
+  {
+    usage: "answer <task> [text..]",
+    summary: "Answer a blocked task's question, and let it go on",
+    load: () => import("./answer.ts"),
   },
   {
     usage: "unblock <task>",

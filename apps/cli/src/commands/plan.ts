@@ -2,7 +2,7 @@ import { RalphError } from "@ralph/core/errors";
 import { readSource } from "@ralph/core/source-text/read";
 import { sourceKey } from "@ralph/core/state/lane";
 import { formatCost } from "@ralph/core/system/format";
-import { count, listSome, oneLine } from "@ralph/core/system/text";
+import { clip, count, listSome, oneLine, plainText } from "@ralph/core/system/text";
 import { suggestFor } from "@ralph/core/task-list/suggest";
 import { type PlanResult, plan } from "@ralph/loop";
 import { defineCommand } from "../command.ts";
@@ -75,11 +75,12 @@ function readDescription(context: Context, file: string): string {
   });
 }
 
-function printPlan(output: Output, { list, added, extended, costUsd }: PlanResult, run: string): void {
+function printPlan(output: Output, { list, added, extended, costUsd, said }: PlanResult, run: string): void {
   const more = extended.length > 0 ? `, and gave ${extended.length} more detail` : "";
   const headline = `✓ Added ${count(added.length, "task")} to ${oneLine(list.file)}${more}`;
   output.line(`\n${output.style("green", headline)} ${output.style("dim", `· ${formatCost(costUsd)}`)}`);
   for (const task of [...extended, ...added]) output.line(`\n${taskCard(output, task)}`);
+  if (said.trim()) output.line(`\n${output.style("bold", "The planner says:")}\n${clip(plainText(said).trim(), 2000)}`);
   const unchecked = added.filter((task) => task.verify.length === 0 && !task.checkpoint).map((task) => task.id);
   if (unchecked.length > 0) {
     output.line(

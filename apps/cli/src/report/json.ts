@@ -15,7 +15,7 @@ export function reportJson(report: ProjectReport | Unreadable, nowMs: number): o
     seconds: Math.round(secondsIn(report) * 10) / 10,
     tasks: tasks.map((task) => ({ ...taskStatusJson(task), done_at: task.doneAt })),
     loops: loops.map((loop) => loopJson(loop, nowMs)),
-    final_check_notes: report.finalCheckNotes,
+    notes: report.notes,
     next_steps: nextSteps(report),
   };
 }

@@ -79,7 +79,7 @@ export function pageOf(report: ProjectReport, { all, nowMs }: PageOptions): Page
   const sections: Section[] = [
     {
       title: "Look at these",
-      rows: [...shownFlagged.map(flaggedRow), ...report.finalCheckNotes.map(noteRow)],
+      rows: [...shownFlagged.map(flaggedRow), ...(report.notes.length > 0 ? [noteRow(report.notes)] : [])],
       more: rest(flagged.length - shownFlagged.length, "more flagged"),
     },
     { title: "Running", rows: loopRows("running"), more: null },
@@ -182,8 +182,14 @@ function flaggedRow(task: ReportTask): Row {
   };
 }
 
-function noteRow(note: string): Row {
-  return { tone: "doubtful", id: "", title: "The check on a clean checkout", facts: {}, notes: [oneLine(note, 600)] };
+function noteRow(notes: string[]): Row {
+  return {
+    tone: "doubtful",
+    id: "",
+    title: "From the last run",
+    facts: {},
+    notes: notes.map((note) => oneLine(note, 600)),
+  };
 }
 
 function loopRow({ id, status, prompt, live, failureReason, mergeCommit }: Loop, nowMs: number): Row {

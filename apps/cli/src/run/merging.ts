@@ -80,7 +80,7 @@ function describe({ state, commit, ...report }: Report): string[] {
     case "queued":
       return [`${id} is queued. It lands between the iterations of the loop in the checkout, or at the next run.`];
     case "waiting":
-      return [`${id} waits: ${reason}`, `  Then: ralph loops merge ${id}`];
+      return [`${id} waits: ${reason}`, `  Then: ralph loops retry ${id}`];
     case "needs-review":
       return [`${id} needs review: ${reason}`, `  Fix it with ralph loops attach ${id}, then: ralph loops retry ${id}`];
     case "discarded":

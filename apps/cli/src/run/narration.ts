@@ -22,6 +22,8 @@ interface WorkerState {
   allowance: number;
   allowanceAt: number;
   hidden: number;
+  /** The lines of this iteration that showed a failure. */
+  faults: string[];
 }
 
 const LOOKS: Record<Narration["tone"], { mark: string; style: Style | null }> = {
@@ -40,6 +42,16 @@ function endsTask(event: RunEvent): boolean {
   if (event.type === "merge") return event.state === "needs_review" || event.state === "waiting";
   if (event.type === "iteration_finished") return event.outcome === "passed";
   return event.type === "task_done" || event.type === "task_blocked";
+}
+
+/** A reason ends on the gist of a failure, which is left out where the lines above it have shown that. */
+function withoutRepeat(reason: string | null, shown: readonly string[]): string | null {
+  if (!reason || shown.length === 0) return reason;
+  const lines = shown.map((line) => oneLine(line, 600));
+  const isShown = (rest: string): boolean =>
+    lines.some((line) => line.includes(rest.slice(0, 40)) || (line.length > 8 && rest.startsWith(line.slice(0, 40))));
+  const repeat = [...reason.matchAll(/^|: /g)].find((match) => isShown(reason.slice(match.index + match[0].length)));
+  return repeat ? reason.slice(0, repeat.index) : reason;
 }
 
 /** Tells a run on standard output as it happens. */
@@ -81,6 +93,7 @@ export class RunView {
       allowance: BURST_LINES,
       allowanceAt: 0,
       hidden: 0,
+      faults: [],
     };
     this.#workers.set(number, worker);
     return worker;
@@ -99,7 +112,9 @@ export class RunView {
     for (const narration of narrate(event, Date.now())) {
       worker.doing = narration.text;
       const onlyLive = (number > 0 || this.#parallel) && this.#live && this.#options.verbosity !== "verbose";
-      if (!onlyLive) this.#say(worker, narration, narration.tone === "plain");
+      if (onlyLive) continue;
+      this.#say(worker, narration, narration.tone === "plain");
+      if (narration.tone === "bad") worker.faults = [narration.text];
     }
   }
 
@@ -119,7 +134,10 @@ export class RunView {
       worker.label = "[merge] ";
       if (event.state === "merging") worker.task = `merging ${oneLine(event.id)}`;
     }
-    for (const narration of narrate(event, Date.now())) {
+    if (event.type === "iteration_started") worker.faults = [];
+    const told =
+      event.type === "iteration_finished" ? { ...event, reason: withoutRepeat(event.reason, worker.faults) } : event;
+    for (const narration of narrate(told, Date.now())) {
       if (event.type !== "notice") worker.doing = narration.text;
       if (event.type === "check_started" && this.#live) continue;
       const cost =
@@ -127,8 +145,8 @@ export class RunView {
       this.#say(worker, { ...narration, text: narration.text + cost }, event.type === "check_started");
     }
     if (event.type === "check_finished" && event.binding) {
-      for (const line of excerptOf(event.output, FAILURE_LINES))
-        this.#say(worker, { text: `│ ${oneLine(line)}`, tone: "plain" }, true);
+      worker.faults = excerptOf(event.output, FAILURE_LINES);
+      for (const line of worker.faults) this.#say(worker, { text: `│ ${oneLine(line)}`, tone: "plain" }, true);
     }
     if ((number > 0 || this.#parallel) && endsTask(event)) Object.assign(worker, { task: "", label: "", doing: "" });
   }

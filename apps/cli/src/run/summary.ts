@@ -1,5 +1,5 @@
 import { formatCost, formatDuration } from "@ralph/core/system/format";
-import { count, plainText } from "@ralph/core/system/text";
+import { count, oneLine, plainText } from "@ralph/core/system/text";
 import type { RunSummary } from "@ralph/loop";
 import type { Output } from "../output/output.ts";
 import { heldNotice } from "../views/held-settings.ts";
@@ -26,7 +26,9 @@ export function printSummary(output: Output, summary: RunSummary): void {
 
   const rows = pickRows(status.tasks, MOST_ROWS, (task) => task.attempts > 0 || task.id === status.next?.id);
   for (const line of shortTaskTable(output, status, rows)) output.line(line);
-  if (editedSettings.length > 0) output.line(`\n${output.style("yellow", `! ${heldNotice(editedSettings)}`)}`);
+  const notes = [...summary.notes, ...(editedSettings.length > 0 ? [heldNotice(editedSettings)] : [])];
+  if (notes.length > 0) output.line();
+  for (const note of notes) output.line(output.style("yellow", `! ${oneLine(note, 1000)}`));
   const next = summary.hint ?? status.suggest(done === total ? "report" : "run");
   output.line(`\n${output.style("bold", "Next:")} ${plainText(next).replaceAll("\n", "\n      ")}`);
 }

@@ -88,8 +88,10 @@ function statusPainter(output: Output, loops: readonly Loop[]): (text: string, r
 }
 
 /** For a loop that needs review or waits. */
-function noteOn(output: Output, { failureReason, live }: Loop, indent: string, nowMs: number): string {
-  const failure = failureReason && `Merge failed: ${failureReason.replace(/^merge failed:\s*/i, "")}`;
+function noteOn(output: Output, { status, failureReason, live }: Loop, indent: string, nowMs: number): string {
+  const failure =
+    failureReason &&
+    `Merge ${status === "queued" ? "waits" : "failed"}: ${failureReason.replace(/^merge failed:\s*/i, "")}`;
   const note = failure || waitingUntil(live, nowMs);
   return below(output, `${indent}↳ `, note ?? "");
 }

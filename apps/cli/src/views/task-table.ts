@@ -41,13 +41,14 @@ export function taskTable(output: Output, { suggest }: ListStatus, tasks: readon
   return tasks.flatMap((task, index) => {
     const reason = task.reason && hanging(output, 6, oneLine(task.reason, 600));
     // Never wrapped, so that the command can be copied.
-    const wayBack =
-      task.status === "blocked" &&
-      task.branch &&
-      oneLine(
-        `its work is on ${task.branch}; take it back with: ${suggest(`unblock ${shellQuote(task.id)} --restore`)}`,
-        2000,
-      );
+    const wayBack = task.asks
+      ? oneLine(`reply with: ${suggest(`answer ${shellQuote(task.id)} "…"`)}`, 2000)
+      : task.status === "blocked" &&
+        task.branch &&
+        oneLine(
+          `its work is on ${task.branch}; take it back with: ${suggest(`unblock ${shellQuote(task.id)} --restore`)}`,
+          2000,
+        );
     const notes = [reason, wayBack].flatMap((note) => (note ? `    ${output.style("dim", `↳ ${note}`)}` : []));
     const flags = task.flags.map(
       (flag) => `    ${output.style("yellow", `! ${hanging(output, 6, oneLine(describeFlag(flag), 600))}`)}`,

@@ -12,8 +12,22 @@ export function taskJson({ id, title, status, description, criteria, verify, dep
 
 /** How far a task has come. */
 export function taskStatusJson(task: TaskReport): object {
-  const { id, title, status, verified, proof, flags, attempts, costUsd, seconds, reason, commit, branch } = task;
-  return { id, title, status, verified, proof, flags, attempts, cost_usd: costUsd, seconds, reason, commit, branch };
+  const { id, title, status, verified, proof, flags, attempts, costUsd, seconds, reason, asks, commit, branch } = task;
+  return {
+    id,
+    title,
+    status,
+    verified,
+    proof,
+    flags,
+    attempts,
+    cost_usd: costUsd,
+    seconds,
+    reason,
+    asks,
+    commit,
+    branch,
+  };
 }
 
 /** A task in full, as Ralph has understood it. Commands are never cut, since they will be run. */

@@ -104,6 +104,7 @@ export const configSchema = z.object({
     context_progress_max_lines: or(whole, 100),
     context_progress_max_chars: or(whole, 5000),
     max_agents_chars: or(whole, 6000),
+    max_introduction_chars: or(whole, 4000),
     max_feedback_chars: or(whole, 3000),
     max_failure_chars: or(whole, 5000),
     max_task_chars: or(positive, 6000),

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { RalphError } from "../errors.ts";
@@ -9,6 +10,8 @@ import { readSource } from "../source-text/read.ts";
 import { splitBom } from "../source-text/splice.ts";
 import { writeAtomic } from "../system/atomic-write.ts";
 import { type Fields, isFields, nestsTooDeep, parseJson, textOf } from "../system/fields.ts";
+import { readTextIfPresent } from "../system/files.ts";
+import { commonGitDir, gitDirAt } from "../system/git-dirs.ts";
 import { withLock } from "../system/lock.ts";
 import { GUIDANCE_FILE } from "./own-files.ts";
 
@@ -78,9 +81,27 @@ export async function updateGuidanceFile<T>(root: string, edit: (file: GuidanceF
   if (!preview.changed) return preview.result;
   return withLock(path, () => {
     const { result, changed } = attempt();
-    if (changed) writeAtomic(path, changed);
+    if (!changed) return result;
+    const isNew = !existsSync(path);
+    writeAtomic(path, changed);
+    const { guidance, constraint_review } = readGuidanceFile(root) as GuidanceFile;
+    const isUsers = [guidance.forbidden, guidance.encouraged, constraint_review.acknowledged].some(
+      ({ length }) => length > 0,
+    );
+    if (isUsers || isNew) hideFromGit(root, !isUsers);
     return result;
   });
+}
+
+const EXCLUSION = `# Ralph's record of its last scan. This goes once the file holds guidance of yours.\n/${GUIDANCE_FILE}\n`;
+
+/** A scan must not leave the project with an untracked file, while the user's guidance is theirs to commit. */
+function hideFromGit(root: string, hidden: boolean): void {
+  const gitDir = gitDirAt(root);
+  if (!gitDir) return;
+  const path = join(commonGitDir(gitDir), "info", "exclude");
+  const text = readTextIfPresent(path) ?? "";
+  if (text.includes(EXCLUSION) !== hidden) writeAtomic(path, hidden ? EXCLUSION + text : text.replace(EXCLUSION, ""));
 }
 
 function read(path: string): { source: string; stored: Fields; file: GuidanceFile } | null {

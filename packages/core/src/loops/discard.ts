@@ -4,6 +4,8 @@ import { storePath } from "../state/store.ts";
 import { forgetLane, homeOfLoop, projectLanes } from "../state/worktree-lanes.ts";
 import { git, splitNul, tryGit } from "../system/git.ts";
 import { lockHolder, withLock } from "../system/lock.ts";
+import { makeWritable } from "../system/remove-folder.ts";
+import { saveSubmodules } from "../system/submodules.ts";
 import type { Workspace } from "../workspace.ts";
 import { refTip } from "./branch.ts";
 import { loopBranch } from "./checkouts.ts";
@@ -60,6 +62,11 @@ async function removeUnmerged(loop: ResolvedLoop, workspace: Workspace): Promise
     throw new RalphError(`Loop ${id} has been merged in the meantime.`, { hint: "`git revert` undoes a merge." });
   }
   const saved = await saveWork(loop, work);
+  if (work.worktree) {
+    const inSubmodules = await saveSubmodules(work.worktree, workspace, { uncommitted: true });
+    saved.push(...inSubmodules.map(({ path, ref }) => `${ref} (in ${path})`));
+    makeWritable(work.worktree, { recursive: true });
+  }
   if (work.listedWorktree) await git(project, ["worktree", "remove", "--force", work.listedWorktree]);
   if (work.tip) await git(project, ["branch", "-D", loopBranch(id)]);
   forgetLane(workspace, id);

@@ -1,6 +1,7 @@
 import { relative } from "node:path";
 import type { Problem } from "../errors.ts";
 import { type MergeEntry, type MergeState, mergeQueueFile, readMergeQueue } from "../merge-queue/queue.ts";
+import { projectLanes } from "../state/worktree-lanes.ts";
 import { textOf } from "../system/fields.ts";
 import { orProblem } from "../system/problems.ts";
 import { nameProcess } from "../system/process-identity.ts";
@@ -27,7 +28,7 @@ export interface Loop {
   pid: number | null;
   /** Absolute. A stale loop's may not exist. */
   worktreePath: string | null;
-  /** Why its merge failed; null unless it needs review. */
+  /** Why its merge failed or has to wait; otherwise null. */
   failureReason: string | null;
   mergeCommit: string | null;
   /** Null unless it is running and reports what it does. */
@@ -59,6 +60,9 @@ export function listLoops(
   for (const entry of queue?.entries ?? []) learn(entry.loopId, { entry });
   for (const worktree of worktrees) if (worktree.loopId) learn(worktree.loopId, { worktree });
 
+  const isQueued = queue?.entries.some(({ state }) => state === "queued");
+  for (const { lane } of (isQueued && orProblem(projectRoot, [], () => projectLanes(projectRoot))) || [])
+    if (facts.has(lane.id)) learn(lane.id, { waitsFor: lane.worktree?.queue?.detail });
   const others = [...facts].map(([id, known]) => toLoop(projectRoot, id, known));
   const loops = primary ? [toLoop(projectRoot, primary.id, { record: primary }), ...others] : others;
   return { loops: options.all ? loops : loops.filter((loop) => !isSettled(loop)), problems };
@@ -84,9 +88,10 @@ interface Facts {
   record?: LoopRecord;
   entry?: MergeEntry;
   worktree?: Worktree;
+  waitsFor?: string | null;
 }
 
-function toLoop(project: string, id: string, { record, entry, worktree }: Facts): Loop {
+function toLoop(project: string, id: string, { record, entry, worktree, waitsFor }: Facts): Loop {
   // An id can run again after it was queued, and a loop can queue itself before it ends: the later fact counts.
   const ranAgain = record && entry && Date.parse(record.started) > Date.parse(entry.queuedAt);
   // A loop that merges task by task goes on in its worktree after each merge.
@@ -106,7 +111,7 @@ function toLoop(project: string, id: string, { record, entry, worktree }: Facts)
     // Git has the path under which the worktree was made, which may be a container's.
     worktreePath:
       (running ? record?.worktreePath : null) ?? worktree?.path ?? (queued ? null : (record?.worktreePath ?? null)),
-    failureReason: status === "needs-review" ? (entry?.failureReason ?? null) : null,
+    failureReason: (status === "needs-review" ? entry?.failureReason : status === "queued" ? waitsFor : null) ?? null,
     mergeCommit: queued?.mergeCommit ?? null,
     live: running ? orProblem(project, [], () => readLiveStatus(project, id)) : null,
   };

@@ -1,20 +1,20 @@
+import { shortHash } from "../state/entries.ts";
+
 /** How to work, for each role. The loop adds the task, the context and the way to finish. */
 export const DEFAULT_PROMPTS = {
   build: `# Build
 
-You are one iteration of a loop that works through a project unattended. You remember nothing of earlier iterations, and nobody can answer a question. Your job is the one task below.
+You are one iteration of a loop that works through a project unattended. You remember nothing of earlier iterations, and nobody is watching. Your job is the one task below.
 
 1. Read the task and its criteria. If an earlier attempt failed, start from the failure shown: find its cause before you change anything.
 2. Search the code before you write any. Part of the task may exist already. Follow the project's conventions, and reuse what is there.
 3. Make the smallest change that meets every criterion in full. Leave no stubs or placeholders, and leave other tasks to later iterations.
 4. Add or update tests for the behaviour that you changed.
-5. Run the project's checks yourself, and fix what fails. They are run again after you, and only their result counts.
+5. Run the project's checks yourself, and fix what your change makes fail. They are run again after you, and only their result counts.
 
 Never get a check to pass by weakening, skipping or deleting it, or by special-casing its input.
 
-Where the task is unclear, take the most reasonable reading and say which. If it cannot be done (a missing credential, a contradiction), do not claim it: say what stands in the way and what a person must do.
-
-End with a few lines: what you changed, how you checked it, and what the next iteration should know. Cite each file as \`**Evidence**: path:line\`.
+Where the task is unclear, take the most reasonable reading and say which.
 `,
   plan: `# Plan
 
@@ -42,7 +42,7 @@ The task is not done if:
 
 - a criterion is unmet, or only partly met;
 - a stub, a placeholder or a hard-coded answer stands in for the behaviour;
-- a test or a check was weakened, skipped or deleted to get it to pass.
+- a test or a check was weakened, skipped or deleted, beyond what the task calls for.
 
 Style and work that the task did not ask for are not your concern. If you refuse, list each gap with its file and what would close it: the next attempt works from your words alone.
 `,
@@ -60,3 +60,12 @@ Look for:
 Block only for a defect that you can point to, never for taste. For each, give the file and line, what goes wrong, and the fix: the next attempt works from your words alone.
 `,
 } as const;
+
+/** Hashes of the defaults that earlier releases had `ralph init` write out, and that today's rules contradict. */
+const FORMER_DEFAULTS = ["1a8d7e1062", "930d62a34e"];
+
+/** The prompt to use where a role's file holds `text`. A default that nobody has edited follows the release. */
+export function promptFrom(role: keyof typeof DEFAULT_PROMPTS, text: string): string {
+  const own = text.replaceAll("\r\n", "\n").trim();
+  return own && !FORMER_DEFAULTS.includes(shortHash(own)) ? text.trim() : DEFAULT_PROMPTS[role];
+}

@@ -45,12 +45,16 @@ const swapNoteSchema = z.looseObject({
   files: z.array(z.object({ path: z.string(), existed: z.boolean(), standIn: z.optional(z.string()) })),
 });
 
+/** Manifests and lock files that Ralph has changed in a lane since its last set-up. Its id is the lane's. */
+const installNoteSchema = z.looseObject({ id: z.string(), files: z.array(z.string()) });
+
 export type SwapNote = z.infer<typeof swapNoteSchema>;
 export type RunNote = z.infer<typeof runNoteSchema>;
 export type PlanNote = z.infer<typeof planNoteSchema>;
 
 export const runNotes: Records<RunNote> = defineRecords("runs", runNoteSchema);
 export const planNotes: Records<PlanNote> = defineRecords("plans", planNoteSchema);
+export const dueInstalls: Records<z.infer<typeof installNoteSchema>> = defineRecords("installs", installNoteSchema);
 export const swapNotes: Records<SwapNote> = defineRecords("swaps", swapNoteSchema);
 export const gateWrites: Records<z.infer<typeof gateWritesSchema>> = defineRecords("gate-writes", gateWritesSchema);
 

@@ -42,6 +42,8 @@ const baselineSchema = z.object({
   takenMs: z.number(),
   /** Files that git had been told to assume unchanged, or to skip. */
   overlooked: z.optional(texts),
+  /** Agents' commits since then are marked in the reflog, so that any other is a person's. */
+  marksAgents: z.optional(z.boolean()),
 });
 
 /** How a gate did on the branch. */
@@ -69,6 +71,12 @@ const work = z.object({
   committedEarlier: z.boolean(),
   /** A hash of the changes that another task or prompt had left unfinished when this one began. */
   inherited: z.optional(text),
+  /** From the agent's last message: its notes for whoever comes next, and the commit subject that it proposes. */
+  handoff: z.optional(text),
+  subject: z.optional(text),
+  isSubjectRefused: z.optional(z.boolean()),
+  /** Where the saved work that it started from did not fit the tree. */
+  misfits: z.optional(z.object({ conflicts: texts, leftOut: texts, branch: text })),
   /** The gates before the task began, as far as they are known. */
   gatesBefore: z.optional(z.array(gateOutcomeSchema)),
   /** Each check that has failed on the task's work, with a hash of the files that it failed on. */
@@ -128,13 +136,21 @@ export const laneStateSchema = z.discriminatedUnion("phase", [
   z.object({ phase: z.literal("landed"), checked: content, commit: text }),
 ]);
 
-const passedTaskSchema = z.object({ key: text, title: text, verified: z.boolean(), proof: z.optional(proofSchema) });
+const passedTaskSchema = z.object({
+  key: text,
+  title: text,
+  verified: z.boolean(),
+  proof: z.optional(proofSchema),
+  handoff: z.optional(text),
+});
 
 const worktreeSchema = z.looseObject({
   /** The root of the checkout that it was made from. It differs once the project is moved or copied. */
   home: text,
   /** The branch that its work is merged into. */
   target: text,
+  /** From 1. No other lane has it while this one exists. */
+  index: z.optional(z.number()),
   /** The start of the user's prompt; null for a task list. */
   prompt: z.nullable(text),
   /** While it is `absent`, its folder is at most half made or half removed. `ready` follows the set-up. */

@@ -13,6 +13,8 @@ export const failureSchema = z.object({
   output: or(z.string(), ""),
   /** The gate or hook that refused the claim. */
   check: z.optional(z.string()),
+  /** The reason is the agent's question to a person. */
+  isQuestion: z.optional(z.boolean()),
 });
 
 const taskRecordSchema = z.looseObject({
@@ -40,6 +42,14 @@ const taskRecordSchema = z.looseObject({
   /** Verify commands that came with an edit to the list during a run. */
   added_verify: z.optional(z.array(z.string())),
   blocked: z.optional(z.object({ reason: z.string(), branch: maybeText })),
+  /** What people have told it, each with the reason that it was blocked for. */
+  answers: z.optional(z.array(z.object({ question: z.string(), answer: z.string() }))),
+  /** The branch with the saved work that its next iteration starts from. */
+  resume_from: z.optional(z.string()),
+  /** When a person last corrected it. */
+  edited_at: z.optional(z.string()),
+  /** Its entry in `plans`. */
+  plan: z.optional(z.string()),
 });
 
 const recordsSchema = z.record(z.string(), taskRecordSchema);
@@ -61,6 +71,8 @@ export const stateSchema = z.looseObject({
   other_sources: or(z.record(z.string(), recordsSchema), () => ({})),
   /** What the caps count, for each list or prompt: everything since it was last finished. */
   spent: or(z.record(z.string(), spentSchema), () => ({})),
+  /** For the tasks that `ralph plan` wrote: what was asked for, and what the planner assumed. */
+  plans: z.optional(z.record(z.string(), z.object({ goal: z.string(), assumptions: z.string() }))),
   gates_passed_once: or(z.array(z.string()), () => []),
   /** When agents were started, in epoch seconds, while a rate limit is set. */
   invocations: or(z.array(z.number()), () => []),
@@ -72,8 +84,8 @@ export const stateSchema = z.looseObject({
       started: z.string(),
       /** Tasks done since then are due for the final check. Earlier than `started` after a crash. */
       unchecked_since: z.optional(z.string()),
-      /** What the final check found, where that was not simply that all is well. */
-      final_check: z.optional(z.array(z.string())),
+      /** What a person should know, and that belongs to no task. */
+      notes: z.optional(z.array(z.string())),
       /** Absent while it runs, and after a crash. */
       ended: z.optional(z.string()),
       reason: z.optional(z.string()),

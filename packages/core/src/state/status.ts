@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { RalphError } from "../errors.ts";
 import { findTaskList } from "../task-list/locate.ts";
-import { progressOf, readyTasks, waitingOn } from "../task-list/select.ts";
+import { checkpointsHolding, progressOf, readyTasks, waitingOn } from "../task-list/select.ts";
 import type { Task } from "../task-list/task.ts";
 import type { Workspace } from "../workspace.ts";
 import type { Entry } from "./entries.ts";
@@ -27,6 +27,8 @@ export interface TaskReport {
   seconds: number;
   /** Why it is blocked, what it waits for, or how its last attempt failed. */
   reason: string | null;
+  /** It is blocked, and `reason` is the agent's question. */
+  asks: boolean;
   commit: string | null;
   /** Holds its work while it is blocked or not yet merged. */
   branch: string | null;
@@ -78,10 +80,20 @@ export function statusOf(ledger: Ledger): ProjectStatus {
   const tasks = entries.map((entry) => entry.task);
   const ownLanes = lanesOf(ledger.workspace, ledger.source);
   const unmerged = new Map(ownLanes.flatMap((lane) => passedKeys(lane).map((key) => [key, lane])));
-  const reports = entries.map((entry) => reportOn(entry, tasks, unmerged.get(entry.record.key)));
+  const holders = checkpointsHolding(tasks);
+  const reports = entries.map((entry) =>
+    reportOn(
+      entry,
+      (task) => [...waitingOn(task, tasks), ...[holders.get(task) ?? []].flat()],
+      unmerged.get(entry.record.key),
+    ),
+  );
   const keyOf = new Map(entries.map(({ task, record }) => [task, record.key]));
-  const ready = readyTasks(tasks).filter((task) => !unmerged.has(keyOf.get(task) ?? ""));
-  const next = ready.find((task) => ownLanes.some((lane) => lane.holds === keyOf.get(task))) ?? ready[0];
+  const ready = readyTasks(tasks).filter((task) => !holders.has(task) && !unmerged.has(keyOf.get(task) ?? ""));
+  const next =
+    ready.find((task) => ownLanes.some((lane) => lane.holds === keyOf.get(task))) ??
+    ready.find((task) => !task.checkpoint) ??
+    ready[0];
   const run = state.last_run;
   return {
     taskList: list?.file ?? null,
@@ -102,7 +114,9 @@ export function statusOf(ledger: Ledger): ProjectStatus {
   };
 }
 
-function reportOn({ task, record }: Entry, tasks: readonly Task[], unmerged: LaneRecord | undefined): TaskReport {
+type Awaited = (task: Task) => Task[];
+
+function reportOn({ task, record }: Entry, awaitedBy: Awaited, unmerged: LaneRecord | undefined): TaskReport {
   const done = task.status === "done";
   const { level, flags } = proofOf(record);
   return {
@@ -115,19 +129,20 @@ function reportOn({ task, record }: Entry, tasks: readonly Task[], unmerged: Lan
     attempts: record.attempts,
     costUsd: record.cost_usd,
     seconds: record.seconds,
-    reason: done ? null : reasonFor({ task, record }, tasks, unmerged),
+    reason: done ? null : reasonFor({ task, record }, awaitedBy, unmerged),
+    asks: task.status === "blocked" && record.failure?.isQuestion === true,
     commit: record.commit ?? null,
-    branch: unmerged ? `ralph/${unmerged.id}` : (record.blocked?.branch ?? null),
+    branch: unmerged ? `ralph/${unmerged.id}` : (record.blocked?.branch ?? (done ? null : record.resume_from) ?? null),
   };
 }
 
-function reasonFor({ task, record }: Entry, tasks: readonly Task[], unmerged: LaneRecord | undefined): string | null {
+function reasonFor({ task, record }: Entry, awaitedBy: Awaited, unmerged: LaneRecord | undefined): string | null {
   if (task.status === "blocked") return record.blocked?.reason ?? task.blockedReason ?? "marked as blocked in the list";
   if (unmerged?.worktree) {
     const { status, detail } = unmerged.worktree.queue ?? {};
     return `${status === "needs_review" ? "its merge needs review" : "waiting to be merged"}${detail ? `: ${detail}` : ""}`;
   }
-  const awaited = task.dependsOn.length > 0 ? waitingOn(task, tasks) : [];
+  const awaited = awaitedBy(task);
   if (awaited.length > 0) return `waiting on ${awaited.map(({ id, title }) => `task ${id} (${title})`).join(", ")}`;
   return record.failure?.reason ?? null;
 }

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { checkoutOf, listWorktrees } from "../loops/checkouts.ts";
 import { resolveWorkspace, type Workspace } from "../workspace.ts";
-import { laneFiles, lanes } from "./journal.ts";
+import { dueInstalls, laneFiles, lanes } from "./journal.ts";
 import type { LaneRecord } from "./lane.ts";
 import { storePath } from "./store.ts";
 
@@ -32,5 +32,6 @@ export const handOutFolder = (workspace: Workspace, id: string): string =>
 /** Its tasks are free for others from here on. Its worktree and branch are the caller's business. */
 export function forgetLane(workspace: Workspace, id: string): void {
   rmSync(handOutFolder(workspace, id), { recursive: true, force: true });
+  dueInstalls.remove(workspace, id);
   laneFiles.remove(workspace, id);
 }

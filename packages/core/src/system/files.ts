@@ -9,6 +9,7 @@ import {
   type Stats,
   statSync,
 } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { unlessMissing } from "./errno.ts";
 
 /** The file as UTF-8 without its BOM, or null where it does not exist. */
@@ -53,3 +54,18 @@ export function fileStamp(path: string): string | null {
 
 /** Where a file that cannot be understood is set aside. */
 export const corruptCopyPath = (path: string): string => `${path}.corrupt-${Date.now()}`;
+
+/**
+ * On a disk that ignores letter case, as a Mac's does, a file that was renamed in case alone still answers to its old
+ * name. Gives those of `paths` that are such old names.
+ */
+export function formerSpellings(dir: string, paths: readonly string[]): string[] {
+  const spellings = new Map<string, Set<string>>();
+  for (const path of paths)
+    spellings.set(path.toLowerCase(), (spellings.get(path.toLowerCase()) ?? new Set<string>()).add(path));
+  const isSpeltSo = (path: string): boolean =>
+    path === "." || (namesIn(join(dir, dirname(path))).includes(basename(path)) && isSpeltSo(dirname(path)));
+  return [...spellings.values()].flatMap((twins) =>
+    twins.size > 1 ? [...twins].filter((path) => !isSpeltSo(path)) : [],
+  );
+}

@@ -25,7 +25,17 @@ function askGit(gitDir: string, ...args: string[]): string {
   return spawnSync("git", ["--git-dir", gitDir, ...args], { encoding: "utf8" }).stdout?.replace(/\n$/, "") ?? "";
 }
 
-export const isBare = (commonDir: string): boolean => askGit(commonDir, "config", "--bool", "core.bare") === "true";
+/**
+ * True for a checkout that git takes for a bare repository. In a linked worktree, git hands its hooks GIT_DIR,
+ * so that a `git init` in a hook's tests sets core.bare in the real repository.
+ */
+export function isMarkedBare(root: string): boolean {
+  const gitDir = join(root, ".git");
+  return existsSync(join(gitDir, "index")) && /^\s*bare = true/m.test(readTextIfPresent(join(gitDir, "config")) ?? "");
+}
+
+export const isBare = (commonDir: string): boolean =>
+  askGit(commonDir, "config", "--bool", "core.bare") === "true" && !isMarkedBare(dirname(commonDir));
 
 /** Null where the repository is bare, or was made with `--separate-git-dir`, which records no way back. */
 export function mainCheckout(commonDir: string): string | null {

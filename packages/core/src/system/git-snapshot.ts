@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { formerSpellings } from "./files.ts";
 import { type GitOptions, git, gitFailure, tryGitInTurn } from "./git.ts";
 import { scratchPath } from "./scratch.ts";
 
@@ -52,6 +53,16 @@ export function stagePaths(call: GitCall, paths: Iterable<string>): Promise<stri
   return call(STAGE, { stdin: joinNul(paths) });
 }
 
+/** The same, where some of the files may have been renamed in letter case alone. */
+export async function stageFiles(call: GitCall, dir: string, paths: readonly string[]): Promise<void> {
+  const gone = formerSpellings(dir, paths);
+  if (gone.length > 0) await call(["update-index", "--force-remove", "-z", "--stdin"], { stdin: joinNul(gone) });
+  await stagePaths(
+    call,
+    paths.filter((path) => !gone.includes(path)),
+  );
+}
+
 /**
  * A commit on top of HEAD with the files as they are on disk: `paths` only, or all that git does not
  * ignore. No branch, index or file changes, so the caller must give the commit a ref.
@@ -60,6 +71,8 @@ export async function commitWorkingTree(
   dir: string,
   { message, paths }: { message: string; paths?: Iterable<string> },
 ): Promise<string> {
-  const tree = await editTree(dir, "HEAD", (call) => (paths ? stagePaths(call, paths) : call(["add", "--all"])));
+  const tree = await editTree(dir, "HEAD", (call) =>
+    paths ? stageFiles(call, dir, [...paths]) : call(["add", "--all"]),
+  );
   return git(dir, ["commit-tree", tree, "-p", "HEAD"], { stdin: message, env: RALPH_IDENTITY });
 }

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { RalphError } from "../errors.ts";
 import { unlessMissing } from "./errno.ts";
+import { isMarkedBare } from "./git-dirs.ts";
 import { runProcess } from "./run-process.ts";
 import { scratchPath } from "./scratch.ts";
 import { clip, plainText, shellQuote } from "./text.ts";
@@ -35,12 +36,15 @@ export function withoutGitLocation(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
 function gitArgv(args: readonly string[]): string[] {
   // Git passes this setting on to hooks, whose own patterns it would break; so only where paths follow.
   const literal = args.some((arg) => arg === "--" || arg.startsWith("--pathspec-from-file"));
-  return ["git", ...(literal ? ["--literal-pathspecs"] : []), ...args];
+  // Ralph moves submodules itself. With this setting on, git fails over any that a worktree lacks.
+  const settings = args.includes("commit") ? [] : ["-c", "submodule.recurse=false"];
+  return ["git", ...(literal ? ["--literal-pathspecs"] : []), ...settings, ...args];
 }
 
 /** Runs git in `cwd` and reports how it went. Paths are never patterns, and git never asks a question. */
-export function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
-  return capture(cwd, gitArgv(args), options);
+export async function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
+  const result = await capture(cwd, gitArgv(args), options);
+  return result.code === 128 && isMarkedBare(cwd) ? capture(cwd, gitArgv(["--work-tree=.", ...args]), options) : result;
 }
 
 /**

@@ -1,4 +1,5 @@
 // Temporary files are named after the process that makes them, so that a later run can tell a crash's leftovers.
+
 import { lstatSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -8,6 +9,7 @@ import { ownerOf } from "./owner-file.ts";
 import { knownProcessFolders } from "./process-folder.ts";
 import { isAlive } from "./process-identity.ts";
 import { HAS_PROC, pidNamespaceOf } from "./process-table.ts";
+import { makeWritable, removeFolder } from "./remove-folder.ts";
 
 /** The pid, then its namespace, which release 0.1.0 left out. Git adds ".lock" to the name of a scratch index. */
 const SCRATCH_NAME = /\.ralph-(\d+)-(?:ns(\d+)x)?[a-z0-9]+\.tmp(?:\.lock)?$/;
@@ -32,7 +34,7 @@ export async function withScratchFolder<T>(action: (folder: string) => Promise<T
   try {
     return await action(folder);
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    await removeFolder(folder);
   }
 }
 
@@ -65,7 +67,9 @@ export function sweepScratch(folder: string, { recursive = false } = {}): void {
     for (const name of readdirSync(folder, { recursive, encoding: "utf8" })) {
       const [, pid, namespace] = SCRATCH_NAME.exec(name) ?? [];
       const path = join(folder, name);
-      if (pid && isAbandoned(path, Number(pid), namespace)) rmSync(path, { recursive: true, force: true });
+      if (!pid || !isAbandoned(path, Number(pid), namespace)) continue;
+      makeWritable(path, { recursive: true });
+      rmSync(path, { recursive: true, force: true });
     }
   } catch (error) {
     if (!hasCode(error, "ENOENT", "ENOTDIR", "EACCES", "EPERM")) throw error;

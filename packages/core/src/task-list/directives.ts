@@ -1,5 +1,5 @@
 import { readCommands, withoutCodeMarks } from "./commands.ts";
-import type { Task } from "./task.ts";
+import type { Part, Task } from "./task.ts";
 
 /** Where a task with no priority stands: after the numbered ones, and before "low". */
 export const DEFAULT_PRIORITY = 10_000;
@@ -98,3 +98,5 @@ export function groupName(text: string): string | null {
   const name = withoutCodeMarks(text);
   return name === "" || name.toLowerCase() === "default" ? null : name;
 }
+
+export const partOf = ({ name }: Directive): Part => (name === "depends" ? "dependsOn" : name);

@@ -6,7 +6,7 @@ import type { Editor } from "./editor.ts";
 import { markdownEditor } from "./markdown/edit.ts";
 import { parseTaskList } from "./parse.ts";
 import { structuredEditor } from "./structured/edit.ts";
-import type { NewTask, Task, TaskList, TaskStatus } from "./task.ts";
+import type { NewTask, Part, Task, TaskList, TaskStatus } from "./task.ts";
 
 // Each edit gives a new list whose text differs only where it must.
 
@@ -48,8 +48,29 @@ export function removeTask(list: TaskList, id: string): TaskList {
 export function setDependencies(list: TaskList, id: string, ids: readonly string[]): TaskList {
   const index = indexOfTask(list, id);
   const wanted = [...new Set(ids)];
-  const next = edit(list, (editor) => editor.setDependencies(index, wanted));
+  const next = edit(list, (editor) => editor.setPart(index, "dependsOn", { dependsOn: wanted }));
   return checked(list, next, id, isDeepStrictEqual(next.tasks[index]?.dependsOn, wanted));
+}
+
+/** Replaces the parts of a task that `changes` gives. */
+export function updateTask(list: TaskList, id: string, changes: Partial<NewTask>): TaskList {
+  if (changes.title?.trim() === "") throw new RalphError("A task needs a title.", { hint: "Say what is to be done." });
+  const index = indexOfTask(list, id);
+  // A reference by title would mean nothing under another title, so it becomes one by id.
+  const isNamed = (task: Task): boolean => changes.title !== undefined && task.dependsOn.includes(id);
+  const base = list.tasks
+    .filter(isNamed)
+    .reduce((sofar, task) => setDependencies(sofar, task.id, task.dependsOn), list);
+  const next = (Object.keys(changes) as Part[])
+    .filter((part) => changes[part] !== undefined)
+    .reduce((sofar, part) => edit(sofar, (editor) => editor.setPart(index, part, changes)), base);
+  const verify = changes.verify ?? list.tasks[index]?.verify ?? [];
+  return checked(
+    list,
+    next,
+    id,
+    verify.every((command) => next.tasks[index]?.verify.includes(command.trim())),
+  );
 }
 
 function indexOfTask({ file, tasks }: TaskList, id: string): number {

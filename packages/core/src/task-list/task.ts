@@ -40,3 +40,5 @@ export interface TaskList {
 
 export type NewTask = Pick<Task, "title"> &
   Partial<Pick<Task, "description" | "criteria" | "verify" | "dependsOn" | "priority" | "group">>;
+
+export type Part = keyof NewTask;

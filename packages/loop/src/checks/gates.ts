@@ -7,7 +7,7 @@ import { warn } from "../events.ts";
 import { gistOf } from "../exec/excerpt.ts";
 import type { ExecContext } from "../exec/executor.ts";
 import { type CommandResult, runShellCommand } from "../exec/shell-command.ts";
-import { neverPassedGates } from "../tasks/entries.ts";
+import { excusedAsRed, neverPassedGates } from "../tasks/entries.ts";
 import { commandCheck } from "./commands.ts";
 import type { Check } from "./pipeline.ts";
 
@@ -26,7 +26,7 @@ export class Gates {
     this.#config = config;
     this.#ledger = ledger;
     this.check = commandCheck(config, ({ isLast, excusedGates = [] }) => {
-      const excused = [...excusedGates, ...(isLast ? [] : neverPassedGates(ledger, config.gates.commands))];
+      const excused = [...excusedGates, ...excusedAsRed(ledger, config.gates.commands, isLast)];
       return config.gates.commands.map((command) => ({ kind: "gate", command, binding: !excused.includes(command) }));
     });
   }

@@ -3,9 +3,8 @@ import { isGenerated } from "@ralph/core/scanner/file-role";
 import { readBytes, statsOf } from "@ralph/core/system/files";
 import { git, splitNul } from "@ralph/core/system/git";
 import { commitWorkingTree } from "@ralph/core/system/git-snapshot";
+import { isLockFile } from "../git/changed-files.ts";
 import type { Change } from "./pipeline.ts";
-
-const LOCK_FILE = /(?:\.lockb?|[-.]lock\.(?:json|ya?ml)|(?:^|\/)(?:go\.sum|npm-shrinkwrap\.json)|\.map)$/;
 
 /** With more, the command would not fit. No reader gets that far anyway. */
 const MOST_PATH_ARGUMENTS = 500;
@@ -26,7 +25,9 @@ export async function reviewDiff(
     statsOf(join(dir, path))?.isFile() ? readBytes(join(dir, path), 0, 300).toString() : "";
   const tests = paths.filter((path) => testSide.includes(path));
   const others = paths.filter((path) => !testSide.includes(path));
-  const byTools = new Set(others.filter((path) => LOCK_FILE.test(path) || isGenerated(path, startOf(path))));
+  const byTools = new Set(
+    others.filter((path) => isLockFile(path) || path.endsWith(".map") || isGenerated(path, startOf(path))),
+  );
 
   const [ofTests, ofCode, sizes] = await Promise.all([
     diff([], tests),

@@ -14,13 +14,14 @@ import type { ExecContext } from "../exec/executor.ts";
 import type { Lifetime } from "../exec/lifetime.ts";
 import type { CommandResult } from "../exec/shell-command.ts";
 import type { Edits } from "../git/changed-files.ts";
+import { type Conflict, findUnresolved } from "../git/conflicts.ts";
 import { differingPaths } from "../git/status.ts";
 import type { AgentWork } from "../prompt/opinion-prompt.ts";
 import { areLastOpen, entryIn, findEntries } from "../tasks/entries.ts";
+import { installIfDue } from "../workplace/follow-tree.ts";
 import { contextFor } from "../workplace/workplace.ts";
 import { setUp } from "../workplace/worktree/prepare.ts";
 import type { Worktree } from "../workplace/worktree.ts";
-import { type Conflict, findUnresolved } from "./conflicts.ts";
 import { findDroppedWork } from "./dropped-work.ts";
 import { fixMerge } from "./fix-merge.ts";
 import { concludeMerge, type Sides, startMerge } from "./git-merge.ts";
@@ -40,7 +41,6 @@ export interface CheckedTree {
 
 interface Merge extends Sides {
   conflicts: Conflict[];
-  changesManifest: boolean;
   /** `began` is a commit with the files as git alone had merged them. */
   byAgent: (AgentWork & { account: Account; began: Edits["baseline"] }) | null;
 }
@@ -56,7 +56,7 @@ export async function combine(
   const [first] = findEntries(ledger, passedKeys(lane));
   const taskContext = contextFor(place, context.recorder, lane.record.iteration, first?.task);
   const account: Account = { usage: { costUsd: null, tokens: 0 } };
-  const merge: Merge = { ...sides, ...(await startMerge(place, sides.target)), byAgent: null };
+  const merge: Merge = { ...sides, conflicts: await startMerge(place, sides.target), byAgent: null };
   const mostTries = config.parallel.max_mend_attempts;
   const whyEnded = (): string => combiner.lifetime.ending?.message || "the run was stopped";
 
@@ -120,7 +120,7 @@ async function examine(
     return { reason: `it changes what the permissions deny: ${listSome(denied)}`, output: denied.join("\n") };
   const dropped = byAgent && (await findDroppedWork(checkout, merge, tree));
   if (dropped) return dropped;
-  if (merge.changesManifest) await setUp(place);
+  await installIfDue(place, () => setUp(place));
 
   const keys = passedKeys(lane);
   const tasks = findEntries(ledger, keys).map(({ task }) => task);

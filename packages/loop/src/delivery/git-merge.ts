@@ -6,13 +6,13 @@ import { type GitResult, git, tryGit } from "@ralph/core/system/git";
 import { joinNul, RALPH_IDENTITY } from "@ralph/core/system/git-snapshot";
 import { listSome, oneLine } from "@ralph/core/system/text";
 import { inform } from "../events.ts";
+import { type Conflict, conflictsIn } from "../git/conflicts.ts";
 import { resetPaths } from "../git/history.ts";
 import { differingPaths, readStatus } from "../git/status.ts";
 import { branchRef } from "../git/worktree.ts";
+import { moveSubmodules, noteMovedFiles } from "../workplace/follow-tree.ts";
 import { saveLeftovers } from "../workplace/worktree/leftovers.ts";
-import { isManifest } from "../workplace/worktree/prepare.ts";
 import type { OpenWorktree } from "../workplace/worktree.ts";
-import { type Conflict, conflictsIn } from "./conflicts.ts";
 import { filesInTheWay } from "./obstacle.ts";
 
 /** The two commits that are being merged. */
@@ -33,11 +33,8 @@ const MERGE = [
   "--no-verify-signatures",
 ];
 
-/** Merges `target` into the worktree, and leaves that uncommitted. */
-export async function startMerge(
-  place: OpenWorktree,
-  target: string,
-): Promise<{ conflicts: Conflict[]; changesManifest: boolean }> {
+/** Merges `target` into the worktree, and leaves that uncommitted. Gives the conflicts. */
+export async function startMerge(place: OpenWorktree, target: string): Promise<Conflict[]> {
   const { dir } = place.lane;
   const merge = (): Promise<GitResult> => tryGit(dir, [...MERGE, target]);
   let result = await merge();
@@ -52,10 +49,13 @@ export async function startMerge(
   }
   const conflicting = conflicts.map(({ path }) => path);
   await takeOwnFiles(place, target, differing, conflicting);
-  return {
-    conflicts: conflicts.filter(({ path }) => !place.checkout.own.has(path)),
-    changesManifest: status.entries.some(({ path, staged }) => staged && isManifest(path)),
-  };
+  noteMovedFiles(
+    place.workspace,
+    place.lane.id,
+    status.entries.flatMap(({ path, staged }) => (staged ? path : [])),
+  );
+  await moveSubmodules(place);
+  return conflicts.filter(({ path }) => !place.checkout.own.has(path));
 }
 
 /**

@@ -2,12 +2,13 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { appendMergeEvent } from "@ralph/core/merge-queue/queue";
 import { isOwned } from "@ralph/core/state/journal";
-import { passedKeys } from "@ralph/core/state/lane";
+import { IN_PLACE, passedKeys } from "@ralph/core/state/lane";
 import { markDone } from "@ralph/core/state/outcomes";
 import { proofOf } from "@ralph/core/state/proof";
 import { statsOf } from "@ralph/core/system/files";
 import { type GitResult, tryGit } from "@ralph/core/system/git";
 import { commitWorkingTree } from "@ralph/core/system/git-snapshot";
+import { saveSubmodules } from "@ralph/core/system/submodules";
 import { oneLine } from "@ralph/core/system/text";
 import { Checkout } from "../git/checkout.ts";
 import { resetPaths } from "../git/history.ts";
@@ -16,6 +17,7 @@ import { clearStaleLocks, letGitFinish } from "../git/stale-locks.ts";
 import { differingPaths, readStatus } from "../git/status.ts";
 import { recordedState } from "../journal/merge-log.ts";
 import { announceDone } from "../tasks/progress.ts";
+import { moveSubmodules, noteMovedFiles } from "../workplace/follow-tree.ts";
 import { removeIfUnused } from "../workplace/worktree/remove.ts";
 import type { OpenWorktree } from "../workplace/worktree.ts";
 import type { CheckedTree } from "./combine.ts";
@@ -57,6 +59,7 @@ export async function land(
   const commit = mergedByHand
     ? target
     : await makeMergeCommit(place, { tree, parents: [target, tip], bookkeeping, proof });
+  await saveSubmodules(lane.dir, workspace);
   lane.startLanding(checked, commit, paths, proof);
 
   const args = [`refs/heads/${branch}`, target, tree, commit, `ralph: merge ${lane.id}`];
@@ -79,6 +82,8 @@ async function advance(root: string, args: readonly string[]): Promise<GitResult
 async function finishLanding(place: OpenWorktree, commit: string): Promise<void> {
   const { workspace, lane, ledger } = place;
   const keys = passedKeys(lane);
+  noteMovedFiles(workspace, IN_PLACE, "paths" in lane.state ? lane.state.paths : []);
+  await moveSubmodules({ ...place, lane: { id: IN_PLACE, dir: workspace.root } });
   await ledger.update((draft) => {
     for (const task of lane.worktree.passed) markDone(draft, task.key, { proof: proofOf(task), commit });
   });

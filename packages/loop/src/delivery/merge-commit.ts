@@ -3,13 +3,14 @@ import { passedKeys } from "@ralph/core/state/lane";
 import { tick } from "@ralph/core/state/outcomes";
 import type { Proof } from "@ralph/core/state/proof";
 import { bytesOf } from "@ralph/core/system/files";
-import { git, splitNul, tryGit } from "@ralph/core/system/git";
+import { git, splitNul } from "@ralph/core/system/git";
 import { treeWithRows } from "@ralph/core/system/git-snapshot";
 import { insideRoot } from "@ralph/core/system/paths";
 import { oneLine } from "@ralph/core/system/text";
+import { signingFlags } from "../git/history.ts";
 import type { Status } from "../git/status.ts";
 import { flagTrailers } from "../git/trailers.ts";
-import { findEntries } from "../tasks/entries.ts";
+import { findEntries, findEntry } from "../tasks/entries.ts";
 import { appendProgress } from "../tasks/progress.ts";
 import type { OpenWorktree } from "../workplace/worktree.ts";
 
@@ -32,21 +33,17 @@ export async function makeMergeCommit(
 ): Promise<string> {
   const { workspace, lane } = place;
   const { root } = workspace;
-  for (const { task } of findEntries(place.ledger, passedKeys(place.lane))) {
-    appendProgress(place, lane.record.iteration, task, `done, merged from ralph/${lane.id}`);
+  for (const { key, handoff } of lane.worktree.passed) {
+    const entry = findEntry(place.ledger, key);
+    if (entry) appendProgress(place, entry.task, "done", handoff);
   }
-  const [fullTree, signs] = await Promise.all([withBookkeeping(place, tree, bookkeeping), signsCommits(root)]);
-  const flags = [...(signs ? ["-S"] : []), ...[...new Set(parents)].flatMap((parent) => ["-p", parent])];
+  const [fullTree, signing] = await Promise.all([withBookkeeping(place, tree, bookkeeping), signingFlags(root)]);
+  const flags = [...signing, ...[...new Set(parents)].flatMap((parent) => ["-p", parent])];
   const subject = oneLine(lane.subject.match(/^[#\s]*(\S.*)/)?.[1] ?? `ralph/${lane.id}`, 100);
   const trailers = [`Ralph-Merge: ${lane.id}`, ...flagTrailers(proof)];
   // In git's own form, which checkers of commit messages let pass.
   const message = `Merge "${subject}" into ${lane.worktree.target}\n\n${trailers.join("\n")}\n`;
   return git(root, ["commit-tree", fullTree, ...flags], { stdin: message });
-}
-
-/** Unlike `git commit`, `commit-tree` does not read this setting by itself. */
-async function signsCommits(root: string): Promise<boolean> {
-  return (await tryGit(root, ["config", "--bool", "commit.gpgSign"])).stdout.trim() === "true";
 }
 
 async function withBookkeeping(place: OpenWorktree, tree: string, paths: readonly string[]): Promise<string> {

@@ -1,7 +1,8 @@
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { statsOf } from "@ralph/core/system/files";
 import { listSome, oneLine } from "@ralph/core/system/text";
 import type { Workspace } from "@ralph/core/workspace";
+import { foldersAbove } from "../git/obstacles.ts";
 import { unfinishedOperation } from "../git/repair.ts";
 import { isIgnored, type Status } from "../git/status.ts";
 import { uncheckedWork } from "../workplace/worktree/good-tip.ts";
@@ -17,11 +18,6 @@ export function findObstacle(workspace: Workspace, target: string, status: Statu
   const inTheWay = filesInTheWay(root, status, paths);
   if (inTheWay.length === 0) return null;
   return `uncommitted changes to ${listSome(inTheWay)} are in the way; commit or move them`;
-}
-
-function foldersAbove(path: string): string[] {
-  const folder = dirname(path);
-  return folder === "." ? [] : [folder, ...foldersAbove(folder)];
 }
 
 /** A file is also in the way of a folder of its name. Git itself would overwrite an ignored one without a word. */

@@ -43,7 +43,8 @@ export function queuedDelivery(place: OpenWorktree, queue: MergeQueue, lifetime:
 
   return {
     outcome: "passed",
-    accept: async ({ key, title }, { proof }) => lane.finishTask({ key, title, proof, verified: isVerified(proof) }),
+    accept: async ({ key, title, handoff }, { proof }) =>
+      lane.finishTask({ key, title, handoff, proof, verified: isVerified(proof) }),
     async deliver() {
       await withdrawCopies(place);
       if (config.parallel.merge_policy === "manual") {

@@ -1,7 +1,9 @@
 import { RalphError } from "@ralph/core/errors";
 import { loopBranch } from "@ralph/core/loops/checkouts";
 import { git } from "@ralph/core/system/git";
-import { commitWorkingTree } from "@ralph/core/system/git-snapshot";
+import { editTree, stagePaths } from "@ralph/core/system/git-snapshot";
+import { CommitStyle } from "../git/commit-style.ts";
+import { signingFlags } from "../git/history.ts";
 import { unfinishedOperation } from "../git/repair.ts";
 import { readStatus, type StatusEntry } from "../git/status.ts";
 import { setAside } from "../workplace/set-aside.ts";
@@ -37,10 +39,19 @@ async function commitLooseEnds(place: OpenWorktree): Promise<string> {
   const ownFiles = loose.filter(checkout.own.has);
   if (ownFiles.length > 0) await saveLeftovers(place, ownFiles);
   const paths = loose.filter((path) => !checkout.own.has(path));
-  const message = "Keep what was left uncommitted in the worktree";
-  const tip = paths.length > 0 ? await commitWorkingTree(lane.dir, { message, paths }) : head;
+  const tip = paths.length > 0 ? await commitAsUser(lane.dir, paths) : head;
   if (tip !== head || entries.some(({ kind }) => kind !== "untracked")) {
     await git(lane.dir, ["reset", "--quiet", "--hard", tip]);
   }
   return tip;
+}
+
+/** It becomes part of the project's history, so it is made like any other commit there. */
+async function commitAsUser(dir: string, paths: readonly string[]): Promise<string> {
+  const tree = await editTree(dir, "HEAD", (call) => stagePaths(call, paths));
+  const { subjects } = await new CommitStyle(dir).propose({
+    id: "",
+    title: "Keep what was left uncommitted in the worktree",
+  });
+  return git(dir, ["commit-tree", tree, "-p", "HEAD", ...(await signingFlags(dir))], { stdin: subjects[0] });
 }

@@ -1,10 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Baseline } from "@ralph/core/state/lane";
-import { statsOf } from "@ralph/core/system/files";
-import { git, gitFailure, splitNul, tryGit } from "@ralph/core/system/git";
+import { formerSpellings, statsOf } from "@ralph/core/system/files";
+import { gitFailure, tryGit } from "@ralph/core/system/git";
 import type { Checkout } from "./checkout.ts";
 import { isFileAt } from "./obstacles.ts";
+import { pathsIn } from "./status.ts";
 
 /** Files that differ from a baseline, as they are on disk now. */
 export interface Edits {
@@ -50,11 +51,11 @@ export async function readChangedFiles({ dir, copies }: Checkout, { baseline, pa
   };
   const readable = new Set(files.filter(isReadable));
   const blobs = await readBlobs(dir, baseline.content, [...readable]);
-  const listing = ["ls-tree", "-r", "-z", "--name-only", baseline.content];
-  const inBaseline = new Set(readable.size < files.length ? splitNul(await git(dir, listing)) : []);
+  const inBaseline = readable.size < files.length ? await pathsIn(dir, baseline.content) : new Set();
+  const renamed = formerSpellings(dir, files);
 
   return files.map((path) => {
-    const exists = isFileAt(dir, path);
+    const exists = isFileAt(dir, path) && !renamed.includes(path);
     const existed = inBaseline.has(path) || Object.hasOwn(baseline.untracked, path);
     if (!readable.has(path)) return { path, state: !exists ? "deleted" : existed ? "changed" : "added", text: null };
     const note = Object.hasOwn(baseline.untracked, path) ? baseline.untracked[path] : undefined;
@@ -88,3 +89,6 @@ export function isBlankEdit({ state, text }: ChangedFile): boolean {
   if (!text || state === "deleted" || text.before === text.after) return false;
   return linesIn(text.before).join("\n") === linesIn(text.after).join("\n");
 }
+
+export const isLockFile = (path: string): boolean =>
+  /(?:\.lock(?:b|file)?|[-.]lock\.(?:json|ya?ml)|(?:^|\/)(?:go\.sum|npm-shrinkwrap\.json))$/.test(path);

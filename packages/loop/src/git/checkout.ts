@@ -2,16 +2,27 @@ import { rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { RalphError } from "@ralph/core/errors";
 import type { Baseline } from "@ralph/core/state/lane";
+import { IN_PLACE } from "@ralph/core/state/lane";
 import { hasCode } from "@ralph/core/system/errno";
 import { statsOf } from "@ralph/core/system/files";
 import { git } from "@ralph/core/system/git";
 import { commitWorkingTree, joinNul } from "@ralph/core/system/git-snapshot";
+import { makeWritable } from "@ralph/core/system/remove-folder";
 import { compareFile, type FileCopies, fingerprintOf } from "./file-copies.ts";
 import { PATHS_ON_STDIN } from "./history.ts";
+import { foldersAbove } from "./obstacles.ts";
 import { listOverlooked } from "./overlooked.ts";
 import type { OwnFiles } from "./own-files.ts";
 import { safeName } from "./refs.ts";
-import { differingPaths, isIgnored, pathsIn, readStatus, type Status, untrackedIn } from "./status.ts";
+import {
+  differingPaths,
+  isIgnored,
+  isLinkedWorktree,
+  pathsIn,
+  readStatus,
+  type Status,
+  untrackedIn,
+} from "./status.ts";
 
 /** A checkout's status, with the project files that differ from a baseline. */
 export interface Survey extends Status {
@@ -69,6 +80,7 @@ export class Checkout {
     this.#overlooked ??= await listOverlooked(this.dir);
     return {
       overlooked: this.#overlooked,
+      marksAgents: name === IN_PLACE,
       head,
       branch,
       content,
@@ -94,6 +106,7 @@ export class Checkout {
     const note = Object.hasOwn(baseline.untracked, path) ? baseline.untracked[path] : undefined;
     if (note) return compareFile(join(this.dir, path), note) !== "changed";
     if (baseline.nested.some((inner) => inner.path === path && inner.holds === "repository")) return true;
+    if (isLinkedWorktree(this.dir, path)) return true;
     // An edit to .gitignore can bring an old file, such as .env, into view.
     return isIgnored(baseline.ignored, path) && (statsOf(join(this.dir, path))?.ctimeMs ?? Infinity) < baseline.takenMs;
   }
@@ -126,6 +139,7 @@ export class Checkout {
   async restoreFiles(baseline: Omit<Baseline, "head" | "branch" | "nested">, paths: readonly string[]): Promise<void> {
     if (paths.length === 0) return;
     const tracked = await pathsIn(this.dir, baseline.content);
+    for (const folder of new Set(paths.flatMap(foldersAbove))) makeWritable(join(this.dir, folder));
     const notes = new Map(Object.entries(baseline.untracked));
     for (const path of paths) {
       if (tracked.has(path) || notes.has(path)) continue;

@@ -1,10 +1,12 @@
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { existsSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
 import type { Baseline } from "@ralph/core/state/lane";
+import { formerSpellings, statsOf } from "@ralph/core/system/files";
 import { type GitOptions, git, gitFailure, tryGitInTurn } from "@ralph/core/system/git";
 import { joinNul, STAGE } from "@ralph/core/system/git-snapshot";
 import type { Checkout, Survey } from "./checkout.ts";
-import { dropFromCommits, lastPushed, pathsTouchedBy, resetPaths } from "./history.ts";
+import { AS_RALPH, dropFromCommits, lastFixed, pathsTouchedBy, resetPaths, signingFlags } from "./history.ts";
+import { gitDirOf } from "./repair.ts";
 import { differingPaths, isIgnored, parseStatus, pathsIn, readStatus, STATUS, type Status } from "./status.ts";
 import type { TreeWatch } from "./tree-watch.ts";
 
@@ -20,7 +22,9 @@ export interface OwnFilesInCommit {
 interface CommitRequest extends OwnFilesInCommit {
   baseline: Baseline;
   survey: Survey;
-  subject: string;
+  /** Tried in turn, for as long as a hook objects to the message. */
+  subjects: string[];
+  signsOff: boolean;
   trailers: string[];
   /** The one of `trailers` that no other commit has. */
   seal: string;
@@ -31,7 +35,11 @@ interface CommitRequest extends OwnFilesInCommit {
   checked: TreeWatch | null;
 }
 
-type CommitResult = { ok: true; status: Status } | { ok: false; hookOutput: string } | { ok: false; moved: string[] };
+type CommitResult =
+  /** `subject` is null where the agent's own commit was amended. */
+  | { ok: true; status: Status; subject: string | null }
+  | { ok: false; hookOutput: string; isAboutMessage: boolean }
+  | { ok: false; moved: string[] };
 
 // Git's housekeeping costs a process on every commit, and the user's next commit will do it.
 const COMMIT = ["-c", "maintenance.auto=false", "commit", "--quiet", "--allow-empty"];
@@ -39,7 +47,7 @@ const COMMIT = ["-c", "maintenance.auto=false", "commit", "--quiet", "--allow-em
 /** Commits a task's work and nothing else: no file of the user's that the agent left alone, none of Ralph's settings. */
 export async function commitTask(checkout: Checkout, request: CommitRequest): Promise<CommitResult> {
   const { dir, own } = checkout;
-  const { baseline, survey, subject, trailers, launch } = request;
+  const { baseline, survey } = request;
   const agentCommitted = survey.head !== baseline.head;
   if (agentCommitted) await dropStrays(checkout, baseline, request.isWanted);
   const { entries, ignored, head } = agentCommitted ? await readStatus(dir) : survey;
@@ -53,26 +61,60 @@ export async function commitTask(checkout: Checkout, request: CommitRequest): Pr
   // A file that status names in no way is tracked and was unchanged.
   const wasClean = (path: string): boolean =>
     !entries.some((entry) => entry.path === path) && !isIgnored(ignored, path);
-  const paths = [...entries.filter(belongs).map((entry) => entry.path), ...request.writtenSince.filter(wasClean)];
+  const wanted = [...entries.filter(belongs).map((entry) => entry.path), ...request.writtenSince.filter(wasClean)];
+  // The index has such a rename already.
+  const renamed = formerSpellings(
+    dir,
+    wanted.filter((path) => statsOf(join(dir, path))),
+  );
+  const paths = wanted.filter((path) => !renamed.includes(path));
 
-  const amend = agentCommitted && request.amend && (await canAmend(dir, baseline.head));
-  const commit = amend
-    ? [...COMMIT, "--amend", "--no-edit", ...trailers.flatMap((trailer) => ["--trailer", trailer])]
-    : [...COMMIT, "--cleanup=whitespace", `--message=${subject}\n\n${trailers.join("\n")}`];
-  const result = await tryGitInTurn(dir, [STAGE, commit, STATUS], { ...launch, stdin: joinNul(paths) });
+  const amends = agentCommitted && request.amend && (await canAmend(dir, baseline));
+  let firstObjection: CommitResult | undefined;
+  for (const subject of [...(amends ? [null] : []), ...request.subjects]) {
+    const result = await tryCommit(checkout, request, { subject, paths, head });
+    if (!("isAboutMessage" in result && result.isAboutMessage) || request.launch.signal?.aborted) return result;
+    firstObjection ??= result;
+  }
+  return firstObjection as CommitResult;
+}
+
+async function tryCommit(
+  checkout: Checkout,
+  { baseline, trailers, seal, signsOff, launch, checked }: CommitRequest,
+  { subject, paths, head }: { subject: string | null; paths: string[]; head: string | null },
+): Promise<CommitResult> {
+  const { dir } = checkout;
+  const message =
+    subject === null
+      ? [...(await amendFlags(dir)), ...trailers.flatMap((trailer) => ["--trailer", trailer])]
+      : ["--cleanup=whitespace", `--message=${subject}\n\n${trailers.join("\n")}`];
+  const commit = [...COMMIT, ...message, ...(signsOff ? ["--signoff"] : [])];
+  // Git writes the message here once the pre-commit hook has passed.
+  const messageFile = join(gitDirOf(dir), "COMMIT_EDITMSG");
+  rmSync(messageFile, { force: true });
+  const options = { ...launch, env: { ...launch.env, ...AS_RALPH }, stdin: joinNul(paths) };
+  const result = await tryGitInTurn(dir, [STAGE, commit, STATUS], options);
   if (result.ok) {
     const status = parseStatus(result.stdout);
-    const moved = request.checked?.rewritten(status, await stagedByHook(checkout, baseline)) ?? [];
-    if (moved.length === 0 || !head) return { ok: true, status: await takeInRewrites(checkout, baseline, status) };
+    const moved = checked?.rewritten(status, await stagedByHook(checkout, baseline)) ?? [];
+    if (moved.length === 0 || !head)
+      return { ok: true, subject, status: await takeInRewrites(checkout, baseline, status) };
     await git(dir, ["reset", "--quiet", "--soft", head]);
     return { ok: false, moved };
   }
   // A stop or a timeout can come once the commit is made, as in a post-commit hook.
-  if (await findCommit(dir, baseline.head, request.seal)) return { ok: true, status: await readStatus(dir) };
+  if (await findCommit(dir, baseline.head, seal)) return { ok: true, subject, status: await readStatus(dir) };
   // Git gives 128 for troubles of its own, which no agent can fix, and 1 where a hook said no.
   if (result.code === 128) throw gitFailure(dir, ["commit"], result);
-  return { ok: false, hookOutput: result.stderr };
+  return { ok: false, hookOutput: result.stderr, isAboutMessage: result.code === 1 && existsSync(messageFile) };
 }
+
+const amendFlags = async (dir: string): Promise<string[]> => [
+  "--amend",
+  "--no-edit",
+  ...(await signingFlags(dir, "HEAD")),
+];
 
 const preCommitHooks = new WeakMap<Checkout, boolean>();
 
@@ -90,24 +132,24 @@ export async function dropStrays(checkout: Checkout, baseline: Baseline, isWante
   const strays = committed.filter((path) =>
     checkout.own.has(path) ? !(before.has(path) && isWanted(path)) : checkout.isUntouched(baseline, path),
   );
-  await dropFromCommits(checkout.dir, baseline.head, strays);
+  await dropFromCommits(checkout.dir, baseline, strays);
 }
 
-export async function hasHook(dir: string, name: string): Promise<boolean> {
+async function hasHook(dir: string, name: string): Promise<boolean> {
   return existsSync(resolve(dir, await git(dir, ["rev-parse", "--git-path", `hooks/${name}`])));
 }
 
-async function canAmend(dir: string, base: string): Promise<boolean> {
-  return (await lastPushed(dir, base)) !== (await git(dir, ["rev-parse", "HEAD"]));
+async function canAmend(dir: string, baseline: Baseline): Promise<boolean> {
+  return (await lastFixed(dir, baseline)) !== (await git(dir, ["rev-parse", "HEAD"]));
 }
 
 /** A gate or a hook may have reformatted tracked files. They go into the commit too. */
 export async function takeInRewrites({ dir, own }: Checkout, baseline: Baseline, known?: Status): Promise<Status> {
   const status = known ?? (await readStatus(dir));
   const rewritten = status.entries.filter((entry) => entry.kind === "tracked" && !own.has(entry.path));
-  if (rewritten.length === 0 || !(await canAmend(dir, baseline.head))) return status;
+  if (rewritten.length === 0 || !(await canAmend(dir, baseline))) return status;
   await git(dir, STAGE, { stdin: joinNul(rewritten.map((entry) => entry.path)) });
-  await git(dir, [...COMMIT, "--amend", "--no-edit", "--no-verify"]);
+  await git(dir, [...COMMIT, ...(await amendFlags(dir)), "--no-verify"], { env: AS_RALPH });
   return readStatus(dir);
 }
 

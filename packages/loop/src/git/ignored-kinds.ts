@@ -17,3 +17,11 @@ export const mayBeBuilt = (path: string): boolean =>
   !holdsDependencies(path) && !CACHES.test(path) && !/(?:^|\/)node_modules$/.test(path);
 
 export const mayBeSource = (path: string): boolean => mayBeBuilt(path) && !BUILD_FOLDERS.test(path);
+
+const TOOL_FOLDERS =
+  /(?:^|\/)(?:dist|_?build|out|target|obj|coverage|htmlcov|logs?|cmake-build-[^/]+|CMakeFiles|Pods|[^/]+\.egg-info|\.(?:next|nuxt|output|svelte-kit|vite|gradle|tox|nox|terraform|nyc_output|yarn|pnpm-store|deps|libs|husky\/_))\/$/;
+const TOOL_FILES = /\.(?:[oad]|so|lo|la|obj|class|map|tsbuildinfo|gc(?:da|no)|tmp|swp|pid)$/;
+
+/** Dependencies, caches and build output: what is made again when it is gone. */
+export const isMadeByTools = (path: string): boolean =>
+  !/(?:^|\/)\.env[^/]*$/.test(path) && (!mayBeBuilt(path) || TOOL_FOLDERS.test(path) || TOOL_FILES.test(path));

@@ -3,7 +3,7 @@ import { git } from "@ralph/core/system/git";
 import { commitWorkingTree } from "@ralph/core/system/git-snapshot";
 import { listSome } from "@ralph/core/system/text";
 import type { Checkout } from "./checkout.ts";
-import { fetchedCommits, lastPushed, pathsTouchedBy, resetPaths } from "./history.ts";
+import { AS_RALPH, fetchedCommits, lastFixed, pathsTouchedBy, peoplesCommits, resetPaths } from "./history.ts";
 import { setAsideNested } from "./nested.ts";
 import { commitOf, saveWork } from "./refs.ts";
 import { differingPaths } from "./status.ts";
@@ -32,29 +32,31 @@ export async function moveToBranch(
   const notes = await setAsideNested(checkout, baseline, survey);
   const shared = await returnTo(checkout, baseline, changes, title);
   if (shared.length > 0)
-    notes.push(`Other people's commits changed ${listSome(shared)} meanwhile, so that stays as it was pushed.`);
+    notes.push(`Other people's commits changed ${listSome(shared)} meanwhile, so that stays as they left it.`);
   return { files: changes, notes };
 }
 
 /**
  * Undoes `changes` and the commits since the baseline. Ralph's own files stay as they are on disk.
- * Gives the files that pulled commits changed, which are not undone.
+ * Gives the files that other people's commits changed, which are not undone.
  */
 async function returnTo(checkout: Checkout, baseline: Baseline, changes: string[], title: string): Promise<string[]> {
   const { dir } = checkout;
-  const pushed = await lastPushed(dir, baseline.head);
-  const fetched = [...(await fetchedCommits(dir, baseline.head))];
-  const theirs = new Set(fetched.length > 0 ? await pathsTouchedBy(dir, ["--no-walk", ...fetched]) : []);
+  const fixed = await lastFixed(dir, baseline);
+  const others = [...(await fetchedCommits(dir, baseline.head)), ...(await peoplesCommits(dir, baseline))];
+  const theirs = new Set(
+    others.length > 0 ? await pathsTouchedBy(dir, ["--no-walk", "--diff-merges=first-parent", ...others]) : [],
+  );
   const shared = changes.filter((path) => theirs.has(path));
   const isOurs = (path: string): boolean => !theirs.has(path);
-  await git(dir, ["reset", "--quiet", "--mixed", pushed]);
+  await git(dir, ["reset", "--quiet", "--mixed", fixed]);
   await checkout.restoreFiles(baseline, changes.filter(isOurs));
-  await checkout.restoreFiles({ ...baseline, content: pushed }, shared);
+  await checkout.restoreFiles({ ...baseline, content: fixed }, shared);
   checkout.restoreVanished(baseline);
-  const toRevert = pushed === baseline.head ? [] : (await differingPaths(dir, baseline.head, pushed)).filter(isOurs);
+  const toRevert = fixed === baseline.head ? [] : (await differingPaths(dir, baseline.head, fixed)).filter(isOurs);
   if (toRevert.length === 0) return shared;
   await resetPaths(dir, baseline.head, toRevert);
-  const message = `Revert unfinished work: ${title}\n\nIts commits were already pushed, so they are undone rather than removed.\n`;
-  await git(dir, ["commit", "--quiet", "--no-verify", "--file=-"], { stdin: message });
+  const message = `Revert unfinished work: ${title}\n\nIts commits were already pushed or built on, so they are undone rather than removed.\n`;
+  await git(dir, ["commit", "--quiet", "--no-verify", "--file=-"], { stdin: message, env: AS_RALPH });
   return shared;
 }

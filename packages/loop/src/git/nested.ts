@@ -5,12 +5,16 @@ import { git } from "@ralph/core/system/git";
 import type { Checkout, Survey } from "./checkout.ts";
 import { saveWork } from "./refs.ts";
 import type { Status } from "./status.ts";
+import { isLinkedWorktree } from "./status.ts";
 
 /** What has come to lie in inner repositories since the baseline. */
-export function newlyNested({ own }: Checkout, baseline: Baseline, { nested }: Status): Nested[] {
+export function newlyNested({ dir, own }: Checkout, baseline: Baseline, { nested }: Status): Nested[] {
   return nested.filter(
     ({ path, holds }) =>
-      !own.has(path) && !own.liesIn(path) && !baseline.nested.some((old) => old.path === path && old.holds === holds),
+      !own.has(path) &&
+      !own.liesIn(path) &&
+      !isLinkedWorktree(dir, path) &&
+      !baseline.nested.some((old) => old.path === path && old.holds === holds),
   );
 }
 

@@ -1,5 +1,5 @@
 import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { statsOf } from "@ralph/core/system/files";
 
 /** The first thing on the way to `path` that is no folder, else the folder at `path`. Links are not followed. */
@@ -25,4 +25,9 @@ export function obstaclesTo(dir: string, path: string): string[] {
   const stop = firstStop(dir, path);
   if (!stop?.isFolder) return stop ? [stop.path] : [];
   return readdirSync(join(dir, path)).flatMap((name) => obstaclesTo(dir, join(path, name)));
+}
+
+export function foldersAbove(path: string): string[] {
+  const folder = dirname(path);
+  return folder === "." ? [] : [folder, ...foldersAbove(folder)];
 }

@@ -2,8 +2,11 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Baseline } from "@ralph/core/state/lane";
 import { git, tryGit } from "@ralph/core/system/git";
-import { commonGitDir } from "@ralph/core/system/git-dirs";
+import { commonGitDir, isMarkedBare } from "@ralph/core/system/git-dirs";
+import type { Workspace } from "@ralph/core/workspace";
 import { resolveWorkspace } from "@ralph/core/workspace";
+import type { Emit } from "../events.ts";
+import { warn } from "../events.ts";
 import type { Checkout } from "./checkout.ts";
 import { fetchedCommits } from "./history.ts";
 import { commitOf, isAncestor, keepCommit, saveWork } from "./refs.ts";
@@ -121,4 +124,11 @@ async function buildOnFetched({ checkout: { dir }, baseline, status }: Situation
   if (!head || !(await isAncestor(dir, baseline.head, head))) return null;
   Object.assign(baseline, { head, content: head });
   return { undone: false, note: "The agent pulled other people's commits. They stay, and are no part of the task." };
+}
+
+/** Makes the project's main checkout usable again, where a hook has marked it bare. */
+export async function unmarkBare({ projectRoot }: Workspace, emit: Emit): Promise<void> {
+  if (!isMarkedBare(projectRoot) || !(await tryGit(projectRoot, ["config", "core.bare", "false"])).ok) return;
+  const cause = "A hook that runs git init in a worktree does that, unless it first unsets GIT_DIR.";
+  warn(emit, `The repository had been marked bare (core.bare), and Ralph took that back. ${cause}`);
 }

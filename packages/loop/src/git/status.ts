@@ -1,5 +1,8 @@
+import { join } from "node:path";
 import type { Nested } from "@ralph/core/state/lane";
+import { statsOf } from "@ralph/core/system/files";
 import { git, splitNul } from "@ralph/core/system/git";
+import { commonGitDir, gitDirAt } from "@ralph/core/system/git-dirs";
 
 export interface StatusEntry {
   path: string;
@@ -82,4 +85,11 @@ export async function pathsIn(dir: string, commit: string): Promise<Set<string>>
 
 export function isIgnored(ignored: readonly string[], path: string): boolean {
   return ignored.some((entry) => (entry.endsWith("/") ? path.startsWith(entry) : path === entry));
+}
+
+/** True for another worktree of the same repository, which is no part of this one's files. */
+export function isLinkedWorktree(dir: string, path: string): boolean {
+  if (!statsOf(join(dir, path, ".git"))?.isFile()) return false;
+  const [inner, outer] = [gitDirAt(join(dir, path)), gitDirAt(dir)];
+  return inner !== null && outer !== null && commonGitDir(inner) === commonGitDir(outer);
 }

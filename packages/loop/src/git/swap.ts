@@ -1,12 +1,14 @@
 // Checks are compared in the checkout itself, with some of its files exchanged. Anywhere else, an editable
 // install, a workspace link or a build folder could lead them back to the code that they are not meant to test.
+
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { lanes, type SwapNote, swapNotes } from "@ralph/core/state/journal";
 import { IN_PLACE } from "@ralph/core/state/lane";
 import { storePath } from "@ralph/core/state/store";
-import { statsOf } from "@ralph/core/system/files";
+import { unlessMissing } from "@ralph/core/system/errno";
+import { formerSpellings, statsOf } from "@ralph/core/system/files";
 import { withLockInTurn } from "@ralph/core/system/lock-in-turn";
 import { isAlive, ownIdentity } from "@ralph/core/system/process-identity";
 import { listSome } from "@ralph/core/system/text";
@@ -49,7 +51,7 @@ async function rewriting(dir: string, paths: readonly string[], write: () => unk
   await write();
   const lookalikes = paths.filter((path) => keys.get(path) && keys.get(path) === cacheKey(path));
   if (lookalikes.length > 0) await sleep(1010 - (Date.now() % 1000));
-  for (const path of lookalikes) fs.utimesSync(join(dir, path), new Date(), new Date());
+  for (const path of lookalikes) unlessMissing(() => fs.utimesSync(join(dir, path), new Date(), new Date()));
 }
 
 /** False where a file has become a folder, or the other way round. */
@@ -68,10 +70,11 @@ export async function withStandIns<T>(
 ): Promise<T> {
   const { dir } = checkout;
   const paths = [...standIns.keys()];
+  const renamed = formerSpellings(dir, paths);
   const note: SwapNote = {
     id,
     owner: ownIdentity(),
-    files: paths.map((path) => ({ path, existed: isFileAt(dir, path) })),
+    files: paths.map((path) => ({ path, existed: isFileAt(dir, path) && !renamed.includes(path) })),
   };
   fs.rmSync(folderOf(workspace, id), { recursive: true, force: true });
   for (const [index, { path, existed }] of note.files.entries())
@@ -101,7 +104,9 @@ async function swapBack(workspace: Workspace, dir: string, { id, files }: SwapNo
   const kept: string[] = [];
   const paths = files.map(({ path }) => path);
   await rewriting(dir, paths, () => {
-    for (const [index, { path, existed, standIn }] of files.entries()) {
+    // Removals come first, since one of them may differ from a file that comes back in letter case alone.
+    const inOrder = [...files.entries()].sort(([, a], [, b]) => Number(a.existed) - Number(b.existed));
+    for (const [index, { path, existed, standIn }] of inOrder) {
       const [place, copy] = [join(dir, path), join(folderOf(workspace, id), String(index))];
       const isEdited = standIn && ![standIn, fingerprintOf(copy)].includes(fingerprintOf(place));
       if (isEdited && statsOf(place)?.isFile()) kept.push(keepCopy(workspace, path, fs.readFileSync(place)));

@@ -1,13 +1,14 @@
 import { existsSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { rm } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { loopBranch } from "@ralph/core/loops/checkouts";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { unlessMissing } from "@ralph/core/system/errno";
 import { namesIn, readTextIfPresent, statsOf } from "@ralph/core/system/files";
 import { git } from "@ralph/core/system/git";
+import { gitDirAt } from "@ralph/core/system/git-dirs";
 import { withLockInTurn } from "@ralph/core/system/lock-in-turn";
 import { insideRoot } from "@ralph/core/system/paths";
+import { removeFolder } from "@ralph/core/system/remove-folder";
 import { sweepScratch } from "@ralph/core/system/scratch";
 import { commonDirOf } from "./repair.ts";
 
@@ -35,14 +36,29 @@ function realPathOf(dir: string): string {
   return unlessMissing(() => realpathSync(dir)) ?? join(realPathOf(dirname(dir)), basename(dir));
 }
 
-/** With its installed packages a worktree can take many seconds to delete, and the run must go on meanwhile. */
-const deleteFolder = (folder: string): Promise<void> => rm(folder, { recursive: true, force: true, maxRetries: 3 });
+/** What cannot be deleted, such as a container's output, is moved out of the way. Gives where to. */
+async function deleteFolder(folder: string): Promise<string | null> {
+  if (await removeFolder(folder)) return null;
+  const aside = `${folder}.left-${Date.now()}`;
+  renameSync(folder, aside);
+  return aside;
+}
 
-/** Makes git forget the worktree at `dir`. `git worktree prune` would reach the user's worktrees too. */
+const isWithin = (realDir: string, serves: string): boolean => `${serves}/`.startsWith(`${realDir}/`);
+
+/** The repository's other worktrees that lie in this one, such as a sub-agent leaves. */
+export function worktreesInside(root: string, dir: string): string[] {
+  const realDir = realPathOf(dir);
+  return gitDirsOf(root).flatMap(({ serves }) =>
+    serves && serves !== realDir && isWithin(realDir, serves) && gitDirAt(serves) ? serves : [],
+  );
+}
+
+/** Makes git forget the worktree at `dir`, and any inside it. `git worktree prune` would reach the user's worktrees too. */
 async function unregister(root: string, dir: string): Promise<void> {
   const realDir = realPathOf(dir);
   for (const { gitDir, serves } of gitDirsOf(root)) {
-    if (serves ? serves === realDir : basename(gitDir).startsWith(basename(dir))) await deleteFolder(gitDir);
+    if (serves ? isWithin(realDir, serves) : basename(gitDir).startsWith(basename(dir))) await removeFolder(gitDir);
   }
 }
 
@@ -66,13 +82,14 @@ export function addWorktree(root: string, lane: Lane, start: string | null): Pro
   });
 }
 
-/** The caller has made sure that the branch and the folder hold nothing that is not safe elsewhere. */
-export async function removeWorktree(root: string, lane: Lane): Promise<void> {
-  await deleteFolder(lane.dir);
+/** The caller has made sure that the branch and the folder hold nothing that is not safe elsewhere. Gives what is left of the folder. */
+export async function removeWorktree(root: string, lane: Lane): Promise<string | null> {
+  const left = await deleteFolder(lane.dir);
   await oneAtATime(root, async () => {
     await unregister(root, lane.dir);
     await git(root, ["update-ref", "-d", branchRef(lane)]);
   });
+  return left;
 }
 
 /**

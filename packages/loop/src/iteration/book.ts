@@ -45,6 +45,7 @@ function nextFailure(earlier: Failure | undefined, { outcome, failure }: Verdict
   if (!failure) return earlier;
   const stillStands = earlier?.output && !failure.output && outcome !== "refused";
   if (!stillStands) return { ...failure, output: faultWithin(failure.output, KEPT_OUTPUT_BYTES) };
+  if (failure.isQuestion) return { ...failure, output: earlier.output };
   const [original = ""] = earlier.reason.split("; before that, ").slice(-1);
-  return { ...earlier, reason: `${failure.reason}; before that, ${original}` };
+  return { ...earlier, isQuestion: undefined, reason: `${failure.reason}; before that, ${original}` };
 }

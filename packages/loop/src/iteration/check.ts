@@ -20,10 +20,11 @@ import { ownChangesIn, whyUncommittable } from "./substance.ts";
 
 const FAILURES_KEPT = 50;
 
-/** The claimed task. Rewording cannot shed a Verify line within the iteration that makes the claim. */
+/** The claimed task. An agent's rewording cannot shed a Verify line within the iteration that makes the claim. */
 export function claimedEntry({ place, entry: first, work }: Iteration): Entry {
   const { task, record } = findEntry(place.ledger, work.key) ?? first;
-  return { task: { ...task, verify: [...new Set([...first.task.verify, ...task.verify])] }, record };
+  const earlier = record.edited_at === first.record.edited_at ? first.task.verify : [];
+  return { task: { ...task, verify: [...new Set([...earlier, ...task.verify])] }, record };
 }
 
 /** The same for the same files. An install changes none of git's, and yet may rightly turn a check green. */
@@ -52,7 +53,8 @@ export async function checkClaim(
   const failedHere = (work.failedChecks ?? []).filter((failed) => failed.tree === treeId && config.proof.flaky);
   let moved: string[] = [];
 
-  const { baseline, asked } = work;
+  const { baseline } = work;
+  const asked = Date.parse(entry.record.edited_at ?? "") > baseline.takenMs ? null : work.asked;
   const change: Change = {
     checkout,
     lane,

@@ -1,9 +1,12 @@
 import { randomBytes } from "node:crypto";
+import { RalphError } from "@ralph/core/errors";
 import type { Entry } from "@ralph/core/state/entries";
-import type { Attempt } from "@ralph/core/state/lane";
+import type { Attempt, Work } from "@ralph/core/state/lane";
 import type { Proof } from "@ralph/core/state/proof";
+import type { Failure } from "@ralph/core/state/schema";
 import type { Delivery } from "../delivery/delivery.ts";
 import type { CommandResult } from "../exec/shell-command.ts";
+import { quoteTitles } from "../tasks/edits-in-words.ts";
 import type { Approved } from "../workplace/workplace.ts";
 import type { Iteration } from "./open.ts";
 import type { Ruling } from "./verdict.ts";
@@ -34,5 +37,18 @@ export async function commitClaim(
   const made = await place.commit(claim, context);
   if ("commit" in made) return { outcome, committed: { commit: made.commit, proof, alsoDone, results } };
   if ("moved" in made) return made;
-  return context.signal.aborted ? { outcome: "cut_short" } : { outcome: "refused", failure: made };
+  if (context.signal.aborted) return { outcome: "cut_short" };
+  return made.isAboutMessage ? askForMessage(work, made.failure) : { outcome: "refused", failure: made.failure };
+}
+
+/** The work is sound, so this uses no attempt. An agent that words messages gets to try one more. */
+function askForMessage(work: Work, { reason, output }: Failure): Ruling {
+  if (work.subject && !work.isSubjectRefused) {
+    work.isSubjectRefused = true;
+    const request = "The work itself has passed: claim it again, with a COMMIT line that the hook accepts";
+    return { outcome: "progress", failure: { reason: `${reason}. ${request}`, output } };
+  }
+  throw new RalphError(`The work on ${quoteTitles([work])} has passed its checks, but ${reason}`, {
+    hint: 'Set commit_message_template under [git] to a form that the hook accepts, such as "PROJ-1: {title}". The next run commits the work with no new call.',
+  });
 }

@@ -1,4 +1,5 @@
 import { oneLine } from "@ralph/core/system/text";
+import { notesIn, questionIn } from "../prompt/signals.ts";
 import type { Marks } from "../tasks/list-guard.ts";
 import type { Inspection } from "../workplace/workplace.ts";
 import { saveEvidence } from "./evidence.ts";
@@ -14,7 +15,7 @@ export interface Findings extends Inspection {
   claimed: boolean;
   /** It also finished its turn, and none of its changes were undone. */
   claimStands: boolean;
-  /** How its turn went wrong, if it did. */
+  /** How its turn went wrong, or what it asks. */
   setback: Ruling | null;
   /** Its last message. */
   report: string;
@@ -35,17 +36,24 @@ export async function inspectTurn(iteration: Iteration, turn: FinishedTurn | nul
     !turn || standsByClaim || (place.ledger.source.kind === "prompt" ? turn.promised : marks.own === "done");
   const [setback, report] = [turn && setbackOf(turn), turn?.finalText ?? ""];
   saveEvidence(place, attempt, entry.task, report);
+  if (turn) {
+    const { subject = work.subject, handoff } = notesIn(report, place.config.loop.completion_promise);
+    Object.assign(work, { subject, handoff });
+  }
   const claimStands = claimed && !setback && !inspection.undone;
   return { ...inspection, marks, progressed, claimed, claimStands, setback, report };
 }
 
-/** An agent that did not finish its turn has made no claim, whatever it ticked on the way. */
-function setbackOf({ cutShort, excused, timedOut, failure }: FinishedTurn): Ruling | null {
+/** An agent that did not finish its turn, or that asks for help, has made no claim, whatever it ticked on the way. */
+function setbackOf({ cutShort, excused, timedOut, failure, finalText }: FinishedTurn): Ruling | null {
   // A failure with a remedy is told once, with that remedy.
   if (excused) return { outcome: "cut_short", note: failure?.hint ? "the agent cannot work" : failure?.message };
   if (cutShort) return { outcome: "cut_short" };
   if (timedOut) return { outcome: "timed_out", failure: { reason: `timeout: ${timedOut}`, output: "" } };
-  if (!failure) return null;
+  if (!failure) {
+    const question = questionIn(finalText);
+    return question ? { outcome: "asked", failure: { reason: question, output: "", isQuestion: true } } : null;
+  }
   const { message } = failure;
   const output = message.length > 300 ? message : "";
   return { outcome: "crashed", failure: { reason: oneLine(message, 300), output } };

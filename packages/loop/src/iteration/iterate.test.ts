@@ -115,7 +115,9 @@ test("a claim whose checks were cut short is checked again with no new call", as
 });
 
 test("a hook's refusal is a refusal like any other", async () => {
-  const { next, task } = createLoop({ workplace: { commit: async () => ({ reason: "a hook said no", output: "" }) } });
+  const { next, task } = createLoop({
+    workplace: { commit: async () => ({ failure: { reason: "a hook said no", output: "" } }) },
+  });
 
   expect(await next(CLAIM)).toMatchObject({ outcome: "refused" });
   expect(task()).toMatchObject({ status: "open", failure: { reason: "a hook said no" } });

@@ -54,7 +54,7 @@ export async function openIteration(
   const hasClaim = lane.state.phase === "claimed" && lane.state.work.key === record.key;
   const isFresh = !lane.work;
   const { work, before } = await openWork(place, entry);
-  if (isFresh) work.gatesBefore = gatesNow;
+  if (isFresh || (work.misfits && !work.gatesBefore)) work.gatesBefore = gatesNow;
   const hidden = await place.beforeAgent();
   const startedMs = Date.now();
   const id = `${formatStamp(startedMs)}-iter${String(iteration).padStart(4, "0")}`;

@@ -26,13 +26,13 @@ export async function recordVerdict(
   const { iteration, costUsd } = attempt;
   const cutShort = outcome === "cut_short";
   saveAttempt(workspace.root, { ...task, key: work.key }, attempt, verdict);
-  if (!committed && !cutShort)
-    appendProgress(place, iteration, task, `${outcome.replace("_", " ")}${reason ? `; ${reason}` : ""}`);
+  if (!committed && !cutShort && work.handoff)
+    appendProgress(place, task, outcome === "refused" ? "claimed, and not accepted" : "not finished", work.handoff);
   const [durationMs, totalCostUsd] = [Date.now() - attempt.startedMs, ledger.read().spent.cost_usd];
   emit({ type: "iteration_finished", iteration, task, outcome, reason, durationMs, costUsd, totalCostUsd });
 
   const mayBlock = !committed && !cutShort && entry?.task.status === "open" && ledger.source.kind === "list";
-  const blockedBy = mayBlock ? exhaustion(entry.record, config) : undefined;
+  const blockedBy = mayBlock ? (outcome === "asked" ? failure : exhaustion(entry.record, config)) : undefined;
   if (committed) await delivery.accept(work, committed);
   else if (blockedBy) await place.setAside(work, blockedBy);
   else lane.endAttempt(work, cutShort);

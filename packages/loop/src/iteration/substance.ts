@@ -7,6 +7,7 @@ import type { Work } from "@ralph/core/state/lane";
 import { readBytes, statsOf } from "@ralph/core/system/files";
 import { listSome } from "@ralph/core/system/text";
 import type { Checkout, Survey } from "../git/checkout.ts";
+import { markerLine } from "../git/conflicts.ts";
 import { writtenByGates } from "../git/gate-writes.ts";
 import { newlyNested } from "../git/nested.ts";
 import { differingPaths } from "../git/status.ts";
@@ -38,7 +39,9 @@ function hasCarriageReturn(path: string): boolean {
 }
 
 /** Why the gates would pass on work that the commit then lacks; null where it can hold it all. */
-export function whyUncommittable(checkout: Checkout, { baseline }: Work, survey: Survey): string | null {
+export function whyUncommittable(checkout: Checkout, { baseline, misfits }: Work, survey: Survey): string | null {
+  const unsettled = misfits?.conflicts.filter((path) => markerLine(join(checkout.dir, path)) !== null) ?? [];
+  if (unsettled.length > 0) return `${listSome(unsettled)} still has conflict markers`;
   const [inner] = newlyNested(checkout, baseline, survey);
   if (inner?.holds === "repository")
     return `${inner.path} is a git repository of its own, which no commit can hold. Delete its .git, make it a submodule, or ignore it`;

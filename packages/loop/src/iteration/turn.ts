@@ -1,35 +1,48 @@
 import { isAbsolute } from "node:path";
+import { passedKeys } from "@ralph/core/state/lane";
 import type { Reply } from "../agent/agents.ts";
 import type { Agent } from "../agent/resolve.ts";
 import { warn } from "../events.ts";
+import { AS_AGENT } from "../git/history.ts";
 import { buildPrompt } from "../prompt/build-prompt.ts";
+import { feedbackTrouble } from "../prompt/project-context.ts";
 import { endsWithPromise } from "../prompt/signals.ts";
+import { areLastOpen, excusedAsRed } from "../tasks/entries.ts";
+import { remark } from "../tasks/remarks.ts";
 import type { Iteration, IterationTools } from "./open.ts";
 
 export type FinishedTurn = Reply & { promised: boolean };
 
 /** Gives the agent its prompt, and waits until it has finished. */
 export async function takeTurn(
-  { place, entry, attempt, before, account, context }: Iteration,
+  { place, entry, work, attempt, before, account, context }: Iteration,
   agent: Agent,
   { agents, prompts, steering }: Pick<IterationTools, "agents" | "prompts" | "steering">,
 ): Promise<FinishedTurn> {
   const { eventsFile } = place.launcher;
   const directions = steering.directions(eventsFile);
   if (directions.problem) warn(place.emit, `${directions.problem} The last good guidance stays in force.`);
-  const { list } = place.ledger.read();
+  const trouble = feedbackTrouble(place);
+  if (trouble) await remark(place, trouble);
+  const { ledger, lane, config } = place;
+  const file = ledger.read().list?.file ?? null;
+  const isLast = areLastOpen(ledger, [work.key, ...passedKeys(lane.record)]);
   const prompt = buildPrompt(prompts, {
-    task: entry.task,
-    list: list && { format: list.format, file: (isAbsolute(list.file) && place.taskFile) || list.file },
+    entry,
+    ledger,
+    listFile: (file && isAbsolute(file) && place.taskFile) || file,
     directions,
-    failure: entry.record.failure,
-    isRepair: entry.record.broke !== undefined,
-    changes: before.changes,
+    work: { ...work, lastChanges: before.changes },
+    excusedGates: [...(await place.excusedGates()), ...excusedAsRed(ledger, config.gates.commands, isLast)],
   });
-
-  const reply = await agents.call(agent, { role: "build", prompt, account }, context);
+  steering.noteSent(prompt);
+  const reply = await agents.call(
+    agent,
+    { role: "build", prompt, account },
+    { ...context, env: { ...context.env, ...AS_AGENT } },
+  );
   attempt.returnCode = reply.code;
-  const promise = place.config.loop.completion_promise;
+  const promise = config.loop.completion_promise;
   const emitted = steering.read(eventsFile).includes(promise);
   return { ...reply, promised: emitted || endsWithPromise(reply.finalText, promise) };
 }

@@ -10,6 +10,7 @@ import type { BackedUpFiles } from "../settings.ts";
 
 const sizeOf = (path: string): number | null => unlessMissing(() => statSync(path).size);
 const SEAM_BYTES = 256;
+const isTooLarge = (path: string): boolean => (sizeOf(path) ?? 0) > 10_000_000;
 
 /** The same until another file takes this one's place. The inode alone will not do: a freed one is reused at once. */
 function identityOf(path: string): string | null {
@@ -48,7 +49,8 @@ export class Backups {
   constructor(workspace: Workspace, files: BackedUpFiles) {
     this.#workspace = workspace;
     this.#files = files;
-    for (const path of [...files.settings, ...files.living]) this.#atStart.set(path, String(bytesOf(path)));
+    for (const path of [...files.settings, ...files.living])
+      if (!isTooLarge(path)) this.#atStart.set(path, String(bytesOf(path)));
     if (runNotes.all(workspace).length > 0) return;
     // Between runs the files are the user's: what they deleted or shortened stays so.
     rmSync(folderOf(workspace), { recursive: true, force: true });
@@ -70,7 +72,8 @@ export class Backups {
   /** Files that have been rewritten since the last `sync`, each with what it held until then. */
   rewritten(): { path: string; before: Buffer; now: Buffer }[] {
     return [...this.#stamps].flatMap(([path, stamp]) => {
-      const [before, now] = fileStamp(path) === stamp ? [] : [bytesOf(this.#copyOf(path)), bytesOf(path)];
+      const [before, now] =
+        fileStamp(path) === stamp || isTooLarge(path) ? [] : [bytesOf(this.#copyOf(path)), bytesOf(path)];
       return before && now && !now.equals(before) && path !== this.#files.log ? { path, before, now } : [];
     });
   }
@@ -90,7 +93,7 @@ export class Backups {
 
   #syncFile(path: string): boolean {
     const stamp = fileStamp(path);
-    if (stamp && stamp === this.#stamps.get(path)) return false;
+    if (stamp && (stamp === this.#stamps.get(path) || (path !== this.#files.log && isTooLarge(path)))) return false;
     const [from, to] = stamp ? [path, this.#copyOf(path)] : [this.#copyOf(path), path];
     const bytes = fileStamp(from) && bytesOf(from);
     if (!bytes) return false;

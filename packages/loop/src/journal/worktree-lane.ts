@@ -26,7 +26,10 @@ export class WorktreeLane extends Lane {
   static create(workspace: Workspace, { id, dir, source, target, prompt, stage = "absent" }: NewLane): WorktreeLane {
     const empty = { passed: [], redGates: [], setupFiles: {}, litter: [], queue: null };
     const origin = { home: workspace.root, target, prompt: prompt && clip(prompt, PROMPT_LENGTH) };
-    const worktree: WorktreeNote = { ...origin, stage, ...empty };
+    const taken = new Set(lanes.all(workspace).map((lane) => lane.worktree?.index));
+    let index = 1;
+    while (taken.has(index)) index++;
+    const worktree: WorktreeNote = { ...origin, index, stage, ...empty };
     return new WorktreeLane(workspace, { ...emptyLane(id, dir, source), worktree });
   }
 

@@ -1,6 +1,8 @@
 // A person's changes to the task list. Each is one step, and safe beside a running loop.
+
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import type { Config } from "@ralph/core/config/schema";
 import { RalphError } from "@ralph/core/errors";
 import { refuseBesideForeignLoop } from "@ralph/core/loops/registry";
 import { ensureRalphGitignore } from "@ralph/core/scaffold/gitignore";
@@ -12,12 +14,13 @@ import type { Ledger, LedgerDraft } from "@ralph/core/state/ledger";
 import { markDone } from "@ralph/core/state/outcomes";
 import { proofOf } from "@ralph/core/state/proof";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
-import { addTask, removeTask } from "@ralph/core/task-list/edit";
+import { addTask, removeTask, updateTask } from "@ralph/core/task-list/edit";
 import { readTaskList } from "@ralph/core/task-list/locate";
 import { formatOf } from "@ralph/core/task-list/problems";
 import type { NewTask, Task, TaskList } from "@ralph/core/task-list/task";
 import { keepCopy } from "../git/saved-copy.ts";
 import { requireEntry } from "../tasks/entries.ts";
+import { appendProgress } from "../tasks/progress.ts";
 
 interface Edited {
   /** As it was before. */
@@ -58,14 +61,35 @@ export function addToDraft(ledger: Ledger, task: NewTask): Promise<Task> {
 }
 
 /** Marks a task as done with no check behind it. One that is done already stays as it is. */
-export function finishByHand(ledger: Ledger, id: string): Promise<Edited & { verified: boolean }> {
+export function finishByHand(
+  ledger: Ledger,
+  config: Config,
+  id: string,
+  note?: string,
+): Promise<Edited & { verified: boolean }> {
   return changeList(ledger, (draft) => {
     const entry = requireEntry(draft.entries, id);
     const { task, record } = entry;
-    if (task.status === "done") return { task, verified: record.verified === true, leftover: null };
-    const leftover = requireAtRest(ledger, entry);
+    const isDone = task.status === "done";
+    const leftover = isDone ? null : requireAtRest(ledger, entry);
+    if (note) appendProgress({ workspace: ledger.workspace, config }, task, "done, and the user says", note);
+    if (isDone) return { task, verified: record.verified === true, leftover };
     markDone(draft, record.key, { proof: proofOf({ verified: false }), commit: null });
     return { task, verified: false, leftover };
+  });
+}
+
+/** Replaces the given parts of a task. It holds at once, also for a claim that is being made. Gives the task as it is now. */
+export function editInList(ledger: Ledger, id: string, changes: Partial<NewTask>): Promise<Task> {
+  return changeList(ledger, (draft) => {
+    const { task, record } = requireEntry(draft.entries, id);
+    const needed = changes.dependsOn?.map((other) => requireEntry(draft.entries, other).task);
+    // The record must find its task again, however much the title changes.
+    record.title = changes.title ?? record.title;
+    record.edited_at = new Date().toISOString();
+    if (changes.verify) record.added_verify = undefined;
+    draft.editList((list, idOf) => updateTask(list, idOf(task), { ...changes, dependsOn: needed?.map(idOf) }));
+    return requireEntry(draft.entries, task.id).task;
   });
 }
 

@@ -1,6 +1,9 @@
-import type { Failure } from "@ralph/core/state/schema";
+import type { Entry } from "@ralph/core/state/entries";
+import type { Work } from "@ralph/core/state/lane";
+import type { Ledger } from "@ralph/core/state/ledger";
 import { listSome } from "@ralph/core/system/text";
-import type { Task, TaskList } from "@ralph/core/task-list/task";
+import type { TaskList } from "@ralph/core/task-list/task";
+import { DEFAULT_TEMPLATE } from "../git/commit-style.ts";
 import type { Project } from "../project.ts";
 import type { Settings } from "../settings.ts";
 import * as context from "./project-context.ts";
@@ -18,53 +21,90 @@ export interface PromptSources extends Project {
   redGates: ReadonlyMap<string, string>;
 }
 
-interface Assignment {
-  task: Task;
+export interface Assignment {
+  entry: Entry;
+  ledger: Pick<Ledger, "read">;
   /** The list as the agent finds it; null where the user's prompt is the task. */
-  list: Pick<TaskList, "file" | "format"> | null;
+  listFile: string | null;
   directions: Directions;
-  failure: Failure | undefined;
-  /** The task was done, and is back because it broke a check. */
-  isRepair?: boolean;
-  /** Files that earlier iterations on this task have changed. */
-  changes: readonly string[];
+  /** What earlier iterations on this task have left. */
+  work: Pick<Work, "lastChanges" | "handoff" | "misfits"> | null;
+  /** The red gates that do not count against this task. */
+  excusedGates: readonly string[];
 }
 
 const REPAIR =
-  "Its work is committed, but a check that passed before it now fails. Make that check pass again, and keep what the task is for. If the task is meant to replace the behaviour that the check looks for, change nothing and say so. Ralph checks again as soon as you finish.";
+  "Its work is committed, but a check that passed before it now fails. Make that check pass again, and keep what the task is for. If the task is meant to replace the behaviour that the check looks for, change nothing and say so. Either way, Ralph checks again as soon as you finish.";
 
 /** What changes least comes first, so that providers can serve the start from their cache. */
-export function buildPrompt(
-  sources: PromptSources,
-  { task, list, directions, failure, isRepair, changes }: Assignment,
-): string {
+export function buildPrompt(sources: PromptSources, assignment: Assignment): string {
+  const { entry, ledger, listFile, directions, work, excusedGates } = assignment;
+  const { task, record } = entry;
+  const { list, state } = ledger.read();
+  const { failure, answers = [] } = record;
   const { max_task_chars, max_failure_chars } = sources.config.prompt;
   const otherRedGates = [...sources.redGates].filter(([command]) => command !== failure?.check);
   const outputBudget = Math.floor(max_failure_chars / (otherRedGates.length + (failure ? 1 : 0) || 1));
   const output = (text: string): string => fenced(faultWithin(text, outputBudget));
-  const red = otherRedGates.map(([gate, text]) => `\`${gate}\` must pass before the run can finish.\n${output(text)}`);
-  const earlierWork = `Earlier iterations on this task changed ${listSome(changes, 20)}. Carry on from there.`;
-  const setback = failure ? [`The last attempt was not accepted: ${failure.reason}`, output(failure.output)] : [];
+  const duty = (gate: string): string =>
+    excusedGates.includes(gate)
+      ? "This task does not have to fix that, unless it says so itself, but must add no failure."
+      : "This task has to fix that, and is not accepted until it passes.";
+  const red = otherRedGates.map(
+    ([gate, text]) => `\`${gate}\` fails without your work. ${duty(gate)}\n${output(text)}`,
+  );
+  const setback = failure?.isQuestion
+    ? []
+    : failure
+      ? [`The last attempt was not accepted: ${failure.reason}`, output(failure.output)]
+      : [];
+  const replies = answers.map(
+    ({ question, answer }) => `${question && `It was blocked: ${question}\n`}The user says: ${answer}`,
+  );
+  const progress = context.recentProgress(sources);
+
   const parts = [
     sources.settings.prompts.build.trim(),
-    section("How this loop works", rules(sources, list)),
+    section("How this loop works", rules(sources, list && listFile ? { format: list.format, file: listFile } : null)),
+    section("Your last message", closingRules(sources, list !== null)),
     sources.prompt === null ? "" : `## Your task\n\n${sources.prompt}`,
     context.projectNotes(sources),
     context.specs(sources),
     section("Known constraints in this project", bullets(sources.promptNotes ?? [])),
+    list ? context.background(sources, list, task, state.plans?.[record.plan ?? ""]) : "",
     context.guidance(directions),
     context.memories(sources),
     context.feedback(sources, directions),
     section("Gates that already fail", joinParts(red)),
-    context.recentProgress(sources),
+    progress,
     list ? section("Your task", within(describeTask(task), max_task_chars, "start", list.file)) : "",
-    section("Work already in the tree", changes.length > 0 ? earlierWork : ""),
-    section("This task was sent back", isRepair ? REPAIR : ""),
+    section("Answers from the user", within(joinParts(replies), max_task_chars, "end")),
+    section("Work already in the tree", work ? earlierWork(work, progress) : ""),
+    section("This task was sent back", record.broke ? REPAIR : ""),
     section("What went wrong last time", joinParts(setback)),
     // An agent that echoes its prompt must never end on the promise.
-    list ? `Do this one task now. It starts at line ${task.line} of ${list.file}.` : "Carry on with the task now.",
+    list ? `Do this one task now. It starts at line ${task.line} of ${listFile}.` : "Carry on with the task now.",
   ];
   return `${joinParts(parts)}\n`;
+}
+
+function earlierWork(
+  { lastChanges, handoff = "", misfits }: NonNullable<Assignment["work"]>,
+  progress: string,
+): string {
+  const isInProgress = (handoff.match(/\S.*\S/g) ?? []).every((line) => progress.includes(line));
+  return joinParts([
+    lastChanges.length > 0
+      ? `Earlier iterations on this task changed ${listSome(lastChanges, 20)}. Carry on from there.`
+      : "",
+    misfits?.conflicts.length
+      ? `That work was set aside, and conflicted with later changes in ${listSome(misfits.conflicts, 20)}. Keep both sides, and leave no conflict marker.`
+      : "",
+    misfits?.leftOut.length
+      ? `Its changes to ${listSome(misfits.leftOut, 20)} no longer fitted, and are only on the branch ${misfits.branch}. Make them again; for a lock file, run the package manager.`
+      : "",
+    isInProgress ? "" : `The last one said:\n${fenced(handoff)}`,
+  ]);
 }
 
 const HOW_TO_TICK = {
@@ -73,13 +113,12 @@ const HOW_TO_TICK = {
   yaml: "set its `completed` to true",
 };
 
-function rules({ config, settings }: PromptSources, list: Assignment["list"]): string {
+function rules({ config, settings }: PromptSources, list: Pick<TaskList, "file" | "format"> | null): string {
   const { commands } = config.gates;
   const claim = list
-    ? `When the task is finished, and only then, tick it in ${list.file}: ${HOW_TO_TICK[list.format]}. Tick no other task, remove none, and leave the Verify lines alone. You may add tasks that you find missing.`
-    : `When all of it is finished, and only then, end your reply with ${config.loop.completion_promise} on a line of its own.`;
+    ? `When the task is finished, and only then, claim it by ticking it in ${list.file}: ${HOW_TO_TICK[list.format]}. Tick no other task, remove none, and leave the Verify lines alone. You may add tasks that you find missing.`
+    : `When all of it is finished, and only then, claim it by ending your last message with ${config.loop.completion_promise} on a line of its own.`;
   return bullets([
-    "You start with no memory of earlier iterations, and nobody is there to answer questions.",
     claim,
     commands.length > 0
       ? `Ralph then runs ${commands.map((command) => `\`${command}\``).join(", ")} itself, and believes only the result.`
@@ -90,10 +129,20 @@ function rules({ config, settings }: PromptSources, list: Assignment["list"]): s
     ...(config.proof.require === "proved"
       ? ["A test or a Verify command must fail without your change, and pass with it."]
       : []),
-    `If you get only part of the way, make no such claim: your changes are kept for the next iteration. Append what it needs to know to ${config.files.progress}.`,
-    "Stopping honestly is welcome. If it cannot be done, or a check seems wrong, make no claim and say why in your last message.",
-    `${config.git.auto_commit ? "Ralph commits the work. " : ""}Do not push or switch branches, and leave Ralph's other files in .ralph/ alone.`,
+    "If you get only part of the way, make no claim: your changes are kept for the next iteration.",
+    `${config.git.auto_commit ? "Ralph commits the work. " : ""}Do not push or switch branches, and edit no other file of Ralph's in .ralph/.`,
     ...(settings.permissions ? [`Changes are held to the rules in ${config.authorization.permissions_file}.`] : []),
-    "In your last message, after `**Evidence**:`, cite the `file:line` places and the commands that show the work is done.",
+  ]);
+}
+
+function closingRules({ config: { git } }: PromptSources, isList: boolean): string {
+  const wordsCommit = git.auto_commit && git.commit_message_template === DEFAULT_TEMPLATE;
+  return bullets([
+    "Later iterations read it. Say in a few lines what you changed, and what they should know. Put no secret in it.",
+    "After `**Evidence**:`, cite the `file:line` places and the commands that show the work is done.",
+    ...(wordsCommit
+      ? ["With a claim, add a line `COMMIT: <subject>` for its commit, in the style that `git log` shows."]
+      : []),
+    `Stopping honestly is welcome. If it cannot be done without a person (a secret is missing, the task contradicts itself, a check is wrong), make no claim, and let your last line be \`BLOCKED: <what you need, and why>\`. ${isList ? "The task then waits for an answer, with your work saved." : "The run then ends, with your work kept."}`,
   ]);
 }

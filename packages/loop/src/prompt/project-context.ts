@@ -1,11 +1,14 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { GUIDANCE_BYTES } from "@ralph/core/guidance/guidance";
 import { memoriesForPrompt } from "@ralph/core/memories/prompt";
+import { unlessMissing } from "@ralph/core/system/errno";
 import { pathsUnder } from "@ralph/core/system/files";
 import { listSome } from "@ralph/core/system/text";
+import { introductionFor } from "@ralph/core/task-list/introduction";
+import type { Task, TaskList } from "@ralph/core/task-list/task";
 import type { Project } from "../project.ts";
-import { bullets, fileWithin, joinParts, section, within } from "./sections.ts";
+import { bullets, fenced, fileWithin, joinParts, section, within } from "./sections.ts";
 import type { Directions } from "./steering.ts";
 
 const MESSAGES_BYTES = 3000;
@@ -37,6 +40,32 @@ export function specs({ workspace, config }: Project): string {
   const note =
     leftOut.length > 0 ? `[Cut: left out ${listSome(leftOut, 10)}. Read them if they bear on the work.]` : "";
   return section("Specifications", joinParts([...shown, note]));
+}
+
+/** What the list, and the plan that the task came from, say of the work as a whole. */
+export function background(
+  { config }: Project,
+  list: TaskList,
+  task: Task,
+  plan?: { goal: string; assumptions: string },
+): string {
+  const room = config.prompt.max_introduction_chars;
+  const half = Math.floor(room / 2);
+  const introduction = within(introductionFor(list, task), room, "start", list.file);
+  return joinParts([
+    section(`What ${list.file} says beside its tasks`, fenced(introduction)),
+    section("The goal that this task was planned for", within(plan?.goal ?? "", half, "start")),
+    section("What the planner assumed", within(plan?.assumptions ?? "", half, "start")),
+  ]);
+}
+
+/** Null where all of the user's feedback fits. */
+export function feedbackTrouble({ workspace, config }: Project): string | null {
+  const [file, room] = [config.files.feedback, config.prompt.max_feedback_chars];
+  const size = unlessMissing(() => statSync(resolve(workspace.root, file), { throwIfNoEntry: false }))?.size ?? 0;
+  return size > room
+    ? `${file} is too large: prompts get only its last ${room} bytes. Shorten it, or raise max_feedback_chars under [prompt].`
+    : null;
 }
 
 export function memories({ workspace, config }: Project): string {

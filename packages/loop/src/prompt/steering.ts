@@ -18,6 +18,8 @@ export class Steering {
   readonly #runEventsFile: string | null;
   readonly #followers = new Map<string, ReturnType<typeof followEvents>>();
   readonly #messages = new Map<string, string>();
+  /** The keys of the messages that a prompt has held. */
+  readonly #sent = new Set<string>();
   #lists: Pick<Directions, "forbidden" | "encouraged"> = { forbidden: [], encouraged: [] };
   #lastProblem: string | null = null;
 
@@ -41,6 +43,17 @@ export class Steering {
   forget(eventsFile: string): void {
     this.read(eventsFile);
     this.#followers.delete(eventsFile);
+  }
+
+  noteSent(prompt: string): void {
+    for (const [key, message] of this.#messages)
+      if (prompt.includes(message.replaceAll("\r\n", "\n").trim())) this.#sent.add(key);
+  }
+
+  /** The messages that came too late for any prompt, or did not fit into one. */
+  unsent(): string[] {
+    if (this.#runEventsFile) this.read(this.#runEventsFile);
+    return [...this.#messages].flatMap(([key, message]) => (this.#sent.has(key) ? [] : message));
   }
 
   /** A guidance file that breaks mid-run leaves the last good lists in force. */

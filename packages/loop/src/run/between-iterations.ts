@@ -22,3 +22,8 @@ export async function maintainCheckout(run: Run, emit: Emit): Promise<boolean> {
   }
   return queue.process(emit);
 }
+
+/** After merges, so that the user finds the checkout's installed packages in step with its lock files. */
+export async function installInCheckout(run: Run): Promise<void> {
+  if (mayTouchCheckout(run) && !run.lifetime.signal.aborted) await openInPlace(run).place.prepare();
+}

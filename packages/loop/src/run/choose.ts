@@ -1,7 +1,7 @@
 import type { Entry } from "@ralph/core/state/entries";
 import { isOwned } from "@ralph/core/state/journal";
 import { IN_PLACE, type LaneRecord as Lane, passedKeys, type Source, sourceKey, workOf } from "@ralph/core/state/lane";
-import { readyTasks } from "@ralph/core/task-list/select";
+import { checkpointsHolding, readyTasks } from "@ralph/core/task-list/select";
 import type { Task } from "@ralph/core/task-list/task";
 
 export type Choice =
@@ -72,8 +72,8 @@ function wantedEntries({ taskId }: Chooser, entries: readonly Entry[], { all }: 
   const entryOf = new Map(entries.map((entry) => [asSeenHere(entry), entry]));
   const ready = readyTasks([...entryOf.keys()]).flatMap((task) => entryOf.get(task) ?? []);
   if (taskId) return ready.filter(({ task }) => task.id === taskId && !task.checkpoint);
-  const checkpointAt = ready.findIndex(({ task }) => task.checkpoint);
-  return checkpointAt < 0 ? ready : ready.slice(0, checkpointAt);
+  const held = new Set([...checkpointsHolding([...entryOf.keys()]).keys()].map((task) => entryOf.get(task)));
+  return ready.filter((entry) => !entry.task.checkpoint && !held.has(entry));
 }
 
 function withoutTaken(wanted: Entry[], entries: readonly Entry[], { all, active, abandoned }: Neighbours): Entry[] {

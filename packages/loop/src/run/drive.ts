@@ -1,11 +1,14 @@
 import { basename } from "node:path";
 import { heldFiles } from "@ralph/core/state/held-settings";
 import { NOTHING_SPENT } from "@ralph/core/state/schema";
+import { oneLine } from "@ralph/core/system/text";
 import { type ListStatus, listStatus } from "@ralph/core/task-list/suggest";
 import type { Ending } from "../exec/lifetime.ts";
 import { watchGateWrites } from "../git/gate-writes.ts";
 import { progressIn } from "../tasks/progress.ts";
+import { remark } from "../tasks/remarks.ts";
 import { type Workplace, withLog } from "../workplace/workplace.ts";
+import { installInCheckout } from "./between-iterations.ts";
 import { concludeRun, exitCodeOf, isCutShort, isFinished } from "./ending.ts";
 import { FinalCheck } from "./final-check/final-check.ts";
 import { describeLimits } from "./limits.ts";
@@ -13,6 +16,7 @@ import type { RunRequest } from "./request.ts";
 import { pruneAttempts } from "./retention.ts";
 import type { Run, Scope } from "./run.ts";
 import { startRun } from "./start.ts";
+import { awaitWork } from "./watch.ts";
 import { workThroughTasks } from "./worker.ts";
 
 export interface RunSummary extends Ending {
@@ -25,6 +29,8 @@ export interface RunSummary extends Ending {
   iterations: number;
   /** Config, prompt and permission files whose edits wait for a person to accept them. */
   editedSettings: string[];
+  /** Warnings that are worth repeating. */
+  notes: string[];
 }
 
 /** Takes an open run from its first gate to its summary. */
@@ -50,13 +56,15 @@ export async function driveRun(run: Run, request: RunRequest, placement: Scope["
   const finalCheck = new FinalCheck(run, base.place, scope.branch, ledger.read().state.last_run?.unchecked_since ?? "");
   const endsWithCheck = (): boolean =>
     config.proof.clean_checkout && config.git.auto_commit && !request.step && !isCutShort(lifetime);
+  const staysUp = request.watch && source.kind === "list";
   let gatesRan = false;
   try {
     gatesRan = await runGates(run, base.place, "start");
     do {
       await workThroughTasks(run, scope, base);
       await run.queue.process(loop.emit, { retry: "now" });
-    } while (endsWithCheck() && (await finalCheck.run()));
+      await installInCheckout(run);
+    } while ((endsWithCheck() && (await finalCheck.run())) || (staysUp && (await awaitWork(run, base))));
     // The task that turned a gate green may have been another loop's, or the last one may have been ticked by hand.
     if (isFinished(run, request) && !request.step && gates.red.size > 0 && limits.iterations > 0)
       gatesRan = await runGates(run, base.place, "end");
@@ -64,11 +72,12 @@ export async function driveRun(run: Run, request: RunRequest, placement: Scope["
     lifetime.fail(error);
   }
   await base.place.leave().catch(lifetime.fail);
+  await reportUnsentGuidance(run).catch(lifetime.fail);
 
   const ending = concludeRun(run, request, { gatesRan: gatesRan && finalCheck.isComplete, broken: finalCheck.verdict });
   lifetime.ending = ending;
   // After an error, such as a full disk, the end must still be told.
-  await recordEnding(run, ending, finalCheck.notes).catch((thrown) => {
+  await recordEnding(run, ending).catch((thrown) => {
     if (ending.reason !== "error") throw thrown;
   });
   const status = listStatus(ledger, config);
@@ -76,7 +85,8 @@ export async function driveRun(run: Run, request: RunRequest, placement: Scope["
   const { reason, message } = ending;
   loop.emit({ type: "run_ended", reason, message, progress: status.progress, ...totals });
   const editedSettings = heldFiles(workspace);
-  return { ...ending, ...totals, loopId: loop.id, status, iterations: limits.iterations, editedSettings };
+  const notes = ledger.read().state.last_run?.notes ?? [];
+  return { ...ending, ...totals, loopId: loop.id, status, iterations: limits.iterations, editedSettings, notes };
 }
 
 /** Runs every gate on the branch as it stands. False where a stop came first, so that nothing is known. */
@@ -89,17 +99,20 @@ async function runGates({ config, gates, lifetime }: Run, place: Workplace, logN
   return !lifetime.signal.aborted;
 }
 
-async function recordEnding(
-  { config, loop, ledger, guards }: Run,
-  { reason, message }: Ending,
-  notes: string[],
-): Promise<void> {
+async function reportUnsentGuidance({ config, ledger, loop, steering }: Run): Promise<void> {
+  for (const message of steering.unsent()) {
+    const text = `This guidance reached no prompt: "${oneLine(message, 300)}". For the next run, put it in ${config.files.feedback}.`;
+    await remark({ ledger, emit: loop.emit }, text);
+  }
+}
+
+async function recordEnding({ config, loop, ledger, guards }: Run, { reason, message }: Ending): Promise<void> {
   guards.backups.sync();
   await ledger.update((draft) => {
     const { state, entries } = draft;
     state.edited_settings = heldFiles(ledger.workspace);
     if (state.last_run?.loop_id === loop.id)
-      Object.assign(state.last_run, { ended: new Date().toISOString(), reason, message, final_check: notes });
+      Object.assign(state.last_run, { ended: new Date().toISOString(), reason, message });
     if (entries.every(({ task }) => task.status === "done")) draft.spent = NOTHING_SPENT;
   });
   pruneAttempts(config, ledger);

@@ -37,14 +37,13 @@ export function previewRun(request: RunRequest): Preview {
   const entry = source.kind === "prompt" ? entries[0] : choice.kind === "task" ? choice.entry : undefined;
   const sources = { ...request, prompt, settings: readSettings(request), redGates: new Map<string, string>() };
   const directions = new Steering(workspace.projectRoot).directions();
-  const changes = workOf(own)?.lastChanges ?? [];
   const assignment = entry && {
-    task: entry.task,
-    list,
+    entry,
+    ledger,
+    listFile: list?.file ?? null,
     directions,
-    failure: entry.record.failure,
-    isRepair: entry.record.broke !== undefined,
-    changes,
+    work: workOf(own),
+    excusedGates: [],
   };
   return {
     task: entry?.task ?? null,

@@ -3,7 +3,7 @@ import type { Entry } from "@ralph/core/state/entries";
 import { lanesOf } from "@ralph/core/state/journal";
 import type { Ledger } from "@ralph/core/state/ledger";
 import { count, listSome, oneLine, shellQuote } from "@ralph/core/system/text";
-import { readyTasks } from "@ralph/core/task-list/select";
+import { reachedCheckpoints } from "@ralph/core/task-list/select";
 import { type Suggest, suggestFor } from "@ralph/core/task-list/suggest";
 import type { Ending, Lifetime } from "../exec/lifetime.ts";
 import type { RunRequest } from "./request.ts";
@@ -66,7 +66,7 @@ export function concludeRun(
     return { reason: "red_gate", message, hint: 'Add a task that fixes it: ralph task add --title "…"' };
   }
   if (ending?.message) return { ...ending, hint: ending.hint || hint };
-  return mergeEnding(ledger) ?? taskEnding(ledger, suggest, hint);
+  return whatWaits(ledger, suggest, hint);
 }
 
 /** The command that takes up the same job. */
@@ -86,6 +86,10 @@ function completion(facts: Facts, asked: Asked): string {
     : `Task ${askedFor(facts, asked)[0]?.task.id} is done`;
 }
 
+/** Why no task can be taken, though some are not done. `again` is the command that carries on, if one is needed. */
+export const whatWaits = (ledger: Ledger, suggest: Suggest, again = ""): Ending =>
+  mergeEnding(ledger) ?? taskEnding(ledger, suggest, again);
+
 function mergeEnding({ workspace, source }: Ledger): Ending | null {
   const unmerged = lanesOf(workspace, source).flatMap(({ id, worktree }) =>
     worktree?.queue ? { id, ...worktree.queue } : [],
@@ -102,16 +106,20 @@ function mergeEnding({ workspace, source }: Ledger): Ending | null {
 }
 
 function taskEnding(ledger: Ledger, suggest: Suggest, again: string): Ending {
-  const tasks = ledger.read().entries.map((entry) => entry.task);
-  const checkpoint = readyTasks(tasks).find((task) => task.checkpoint);
+  const { entries } = ledger.read();
+  const [checkpoint] = reachedCheckpoints(entries.map((entry) => entry.task));
   if (checkpoint) {
-    const hint = `When it is settled: ${suggest(`task done ${shellQuote(checkpoint.id)}`)} && ${again}`;
+    const hint = `When it is settled: ${suggest(`task done ${shellQuote(checkpoint.id)}`)}${again && ` && ${again}`}`;
     return { reason: "checkpoint", message: `Waiting for you at "${oneLine(checkpoint.title)}"`, hint };
   }
-  const blocked = tasks.filter((task) => task.status === "blocked");
-  if (blocked[0]) {
-    const hint = suggest(`unblock ${shellQuote(blocked[0].id)}`);
-    return { reason: "blocked", message: `${count(blocked.length, "task is", "tasks are")} blocked`, hint };
+  const blocked = entries.filter(({ task }) => task.status === "blocked");
+  const asking = blocked.filter(({ record }) => record.failure?.isQuestion);
+  const first = asking[0] ?? blocked[0];
+  if (first) {
+    const id = shellQuote(first.task.id);
+    const hint = suggest(asking[0] ? `answer ${id} "…"` : `unblock ${id}`);
+    const questions = asking[0] ? `, with ${count(asking.length, "question")} for you` : "";
+    return { reason: "blocked", message: `${count(blocked.length, "task is", "tasks are")} blocked${questions}`, hint };
   }
   const hint = "See ralph loops, or finish it with ralph run.";
   return { reason: "blocked", message: "The open tasks are held by unfinished work elsewhere", hint };

@@ -18,6 +18,7 @@ export function describeLimits(loop: Config["loop"]): string[] {
 /** Counts a run's iterations, and tells when it has had too many or is getting nowhere. */
 export class Limits {
   readonly #loop: Config["loop"];
+  readonly #isPrompt: boolean;
   #idleStreak = 0;
   #lastBlockingCheck: string | undefined;
   /** Those that have begun, less those that were given back. */
@@ -25,19 +26,24 @@ export class Limits {
   /** The key of the task that the last one was about. */
   lastTask: string | null = null;
 
-  constructor(loop: Config["loop"]) {
+  constructor(loop: Config["loop"], { isPrompt = false } = {}) {
     this.#loop = loop;
+    this.#isPrompt = isPrompt;
   }
 
   /** An iteration that was cut short is given back. Gives the reason to end the run, if this is one. */
   noteIteration(key: string, verdict: Verdict): Ending | null {
     if (verdict.outcome === "cut_short") this.iterations--;
-    else this.#idleStreak = verdict.progressed || verdict.committed ? 0 : this.#idleStreak + 1;
+    else if (verdict.outcome !== "asked")
+      this.#idleStreak = verdict.progressed || verdict.committed ? 0 : this.#idleStreak + 1;
     this.lastTask = key;
     return this.noteTaskEnd(verdict);
   }
 
-  noteTaskEnd({ committed, blockedBy }: Verdict): Ending | null {
+  noteTaskEnd({ outcome, failure, committed, blockedBy }: Verdict): Ending | null {
+    // A prompt is the run's only task, and cannot be set aside.
+    if (outcome === "asked" && this.#isPrompt)
+      return { reason: "blocked", message: `The agent asks: ${failure?.reason}` };
     if (!committed && !blockedBy) return null;
     const check = blockedBy?.check;
     const repeated = check !== undefined && check === this.#lastBlockingCheck;

@@ -1,4 +1,5 @@
 // The one place that knows which workplace goes with which delivery.
+
 import { sourceKey } from "@ralph/core/state/lane";
 import { Ledger } from "@ralph/core/state/ledger";
 import { type Delivery, directDelivery } from "../delivery/delivery.ts";
@@ -10,6 +11,7 @@ import { recoverIteration } from "../iteration/recover.ts";
 import { Lane } from "../journal/lane.ts";
 import type { WorktreeLane } from "../journal/worktree-lane.ts";
 import { inPlace } from "../workplace/in-place.ts";
+import { noFilesOutsideGit } from "../workplace/users-files.ts";
 import type { Launcher, OpenLane, Workplace } from "../workplace/workplace.ts";
 import { inWorktree, type Worktree } from "../workplace/worktree.ts";
 import type { AnnouncedLoop } from "./listeners/announce.ts";
@@ -25,7 +27,7 @@ export interface ActiveLane<Place extends Workplace = Workplace> {
 
 export function openInPlace(
   run: Run,
-  { lane = Lane.inPlace(run.workspace, run.source), emit = run.loop.emit, usersFiles = new Set<string>() } = {},
+  { lane = Lane.inPlace(run.workspace, run.source), emit = run.loop.emit, usersFiles = noFilesOutsideGit() } = {},
 ): ActiveLane {
   const place = inPlace(openLane(run, lane, emit), run.guards, launcherOf(run, run.loop), usersFiles);
   return { place, delivery: directDelivery(place, run.gates), loop: run.loop };
@@ -44,8 +46,8 @@ function openLane<L extends Lane>(run: Run, lane: L, emit: Emit): OpenLane<L> {
   return { workspace, config, lane, ledger, emit, checkout: new Checkout(lane.dir, own, run.copies) };
 }
 
-function launcherOf({ exec, lifetime, envForCopy }: Run, { id, presence }: AnnouncedLoop): Launcher {
-  return { exec, signal: lifetime.signal, loopId: id, eventsFile: presence.eventsFile, envForCopy };
+function launcherOf({ exec, lifetime, envForCopy, commitStyle }: Run, { id, presence }: AnnouncedLoop): Launcher {
+  return { exec, signal: lifetime.signal, loopId: id, eventsFile: presence.eventsFile, envForCopy, commitStyle };
 }
 
 /** Closes what a crash left open in the lane. A task that this blocks counts as it would have then. */

@@ -9,6 +9,7 @@ import { resumeLanding } from "../delivery/land.ts";
 import { warn } from "../events.ts";
 import { requireCommittable } from "../git/preflight.ts";
 import { commitOf } from "../git/refs.ts";
+import { unmarkBare } from "../git/repair.ts";
 import { clearStaleLocks } from "../git/stale-locks.ts";
 import { readStatus } from "../git/status.ts";
 import { branchRef, relinkWorktree } from "../git/worktree.ts";
@@ -25,6 +26,7 @@ import type { Run } from "./run.ts";
 /** Puts in order what earlier runs left in the checkout and its worktrees. Gives the branch that work goes to. */
 export async function recoverProject(run: Run): Promise<string> {
   const { workspace } = run;
+  await unmarkBare(workspace, run.loop.emit);
   if (run.primary) {
     const active = openInPlace(run);
     await recoverLane(run, active);

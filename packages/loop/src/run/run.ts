@@ -8,6 +8,7 @@ import type { MergeQueue } from "../delivery/queue.ts";
 import type { Listener } from "../events.ts";
 import type { Executor } from "../exec/executor.ts";
 import type { Lifetime } from "../exec/lifetime.ts";
+import type { CommitStyle } from "../git/commit-style.ts";
 import type { FileCopies } from "../git/file-copies.ts";
 import type { Project } from "../project.ts";
 import type { PromptSources } from "../prompt/build-prompt.ts";
@@ -31,6 +32,7 @@ export interface Run extends Project {
   budget: Budget;
   exec: Executor;
   envForCopy: Launcher["envForCopy"];
+  commitStyle: CommitStyle;
   agents: Agents;
   gates: Gates;
   checks: CheckPipeline;

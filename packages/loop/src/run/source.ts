@@ -33,7 +33,7 @@ export function chooseJob(request: RunRequest): Job {
   if (file) {
     const source: Source = { kind: "list", file };
     const list = listIsGuarded(workspace, source) ? null : readTaskList(root, file);
-    if (list?.tasks.length !== 0) return { source, prompt: null };
+    if (list?.tasks.length !== 0 || request.watch) return { source, prompt: null };
     emptyList = noTasksError(list);
     if (listFile) throw emptyList;
   }

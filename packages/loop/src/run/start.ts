@@ -11,6 +11,7 @@ import { differingPaths, readStatus, untrackedIn } from "../git/status.ts";
 import { Lane } from "../journal/lane.ts";
 import { WorktreeLane } from "../journal/worktree-lane.ts";
 import { requireWorkable } from "../tasks/entries.ts";
+import { handMadeIgnoredFiles, noFilesOutsideGit } from "../workplace/users-files.ts";
 import { catchUp } from "../workplace/work.ts";
 import { type ActiveLane, openInPlace, openWorktree } from "./open-lane.ts";
 import { recoverProject } from "./recover-project.ts";
@@ -36,7 +37,9 @@ export async function startRun(
   const scope = { placement, taskId, branch: await recoverProject(run) };
   if (taskId) requireWorkable(ledger.read().entries, taskId);
   if (placement !== "in-place") await requireRoomForBranches(workspace.root);
-  const base = run.primary ? await startInCheckout(run, scope) : startInWorktree(run, scope);
+  const base = run.primary
+    ? await startInCheckout(run, scope)
+    : await ledger.exclusively(() => startInWorktree(run, scope));
   run.busyLanes.add(base.place.lane.id);
 
   await ledger.update((draft) => {
@@ -51,6 +54,7 @@ export async function startRun(
       loop_id: run.loop.id,
       started,
       unchecked_since: cutOff?.unchecked_since ?? cutOff?.started ?? started,
+      notes: cutOff?.notes,
     };
   });
   return { scope, base };
@@ -68,7 +72,7 @@ async function register({ workspace, config, loop: { emit } }: Run, home: string
 async function startInCheckout(run: Run, { placement }: Scope): Promise<ActiveLane> {
   const lane = Lane.inPlace(run.workspace, run.source);
   lane.switchTo(run.source);
-  const usersFiles = new Set<string>();
+  const usersFiles = noFilesOutsideGit();
   const base = openInPlace(run, { lane, usersFiles });
   const { checkout } = base.place;
   const { work } = lane;
@@ -85,7 +89,9 @@ async function startInCheckout(run: Run, { placement }: Scope): Promise<ActiveLa
     const expected = [...unfinished, ...dirtyBefore, ...usersOwn, ...writtenByGates(base.place, status)];
     requireCleanTree(status, checkout.own, expected);
   }
-  for (const path of untrackedIn(status)) if (!unfinished.includes(path)) usersFiles.add(path);
+  for (const path of untrackedIn(status)) if (!unfinished.includes(path)) usersFiles.untracked.add(path);
+  for (const path of handMadeIgnoredFiles(checkout, work?.baseline.ignored ?? status.ignored))
+    usersFiles.ignored.add(path);
   return base;
 }
 

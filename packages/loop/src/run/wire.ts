@@ -11,9 +11,11 @@ import { checkPipeline } from "../checks/pipeline.ts";
 import { proofCheck } from "../checks/proof/proof.ts";
 import { repairCheck } from "../checks/repair.ts";
 import { steadinessCheck } from "../checks/steadiness.ts";
+import { unfitFilesCheck } from "../checks/unfit-files.ts";
 import { mergeLane } from "../delivery/merge.ts";
 import { MergeQueue } from "../delivery/queue.ts";
 import { Lifetime } from "../exec/lifetime.ts";
+import { CommitStyle } from "../git/commit-style.ts";
 import { FileCopies } from "../git/file-copies.ts";
 import type { Backups } from "../journal/backups.ts";
 import { mayTouchCheckout } from "../journal/locks.ts";
@@ -50,6 +52,7 @@ export function wireRun(request: RunRequest, job: Job & Pick<Run, "primary">, op
       repairCheck(config),
       steadinessCheck(config.proof),
       proofCheck(project, ledger),
+      unfitFilesCheck,
       requiredLevelCheck(config),
       judge,
       reviewer,
@@ -80,7 +83,8 @@ export function wireRun(request: RunRequest, job: Job & Pick<Run, "primary">, op
       pythonFolders ??= pythonSourceFolders(workspace.root, request.env);
       return pythonEnvFor(dir, pythonFolders, request.env);
     },
-    limits: new Limits(config.loop),
+    commitStyle: new CommitStyle(workspace.root, config.git.commit_message_template),
+    limits: new Limits(config.loop, { isPrompt: source.kind === "prompt" }),
     steering: new Steering(workspace.projectRoot, loop.presence.eventsFile),
     guards: { permissions, backups, presence: loop.presence },
     copies: new FileCopies(workspace),

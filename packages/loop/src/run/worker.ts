@@ -4,6 +4,7 @@ import { IN_PLACE, passedKeys } from "@ralph/core/state/lane";
 import { iterate } from "../iteration/iterate.ts";
 import { WorktreeLane } from "../journal/worktree-lane.ts";
 import { findEntry } from "../tasks/entries.ts";
+import { resumeSavedWork } from "../workplace/saved-work.ts";
 import { maintainCheckout } from "./between-iterations.ts";
 import { announce } from "./listeners/announce.ts";
 import { type ActiveLane, openWorktree, recoverLane } from "./open-lane.ts";
@@ -27,6 +28,9 @@ export async function workThroughTasks(run: Run, scope: Scope, base: ActiveLane)
   const pool = new WorkerPool();
   await work(run, { scope, pool, number: 0, base });
   if (scope.placement !== "parallel") return;
+  // The task goes on from this work in a worktree, beside the others.
+  const { work: unfinished } = base.place.lane;
+  if (unfinished && !run.lifetime.isEnding()) await base.place.setAside(unfinished, null);
   run.busyLanes.delete(IN_PLACE);
   const numbers = Array.from({ length: run.config.parallel.max_workers }, (_, index) => index + 1);
   // A failing worker ends the run, but the others first finish their iteration.
@@ -37,7 +41,7 @@ export async function workThroughTasks(run: Run, scope: Scope, base: ActiveLane)
 async function work(run: Run, { scope, pool, number, base }: WorkerSetup): Promise<void> {
   const { lifetime, queue } = run;
   const emit = run.loop.emitAs(number);
-  /** Before its workers start, a parallel run finishes the task that was left in the checkout, and no other. */
+  /** Before its workers start, a parallel run checks a claim that was left in the checkout, and does no more there. */
   const onlyFinishes = scope.placement === "parallel" && base !== null;
   let current = base;
   let toldOfWait = false;
@@ -45,7 +49,7 @@ async function work(run: Run, { scope, pool, number, base }: WorkerSetup): Promi
   let delivering: Promise<unknown> = Promise.resolve();
 
   try {
-    while (!lifetime.isEnding() && !(onlyFinishes && !base.place.lane.work)) {
+    while (!lifetime.isEnding() && !(onlyFinishes && base.place.lane.state.phase !== "claimed")) {
       if (lifetime.control.paused) {
         await lifetime.whileWaiting(() => sleep(PAUSED_POLL_MS));
         continue;
@@ -145,7 +149,11 @@ async function runIteration(run: Run, active: ActiveLane, { record: { key } }: E
   const { ledger, lifetime, limits, agents, checks, gates, prompts, steering, queue } = run;
   const { place, delivery } = active;
   const { lane, emit } = place;
-  if (await place.prepare()) await recoverLane(run, active);
+  if (await place.prepare()) {
+    await recoverLane(run, active);
+    const taken = lane.record.holds === key && findEntry(ledger, key);
+    if (taken && (await resumeSavedWork(place, taken))) await place.prepare();
+  }
   // Recovery may just have settled the task.
   const isWanted = (): boolean => lane.record.holds === key && findEntry(ledger, key)?.task.status === "open";
 

@@ -39,6 +39,10 @@ export function neverPassedGates(ledger: Ledger, gates: readonly string[]): stri
   return gates.filter((command) => !passed.includes(command));
 }
 
+/** Such gates count only against the last open task, since none is left to fix them. */
+export const excusedAsRed = (ledger: Ledger, gates: readonly string[], isLast: boolean): string[] =>
+  isLast ? [] : neverPassedGates(ledger, gates);
+
 /** Refuses a `--task-id` that cannot be worked on. */
 export function requireWorkable(entries: readonly Entry[], id: string): void {
   const tasks = entries.map((entry) => entry.task);

@@ -5,7 +5,7 @@ import type { Ledger } from "@ralph/core/state/ledger";
 import { proofOf } from "@ralph/core/state/proof";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { readBytes } from "@ralph/core/system/files";
-import { oneLine } from "@ralph/core/system/text";
+import { oneLine, plainText } from "@ralph/core/system/text";
 import { progressOf } from "@ralph/core/task-list/select";
 import type { Emit } from "../events.ts";
 import type { Project } from "../project.ts";
@@ -24,12 +24,15 @@ export function announceDone({ ledger, emit }: { ledger: Ledger; emit: Emit }, k
   }
 }
 
-/** Adds a line to the progress log. */
-export function appendProgress({ workspace, config }: Project, iteration: number, task: TaskRef, what: string): void {
+/** Adds to the progress log what became of a task, and below that the words that the next agent should read. */
+export function appendProgress({ workspace, config }: Project, task: TaskRef, what: string, words = ""): void {
   const path = resolve(workspace.root, config.files.progress);
   if (!existsSync(path)) writeAtomic(path, "");
   const end = readBytes(path, -2, 2).toString();
   const eol = end === "\r\n" ? end : "\n";
-  const line = `- [${new Date().toISOString().slice(0, 19)}Z] iteration ${iteration}, task ${task.id} (${oneLine(task.title, 80)}): ${oneLine(what, 300)}`;
-  appendFileSync(path, `${end === "" || end.endsWith("\n") ? "" : eol}${line}${eol}`);
+  const lines = [
+    `- Task ${oneLine(task.id)} (${oneLine(task.title, 80)}): ${oneLine(what, 300)}`,
+    ...(plainText(words).match(/.*\S/g) ?? []).map((line) => `  ${line}`),
+  ];
+  appendFileSync(path, `${end === "" || end.endsWith("\n") ? "" : eol}${lines.join(eol)}${eol}`);
 }

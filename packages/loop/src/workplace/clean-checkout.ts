@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { git } from "@ralph/core/system/git";
 import { withScratchFolder } from "@ralph/core/system/scratch";
+import { followSubmodules } from "@ralph/core/system/submodules";
 import type { ExecContext } from "../exec/executor.ts";
 import { runShellCommand } from "../exec/shell-command.ts";
 import { commonDirOf } from "../git/repair.ts";
@@ -26,6 +27,7 @@ export function withCleanCheckout<T>(
     const noHooks = ["-c", "core.hooksPath=/dev/null"];
     await git(folder, [...noHooks, "clone", "--quiet", "--shared", "--no-checkout", commonDirOf(workspace.root), dir]);
     await git(dir, [...noHooks, "checkout", "--quiet", "--force", "-B", branch, commit]);
+    await followSubmodules(dir, workspace);
     const env = { ...context.env, ...launcher.envForCopy(dir), PWD: dir, RALPH_WORKSPACE_ROOT: dir };
     const inside = { ...context, cwd: dir, env };
 

@@ -1,43 +1,40 @@
 import type { Work } from "@ralph/core/state/lane";
-import type { Failure } from "@ralph/core/state/schema";
 import { git } from "@ralph/core/system/git";
 import { oneLine } from "@ralph/core/system/text";
 import { gistOf } from "../exec/excerpt.ts";
 import type { ExecContext } from "../exec/executor.ts";
 import type { Checkout } from "../git/checkout.ts";
-import { commitTask, dropStrays, hasHook, type OwnFilesInCommit } from "../git/commit.ts";
+import { commitTask, dropStrays, type OwnFilesInCommit } from "../git/commit.ts";
 import type { Status } from "../git/status.ts";
 import { proofTrailers } from "../git/trailers.ts";
-import type { Approved, OpenLane } from "./workplace.ts";
+import type { Approved, HookRefusal, Workplace } from "./workplace.ts";
 
 /** Commits a claim with the project's hooks, which start through the executor like any of its code. */
 export async function commitClaim(
-  { config, checkout }: OpenLane,
+  { config, checkout, launcher: { commitStyle } }: Workplace,
   { work, survey, tree, tasks, proof, seal }: Approved,
   { exec, env, signal }: ExecContext,
   ownFiles: OwnFilesInCommit,
-): Promise<{ commit: string | null; status: Status } | { moved: string[] } | Failure> {
-  const [{ id, title }] = tasks;
+): Promise<{ commit: string | null; status: Status } | { moved: string[] } | HookRefusal> {
   const result = await commitTask(checkout, {
     ...ownFiles,
     baseline: work.baseline,
     survey,
-    subject: config.git.commit_message_template.replace(/\{(story_id|task_id|id|title)\}/g, (_, name) =>
-      oneLine(name === "title" ? title : id, 200),
-    ),
+    ...(await commitStyle.propose(tasks[0], work.subject)),
     trailers: [...tasks.map((task) => `Ralph-Task: ${oneLine(task.id)}`), seal, ...proofTrailers(proof)],
     seal,
     checked: config.proof.same_tree ? tree : null,
     amend: config.git.amend_if_needed,
     launch: { run: (command) => exec.run(command), env, signal, timeoutMs: config.gates.timeout_seconds * 1000 },
   });
-  if (result.ok) return { commit: result.status.head, status: result.status };
   if ("moved" in result) return { moved: result.moved };
-  const aside = (await hasHook(checkout.dir, "commit-msg"))
-    ? " (the message comes from [git] commit_message_template)"
-    : "";
-  const reason = `a commit hook refused the commit: ${oneLine(gistOf(result.hookOutput), 160)}${aside}`;
-  return { reason, output: result.hookOutput, check: "the commit hook" };
+  if (result.ok) {
+    await commitStyle.noteAccepted(tasks[0], result.subject);
+    return { commit: result.status.head, status: result.status };
+  }
+  const { hookOutput: output, isAboutMessage } = result;
+  const reason = `a commit hook refused the ${isAboutMessage ? "message" : "commit"}: ${oneLine(gistOf(output), 160)}`;
+  return { failure: { reason, output, check: "the commit hook" }, isAboutMessage };
 }
 
 /** The agent's commits stay for now, but without the user's files, and without those of Ralph's that are not wanted. */

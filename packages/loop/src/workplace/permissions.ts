@@ -76,7 +76,7 @@ export async function enforcePermissions(
   const visible = denied.filter((path) => !hidden.includes(path));
   const copies = visible.length > 0 ? [await saveWork(checkout.dir, visible, "denied")] : [];
   if (survey.head === baseline.head) await resetPaths(checkout.dir, baseline.head, visible);
-  else await dropFromCommits(checkout.dir, baseline.head, denied);
+  else await dropFromCommits(checkout.dir, baseline, denied);
   await checkout.restoreFiles(baseline, visible);
   for (const path of hidden) copies.push(...undoHidden(place, path, notes.get(path)));
   const kept = copies.length > 0 ? ` They are kept in ${listSome(copies)}.` : "";

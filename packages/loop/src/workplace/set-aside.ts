@@ -7,8 +7,9 @@ import { moveToBranch } from "../git/move-to-branch.ts";
 import { commitOf, freeBranchName, safeName } from "../git/refs.ts";
 import { readStatus } from "../git/status.ts";
 import { quoteTitles } from "../tasks/edits-in-words.ts";
-import { findEntry } from "../tasks/entries.ts";
+import { entryIn, findEntry } from "../tasks/entries.ts";
 import { appendProgress, progressIn } from "../tasks/progress.ts";
+import { noteMovedFiles } from "./follow-tree.ts";
 import { catchUp } from "./work.ts";
 import type { OpenLane } from "./workplace.ts";
 
@@ -20,6 +21,7 @@ export async function setAside(place: OpenLane, work: Work, failure: Failure | n
     await catchUp(checkout, work, await readStatus(checkout.dir));
     const id = findEntry(ledger, work.key)?.task.id ?? work.key;
     name = await freeBranchName(checkout.dir, `ralph/blocked/${safeName(id)}`);
+    noteMovedFiles(place.workspace, lane.id, work.lastChanges);
     lane.startBlocking(work, failure, name);
   }
   const { files, notes } = await moveToBranch(checkout, work.baseline, name, work.title);
@@ -30,10 +32,21 @@ export async function setAside(place: OpenLane, work: Work, failure: Failure | n
   if (entry && reason) {
     const task = { id: entry.task.id, title: entry.task.title };
     await ledger.update((draft) => markBlocked(draft, work.key, reason, branch));
-    const where = branch ? `, work on the branch ${branch}` : "";
-    appendProgress(place, lane.record.iteration, task, `blocked${where}; ${reason}`);
-    emit({ type: "task_blocked", task, reason, branch, files, progress: progressIn(ledger) });
+    appendProgress(place, task, `blocked, so none of its work is in the tree; ${reason}`);
+    emit({
+      type: "task_blocked",
+      task,
+      reason,
+      isQuestion: failure?.isQuestion,
+      branch,
+      files,
+      progress: progressIn(ledger),
+    });
   } else if (branch) {
+    await ledger.update(({ entries }) => {
+      const stillOpen = entryIn(entries, work.key);
+      if (stillOpen?.task.status === "open") stillOpen.record.resume_from = branch;
+    });
     inform(emit, `Moved the unfinished work on ${quoteTitles([work])} (${listSome(files)}) to the branch ${branch}.`);
   }
   lane.finishTask();

@@ -10,6 +10,7 @@ import type { Emit } from "../events.ts";
 import type { ExecContext, Executor } from "../exec/executor.ts";
 import { Recorder } from "../exec/recorder.ts";
 import type { Checkout, Survey } from "../git/checkout.ts";
+import type { CommitStyle } from "../git/commit-style.ts";
 import type { TreeWatch } from "../git/tree-watch.ts";
 import type { Backups } from "../journal/backups.ts";
 import type { Lane } from "../journal/lane.ts";
@@ -41,6 +42,7 @@ export interface Launcher {
   eventsFile: string;
   /** The variables that make checks in a copy of the project test that copy. */
   envForCopy(dir: string): NodeJS.ProcessEnv;
+  commitStyle: CommitStyle;
 }
 
 export interface Inspection {
@@ -65,6 +67,12 @@ export interface Approved {
   seal: string;
 }
 
+export interface HookRefusal {
+  failure: Failure;
+  /** The files passed, and every message that Ralph tried did not. */
+  isAboutMessage: boolean;
+}
+
 export type FoundCommit = Promise<{ commit: string | null; verified: boolean } | null>;
 
 /** Where a task is worked on: the checkout itself, or a worktree. */
@@ -83,7 +91,7 @@ export interface Workplace extends OpenLane {
   /** Gates that cannot be held against a task here. */
   excusedGates(): Promise<string[]>;
   /** The commit is null where the user has switched commits off. A hook can still refuse, or change files. */
-  commit(claim: Approved, context: ExecContext): Promise<{ commit: string | null } | { moved: string[] } | Failure>;
+  commit(claim: Approved, context: ExecContext): Promise<{ commit: string | null } | { moved: string[] } | HookRefusal>;
   /** Leaves no tick, and no file of the user's in the agent's commits, after an iteration that finished nothing. */
   withdrawClaim(work: Work): Promise<void>;
   /** Moves the work to a branch of its own, and frees the lane. With a `failure`, the task is blocked. */
@@ -109,6 +117,7 @@ export function contextFor(place: Launchable, recorder: Recorder, iteration: num
     RALPH_TASK_TITLE: task?.title.replaceAll("\0", "") ?? "",
     RALPH_TASK_FILE: place.taskFile ?? "",
     RALPH_ITERATION: String(iteration),
+    RALPH_WORKER_INDEX: String(place.lane.record.worktree?.index ?? 0),
     RALPH_LOOP_ID: loopId,
     RALPH_WORKSPACE_ROOT: cwd,
     RALPH_EVENTS_FILE: eventsFile,

@@ -2,6 +2,7 @@ import { RalphError } from "@ralph/core/errors";
 import type { Attempt, Work } from "@ralph/core/state/lane";
 import type { Task } from "@ralph/core/task-list/task";
 import { isAncestor } from "../git/refs.ts";
+import { unmarkBare } from "../git/repair.ts";
 import { readStatus, untrackedIn } from "../git/status.ts";
 import { relinkWorktree } from "../git/worktree.ts";
 import { recordQueued } from "../journal/merge-log.ts";
@@ -9,6 +10,7 @@ import type { WorktreeLane } from "../journal/worktree-lane.ts";
 import { findEntry } from "../tasks/entries.ts";
 import { commitClaim, tidyCommits } from "./commit.ts";
 import { findSealedCommit, sortOutLeftovers } from "./cut-off.ts";
+import { installIfDue } from "./follow-tree.ts";
 import { inspectCheckout } from "./inspect.ts";
 import { noteHiddenFiles } from "./permissions.ts";
 import { setAside } from "./set-aside.ts";
@@ -16,9 +18,9 @@ import type { Guards, Inspection, Launcher, OpenLane, Workplace } from "./workpl
 import { catchUpWithTarget } from "./worktree/catch-up.ts";
 import { endMerge } from "./worktree/end-merge.ts";
 import { goodTip } from "./worktree/good-tip.ts";
-import { isCheckedOut, prepareWorktree } from "./worktree/prepare.ts";
+import { isCheckedOut, prepareWorktree, setUp } from "./worktree/prepare.ts";
 import { removeIfUnused } from "./worktree/remove.ts";
-import { collectCopies, handOutCopies, listCopyIn } from "./worktree/shared-files.ts";
+import { collectCopies, handOutCopies, listCopyIn, removeLinksToCopies } from "./worktree/shared-files.ts";
 
 export type OpenWorktree = OpenLane<WorktreeLane>;
 
@@ -35,11 +37,14 @@ export function inWorktree(open: OpenWorktree, guards: Guards, launcher: Launche
     if (!(await prepareWorktree(place))) return false;
     await endMerge(open);
     if (!lane.work && !isNew) await catchUpWithTarget(place);
+    await installIfDue(place, () => setUp(place));
     checkout.remember(null);
     return true;
   }
 
   async function inspect(work: Work, attempt: Attempt): Promise<Inspection> {
+    await unmarkBare(workspace, open.emit);
+    removeLinksToCopies(open, attempt.startedMs);
     if (relinkWorktree(workspace.root, lane.dir)) return inspectCheckout({ ...open, guards }, work, attempt);
     const hint = "Run again: it is made anew from its branch.";
     throw new RalphError(`The worktree ${lane.dir} was removed during the iteration.`, { hint });
@@ -77,7 +82,8 @@ export function inWorktree(open: OpenWorktree, guards: Guards, launcher: Launche
     readMarks: () => collectCopies(open, taskInCopy),
     excusedGates,
     async commit(claim, context) {
-      const result = await commitClaim(open, claim, context, { isWanted: () => false, writtenSince: [] });
+      const result = await commitClaim(place, claim, context, { isWanted: () => false, writtenSince: [] });
+      await unmarkBare(workspace, open.emit);
       if ("status" in result) lane.note({ litter: untrackedIn(result.status) });
       return result;
     },

@@ -10,7 +10,7 @@ export const command = defineCommand({
 
   async run(args, context) {
     const loop = await findLoop(args, context);
-    if (loop.status !== "needs-review") {
+    if (loop.status !== "needs-review" && !loop.failureReason) {
       throw new RalphError(`Loop ${nameOf(loop)} has no failed merge to retry: its status is ${loop.status}.`, {
         hint: `To merge a branch for the first time: ralph loops merge ${oneLine(loop.id)}`,
       });

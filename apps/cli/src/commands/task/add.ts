@@ -1,7 +1,6 @@
 import { RalphError } from "@ralph/core/errors";
 import { sourceKey } from "@ralph/core/state/lane";
 import { oneLine } from "@ralph/core/system/text";
-import { parsePriority } from "@ralph/core/task-list/directives";
 import type { NewTask } from "@ralph/core/task-list/task";
 import { fillTemplate, listTemplates } from "@ralph/core/templates/templates";
 import { addToDraft, addToList, startList } from "@ralph/loop";
@@ -11,6 +10,7 @@ import { projectConfig } from "../../project/config.ts";
 import { withListFlags } from "../../project/ledger.ts";
 import { listLedger } from "../../project/list-access.ts";
 import { agentRole } from "../../project/people-only.ts";
+import { partsOf, TASK_FLAGS } from "../../project/task-flags.ts";
 import { repeatableFlag, textFlag, wantsJson, withJsonFlags } from "../../usage/flags.ts";
 import { freeText } from "../../usage/free-text.ts";
 import { taskCard, taskJson } from "../../views/task.ts";
@@ -19,12 +19,7 @@ const FLAGS = {
   title: textFlag("The title, or the template's {title}"),
   template: { ...textFlag("Start from this template"), alias: "t" },
   var: repeatableFlag("name=value, for the template"),
-  description: { ...textFlag("More about the task"), alias: "d" },
-  criterion: repeatableFlag("An acceptance criterion"),
-  verify: repeatableFlag("A command that must pass"),
-  "depends-on": repeatableFlag("Ids of tasks that come first"),
-  priority: textFlag("A number (lower goes first), high, medium or low"),
-  group: textFlag("Tasks of one group never run at the same time"),
+  ...TASK_FLAGS,
 } as const;
 
 type Flags = InferredOptionTypes<typeof FLAGS>;
@@ -61,29 +56,21 @@ function describeTask(root: string, flags: Flags): NewTask {
   if (flags.var && flags.template === undefined) {
     throw new RalphError("--var fills in a template, and none was named.", { hint: "Add --template <name>." });
   }
-  const start = flags.template === undefined ? { title: flags.title ?? "" } : fromTemplate(root, flags.template, flags);
+  const start: NewTask =
+    flags.template === undefined ? { title: flags.title ?? "" } : fromTemplate(root, flags.template, flags);
   if (start.title.trim() === "") {
     throw new RalphError("A task needs a title.", { hint: 'Say what is to be done: ralph task add "Export as CSV"' });
   }
-  const priority = flags.priority === undefined ? start.priority : parsePriority(flags.priority);
-  if (flags.priority !== undefined && priority === null) {
-    throw new RalphError(`"${oneLine(flags.priority)}" is no priority.`, {
-      hint: "Give a number, high, medium or low.",
-    });
-  }
-  const all = (own: string[] = [], more: string[] = []): string[] =>
-    [...own, ...more].map((text) => text.trim()).filter(Boolean);
+  const parts = partsOf(flags);
+  const all = (key: "criteria" | "verify" | "dependsOn"): string[] => [...(start[key] ?? []), ...(parts[key] ?? [])];
   return {
     title: start.title,
-    description: flags.description,
-    criteria: all(start.criteria, flags.criterion),
-    verify: all(start.verify, flags.verify),
-    dependsOn: all(
-      start.dependsOn,
-      flags["depends-on"]?.flatMap((ids) => ids.split(",")),
-    ),
-    priority,
-    group: flags.group ?? start.group,
+    description: parts.description,
+    criteria: all("criteria"),
+    verify: all("verify"),
+    dependsOn: all("dependsOn"),
+    priority: parts.priority ?? start.priority,
+    group: parts.group ?? start.group,
   };
 }
 

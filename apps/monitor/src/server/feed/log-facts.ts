@@ -176,7 +176,8 @@ export class LogFacts {
         this.isIterating = false;
         this.doing = null;
         this.#settledCostUsd = sumKnown(this.#settledCostUsd, event.costUsd);
-        if (["refused", "no_change", "crashed", "timed_out"].includes(event.outcome)) this.#setback = { text: says() };
+        if (["refused", "no_change", "asked", "crashed", "timed_out"].includes(event.outcome))
+          this.#setback = { text: says() };
         else if (event.outcome !== "cut_short" && !this.#setback?.command) this.#setback = null;
         break;
       case "task_done":

@@ -1,4 +1,4 @@
-import { appendLines, insertLines, removeLines, splice, startOfLine } from "../../source-text/splice.ts";
+import { appendLines, insertLines, lineEnding, removeLines, splice, startOfLine } from "../../source-text/splice.ts";
 import { parseDirective, spellPriority } from "../directives.ts";
 import type { Editor } from "../editor.ts";
 import type { NewTask } from "../task.ts";
@@ -20,14 +20,27 @@ export function markdownEditor(file: string, text: string): Editor {
       const { head, body } = itemAt(index);
       return splice(withoutLines(text, body), head, PLACEHOLDER);
     },
-    setDependencies(index, ids) {
+    setPart(index, part, values) {
       const item = itemAt(index);
-      const [first, ...others] = item.dependencyLines;
-      if (ids.length === 0) return withoutLines(text, item.dependencyLines);
-      const directive = `Depends on: ${ids.join(", ")}`;
+      const { head, body, mark, parts } = item;
+      if (part === "title")
+        return splice(text, { start: mark.end + 1, end: head.end }, ` ${singleLine(values.title ?? "")}`);
+      const old = body.filter((line) => parts.get(line) === part);
+      const [first, ...others] = old;
+      const lines = bodyLines({ title: "", [part]: values[part] });
+      const indent = first ? indentOf(text, first) : bodyIndent(text, item);
+      if (lines.length === 0) return withoutLines(text, old);
+      // Below a criterion, indented prose would read as more of it.
+      const after = part === "description" ? head : (body.at(-1) ?? head);
       if (!first)
-        return insertLines(text, (item.body.at(-1) ?? item.head).end, [`${bodyIndent(text, item)}- ${directive}`]);
-      return splice(withoutLines(text, others), first, (BULLET.exec(first.text)?.[0] ?? "") + directive);
+        return insertLines(
+          text,
+          after.end,
+          lines.map((line) => indent + line),
+        );
+      const bullet = part === "description" ? "" : (BULLET.exec(first.text)?.[0] ?? "");
+      const restyled = lines.map((line) => (lines.length === 1 || bullet ? line.replace(/^- /, bullet) : line));
+      return splice(withoutLines(text, others), first, restyled.join(lineEnding(text) + indent));
     },
   };
 }

@@ -1,6 +1,6 @@
 import type { Span } from "../../source-text/splice.ts";
-import { applyDirective, type DirectiveName, draftTask, parseDirective } from "../directives.ts";
-import type { Task, TaskStatus } from "../task.ts";
+import { applyDirective, type DirectiveName, draftTask, parseDirective, partOf } from "../directives.ts";
+import type { Part, Task, TaskStatus } from "../task.ts";
 import { type Line, scanLines } from "./lines.ts";
 import { headingLevel, tasksSection } from "./sections.ts";
 
@@ -12,8 +12,8 @@ export interface MarkdownItem {
   mark: Span;
   /** The lines indented below it. */
   body: Line[];
-  /** Those of them that name dependencies. */
-  dependencyLines: Line[];
+  /** Which part of the task each of them gives. */
+  parts: Map<Line, Part>;
 }
 
 export interface MarkdownList {
@@ -77,7 +77,7 @@ function startItem(text: string, head: Line, mark: string, task: Task): Markdown
   let start = text.indexOf("[", head.start) + 1;
   while (text[start - 2] === "\x1b") start = text.indexOf("[", start) + 1;
   task.status = statusOf(mark);
-  return { task, head, mark: { start, end: text.indexOf("]", start) }, body: [], dependencyLines: [] };
+  return { task, head, mark: { start, end: text.indexOf("]", start) }, body: [], parts: new Map() };
 }
 
 function statusOf(mark: string): TaskStatus {
@@ -85,7 +85,7 @@ function statusOf(mark: string): TaskStatus {
   return mark === "-" || mark === "!" ? "blocked" : "open";
 }
 
-function readBody({ task, body, dependencyLines }: MarkdownItem): void {
+function readBody({ task, body, parts }: MarkdownItem): void {
   const description: string[] = [];
   /** A directive with nothing after its colon takes the bullets or the fence below it. */
   let awaiting: { name: DirectiveName; indent: number } | null = null;
@@ -94,8 +94,10 @@ function readBody({ task, body, dependencyLines }: MarkdownItem): void {
   for (const line of body) {
     if (line.kind === "comment") continue;
     if (line.kind === "fence") {
-      if (awaiting?.name === "verify" && line.text.trim() !== "") task.verify.push(line.text.trim());
+      const isCommand = awaiting?.name === "verify" && line.text.trim() !== "";
+      if (isCommand) task.verify.push(line.text.trim());
       else description.push("```", line.text, "```");
+      parts.set(line, isCommand ? "verify" : "description");
       awaiting = null;
       continue;
     }
@@ -105,17 +107,21 @@ function readBody({ task, body, dependencyLines }: MarkdownItem): void {
     const own = parseDirective(text);
     const directive = own ?? (awaiting && { name: awaiting.name, value: text });
     if (own?.value === "") awaiting = { name: own.name, indent: bullet ? line.indent : line.indent - 1 };
-    if (directive?.name === "depends") dependencyLines.push(line);
+    const commandsBefore = task.verify.length;
 
     if (text === "" || (directive && applyDirective(task, directive))) {
+      if (directive) parts.set(line, partOf(directive));
       criterion = null;
     } else if (bullet || directive) {
       task.criteria.push(text);
+      parts.set(line, task.verify.length > commandsBefore ? "verify" : "criteria");
       criterion = line;
     } else if (criterion && line.indent > criterion.indent) {
       task.criteria[task.criteria.length - 1] += ` ${text}`;
+      parts.set(line, parts.get(criterion) ?? "criteria");
     } else {
       description.push(text);
+      parts.set(line, "description");
       criterion = null;
     }
   }

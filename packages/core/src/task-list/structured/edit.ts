@@ -9,10 +9,10 @@ import {
 import { appendLines, indentAt } from "../../source-text/splice.ts";
 import type { ListNode, MapNode } from "../../source-text/tree.ts";
 import { loadYaml } from "../../source-text/yaml.ts";
-import { parseDirective, spellPriority } from "../directives.ts";
+import { applyDirective, draftTask, parseDirective, partOf, spellPriority } from "../directives.ts";
 import type { Editor } from "../editor.ts";
 import { formatOf } from "../problems.ts";
-import type { NewTask, TaskStatus } from "../task.ts";
+import type { NewTask, Part, TaskStatus } from "../task.ts";
 import { type Field, fieldOf, readStructured, type StructuredList, statusOfWord, textOf, wordsOf } from "./read.ts";
 
 const OPPOSITES = [
@@ -92,23 +92,30 @@ export function structuredEditor(file: string, original: string): Editor {
     return numeric && /^[1-9]\d{0,14}$/.test(id) ? Number(id) : id;
   }
 
+  /** Each part of a task, with its usual key and the value to write. */
+  function fieldsFor(task: NewTask): Record<Part, [string, unknown]> {
+    const userStories = /^user/i.test(fieldOf(root, "tasks")?.key ?? "");
+    return {
+      title: ["title", task.title.trim()],
+      description: ["description", task.description || null],
+      criteria: [userStories ? "acceptanceCriteria" : "acceptance", task.criteria],
+      verify: ["verify", task.verify],
+      dependsOn: ["depends_on", task.dependsOn?.map(idValue)],
+      priority: ["priority", task.priority == null ? null : spellPriority(task.priority)],
+      group: ["group", task.group],
+    };
+  }
+
   function newItem(task: NewTask): Record<string, unknown> {
     const last = items.at(-1)?.node;
     const byStatus = fieldOf(last, "status") && !fieldOf(last, "done");
-    const userStories = /^user/i.test(fieldOf(root, "tasks")?.key ?? "");
-    const fields: [Field, string, unknown][] = [
-      ["id", "id", idValue(nextId(items))],
-      ["title", "title", task.title.trim()],
-      ["description", "description", task.description || null],
-      ["criteria", userStories ? "acceptanceCriteria" : "acceptance", task.criteria],
-      ["verify", "verify", task.verify],
-      ["dependsOn", "depends_on", task.dependsOn?.map(idValue)],
-      ["priority", "priority", task.priority == null ? null : spellPriority(task.priority)],
-      ["group", "group", task.group],
-      byStatus ? ["status", "status", wordFor("open")] : ["done", doneKey, false],
-    ];
-    const given = fields.filter(([, , value]) => (Array.isArray(value) ? value.length > 0 : value != null));
-    return Object.fromEntries(given.map(([field, usual, value]) => [keyFor(field, usual), value]));
+    const fields = Object.entries({
+      id: ["id", idValue(nextId(items))],
+      ...fieldsFor(task),
+      ...(byStatus ? { status: ["status", wordFor("open")] } : { done: [doneKey, false] }),
+    }) as [Field, [string, unknown]][];
+    const given = fields.filter(([, [, value]]) => (Array.isArray(value) ? value.length > 0 : value != null));
+    return Object.fromEntries(given.map(([field, [usual, value]]) => [keyFor(field, usual), value]));
   }
 
   return {
@@ -148,21 +155,36 @@ export function structuredEditor(file: string, original: string): Editor {
 
     remove: (index) => removeItem(text, read().container as ListNode, index),
 
-    setDependencies(index, ids) {
+    setPart(index, part, values) {
       const criteria = (): ListNode | undefined => {
         const value = fieldOf(nodeAt(index), "criteria")?.value;
         return value?.kind === "list" ? value : undefined;
       };
-      const isDependency =
-        criteria()?.items.map((item) => parseDirective(wordsOf(item, text))?.name === "depends") ?? [];
-      for (let position = isDependency.length - 1; position >= 0; position--) {
-        if (isDependency[position]) text = removeItem(text, criteria() as ListNode, position);
+      // A criterion can give another part, as in "Verify: npm test".
+      const written = criteria()?.items.map((item) => wordsOf(item, text)) ?? [];
+      const given = written.map((words) => partGivenBy(words));
+      for (let position = given.length - 1; position >= 0; position--) {
+        if (given[position] === part && part !== "criteria") text = removeItem(text, criteria() as ListNode, position);
       }
-      const source = `[${ids.map((id) => JSON.stringify(idValue(id))).join(", ")}]`;
-      if (ids.length > 0 || fieldOf(nodeAt(index), "dependsOn")) set(index, "dependsOn", "depends_on", source);
+      const kept = written.filter((_, position) => given[position] !== "criteria");
+      const [usualKey, value] = fieldsFor({
+        ...values,
+        title: values.title ?? "",
+        criteria: [...(values.criteria ?? []), ...kept],
+      })[part];
+      const source = Array.isArray(value)
+        ? `[${value.map((item) => JSON.stringify(item)).join(", ")}]`
+        : JSON.stringify(value);
+      if (value == null) unset(index, part);
+      else if (source !== "[]" || fieldOf(nodeAt(index), part)) set(index, part, usualKey, source);
       return text;
     },
   };
+}
+
+function partGivenBy(criterion: string): Part {
+  const [task, directive] = [draftTask("", "", 0), parseDirective(criterion)];
+  return directive && (applyDirective(task, directive) || task.verify.length > 0) ? partOf(directive) : "criteria";
 }
 
 /** Counts on in the list's own style: 7, US-007 or task-7. An id that a task still depends on is never used again. */

@@ -1,4 +1,5 @@
 // Checks of what a run needs before it starts: git, the config, the agents and the gates.
+
 import { AGENT_NAMES } from "@ralph/agents/events";
 import type { LoadedConfig } from "@ralph/core/config/load";
 import { readGuidance } from "@ralph/core/guidance/guidance";
@@ -8,10 +9,11 @@ import { lanes } from "@ralph/core/state/journal";
 import { attemptOf, IN_PLACE, type Source, workOf } from "@ralph/core/state/lane";
 import { formatDuration } from "@ralph/core/system/format";
 import { git, splitNul } from "@ralph/core/system/git";
+import { isMarkedBare } from "@ralph/core/system/git-dirs";
 import { requireRecentGit } from "@ralph/core/system/git-version";
 import { orRalphError } from "@ralph/core/system/problems";
 import type { ProcessOptions, ProcessResult } from "@ralph/core/system/run-process";
-import { listSome, oneLine } from "@ralph/core/system/text";
+import { listSome, oneLine, shellQuote } from "@ralph/core/system/text";
 import { listTemplates } from "@ralph/core/templates/templates";
 import { resolveAgent, resolveMainAgent } from "../../agent/resolve.ts";
 import { gistOf } from "../../exec/excerpt.ts";
@@ -20,7 +22,8 @@ import { OutputTail } from "../../exec/output-tail.ts";
 import { checkArgv } from "../../exec/shell-command.ts";
 import { ownFilesOf } from "../../git/own-files.ts";
 import { requireCleanTree, requireCommittable, requireGit } from "../../git/preflight.ts";
-import { readStatus, untrackedIn } from "../../git/status.ts";
+import { unmarkBare } from "../../git/repair.ts";
+import { isLinkedWorktree, readStatus, untrackedIn } from "../../git/status.ts";
 import type { Environment } from "../../project.ts";
 import { readSettings } from "../../settings.ts";
 import { busyProcess } from "../idle-checkout.ts";
@@ -38,7 +41,16 @@ export async function* checkGit(
   const { root } = workspace;
   const version = await requireRecentGit(root);
   requireGit(workspace);
+  if (isMarkedBare(workspace.projectRoot))
+    yield fixable("The checkout is marked bare (core.bare), so git refuses to work in it.", () =>
+      unmarkBare(workspace, () => {}),
+    );
   const status = await readStatus(root);
+  for (const { path } of status.nested.filter((inner) => isLinkedWorktree(root, inner.path)))
+    yield warning(
+      `${path} is a worktree inside the project, such as a sub-agent leaves.`,
+      `If nothing in it is wanted: git worktree remove --force ${shellQuote(path)}`,
+    );
   const lane = lanes.get(workspace, IN_PLACE);
   // Whatever state an agent has put the checkout in, the loop sees to it.
   if (busyProcess(workspace) || attemptOf(lane)) return yield ok(`git ${version}; a loop has the checkout`);

@@ -27,7 +27,8 @@ export function planPrompt(sources: PromptSources, { directions, list, goal, pro
     `Write the tasks into ${list.file}, and change no other file: anything else is undone. Do not commit.`,
     "Add new tasks after the existing ones. Keep every existing task, with its place, its wording and its mark.",
     "Mark no task as done or blocked.",
-    "Nobody is there to answer questions. Where the goal is unclear, take the most reasonable reading and say which.",
+    "Nobody is there to answer questions. Where the goal is unclear, take the most reasonable reading.",
+    "In your last message, list the assumptions that you made, and nothing else. The agents who do the tasks will read it.",
   ];
   if (gates)
     rules.push(`Ralph runs ${gates} after every task, so a Verify command should check what is special to its task.`);

@@ -3,11 +3,13 @@ import { RalphError } from "@ralph/core/errors";
 import { isGuidanceArtifact } from "@ralph/core/guidance/own-files";
 import { newLoopId } from "@ralph/core/loops/presence";
 import { EMPTY_LISTS } from "@ralph/core/scaffold/starter-files";
+import { shortHash } from "@ralph/core/state/entries";
 import { listIsGuarded, planNotes } from "@ralph/core/state/journal";
 import { IN_PLACE } from "@ralph/core/state/lane";
+import type { LedgerDraft } from "@ralph/core/state/ledger";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { ownIdentity } from "@ralph/core/system/process-identity";
-import { count, oneLine } from "@ralph/core/system/text";
+import { clip, count, oneLine } from "@ralph/core/system/text";
 import { formatOf } from "@ralph/core/task-list/problems";
 import type { TaskList } from "@ralph/core/task-list/task";
 import { AgentPool } from "../../agent/pool.ts";
@@ -89,11 +91,31 @@ function planInCheckout(request: PlanRequest, loopId: string): Promise<PlanResul
     await ledger.update((draft) => {
       writeAtomic(path, result.list.text);
       draft.trustList(result.list);
+      rememberPlan(draft, result, goal, request.config.prompt.max_introduction_chars);
       planNotes.remove(workspace, file);
     });
     lifetime.ending = { reason: "completed", message: `Planned ${count(result.added.length, "task")}` };
     return result;
   });
+}
+
+/** For the prompts of the tasks that it added. Plans whose tasks are all done are forgotten. */
+function rememberPlan(
+  { state, entries }: LedgerDraft,
+  { added, said }: PlanResult,
+  goal: string | null,
+  room: number,
+): void {
+  const id = shortHash(`${goal}${said}`);
+  for (const { task, record } of entries) if (added.some((other) => other.id === task.id)) record.plan = id;
+  const records = [
+    ...entries.map(({ record }) => record),
+    ...Object.values(state.other_sources).flatMap(Object.values),
+  ];
+  const plans = { ...state.plans, [id]: { goal: clip(goal ?? "", room), assumptions: clip(said.trim(), room) } };
+  state.plans = Object.fromEntries(
+    Object.entries(plans).filter(([key]) => records.some(({ plan, completed }) => plan === key && !completed)),
+  );
 }
 
 /** A builder may edit specs and notes in .ralph/. A planner may not, so here they count as the project's files. */

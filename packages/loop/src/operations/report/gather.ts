@@ -9,7 +9,7 @@ import { Ledger, loadState } from "@ralph/core/state/ledger";
 import { addCost } from "@ralph/core/state/schema";
 import { findSource, type TaskReport } from "@ralph/core/state/status";
 import { findTaskList } from "@ralph/core/task-list/locate";
-import { readyTasks } from "@ralph/core/task-list/select";
+import { reachedCheckpoints } from "@ralph/core/task-list/select";
 import { type ListStatus, listStatus } from "@ralph/core/task-list/suggest";
 import type { Workspace } from "@ralph/core/workspace";
 
@@ -34,8 +34,8 @@ export interface ProjectReport {
   costUsd: number | null;
   planningCostUsd: number | null;
   editedSettings: string[];
-  /** What the last run's check on a clean checkout could not show. */
-  finalCheckNotes: string[];
+  /** What the last run wants a person to know. */
+  notes: string[];
   problems: Problem[];
 }
 
@@ -60,7 +60,7 @@ export function gatherReport(
   const status = ledger && listStatus(ledger, config);
   const entries = ledger?.read().entries ?? [];
   const records = new Map(entries.map(({ task, record }) => [task.id, record]));
-  const [first] = readyTasks(entries.map(({ task }) => task));
+  const reached = reachedCheckpoints(entries.map(({ task }) => task));
 
   const { loops, problems } = listLoops(projectRoot, { all: true });
   const startedMs = Date.parse(status?.lastRun?.started ?? "");
@@ -75,13 +75,13 @@ export function gatherReport(
       ...task,
       doneAt: (task.status === "done" && records.get(task.id)?.completed_at) || null,
       base: records.get(task.id)?.base ?? (task.commit && `${task.commit}^`),
-      awaitsPerson: task.id === first?.id && first.checkpoint,
+      awaitsPerson: reached.some(({ id }) => id === task.id),
     })),
     loops: loops.filter((loop) => (loop.status === "merged" ? isNews(loop) : loop.status !== "discarded")),
     costUsd: addCost(status?.costUsd ?? null, planningCostUsd),
     planningCostUsd,
     editedSettings: heldFiles(workspace),
-    finalCheckNotes: state.last_run?.final_check ?? [],
+    notes: state.last_run?.notes ?? [],
     problems,
   };
 }

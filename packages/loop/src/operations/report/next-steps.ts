@@ -46,7 +46,9 @@ export function nextSteps(report: ProjectReport): Step[] {
   for (const { id, title } of tasks.filter((task) => task.awaitsPerson)) {
     addOnList(`task done ${shellQuote(id)}`, `once you have seen to "${oneLine(title, 60)}"`);
   }
-  for (const { id, branch } of tasks.filter((task) => task.status === "blocked").slice(0, MOST_BLOCKED)) {
+  for (const { id } of tasks.filter((task) => task.asks))
+    addOnList(`answer ${shellQuote(id)} "…"`, `reply to the question on task ${id}`);
+  for (const { id, branch } of tasks.filter((task) => task.status === "blocked" && !task.asks).slice(0, MOST_BLOCKED)) {
     // The tree takes one task's saved work at a time, and none beside a running loop.
     const restore = branch && !running && !steps.some(({ command }) => command.includes(" --restore"));
     addOnList(

@@ -34,6 +34,7 @@ export interface RollbackPlan {
 }
 
 const SUBMODULE = "160000";
+const MEMORIES = ".ralph/agent/memories.md";
 
 /** Works out what a rollback to `target` would do. `present` then holds everything that it would destroy. */
 export async function planRollback(workspace: Workspace, rawGit: RawGit, target: Moment): Promise<RollbackPlan> {
@@ -89,6 +90,8 @@ async function fileChanges(root: string, present: Moment, target: Moment): Promi
     const [oldMode, newMode, , , letter] = (fields[at] ?? "").slice(1).split(" ");
     const path = fields[at + 1] ?? "";
     if (oldMode === SUBMODULE || newMode === SUBMODULE || path.startsWith(`${SNAPSHOTS_FOLDER}/`)) continue;
+    // What agents have learnt is no less true after a rollback, and may be why there is one.
+    if (path === MEMORIES && letter !== "A") continue;
     // Logs and receipts stay, and so does the file that hides them from git.
     const stays = path === ".ralph/.gitignore" || (isIgnored(target.ignored, path) && !named.has(path));
     if (letter !== "D") changes.push({ path, action: letter === "A" ? "restore" : "change" });

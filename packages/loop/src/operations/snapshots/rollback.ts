@@ -15,6 +15,7 @@ import { restoreBackups } from "../../journal/backups.ts";
 import { Lane } from "../../journal/lane.ts";
 import { withNotesLock } from "../../journal/locks.ts";
 import { clearUpAfterCrashes } from "../../workplace/after-crash.ts";
+import { noteMovedFiles } from "../../workplace/follow-tree.ts";
 import { withIdleCheckout } from "../idle-checkout.ts";
 import { IN_PLACE_FILE, type Moment } from "./moment.ts";
 import { planRollback, type RollbackPlan } from "./plan-rollback.ts";
@@ -56,6 +57,7 @@ export function rollBack(workspace: Workspace, name: string, approve: Approve): 
         await restoreHead(root, target, `ralph: roll back to ${name}`);
         const rewritten = plan.files.map(({ path }) => path);
         await restoreStaging(root, target, rewritten);
+        noteMovedFiles(workspace, IN_PLACE, rewritten);
         await withLock(storePath(workspace, "state.json"), () => restoreStore(workspace, rawGit, target));
       } catch (cause) {
         throw new RalphError(`The rollback stopped part of the way: ${messageOf(cause)}`, {

@@ -1,15 +1,16 @@
 import type { Entry } from "@ralph/core/state/entries";
 import { git } from "@ralph/core/system/git";
 import { count, oneLine } from "@ralph/core/system/text";
-import { inform, warn } from "../../events.ts";
+import { inform } from "../../events.ts";
 import { gistOf } from "../../exec/excerpt.ts";
 import type { ExecContext } from "../../exec/executor.ts";
 import type { CommandResult, ShellCommand } from "../../exec/shell-command.ts";
 import { commitOf } from "../../git/refs.ts";
 import { differingPaths } from "../../git/status.ts";
 import { neverPassedGates } from "../../tasks/entries.ts";
+import { remark } from "../../tasks/remarks.ts";
+import { isManifest } from "../../workplace/follow-tree.ts";
 import type { Workplace } from "../../workplace/workplace.ts";
-import { isManifest } from "../../workplace/worktree/prepare.ts";
 import { type Cause, findCause } from "./investigate.ts";
 import { inCleanCheckout, inWorkplace } from "./trials.ts";
 
@@ -40,12 +41,8 @@ async function milestonesOf(root: string, { tip, tasks, taskCommits }: Branch): 
     .reverse();
 }
 
-/** Runs the gates and the tasks' Verify commands on a clean checkout. `notes` say what that could not show. */
-export async function examineBranch(
-  place: Workplace,
-  branch: Branch,
-  context: ExecContext,
-): Promise<{ broken: Breakage[]; notes: string[] }> {
+/** Runs the gates and the tasks' Verify commands on a clean checkout, and says what that could not show. */
+export async function examineBranch(place: Workplace, branch: Branch, context: ExecContext): Promise<Breakage[]> {
   const { workspace, config, ledger, emit } = place;
   const red = neverPassedGates(ledger, config.gates.commands);
   const gates = config.gates.commands.flatMap((command): ShellCommand | [] =>
@@ -56,7 +53,7 @@ export async function examineBranch(
     .filter((command) => !superseded.includes(command) && !gates.some((gate) => gate.command === command))
     .map((command): ShellCommand => ({ kind: "verify", command }));
   const [broken, notes]: [Breakage[], string[]] = [[], []];
-  if (gates.length + verify.length === 0) return { broken, notes };
+  if (gates.length + verify.length === 0) return broken;
 
   emit({ type: "check_started", kind: "proof", command: `the checks on a clean checkout of ${branch.name}` });
   const [clean, here] = [inCleanCheckout(place, branch.name, context), inWorkplace(place, context)];
@@ -107,8 +104,8 @@ export async function examineBranch(
     if (!result.passed) settle(result, await findCause(here, result, gates, since(result)));
   }
 
-  for (const note of notes) warn(emit, note);
+  for (const note of notes) await remark(place, note);
   if (results && failures.length === 0)
     inform(emit, `${count(results.length, "check passes", "checks pass")} on a clean checkout.`);
-  return { broken, notes };
+  return broken;
 }

@@ -37,7 +37,6 @@ export class FinalCheck {
   isComplete = true;
   /** What is still broken, where no agent is going to mend it. */
   verdict: string | null = null;
-  notes: string[] = [];
 
   /** It is about the tasks that were done after `since`. */
   constructor(
@@ -69,10 +68,7 @@ export class FinalCheck {
 
     const branch = { name: this.#branch, tip, tasks, taskCommits: new Set(this.#owners.keys()) };
     try {
-      const { broken, notes } = await withLog(this.#place, "final", (context) =>
-        examineBranch(this.#place, branch, context),
-      );
-      this.notes = notes;
+      const broken = await withLog(this.#place, "final", (context) => examineBranch(this.#place, branch, context));
       return await this.#sendBack(broken, tasks);
     } catch (error) {
       if (!(error instanceof Stopped)) throw error;

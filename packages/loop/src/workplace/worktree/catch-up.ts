@@ -5,9 +5,9 @@ import { isAncestor } from "../../git/refs.ts";
 import { unfinishedOperation } from "../../git/repair.ts";
 import { differingPaths } from "../../git/status.ts";
 import { neverPassedGates } from "../../tasks/entries.ts";
+import { moveSubmodules, noteMovedFiles } from "../follow-tree.ts";
 import type { Worktree } from "../worktree.ts";
 import { goodTip } from "./good-tip.ts";
-import { isManifest, setUp } from "./prepare.ts";
 import { withdrawCopies } from "./shared-files.ts";
 
 /** The next task may depend on what others have merged since. */
@@ -24,7 +24,8 @@ export async function catchUpWithTarget(place: Worktree): Promise<void> {
       const why = oneLine(merge.stderr || merge.stdout, 200);
       return warn(emit, `This worktree goes on without the newest commits of ${worktree.target}: ${why}`);
     }
-    if ((await differingPaths(dir, "ORIG_HEAD", "HEAD")).some(isManifest)) await setUp(place);
+    noteMovedFiles(workspace, lane.id, await differingPaths(dir, "ORIG_HEAD", "HEAD"));
+    await moveSubmodules(place);
   }
   lane.note({ redGates });
 }

@@ -1,7 +1,8 @@
 import { git } from "@ralph/core/system/git";
 import { unfinishedOperation } from "../../git/repair.ts";
-import { readStatus, untrackedIn } from "../../git/status.ts";
+import { differingPaths, readStatus, untrackedIn } from "../../git/status.ts";
 import { branchRef } from "../../git/worktree.ts";
+import { moveSubmodules, noteMovedFiles } from "../follow-tree.ts";
 import type { OpenWorktree } from "../worktree.ts";
 import { findLeftovers, saveLeftovers } from "./leftovers.ts";
 
@@ -21,6 +22,8 @@ export async function endMerge(place: OpenWorktree): Promise<void> {
   const operation = unfinishedOperation(dir);
   if (operation && operation !== "merge") await git(dir, [operation, "--quit"]);
   await git(dir, ["symbolic-ref", "HEAD", branchRef(lane)]);
+  if (state.phase === "merging") noteMovedFiles(place.workspace, lane.id, await differingPaths(dir, goal));
   await git(dir, ["reset", "--quiet", "--hard", goal]);
+  await moveSubmodules(place);
   lane.endMerge(untrackedIn(await readStatus(dir)));
 }

@@ -4,14 +4,12 @@ import { statsOf } from "@ralph/core/system/files";
 import { git, splitNul } from "@ralph/core/system/git";
 import { listSome } from "@ralph/core/system/text";
 import { warn } from "../../events.ts";
+import { isMadeByTools } from "../../git/ignored-kinds.ts";
 import { saveWork } from "../../git/refs.ts";
 import type { OpenWorktree } from "../worktree.ts";
 import { isSetupFile } from "./prepare.ts";
 
 const IGNORED = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard"];
-/** What tools make, and make again. */
-const MADE_BY_TOOLS =
-  /(?:^|\/)(?:node_modules|__pycache__|coverage|dist|target|venv|\.[^/]+)\/$|\.(?:log|o|pyc|class|tsbuildinfo)$/;
 /** More than this in one place is a build's output. */
 const MOST_FILES = 50;
 const LARGEST_BYTES = 2 ** 20;
@@ -21,8 +19,7 @@ export async function saveIgnoredWork(
   { workspace, lane, checkout, emit }: OpenWorktree,
   places: readonly string[],
 ): Promise<void> {
-  const isWork = (path: string): boolean =>
-    !MADE_BY_TOOLS.test(path) && !checkout.own.has(path) && !isSetupFile(lane, path);
+  const isWork = (path: string): boolean => !isMadeByTools(path) && !checkout.own.has(path) && !isSetupFile(lane, path);
   const isOnlyHere = (path: string): boolean =>
     !path.endsWith("/") &&
     !existsSync(join(workspace.root, path)) &&

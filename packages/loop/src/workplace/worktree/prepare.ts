@@ -1,8 +1,9 @@
 import { existsSync, realpathSync, renameSync } from "node:fs";
 import { cp } from "node:fs/promises";
-import { join } from "node:path";
+import { isAbsolute, join } from "node:path";
 import { RalphError } from "@ralph/core/errors";
-import { fileStamp } from "@ralph/core/system/files";
+import { fileStamp, statsOf } from "@ralph/core/system/files";
+import { tryGit } from "@ralph/core/system/git";
 import { insideRoot } from "@ralph/core/system/paths";
 import { oneLine } from "@ralph/core/system/text";
 import { warn } from "../../events.ts";
@@ -14,17 +15,12 @@ import { readStatus } from "../../git/status.ts";
 import { addWorktree, branchRef, relinkWorktree } from "../../git/worktree.ts";
 import type { WorktreeLane } from "../../journal/worktree-lane.ts";
 import { neverPassedGates } from "../../tasks/entries.ts";
+import { moveSubmodules } from "../follow-tree.ts";
 import { relinkWorkspaces } from "../own-code.ts";
 import { withLog } from "../workplace.ts";
 import type { OpenWorktree, Worktree } from "../worktree.ts";
 import { goodTip } from "./good-tip.ts";
 import { forgetHandOuts } from "./shared-files.ts";
-
-/** A change to one of these may need the set-up command again. */
-const MANIFEST =
-  /(?:^|\/)(?:package\.json|[^/]*\.lock|[^/]*-lock\.(?:json|yaml)|requirements[^/]*\.txt|pyproject\.toml|go\.(?:mod|sum)|Cargo\.toml|Gemfile)$/;
-
-export const isManifest = (path: string): boolean => MANIFEST.test(path);
 
 /** Whether the worktree is there, so that git commands in its folder are about it. */
 export function isCheckedOut({ workspace, lane }: OpenWorktree): boolean {
@@ -38,6 +34,7 @@ export async function prepareWorktree(place: Worktree): Promise<boolean> {
   else if (hasIndexLock(lane.dir)) await clearStaleLocks(lane.dir, lane.dir, { ownOnly: true });
   if (lane.worktree.stage === "ready") return true;
 
+  await moveSubmodules(place);
   const setup = await setUp(place);
   if (setup?.cutShort) return false;
   if (setup && !setup.passed) {
@@ -71,10 +68,29 @@ async function checkOut(place: OpenWorktree): Promise<void> {
   lane.note({ stage: "checked_out", redGates });
 }
 
+/** Where agents find their instructions, tools and settings. Projects often keep these out of git. */
+const AGENT_FILES = [
+  ...[".mcp.json", "CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "AGENTS.override.md", "GEMINI.md"],
+  ...["CLAUDE.md", "settings.json", "settings.local.json", "agents", "commands", "hooks", "rules", "skills"].map(
+    (name) => `.claude/${name}`,
+  ),
+  ...[".agents", ".codex", ".gemini", ".opencode", "opencode.json", "opencode.jsonc"],
+];
+
+/** What agents and commit hooks depend on, and a new worktree lacks. Husky keeps its hooks in an ignored folder. */
+async function missingLocalFiles({ workspace: { root }, lane }: OpenWorktree): Promise<string[]> {
+  const hooks = (await tryGit(root, ["config", "core.hooksPath"])).stdout.trim();
+  const hookFolders = hooks && !isAbsolute(hooks) && insideRoot(root, hooks) ? [hooks, join(hooks, "_")] : [];
+  return [...AGENT_FILES, ...hookFolders].filter(
+    (path) => existsSync(join(root, path)) && !statsOf(join(lane.dir, path)),
+  );
+}
+
 /** Copies the listed files and runs the set-up command. Null where there is no command. */
 export async function setUp(place: Worktree): Promise<CommandResult | null> {
   const { config, lane } = place;
-  const { copy_files: files, setup_command } = config.parallel;
+  const { copy_files, setup_command } = config.parallel;
+  const files = [...copy_files, ...(lane.worktree.stage === "ready" ? [] : await missingLocalFiles(place))];
   const command = setup_command?.trim();
   if (!command && files.length === 0) return null;
 

@@ -1,15 +1,17 @@
 import { existsSync } from "node:fs";
+import { RalphError } from "@ralph/core/errors";
 import { appendMergeEvent } from "@ralph/core/merge-queue/queue";
 import type { TreeAndHead } from "@ralph/core/state/lane";
 import { forgetLane } from "@ralph/core/state/worktree-lanes";
-import { listSome } from "@ralph/core/system/text";
+import { listSome, oneLine } from "@ralph/core/system/text";
 import { warn } from "../../events.ts";
 import { commitOf, isAncestor } from "../../git/refs.ts";
 import { branchRef, removeWorktree } from "../../git/worktree.ts";
 import { recordedState } from "../../journal/merge-log.ts";
+import { remark } from "../../tasks/remarks.ts";
 import type { OpenWorktree } from "../worktree.ts";
 import { saveIgnoredWork } from "./ignored-work.ts";
-import { findLeftovers, saveLeftovers } from "./leftovers.ts";
+import { findLeftovers, saveInnerWork, saveLeftovers } from "./leftovers.ts";
 import { isCheckedOut } from "./prepare.ts";
 import { withdrawCopies } from "./shared-files.ts";
 
@@ -32,7 +34,12 @@ export async function removeIfUnused(place: OpenWorktree): Promise<boolean> {
   } else {
     // Noted first, so that a half-deleted worktree is never taken for somebody's work.
     lane.note({ stage: "absent" });
-    await removeWorktree(root, lane);
+    const left = await removeWorktree(root, lane);
+    if (left)
+      await remark(
+        place,
+        `${left} is what is left of a worktree: Ralph may not delete its files. Remove it as their owner.`,
+      );
   }
   forgetLane(workspace, lane.id);
   return true;
@@ -50,7 +57,14 @@ async function saveWhatIsLeft(place: OpenWorktree, safe: TreeAndHead): Promise<s
   const paths = [...changed, ...untracked];
   if (paths.length > 0 || hasCommits) await saveLeftovers(place, paths);
   await saveIgnoredWork(place, ignored);
-  return null;
+  return saveInnerWork(place).then(
+    () => null,
+    (error: unknown) => {
+      if (error instanceof RalphError)
+        return `the work in a repository inside it could not be saved (${oneLine(error.message)})`;
+      throw error;
+    },
+  );
 }
 
 /** Someone has deleted or renamed the lane's branch. Its tasks are open again, and its folder is theirs. */

@@ -19,6 +19,7 @@ import { insideRoot } from "@ralph/core/system/paths";
 import { parseTaskList } from "@ralph/core/task-list/parse";
 import type { Task } from "@ralph/core/task-list/task";
 import { warn } from "../../events.ts";
+import { foldersAbove } from "../../git/obstacles.ts";
 import { keepCopy } from "../../git/saved-copy.ts";
 import { entryIn } from "../../tasks/entries.ts";
 import { carryListHome } from "../../tasks/list-copy.ts";
@@ -76,6 +77,14 @@ function notesOf(place: OpenWorktree): HandOut[] {
 function staysInside(dir: string, path: string): boolean {
   const folder = unlessMissing(() => fs.realpathSync(dirname(path)));
   return folder === null ? staysInside(dir, dirname(path)) : insideRoot(fs.realpathSync(dir), folder) !== null;
+}
+
+/** Through a link that an agent has put in place of one of their folders, the copies would be the originals. */
+export function removeLinksToCopies(place: OpenWorktree, sinceMs: number): void {
+  for (const folder of new Set(filesUnder(baseFolder(place)).flatMap(foldersAbove).sort())) {
+    const stats = statsOf(join(place.lane.dir, folder));
+    if (stats?.isSymbolicLink() && stats.ctimeMs >= sinceMs) fs.rmSync(join(place.lane.dir, folder));
+  }
 }
 
 function put({ lane }: OpenWorktree, { path, copy, base }: HandOut, content: Buffer | string): void {

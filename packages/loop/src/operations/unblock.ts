@@ -5,33 +5,33 @@ import { IN_PLACE, workOf } from "@ralph/core/state/lane";
 import type { Ledger } from "@ralph/core/state/ledger";
 import { markOpen } from "@ralph/core/state/outcomes";
 import { isFields } from "@ralph/core/system/fields";
-import { git } from "@ralph/core/system/git";
-import { joinNul } from "@ralph/core/system/git-snapshot";
 import { listSome, shellQuote } from "@ralph/core/system/text";
 import { waitingOn } from "@ralph/core/task-list/select";
 import { suggestFor } from "@ralph/core/task-list/suggest";
-import { Checkout } from "../../git/checkout.ts";
-import { FileCopies } from "../../git/file-copies.ts";
-import { PATHS_ON_STDIN } from "../../git/history.ts";
-import { obstaclesTo } from "../../git/obstacles.ts";
-import { ownFilesOf } from "../../git/own-files.ts";
-import { requireCommittable } from "../../git/preflight.ts";
-import { differingPaths, pathsIn, readStatus, type Status } from "../../git/status.ts";
-import { Lane } from "../../journal/lane.ts";
-import type { Environment } from "../../project.ts";
-import { readSettings } from "../../settings.ts";
-import { quoteTitles } from "../../tasks/edits-in-words.ts";
-import { appendProgress } from "../../tasks/progress.ts";
-import { newWork } from "../../workplace/work.ts";
-import { withIdleCheckout } from "../idle-checkout.ts";
-import { findSavedBranch, mergeSavedWork } from "./saved-work.ts";
+import { Checkout } from "../git/checkout.ts";
+import { FileCopies } from "../git/file-copies.ts";
+import { obstaclesTo } from "../git/obstacles.ts";
+import { ownFilesOf } from "../git/own-files.ts";
+import { requireCommittable } from "../git/preflight.ts";
+import { readStatus, type Status } from "../git/status.ts";
+import { Lane } from "../journal/lane.ts";
+import type { Environment } from "../project.ts";
+import { readSettings } from "../settings.ts";
+import { quoteTitles } from "../tasks/edits-in-words.ts";
+import { entryIn } from "../tasks/entries.ts";
+import { appendProgress } from "../tasks/progress.ts";
+import { filesOf, findSavedBranch, mergeSavedWork, putBack } from "../workplace/saved-work.ts";
+import { newWork } from "../workplace/work.ts";
+import { withIdleCheckout } from "./idle-checkout.ts";
 
 interface UnblockRequest extends Environment {
   ledger: Ledger;
   entry: Entry;
   restore: boolean;
-  /** For the progress log, and so for the next prompt. */
+  /** For the task's prompts. */
   reason?: string;
+  /** Keeps the reason out of the progress log, which is committed. */
+  isSecret?: boolean;
 }
 
 interface Unblocked {
@@ -64,18 +64,42 @@ export async function unblock(request: UnblockRequest): Promise<Unblocked> {
   return withIdleCheckout(workspace, resume, "Without --restore, unblock works beside it.");
 }
 
-async function reopen(request: UnblockRequest, result: Unblocked): Promise<Unblocked> {
+/** Reopens a blocked task with a person's words. The loop that takes it up restores its saved work, wherever that loop works. */
+export async function answer(request: Omit<UnblockRequest, "restore">): Promise<Unblocked> {
+  const { workspace, ledger, config, entry } = request;
+  const { id, status, checkpoint } = entry.task;
+  const suggest = suggestFor(ledger, config);
+  if (status !== "blocked") {
+    throw new RalphError(`Task ${id} waits for no answer: it is ${status}.`, {
+      hint: checkpoint
+        ? `To pass the checkpoint: ${suggest(`task done ${shellQuote(id)} --note "…"`)}`
+        : `To list the blocked tasks: ${suggest("task list --status blocked")}`,
+    });
+  }
+  const branch = workspace.gitDir ? await findSavedBranch(workspace.root, entry) : null;
+  return reopen({ ...request, isSecret: true }, { branch, restored: [] }, branch ?? undefined);
+}
+
+async function reopen(
+  request: Omit<UnblockRequest, "restore">,
+  result: Unblocked,
+  resumeFrom?: string,
+): Promise<Unblocked> {
   const { ledger, entry, reason } = request;
-  const iteration = await ledger.update((draft) => {
-    markOpen(draft, entry.record.key);
+  await ledger.update((draft) => {
+    const record = entryIn(draft.entries, entry.record.key)?.record;
+    if (!record) return;
+    const question = record.blocked?.reason ?? entry.task.blockedReason ?? "";
+    if (reason) record.answers = [...(record.answers ?? []), { question, answer: reason }];
+    if (record.failure?.isQuestion) record.failure = undefined;
+    record.resume_from = resumeFrom;
+    markOpen(draft, record.key);
     // ralph-gold would go on skipping the task.
     for (const table of [draft.state.blocked_tasks, draft.state.task_attempts]) {
       if (isFields(table)) delete table[entry.task.id];
     }
-    return draft.state.iteration;
   });
-  const work = result.restored.length > 0 ? ", with its saved work" : "";
-  appendProgress(request, iteration, entry.task, `unblocked${work}${reason ? `; the user says: ${reason}` : ""}`);
+  appendProgress(request, entry.task, "reopened by the user", request.isSecret ? "" : reason);
   return result;
 }
 
@@ -90,22 +114,28 @@ async function restoreWork(request: UnblockRequest, branch: string): Promise<str
   requireRoom(request, checkout, status);
 
   const baseline = await checkout.takeBaseline(IN_PLACE, status);
-  const tree = await mergeSavedWork(checkout, branch, baseline.content);
-  const paths = await differingPaths(root, baseline.content, tree);
+  const { tree, conflicts, leftOut } = await mergeSavedWork(checkout, branch, baseline.content);
+  if (conflicts.length > 0) {
+    throw new RalphError(`The work on ${branch} conflicts with later changes to ${listSome(conflicts, 20)}.`, {
+      hint: `Nothing was changed. Leave out --restore to start the task afresh, have the agent settle it with ralph answer, or merge by hand: git merge ${shellQuote(branch)}`,
+    });
+  }
+  const { paths, obstructed } = await filesOf(root, baseline.content, tree);
   if (paths.length === 0) return [];
-  const tracked = await pathsIn(root, baseline.content);
-  const inTheWay = paths.flatMap((path) => obstaclesTo(root, path)).filter((path) => !tracked.has(path));
-  if (inTheWay.length > 0) {
-    throw new RalphError(`The work on ${branch} would overwrite ${listSome(inTheWay, 20)}, which git does not hold.`, {
+  if (obstructed.length > 0) {
+    const inTheWay = listSome(
+      obstructed.flatMap((path) => obstaclesTo(root, path)),
+      20,
+    );
+    throw new RalphError(`The work on ${branch} would overwrite ${inTheWay}, which git does not hold.`, {
       hint: "Nothing was changed. Move those files away, then try again.",
     });
   }
 
-  // On record first, so that the next run knows whose files these are even after a crash.
   const lane = Lane.inPlace(workspace, ledger.source);
-  lane.restoreWork(ledger.source, newWork(entry, baseline, paths));
+  const work = { ...newWork(entry, baseline, paths), misfits: { branch, conflicts, leftOut } };
   try {
-    await git(root, ["restore", `--source=${tree}`, "--worktree", ...PATHS_ON_STDIN], { stdin: joinNul(paths) });
+    await putBack({ workspace, lane, ledger, emit: () => {} }, work, tree);
   } catch (error) {
     await checkout.restoreFiles(baseline, paths);
     lane.finishTask();

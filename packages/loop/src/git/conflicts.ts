@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Failure } from "@ralph/core/state/schema";
 import { statsOf } from "@ralph/core/system/files";
 import { listSome } from "@ralph/core/system/text";
-import { pathsOfKind, readStatus, type Status } from "../git/status.ts";
+import { pathsOfKind, readStatus, type Status } from "./status.ts";
 
 export interface Conflict {
   path: string;
@@ -12,7 +12,7 @@ export interface Conflict {
 }
 
 /** The line of the first conflict marker in a file; null where it has none. */
-function markerLine(path: string): number | null {
+export function markerLine(path: string): number | null {
   if (!statsOf(path)?.isFile()) return null;
   const lines = readFileSync(path, "latin1").split("\n");
   const index = lines.findIndex((line) => /^(?:<{7,}|>{7,}) /.test(line));

@@ -1,0 +1,56 @@
+import { resolve } from "node:path";
+import { RalphError } from "@ralph/core/errors";
+import { lanes } from "@ralph/core/state/journal";
+import { orRalphError } from "@ralph/core/system/problems";
+import { parseTaskList } from "@ralph/core/task-list/parse";
+import { suggestFor } from "@ralph/core/task-list/suggest";
+import type { TaskList } from "@ralph/core/task-list/task";
+import { mayTouchCheckout } from "../journal/locks.ts";
+import { readIfPresent } from "../tasks/list-guard.ts";
+import { chooseTask } from "./choose.ts";
+import { whatWaits } from "./ending.ts";
+import type { ActiveLane } from "./open-lane.ts";
+import type { Run } from "./run.ts";
+
+const POLL_MS = 250;
+
+/** Waits, with nothing running, until a task can be taken. False where the run is to end first. */
+export async function awaitWork(run: Run, { place }: ActiveLane): Promise<boolean> {
+  const { workspace, config, source, ledger, lifetime, loop, busyLanes } = run;
+  const hasWork = (): boolean =>
+    chooseTask({ source, busyLanes }, ledger.read().entries, lanes.all(workspace), place.lane.record).kind !== "none";
+  let told = "";
+  await lifetime.whileWaiting(async () => {
+    while (!lifetime.isEnding()) {
+      await takeInPersonsEdits(run);
+      if (await run.queue.process(loop.emit)) await place.prepare();
+      if (hasWork()) return;
+      const isDone = ledger.read().entries.every(({ task }) => task.status === "done");
+      const { message, hint } = whatWaits(ledger, suggestFor(ledger, config));
+      const detail = isDone ? "no task is open. Add one with: ralph task add" : `${message}. ${hint}`;
+      if (detail !== told) loop.emit({ type: "waiting", cause: "idle", untilMs: null, detail });
+      told = detail;
+      await lifetime.control.sleepUntil(Date.now() + POLL_MS);
+    }
+  });
+  if (lifetime.isEnding()) return false;
+  if (told) loop.emit({ type: "resumed" });
+  place.checkout.remember(null);
+  return true;
+}
+
+/** No agent is at work in the checkout, so the list's file is the user's, ticks and all. One that is half typed waits. */
+async function takeInPersonsEdits(run: Run): Promise<void> {
+  const { workspace, ledger } = run;
+  const { list } = ledger.read();
+  if (!list || !mayTouchCheckout(run)) return;
+  const read = (): string | null => readIfPresent(resolve(workspace.root, list.file));
+  const parse = (): TaskList | RalphError => orRalphError(() => parseTaskList(list.file, read() ?? ""));
+  const isEdit = (found: TaskList | RalphError): found is TaskList =>
+    !(found instanceof RalphError) && found.tasks.length > 0 && found.text !== ledger.read().list?.text;
+  if (read() === list.text || !isEdit(parse())) return;
+  await ledger.update((draft) => {
+    const edited = parse();
+    if (isEdit(edited)) draft.trustList(edited);
+  });
+}
