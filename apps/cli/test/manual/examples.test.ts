@@ -23,6 +23,8 @@ const examples = PAGES.flatMap((page) =>
 
 async function type(shop: LoopProject, others: LoopProject[], line: string): Promise<void> {
   if (line.includes("loops attach")) await leaveTaskForReview(shop);
+  if (line.includes("ralph answer"))
+    shop.write({ ".ralph/PRD.md": [..."1234567"].map((id) => `- [-] Task ${id}\n`).join("") });
   const loops = await Promise.all((NEEDS_A_LOOP.test(line) ? [shop, ...others] : []).map(startWaitingLoop));
   const endLoops = () => Promise.all(loops.map(({ child, finished }) => [child.kill(), finished][1]));
 
@@ -31,6 +33,7 @@ async function type(shop: LoopProject, others: LoopProject[], line: string): Pro
   const typed = shop.spawn(["bash", "-o", "pipefail", "-c", command], { env });
   const hasSaid = (words: RegExp) => until(() => words.test(typed.output()) || typed.child.exitCode !== null);
   if (SERVES.test(line)) await hasSaid(/Ctrl-C/).then(() => typed.child.kill("SIGINT"));
+  if (line.includes("--watch ")) await hasSaid(/Waiting/).then(() => shop.ralph(["loops", "stop"]));
   if (FOLLOWS.test(line)) await hasSaid(/\n/).then(endLoops);
   const { code, all } = await typed.finished;
   expect(code, `${line}\n${all}`).toBe(0);

@@ -70,6 +70,9 @@ test("each command prints the shape that the page gives", { timeout: 600_000 }, 
   await check("run", "--worktree", "--no-auto-merge", "-p", "Unwanted");
   await check("loops discard", (await check("loops list"))[0].id, "--yes");
   project.write({ ".ralph/PRD.md": `${project.read(".ralph/PRD.md")}- [-] Fifth\n` });
+  await check("task edit", "5", "--title", "Fifth again");
+  await check("answer", "5", "Yes");
+  project.write({ ".ralph/PRD.md": project.read(".ralph/PRD.md").replace("[ ] Fifth", "[-] Fifth") });
   for (const name of ["unblock", "task done", "task remove"]) await check(name, "5");
   await checkEach("task list", "task templates", "events", "loops prune", "snapshot --list", "scan");
 

@@ -88,7 +88,7 @@ test.for([
   const { code, task } = await runAndRead(project);
 
   expect({ code, ...task }).toMatchObject({ code: 0, verified: true });
-  expect((await project.json(["report"])).final_check_notes).toEqual(notes);
+  expect((await project.json(["report"])).notes).toEqual(notes);
 });
 
 test("where a clean checkout cannot pass, a broken task is still found", async () => {
