@@ -6,7 +6,7 @@ import { JSONRPCClient, type JSONRPCResponse } from "json-rpc-2.0";
 export interface Task {
   id: string;
   title: string;
-  status: "open" | "done" | "blocked";
+  status: "open" | "done" | "blocked" | "deferred";
   verified: boolean;
   attempts: number;
   reason: string | null;

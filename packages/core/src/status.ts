@@ -12,6 +12,6 @@ export type { ProjectStatus, TaskReport } from "./state/status.ts";
  */
 export function readStatus(root: string, options: { listFile?: string } = {}): ProjectStatus {
   const workspace = resolveWorkspace(root);
-  const configured = loadConfig(workspace.root).config.files.prd;
-  return statusOf(new Ledger(workspace, findSource(workspace, { ...options, configured })));
+  const { files } = loadConfig(workspace.root).config;
+  return statusOf(new Ledger(workspace, findSource(workspace, files, options.listFile)));
 }

@@ -3,7 +3,8 @@ import { describe, expect, test } from "vitest";
 import { stringify } from "yaml";
 import { RalphError } from "../src/errors.ts";
 import { addTask, removeTask, setDependencies, setTaskStatus } from "../src/task-list/edit.ts";
-import { noTasksError, parseTaskList } from "../src/task-list/parse.ts";
+import { noTasksError } from "../src/task-list/no-tasks.ts";
+import { parseTaskList } from "../src/task-list/parse.ts";
 import type { TaskList } from "../src/task-list/task.ts";
 
 const SEED = Number(process.env.FUZZ_SEED ?? 20_260_120);

@@ -33,5 +33,5 @@ export function namedList(context: Context, { prdFile }: ListArgs): string | und
 /** The task list and state of the project around the current folder. */
 export function projectLedger(context: Context, args: ListArgs, { files }: Config): Ledger {
   const workspace = context.workspace();
-  return new Ledger(workspace, findSource(workspace, { listFile: namedList(context, args), configured: files.prd }));
+  return new Ledger(workspace, findSource(workspace, files, namedList(context, args)));
 }

@@ -3,9 +3,9 @@ import { relative, resolve } from "node:path";
 import type { Config } from "@ralph/core/config/schema";
 import { listIsGuarded } from "@ralph/core/state/journal";
 import { sourceKey } from "@ralph/core/state/lane";
-import { Ledger } from "@ralph/core/state/ledger";
+import { Ledger, loadState, placeOfList } from "@ralph/core/state/ledger";
 import { orRalphError } from "@ralph/core/system/problems";
-import { DEFAULT_TASK_LIST, findTaskList } from "@ralph/core/task-list/locate";
+import { DEFAULT_TASK_LIST, findTaskList, listSource } from "@ralph/core/task-list/locate";
 import { undoCrashedPlans } from "@ralph/loop";
 import type { Context } from "../context.ts";
 import { type ListArgs, projectLedger } from "./ledger.ts";
@@ -20,9 +20,12 @@ export function listLedger(context: Context, args: ListArgs, config: Config): Le
   if (found instanceof Ledger && found.source.kind === "list") return found;
   const { root } = workspace;
   const file = findTaskList(root, configured) ?? relative(root, resolve(root, configured ?? DEFAULT_TASK_LIST));
-  return new Ledger(workspace, { kind: "list", file });
+  return new Ledger(workspace, listSource(root, file, config.files.prd_dialect));
 }
 
 export function hasList({ workspace, source }: Ledger): boolean {
-  return existsSync(resolve(workspace.root, sourceKey(source))) || listIsGuarded(workspace, source);
+  return (
+    existsSync(resolve(workspace.root, placeOfList(workspace.root, loadState(workspace), sourceKey(source)))) ||
+    listIsGuarded(workspace, source)
+  );
 }

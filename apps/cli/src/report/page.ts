@@ -4,6 +4,7 @@ import type { Loop } from "@ralph/core/loops/list";
 import { describeFlag } from "@ralph/core/state/flag-text";
 import { formatClock, formatCost, formatDuration } from "@ralph/core/system/format";
 import { count, oneLine } from "@ralph/core/system/text";
+import { needsNoWork } from "@ralph/core/task-list/select";
 import {
   commandToShow,
   nextSteps,
@@ -110,8 +111,7 @@ function stateOf(report: ProjectReport, steps: readonly Step[]): [string, Tone] 
   if (urgent) return ["needs you", "bad"];
   if (tasks.length === 0) return ["no tasks", "plain"];
   const isFlagged = tasks.some(({ flags }) => flags.length > 0);
-  if (tasks.every((task) => task.status === "done"))
-    return isFlagged ? ["all done, with flags", "doubtful"] : ["all done", "good"];
+  if (tasks.every(needsNoWork)) return isFlagged ? ["all done, with flags", "doubtful"] : ["all done", "good"];
   return [status?.lastRun ? "paused" : "not started", "plain"];
 }
 
@@ -186,7 +186,7 @@ function noteRow(notes: string[]): Row {
   return {
     tone: "doubtful",
     id: "",
-    title: "From the last run",
+    title: "Warnings",
     facts: {},
     notes: notes.map((note) => oneLine(note, 600)),
   };

@@ -74,11 +74,17 @@ export function printStatus(
   for (const line of shortTaskTable(output, status, rows)) output.line(line);
 }
 
-function headline(output: Output, { taskList, progress, iteration, costUsd }: ProjectStatus): string {
+function headline(output: Output, { taskList, progress, tasks, iteration, costUsd }: ProjectStatus): string {
   const { done, total, blocked } = progress;
   const filled = Math.floor((BAR_WIDTH * done) / total);
   const bar = output.style("green", "█".repeat(filled)) + output.style("dim", "░".repeat(BAR_WIDTH - filled));
-  const facts = [`${done} of ${total} done`, blocked > 0 && `${blocked} blocked`, iteration > 0 && formatCost(costUsd)];
+  const deferred = tasks.filter(({ status }) => status === "deferred").length;
+  const facts = [
+    `${done} of ${total} done`,
+    blocked > 0 && `${blocked} blocked`,
+    deferred > 0 && `${deferred} deferred`,
+    iteration > 0 && formatCost(costUsd),
+  ];
   return `${output.style("bold", oneLine(taskList ?? "Prompt"))}  ${bar}  ${facts.filter(Boolean).join(" · ")}`;
 }
 

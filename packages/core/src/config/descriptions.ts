@@ -53,6 +53,7 @@ export const DESCRIPTIONS: Readonly<Record<string, string>> = {
   "proof.strict_shell": "Let a failing line, or a failure that is piped into a filter, fail a check.",
   "proof.clean_checkout": "End a run with its checks on a clean checkout.",
   "files.prd": "The task list. Default: the first found at the usual places.",
+  "files.prd_dialect": "How to read the task list. Default: as its name and text suggest.",
   "files.progress": "The progress log.",
   "files.agents": "Notes on the project, for every prompt.",
   "files.feedback": "Your notes to the agent, read again each iteration.",

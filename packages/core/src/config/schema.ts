@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { SEVERITIES } from "../scanner/finding.ts";
 import { PROOF_LEVELS } from "../state/proof.ts";
+import { DIALECT_NAMES } from "../task-list/task.ts";
 
 const text = z.string().check(z.minLength(1));
 const whole = z.int().check(z.gte(0));
@@ -88,6 +89,7 @@ export const configSchema = z.object({
   files: section({
     /** Default: the first list found at the usual places. */
     prd: z.optional(text),
+    prd_dialect: z.optional(z.enum(DIALECT_NAMES)),
     progress: or(text, ".ralph/progress.md"),
     agents: or(text, ".ralph/AGENTS.md"),
     feedback: or(text, ".ralph/FEEDBACK.md"),

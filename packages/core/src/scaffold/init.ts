@@ -8,7 +8,7 @@ import { writeAtomic } from "../system/atomic-write.ts";
 import { tryGit } from "../system/git.ts";
 import { orRalphError } from "../system/problems.ts";
 import { DEFAULT_TASK_LIST, findTaskList, readTaskList } from "../task-list/locate.ts";
-import { noTasksError } from "../task-list/parse.ts";
+import { noTasksError } from "../task-list/no-tasks.ts";
 import { formatOf } from "../task-list/problems.ts";
 import { progressOf } from "../task-list/select.ts";
 import { TEMPLATES_FOLDER } from "../templates/templates.ts";

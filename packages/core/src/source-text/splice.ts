@@ -62,3 +62,7 @@ export function removeLines(text: string, span: Span): string {
 export function splitBom(text: string): [bom: string, body: string] {
   return text.startsWith("\ufeff") ? ["\ufeff", text.slice(1)] : ["", text];
 }
+
+/** Puts the same text in place of each of `spans`, which are in the text's order. */
+export const spliceAll = (text: string, spans: readonly Span[], replacement: string): string =>
+  spans.reduceRight((result, span) => splice(result, span, replacement), text);

@@ -1,7 +1,9 @@
 // A lane is a place where tasks are worked on, one at a time: the checkout itself, or a worktree.
 // Its record says which step comes next before that step begins, so that a crash can be recovered from.
+
 import * as z from "zod/mini";
 import type { ProcessIdentity } from "../system/process-identity.ts";
+import { DIALECT_NAMES } from "../task-list/task.ts";
 import { proofSchema } from "./proof.ts";
 import { failureSchema } from "./schema.ts";
 
@@ -12,7 +14,7 @@ export const processSchema: z.ZodMiniType<ProcessIdentity> = z.looseObject({ pid
 
 /** What a run works through: a task list, or a prompt as its one task. */
 const sourceSchema = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("list"), file: text }),
+  z.object({ kind: z.literal("list"), file: text, dialect: z.optional(z.enum(DIALECT_NAMES)), tag: z.optional(text) }),
   z.object({ kind: z.literal("prompt"), hash: text, title: text, file: z.nullable(text) }),
 ]);
 
@@ -75,6 +77,8 @@ const work = z.object({
   handoff: z.optional(text),
   subject: z.optional(text),
   isSubjectRefused: z.optional(z.boolean()),
+  /** In a worktree: where it has moved the list to. */
+  listMovedTo: z.optional(text),
   /** Where the saved work that it started from did not fit the tree. */
   misfits: z.optional(z.object({ conflicts: texts, leftOut: texts, branch: text })),
   /** The gates before the task began, as far as they are known. */
@@ -142,6 +146,7 @@ const passedTaskSchema = z.object({
   verified: z.boolean(),
   proof: z.optional(proofSchema),
   handoff: z.optional(text),
+  listMovedTo: z.optional(text),
 });
 
 const worktreeSchema = z.looseObject({

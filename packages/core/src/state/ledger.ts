@@ -1,4 +1,4 @@
-import { copyFileSync, readFileSync } from "node:fs";
+import { copyFileSync, existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { RalphError } from "../errors.ts";
 import { writeAtomic } from "../system/atomic-write.ts";
@@ -7,7 +7,9 @@ import { corruptCopyPath, fileStamp } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
 import { orRalphError } from "../system/problems.ts";
 import { draftTask } from "../task-list/directives.ts";
+import { readListText, writeListText } from "../task-list/folder-text.ts";
 import { readTaskList } from "../task-list/locate.ts";
+import { requireKnownFormat } from "../task-list/no-tasks.ts";
 import { parseTaskList } from "../task-list/parse.ts";
 import type { Task, TaskList } from "../task-list/task.ts";
 import type { Workspace } from "../workspace.ts";
@@ -48,6 +50,13 @@ export function loadState(workspace: Workspace, running = false): RunState {
   return typeof found === "string" ? emptyState() : found;
 }
 
+/** Where a list is on disk, from the root: in its place, unless its last task has moved it. */
+export function placeOfList(root: string, { moved_list: moved }: RunState, file: string): string {
+  return moved?.from === file && !existsSync(resolve(root, file)) && existsSync(resolve(root, moved.to))
+    ? moved.to
+    : file;
+}
+
 /**
  * The trusted task list and state of one checkout. While a run is going, or after it crashed, the
  * files in the working tree are open to an agent, so the truth is the store's copy of each.
@@ -56,7 +65,7 @@ export class Ledger {
   readonly workspace: Workspace;
   readonly source: Source;
   readonly #statePath: string;
-  readonly #listPath: string;
+  readonly #trustedListPath: string;
   /** A run has started on this ledger, so the store is known to be current. */
   #running = false;
   #cache: { stamp: string; view: LedgerView } | null = null;
@@ -65,16 +74,23 @@ export class Ledger {
     this.workspace = workspace;
     this.source = source;
     this.#statePath = storePath(workspace, "state.json");
-    this.#listPath = storePath(workspace, "lists", shortHash(sourceKey(source)));
+    this.#trustedListPath = storePath(workspace, "lists", shortHash(sourceKey(source)));
   }
 
   /** Changes nothing. The caller must not edit what it gets. */
   read(): LedgerView {
     const stamp = this.#stamp();
     if (this.#running && this.#cache?.stamp === stamp) return this.#cache.view;
-    const view = this.#pair(loadState(this.workspace, this.#running), this.#loadList());
+    const state = loadState(this.workspace, this.#running);
+    const view = this.#pair(state, this.#loadList(state));
     this.#cache = { stamp, view };
     return view;
+  }
+
+  /** The absolute path of the list's file or folder. */
+  listPath(): string {
+    const { root } = this.workspace;
+    return resolve(root, placeOfList(root, this.read().state, sourceKey(this.source)));
   }
 
   /** Runs `action` while nobody else changes the ledger or takes a task. */
@@ -115,11 +131,11 @@ export class Ledger {
       editList: (edit) => {
         if (!draft.list) return;
         const edited = edit(draft.list, (task) => task.id);
-        this.#editFile(draft.list, edited, edit);
+        this.#editFile(draft.state, draft.list, edited, edit);
         draft.trustList(edited);
       },
       trustList: (list, moved) => {
-        writeAtomic(this.#listPath, list.text);
+        writeAtomic(this.#trustedListPath, list.text);
         for (const { task, record } of draft.entries) {
           const now = moved?.get(task.id);
           if (now) Object.assign(record, { id: now.id, title: now.title });
@@ -136,16 +152,17 @@ export class Ledger {
   }
 
   #stamp(): string {
-    return `${fileStamp(this.#statePath)} ${fileStamp(this.#listPath)}`;
+    return `${fileStamp(this.#statePath)} ${fileStamp(this.#trustedListPath)}`;
   }
 
-  #loadList(): TaskList | null {
+  #loadList(state: RunState): TaskList | null {
     if (this.source.kind === "prompt") return null;
     const guarded = this.#running || listIsGuarded(this.workspace, this.source);
-    const text = guarded ? unlessMissing(() => readFileSync(this.#listPath, "utf8")) : null;
-    if (!text) return readTaskList(this.workspace.root, this.source.file);
+    const text = guarded ? unlessMissing(() => readFileSync(this.#trustedListPath, "utf8")) : null;
+    const [{ root }, { file }] = [this.workspace, this.source];
+    if (!text) return requireKnownFormat(readTaskList(root, file, this.source, placeOfList(root, state, file)));
     const cached = this.#cache?.view.list;
-    return cached?.text === text ? cached : parseTaskList(this.source.file, text);
+    return cached?.text === text ? cached : parseTaskList(file, text, this.source);
   }
 
   #pair(state: RunState, list: TaskList | null): LedgerView {
@@ -185,19 +202,20 @@ export class Ledger {
     return copy;
   }
 
-  #editFile(trusted: TaskList, edited: TaskList, edit: Parameters<LedgerDraft["editList"]>[0]): void {
-    const path = resolve(this.workspace.root, trusted.file);
-    const text = unlessMissing(() => readFileSync(path, "utf8")) ?? trusted.text;
+  #editFile(state: RunState, trusted: TaskList, edited: TaskList, edit: Parameters<LedgerDraft["editList"]>[0]): void {
+    const { root } = this.workspace;
+    const path = resolve(root, placeOfList(root, state, trusted.file));
+    const text = readListText(path) || trusted.text;
     if (text === edited.text) return;
     const next = text === trusted.text ? edited : editUnchecked(trusted, text, edit);
-    if (next) writeAtomic(path, next.text);
+    if (next) writeListText(path, next.text);
   }
 }
 
 /** Null where the edit does not fit the file as it is now; the loop then puts the trusted list back. */
 function editUnchecked(trusted: TaskList, text: string, edit: Parameters<LedgerDraft["editList"]>[0]): TaskList | null {
   const edited = orRalphError(() => {
-    const list = parseTaskList(trusted.file, text);
+    const list = parseTaskList(trusted.file, text, trusted);
     const pairs = matchTasks(trusted.tasks, list.tasks, list.format);
     return edit(list, (task) => {
       const match = pairs.get(task);

@@ -73,6 +73,8 @@ export const stateSchema = z.looseObject({
   spent: or(z.record(z.string(), spentSchema), () => ({})),
   /** For the tasks that `ralph plan` wrote: what was asked for, and what the planner assumed. */
   plans: z.optional(z.record(z.string(), z.object({ goal: z.string(), assumptions: z.string() }))),
+  /** Where the last task of a list has moved it to. */
+  moved_list: z.optional(z.object({ from: z.string(), to: z.string() })),
   gates_passed_once: or(z.array(z.string()), () => []),
   /** When agents were started, in epoch seconds, while a rate limit is set. */
   invocations: or(z.array(z.number()), () => []),

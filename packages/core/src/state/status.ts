@@ -1,21 +1,23 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import type { Config } from "../config/schema.ts";
 import { RalphError } from "../errors.ts";
-import { findTaskList } from "../task-list/locate.ts";
+import { findTaskList, listSource, mayHoldTasks } from "../task-list/locate.ts";
 import { checkpointsHolding, progressOf, readyTasks, waitingOn } from "../task-list/select.ts";
 import type { Task } from "../task-list/task.ts";
 import type { Workspace } from "../workspace.ts";
 import type { Entry } from "./entries.ts";
 import { lanesOf, listIsGuarded } from "./journal.ts";
 import { type LaneRecord, passedKeys, type Source, sourceKey } from "./lane.ts";
-import { Ledger, type LedgerView, loadState } from "./ledger.ts";
+import { type Ledger, type LedgerView, loadState, placeOfList } from "./ledger.ts";
 import { type Flag, type ProofLevel, proofOf } from "./proof.ts";
 import { addCost } from "./schema.ts";
 
 export interface TaskReport {
   id: string;
   title: string;
-  status: "open" | "done" | "blocked";
+  /** A `deferred` task is one that the plan puts aside. It counts in the total, and no run owes it. */
+  status: "open" | "done" | "blocked" | "deferred";
   /** Its proof is `proved` or `checked`. */
   verified: boolean;
   /** Null until it is done. */
@@ -57,18 +59,24 @@ export interface ProjectStatus {
 export class NoTaskListError extends RalphError {}
 
 /** The list to report on: the one asked for, else the project's, else whatever the last run worked on. */
-export function findSource(workspace: Workspace, options: { listFile?: string; configured?: string }): Source {
-  if (options.listFile) return { kind: "list", file: options.listFile };
-  const { source: last, tasks } = loadState(workspace);
-  const lastList: Source | null = last && !last.startsWith("prompt:") ? { kind: "list", file: last } : null;
+export function findSource(workspace: Workspace, files: Config["files"], listFile?: string): Source {
+  const { root } = workspace;
+  const sourceIn = (file: string): Source => listSource(root, file, files.prd_dialect);
+  if (listFile) return sourceIn(listFile);
+  const state = loadState(workspace);
+  const { source: last, tasks } = state;
+  const lastList = last && !last.startsWith("prompt:") ? sourceIn(last) : null;
   if (lastList && listIsGuarded(workspace, lastList)) return lastList;
 
-  const file = findTaskList(workspace.root, options.configured);
-  const found: Source | null = file ? { kind: "list", file } : null;
-  if (found && (!last || last === file || new Ledger(workspace, found).read().entries.length > 0)) return found;
+  const file = findTaskList(root, files.prd);
+  const found = file ? sourceIn(file) : null;
+  const hasTasks = (source: Source): boolean =>
+    listIsGuarded(workspace, source) || mayHoldTasks(root, sourceKey(source));
+  if (found && (!last || last === file || hasTasks(found))) return found;
   if (last && !lastList)
     return { kind: "prompt", hash: last.slice("prompt:".length), title: tasks.prompt?.title ?? "", file: null };
-  const source = lastList && existsSync(resolve(workspace.root, sourceKey(lastList))) ? lastList : found;
+  const source =
+    lastList && existsSync(resolve(root, placeOfList(root, state, sourceKey(lastList)))) ? lastList : found;
   if (source) return source;
   throw new NoTaskListError(`There is no task list in ${workspace.root}.`, {
     hint: "Run ralph init, or name one with --prd-file.",
@@ -138,6 +146,7 @@ function reportOn({ task, record }: Entry, awaitedBy: Awaited, unmerged: LaneRec
 
 function reasonFor({ task, record }: Entry, awaitedBy: Awaited, unmerged: LaneRecord | undefined): string | null {
   if (task.status === "blocked") return record.blocked?.reason ?? task.blockedReason ?? "marked as blocked in the list";
+  if (task.status === "deferred") return `the plan puts it aside: ${task.blockedReason}`;
   if (unmerged?.worktree) {
     const { status, detail } = unmerged.worktree.queue ?? {};
     return `${status === "needs_review" ? "its merge needs review" : "waiting to be merged"}${detail ? `: ${detail}` : ""}`;

@@ -1,5 +1,6 @@
 import { listSome, oneLine } from "../system/text.ts";
 import { listError } from "./problems.ts";
+import { needsNoWork } from "./select.ts";
 import type { Task } from "./task.ts";
 
 const NOTHING = /^(?:none|nothing|n\/a|[-–—]|\[\]|)\.?$/i;
@@ -42,7 +43,7 @@ export function resolveDependencies(file: string, tasks: readonly Task[]): void 
   for (const task of tasks) {
     if (task.dependsOn.length === 0) continue;
     task.dependsOn = [...new Set(task.dependsOn.flatMap((written) => resolve(written, task)))];
-    const unknown = task.status === "done" ? undefined : task.dependsOn.find((id) => !byId.has(id));
+    const unknown = needsNoWork(task) ? undefined : task.dependsOn.find((id) => !byId.has(id));
     if (unknown !== undefined) {
       const problem = `"${oneLine(task.title, 60)}" depends on "${oneLine(unknown, 60)}", which is not in the list.`;
       const ids = listSome(tasks.map(({ id }) => oneLine(id, 40)));

@@ -2,10 +2,9 @@ import { isDeepStrictEqual } from "node:util";
 import { RalphError } from "../errors.ts";
 import { splitBom } from "../source-text/splice.ts";
 import { listSome, oneLine } from "../system/text.ts";
-import type { Editor } from "./editor.ts";
-import { markdownEditor } from "./markdown/edit.ts";
+import type { Editor } from "./dialect.ts";
+import { DIALECTS, sourceOf } from "./dialects/index.ts";
 import { parseTaskList } from "./parse.ts";
-import { structuredEditor } from "./structured/edit.ts";
 import type { NewTask, Part, Task, TaskList, TaskStatus } from "./task.ts";
 
 // Each edit gives a new list whose text differs only where it must.
@@ -14,7 +13,9 @@ import type { NewTask, Part, Task, TaskList, TaskStatus } from "./task.ts";
 export function setTaskStatus(list: TaskList, id: string, status: TaskStatus, reason?: string): TaskList {
   const index = indexOfTask(list, id);
   const next = edit(list, (editor) => editor.setStatus(index, status, reason));
-  return checked(list, next, id, next.tasks[index]?.status === status);
+  const now = next.tasks[index]?.status;
+  // Whether a task that is not ticked is put aside can depend on where it stands.
+  return checked(list, next, id, now === status || (now === "deferred" && status === "open"));
 }
 
 /** Adds an open task at the end. */
@@ -82,9 +83,8 @@ function indexOfTask({ file, tasks }: TaskList, id: string): number {
 }
 
 function edit(list: TaskList, change: (editor: Editor) => string): TaskList {
-  const [bom, body] = splitBom(list.text);
-  const editor = (list.format === "markdown" ? markdownEditor : structuredEditor)(list.file, body);
-  return parseTaskList(list.file, bom + change(editor));
+  const editor = DIALECTS[list.dialect].editor(sourceOf(list));
+  return parseTaskList(list.file, splitBom(list.text)[0] + change(editor), list);
 }
 
 /** Refuses an edit that missed its aim or reached another task, as it can through a YAML anchor or a missing id. */

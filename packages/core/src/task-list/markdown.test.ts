@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { addTask, removeTask, setDependencies, setTaskStatus } from "./edit.ts";
-import { noTasksError, parseTaskList } from "./parse.ts";
+import { noTasksError } from "./no-tasks.ts";
+import { parseTaskList } from "./parse.ts";
 import { progressOf, readyTasks, waitingOn } from "./select.ts";
 
 const parse = (text: string) => parseTaskList("PRD.md", text);

@@ -1,7 +1,7 @@
 import { RalphError } from "../errors.ts";
 import type { TaskListFormat } from "./task.ts";
 
-export const LIMITS = { bytes: 2_000_000, tasks: 10_000, titleLength: 10_000 } as const;
+export const LIMITS = { bytes: 2_000_000, folderBytes: 20_000_000, tasks: 10_000, titleLength: 10_000 } as const;
 
 const EXAMPLES: Record<TaskListFormat, string> = {
   markdown: `## Tasks

@@ -4,7 +4,7 @@ import { requireSamples } from "@ralph/testkit/requirements";
 import { expect, test } from "vitest";
 import { addTask, removeTask, setTaskStatus } from "./edit.ts";
 import { readTaskList } from "./locate.ts";
-import { noTasksError } from "./parse.ts";
+import { noTasksError } from "./no-tasks.ts";
 import { progressOf, readyTasks } from "./select.ts";
 
 const expectedIn = (folder: string) => JSON.parse(readFileSync(join(folder, "expected.json"), "utf8")).files;

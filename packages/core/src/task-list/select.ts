@@ -1,11 +1,18 @@
+import { count, listSome } from "../system/text.ts";
 import { DEFAULT_PRIORITY } from "./directives.ts";
-import type { Task } from "./task.ts";
+import type { Task, TaskList } from "./task.ts";
+
+/** The loop owes it nothing: it is done, or the plan puts it aside. */
+export const needsNoWork = ({ status }: Pick<Task, "status">): boolean => status === "done" || status === "deferred";
 
 /** The open tasks whose dependencies are done, in the order to take them. */
 export function readyTasks(tasks: readonly Task[]): Task[] {
   const done = new Set(tasks.filter((task) => task.status === "done").map((task) => task.id));
+  const stage = tasks.find((task) => !needsNoWork(task))?.stage ?? 0;
   return tasks
-    .filter((task) => task.status === "open" && task.dependsOn.every((id) => done.has(id)))
+    .filter(
+      (task) => task.status === "open" && (task.stage ?? 0) <= stage && task.dependsOn.every((id) => done.has(id)),
+    )
     .sort((one, other) => (one.priority ?? DEFAULT_PRIORITY) - (other.priority ?? DEFAULT_PRIORITY));
 }
 
@@ -14,10 +21,14 @@ export function progressOf(tasks: readonly Task[]): { done: number; total: numbe
   return { done: having("done"), total: tasks.length, blocked: having("blocked") };
 }
 
-/** The dependencies of `task` that are not done. */
+/** The dependencies of `task` that are not done, or else the first task of an earlier stage. */
 export function waitingOn(task: Task, tasks: readonly Task[]): Task[] {
-  if (task.dependsOn.length === 0) return [];
-  return tasks.filter((other) => other.status !== "done" && task.dependsOn.includes(other.id));
+  const needed =
+    task.dependsOn.length > 0
+      ? tasks.filter((other) => other.status !== "done" && task.dependsOn.includes(other.id))
+      : [];
+  const earlier = needed.length === 0 && task.stage !== undefined && tasks.find((other) => !needsNoWork(other));
+  return earlier && (earlier.stage ?? 0) < (task.stage ?? 0) ? [earlier] : needed;
 }
 
 /**
@@ -47,4 +58,21 @@ export function reachedCheckpoints(tasks: readonly Task[]): Task[] {
   const ready = readyTasks(tasks).filter((task) => !holders.has(task));
   const workAt = ready.findIndex((task) => !task.checkpoint);
   return workAt < 0 ? ready : ready.slice(0, workAt);
+}
+
+/** What a person should know of a list, beside how far its tasks have come. */
+export function notesOn({ file, tasks, passedOver }: TaskList): string[] {
+  const deferred = tasks.filter(({ status }) => status === "deferred");
+  const hollow = tasks.filter(({ status, openBoxes }) => status === "done" && openBoxes);
+  const places = hollow.map(({ id, line, file: own }) => `task ${id} (${own ?? `${file}:${line}`})`);
+  return [
+    deferred.length > 0 &&
+      `Left ${count(deferred.length, "task")} that the plan puts aside as optional, future or out of scope: ${listSome(
+        deferred.map(({ id }) => id),
+        10,
+      )}.`,
+    hollow.length > 0 &&
+      `Marked done, but with open sub-tasks: ${listSome(places)}. To have those done, reopen the task.`,
+    passedOver && `${file} also has ${passedOver}.`,
+  ].flatMap((note) => note || []);
 }

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { addTask, removeTask, setDependencies, setTaskStatus } from "./edit.ts";
-import { noTasksError, parseTaskList } from "./parse.ts";
+import { noTasksError } from "./no-tasks.ts";
+import { parseTaskList } from "./parse.ts";
 
 const json = (text: string) => parseTaskList("prd.json", text);
 const yaml = (text: string) => parseTaskList("tasks.yaml", text);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { introductionFor } from "./dialects/index.ts";
 import { updateTask } from "./edit.ts";
-import { introductionFor } from "./introduction.ts";
 import { parseTaskList } from "./parse.ts";
 
 const LISTS = {

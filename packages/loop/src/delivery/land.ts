@@ -8,9 +8,10 @@ import { proofOf } from "@ralph/core/state/proof";
 import { statsOf } from "@ralph/core/system/files";
 import { type GitResult, tryGit } from "@ralph/core/system/git";
 import { commitWorkingTree } from "@ralph/core/system/git-snapshot";
+import { insideRoot } from "@ralph/core/system/paths";
 import { saveSubmodules } from "@ralph/core/system/submodules";
 import { oneLine } from "@ralph/core/system/text";
-import { Checkout } from "../git/checkout.ts";
+import { Checkout, removeFile } from "../git/checkout.ts";
 import { resetPaths } from "../git/history.ts";
 import { isAncestor, keepCommit } from "../git/refs.ts";
 import { clearStaleLocks, letGitFinish } from "../git/stale-locks.ts";
@@ -85,6 +86,12 @@ async function finishLanding(place: OpenWorktree, commit: string): Promise<void>
   noteMovedFiles(workspace, IN_PLACE, "paths" in lane.state ? lane.state.paths : []);
   await moveSubmodules({ ...place, lane: { id: IN_PLACE, dir: workspace.root } });
   await ledger.update((draft) => {
+    const to = lane.worktree.passed.find(({ listMovedTo }) => listMovedTo)?.listMovedTo;
+    if (to && draft.list) {
+      draft.state.moved_list = { from: draft.list.file, to };
+      // Git has left the list where it was, like all of Ralph's files.
+      if (insideRoot(workspace.root, draft.list.file)) removeFile(workspace.root, draft.list.file);
+    }
     for (const task of lane.worktree.passed) markDone(draft, task.key, { proof: proofOf(task), commit });
   });
   if (recordedState(workspace, lane.id) !== "merged")

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { passedKeys } from "@ralph/core/state/lane";
+import { passedKeys, sourceKey } from "@ralph/core/state/lane";
 import { tick } from "@ralph/core/state/outcomes";
 import type { Proof } from "@ralph/core/state/proof";
 import { bytesOf } from "@ralph/core/system/files";
@@ -7,22 +7,29 @@ import { git, splitNul } from "@ralph/core/system/git";
 import { treeWithRows } from "@ralph/core/system/git-snapshot";
 import { insideRoot } from "@ralph/core/system/paths";
 import { oneLine } from "@ralph/core/system/text";
+import { filesOfList } from "@ralph/core/task-list/folder-text";
 import { signingFlags } from "../git/history.ts";
 import type { Status } from "../git/status.ts";
 import { flagTrailers } from "../git/trailers.ts";
-import { findEntries, findEntry } from "../tasks/entries.ts";
+import { findEntries, findEntry, listFilesOf } from "../tasks/entries.ts";
 import { appendProgress } from "../tasks/progress.ts";
 import type { OpenWorktree } from "../workplace/worktree.ts";
 
 /** Ralph's files that a merge commit takes from the checkout, as a task's commit in place would. */
-export function bookkeepingPaths({ workspace, config, ledger, checkout }: OpenWorktree, { entries }: Status): string[] {
-  const logs = [ledger.read().list?.file, config.files.progress];
+export function bookkeepingPaths(
+  { workspace, config, lane, ledger, checkout }: OpenWorktree,
+  { entries }: Status,
+): string[] {
+  const logs = [...listFilesOf(ledger, passedKeys(lane.record)), config.files.progress];
   const notes = entries.filter(
-    ({ path, kind }) => kind === "tracked" && checkout.own.has(path) && checkout.own.isNotes(path),
+    ({ path, kind }) =>
+      kind === "tracked" && checkout.own.has(path) && (checkout.own.isNotes(path) || checkout.own.isBookkeeping(path)),
   );
   return [
-    ...logs.flatMap((file) => (file && insideRoot(workspace.root, file)) || []),
-    ...notes.map(({ path }) => path),
+    ...new Set([
+      ...logs.flatMap((file) => (file && insideRoot(workspace.root, file)) || []),
+      ...notes.map(({ path }) => path),
+    ]),
   ];
 }
 
@@ -55,6 +62,8 @@ async function withBookkeeping(place: OpenWorktree, tree: string, paths: readonl
   if (trackedFiles.length === 0) return tree;
 
   const indexRow = async ({ mode, path }: { mode: string; path: string }): Promise<string> => {
+    if (path === sourceKey(place.ledger.source) && place.lane.worktree.passed.some(({ listMovedTo }) => listMovedTo))
+      return `0 ${"0".repeat(tree.length)}\t${path}\0`;
     const stdin = contentOf(place, path);
     if (stdin === null) return "";
     const blob = await git(root, ["hash-object", "-w", "--stdin", `--path=${path}`], { stdin });
@@ -67,8 +76,7 @@ async function withBookkeeping(place: OpenWorktree, tree: string, paths: readonl
 /** The list on disk gets its ticks only once the branch has moved. */
 function contentOf(place: OpenWorktree, path: string): string | Buffer | null {
   const { list } = place.ledger.read();
-  if (path !== list?.file) return bytesOf(join(place.workspace.root, path));
-  return findEntries(place.ledger, passedKeys(place.lane))
-    .map(({ task }) => task.id)
-    .reduce(tick, list).text;
+  const ids = findEntries(place.ledger, passedKeys(place.lane.record)).map(({ task }) => task.id);
+  const ticked = list && filesOfList(list.file, ids.reduce(tick, list).text).find(([file]) => file === path);
+  return ticked?.[1] ?? bytesOf(join(place.workspace.root, path));
 }

@@ -43,8 +43,8 @@ export function queuedDelivery(place: OpenWorktree, queue: MergeQueue, lifetime:
 
   return {
     outcome: "passed",
-    accept: async ({ key, title, handoff }, { proof }) =>
-      lane.finishTask({ key, title, handoff, proof, verified: isVerified(proof) }),
+    accept: async ({ key, title, handoff, listMovedTo }, { proof }) =>
+      lane.finishTask({ key, title, handoff, listMovedTo, proof, verified: isVerified(proof) }),
     async deliver() {
       await withdrawCopies(place);
       if (config.parallel.merge_policy === "manual") {

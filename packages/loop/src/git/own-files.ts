@@ -4,6 +4,7 @@ import type { Config } from "@ralph/core/config/schema";
 import { isGuidanceArtifact } from "@ralph/core/guidance/own-files";
 import type { Source } from "@ralph/core/state/lane";
 import { unlessMissing } from "@ralph/core/system/errno";
+import { isFolder } from "@ralph/core/system/files";
 import { insideRoot } from "@ralph/core/system/paths";
 import { isScratch } from "@ralph/core/system/scratch";
 
@@ -42,12 +43,13 @@ export function ownFilesOf(root: string, config: Config, source: Source, setting
   const { files } = config;
   const bookkeeping = new Set(paths(source.kind === "list" ? source.file : null, files.progress));
   const named = new Set([...bookkeeping, ...paths(source.file, files.feedback, ...settings)]);
-  const folders = paths(".ralph", LOOP_WORKTREES, config.parallel.worktree_root);
+  const listFolder = source.kind === "list" && isFolder(resolve(root, source.file)) ? paths(source.file) : [];
+  const folders = [...paths(".ralph", LOOP_WORKTREES, config.parallel.worktree_root), ...listFolder];
   const notes = new Set(paths(files.agents, ".ralph/agent/memories.md"));
   const specs = paths(files.specs_dir);
   return {
     has: (path) => named.has(path) || under(folders, path) || isGuidanceArtifact(path) || isScratch(path),
-    isBookkeeping: (path) => bookkeeping.has(path),
+    isBookkeeping: (path) => bookkeeping.has(path) || under(listFolder, path),
     isNotes: (path) => notes.has(path) || under(specs, path),
     liesIn: (folder) => [...bookkeeping].some((path) => under([folder], path)),
   };

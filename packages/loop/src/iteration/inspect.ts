@@ -32,8 +32,8 @@ export async function inspectTurn(iteration: Iteration, turn: FinishedTurn | nul
     changes.length !== before.changes.length || place.checkout.fingerprint(inspection.survey) !== fingerprint;
   // A task that was sent back has made its claim already, and may be right to change nothing.
   const standsByClaim = entry.record.broke !== undefined && marks.own !== "blocked";
-  const claimed =
-    !turn || standsByClaim || (place.ledger.source.kind === "prompt" ? turn.promised : marks.own === "done");
+  const takesPromise = place.ledger.source.kind === "prompt" || entry.task.claim === "by promise";
+  const claimed = !turn || standsByClaim || marks.own === "done" || (takesPromise && turn.promised);
   const [setback, report] = [turn && setbackOf(turn), turn?.finalText ?? ""];
   saveEvidence(place, attempt, entry.task, report);
   if (turn) {

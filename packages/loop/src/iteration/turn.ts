@@ -1,5 +1,6 @@
-import { isAbsolute } from "node:path";
+import { join } from "node:path";
 import { passedKeys } from "@ralph/core/state/lane";
+import { insideRoot } from "@ralph/core/system/paths";
 import type { Reply } from "../agent/agents.ts";
 import type { Agent } from "../agent/resolve.ts";
 import { warn } from "../events.ts";
@@ -25,12 +26,12 @@ export async function takeTurn(
   const trouble = feedbackTrouble(place);
   if (trouble) await remark(place, trouble);
   const { ledger, lane, config } = place;
-  const file = ledger.read().list?.file ?? null;
+  const file = place.taskFile && join(place.taskFile, entry.task.file ?? "");
   const isLast = areLastOpen(ledger, [work.key, ...passedKeys(lane.record)]);
   const prompt = buildPrompt(prompts, {
     entry,
     ledger,
-    listFile: (file && isAbsolute(file) && place.taskFile) || file,
+    listFile: file && (insideRoot(lane.dir, file) ?? file),
     directions,
     work: { ...work, lastChanges: before.changes },
     excusedGates: [...(await place.excusedGates()), ...excusedAsRed(ledger, config.gates.commands, isLast)],

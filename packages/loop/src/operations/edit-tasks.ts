@@ -54,7 +54,7 @@ export function addToList(ledger: Ledger, task: NewTask): Promise<Task> {
 export function addToDraft(ledger: Ledger, task: NewTask): Promise<Task> {
   const { root } = ledger.workspace;
   return ledger.exclusively(() => {
-    const { list } = addTask(readTaskList(root, sourceKey(ledger.source)), task);
+    const { list } = addTask(readTaskList(root, sourceKey(ledger.source), ledger.read().list ?? undefined), task);
     writeAtomic(resolve(root, list.file), list.text);
     return lastOf(list);
   });

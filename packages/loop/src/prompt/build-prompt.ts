@@ -1,8 +1,10 @@
+import type { Config } from "@ralph/core/config/schema";
 import type { Entry } from "@ralph/core/state/entries";
 import type { Work } from "@ralph/core/state/lane";
 import type { Ledger } from "@ralph/core/state/ledger";
 import { listSome } from "@ralph/core/system/text";
-import type { TaskList } from "@ralph/core/task-list/task";
+import { DIALECTS } from "@ralph/core/task-list/dialects/index";
+import type { Task, TaskList } from "@ralph/core/task-list/task";
 import { DEFAULT_TEMPLATE } from "../git/commit-style.ts";
 import type { Project } from "../project.ts";
 import type { Settings } from "../settings.ts";
@@ -65,7 +67,7 @@ export function buildPrompt(sources: PromptSources, assignment: Assignment): str
 
   const parts = [
     sources.settings.prompts.build.trim(),
-    section("How this loop works", rules(sources, list && listFile ? { format: list.format, file: listFile } : null)),
+    section("How this loop works", rules(sources, howToClaim(sources.config, list, task, listFile))),
     section("Your last message", closingRules(sources, list !== null)),
     sources.prompt === null ? "" : `## Your task\n\n${sources.prompt}`,
     context.projectNotes(sources),
@@ -77,7 +79,7 @@ export function buildPrompt(sources: PromptSources, assignment: Assignment): str
     context.feedback(sources, directions),
     section("Gates that already fail", joinParts(red)),
     progress,
-    list ? section("Your task", within(describeTask(task), max_task_chars, "start", list.file)) : "",
+    list ? section("Your task", within(describeTask(task), max_task_chars, "start", listFile ?? "")) : "",
     section("Answers from the user", within(joinParts(replies), max_task_chars, "end")),
     section("Work already in the tree", work ? earlierWork(work, progress) : ""),
     section("This task was sent back", record.broke ? REPAIR : ""),
@@ -107,17 +109,19 @@ function earlierWork(
   ]);
 }
 
-const HOW_TO_TICK = {
-  markdown: "change its `[ ]` to `[x]`",
-  json: 'set its `"passes"` to true',
-  yaml: "set its `completed` to true",
-};
+/** `file` is where the agent finds the task. */
+function howToClaim({ loop }: Config, list: TaskList | null, task: Task, file: string | null): string {
+  const byPromise = `claim it by ending your last message with ${loop.completion_promise} on a line of its own`;
+  if (!list) return `When all of it is finished, and only then, ${byPromise}.`;
+  const how =
+    task.claim === "by promise"
+      ? `${byPromise}. Ralph then marks it in ${file}`
+      : `claim it by ticking it in ${file}: ${DIALECTS[list.dialect].howToTick}`;
+  return `When the task is finished, and only then, ${how}. Tick no other task, remove none, and leave the Verify lines alone. You may add tasks that you find missing.`;
+}
 
-function rules({ config, settings }: PromptSources, list: Pick<TaskList, "file" | "format"> | null): string {
+function rules({ config, settings }: PromptSources, claim: string): string {
   const { commands } = config.gates;
-  const claim = list
-    ? `When the task is finished, and only then, claim it by ticking it in ${list.file}: ${HOW_TO_TICK[list.format]}. Tick no other task, remove none, and leave the Verify lines alone. You may add tasks that you find missing.`
-    : `When all of it is finished, and only then, claim it by ending your last message with ${config.loop.completion_promise} on a line of its own.`;
   return bullets([
     claim,
     commands.length > 0

@@ -5,7 +5,8 @@ import { memoriesForPrompt } from "@ralph/core/memories/prompt";
 import { unlessMissing } from "@ralph/core/system/errno";
 import { pathsUnder } from "@ralph/core/system/files";
 import { listSome } from "@ralph/core/system/text";
-import { introductionFor } from "@ralph/core/task-list/introduction";
+import { introductionFor } from "@ralph/core/task-list/dialects/index";
+import { companionsOf } from "@ralph/core/task-list/plans";
 import type { Task, TaskList } from "@ralph/core/task-list/task";
 import type { Project } from "../project.ts";
 import { bullets, fenced, fileWithin, joinParts, section, within } from "./sections.ts";
@@ -44,16 +45,18 @@ export function specs({ workspace, config }: Project): string {
 
 /** What the list, and the plan that the task came from, say of the work as a whole. */
 export function background(
-  { config }: Project,
+  { workspace, config }: Project,
   list: TaskList,
   task: Task,
   plan?: { goal: string; assumptions: string },
 ): string {
   const room = config.prompt.max_introduction_chars;
+  const documents = bullets(companionsOf(workspace.root, list.file).slice(0, 20));
   const half = Math.floor(room / 2);
   const introduction = within(introductionFor(list, task), room, "start", list.file);
   return joinParts([
     section(`What ${list.file} says beside its tasks`, fenced(introduction)),
+    section("Documents that go with the plan", documents && `Read what bears on your task:\n${documents}`),
     section("The goal that this task was planned for", within(plan?.goal ?? "", half, "start")),
     section("What the planner assumed", within(plan?.assumptions ?? "", half, "start")),
   ]);

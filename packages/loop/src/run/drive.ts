@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { heldFiles } from "@ralph/core/state/held-settings";
 import { NOTHING_SPENT } from "@ralph/core/state/schema";
 import { oneLine } from "@ralph/core/system/text";
+import { needsNoWork, notesOn } from "@ralph/core/task-list/select";
 import { type ListStatus, listStatus } from "@ralph/core/task-list/suggest";
 import type { Ending } from "../exec/lifetime.ts";
 import { watchGateWrites } from "../git/gate-writes.ts";
@@ -85,7 +86,8 @@ export async function driveRun(run: Run, request: RunRequest, placement: Scope["
   const { reason, message } = ending;
   loop.emit({ type: "run_ended", reason, message, progress: status.progress, ...totals });
   const editedSettings = heldFiles(workspace);
-  const notes = ledger.read().state.last_run?.notes ?? [];
+  const { list, state } = ledger.read();
+  const notes = [...(state.last_run?.notes ?? []), ...(list ? notesOn(list) : [])];
   return { ...ending, ...totals, loopId: loop.id, status, iterations: limits.iterations, editedSettings, notes };
 }
 
@@ -113,7 +115,7 @@ async function recordEnding({ config, loop, ledger, guards }: Run, { reason, mes
     state.edited_settings = heldFiles(ledger.workspace);
     if (state.last_run?.loop_id === loop.id)
       Object.assign(state.last_run, { ended: new Date().toISOString(), reason, message });
-    if (entries.every(({ task }) => task.status === "done")) draft.spent = NOTHING_SPENT;
+    if (entries.every(({ task }) => needsNoWork(task))) draft.spent = NOTHING_SPENT;
   });
   pruneAttempts(config, ledger);
 }

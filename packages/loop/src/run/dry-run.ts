@@ -1,7 +1,8 @@
+import { join } from "node:path";
 import { lanes } from "@ralph/core/state/journal";
 import { workOf } from "@ralph/core/state/lane";
 import { Ledger } from "@ralph/core/state/ledger";
-import type { Task } from "@ralph/core/task-list/task";
+import type { Task, TaskList } from "@ralph/core/task-list/task";
 import { Budget } from "../agent/budget.ts";
 import { AgentPool } from "../agent/pool.ts";
 import { buildPrompt } from "../prompt/build-prompt.ts";
@@ -16,6 +17,8 @@ import { chooseJob } from "./source.ts";
 export interface Preview {
   /** Null where no task is ready. */
   task: Task | null;
+  /** Null for a prompt. */
+  list: Pick<TaskList, "file" | "dialect"> | null;
   agent: string;
   argv: string[];
   gates: string[];
@@ -40,13 +43,14 @@ export function previewRun(request: RunRequest): Preview {
   const assignment = entry && {
     entry,
     ledger,
-    listFile: list?.file ?? null,
+    listFile: list && join(list.file, entry.task.file ?? ""),
     directions,
     work: workOf(own),
     excusedGates: [],
   };
   return {
     task: entry?.task ?? null,
+    list,
     agent: agent.name,
     argv: agent.argv(new Budget(config.loop, ledger).moneyLeft(spent)),
     gates: config.gates.commands,

@@ -3,7 +3,7 @@ import type { Entry } from "@ralph/core/state/entries";
 import { lanesOf } from "@ralph/core/state/journal";
 import type { Ledger } from "@ralph/core/state/ledger";
 import { count, listSome, oneLine, shellQuote } from "@ralph/core/system/text";
-import { reachedCheckpoints } from "@ralph/core/task-list/select";
+import { needsNoWork, reachedCheckpoints } from "@ralph/core/task-list/select";
 import { type Suggest, suggestFor } from "@ralph/core/task-list/suggest";
 import type { Ending, Lifetime } from "../exec/lifetime.ts";
 import type { RunRequest } from "./request.ts";
@@ -36,7 +36,7 @@ function askedFor({ ledger, limits: { lastTask } }: Facts, { taskId, step }: Ask
 
 export function isFinished(facts: Facts, asked: Asked): boolean {
   const entries = askedFor(facts, asked);
-  return entries.length > 0 && entries.every(({ task }) => task.status === "done");
+  return entries.length > 0 && entries.every(({ task }) => needsNoWork(task));
 }
 
 /** Why the run is over, from the facts first: one that finishes on its last allowed iteration has succeeded. */
@@ -81,7 +81,7 @@ function commandAgain({ promptText, promptFile, taskId }: Asked, suggest: Sugges
 function completion(facts: Facts, asked: Asked): string {
   const { entries, list } = facts.ledger.read();
   if (!list) return "The prompt is complete";
-  return entries.every(({ task }) => task.status === "done")
+  return entries.every(({ task }) => needsNoWork(task))
     ? "The task list is complete"
     : `Task ${askedFor(facts, asked)[0]?.task.id} is done`;
 }
@@ -120,6 +120,15 @@ function taskEnding(ledger: Ledger, suggest: Suggest, again: string): Ending {
     const hint = suggest(asking[0] ? `answer ${id} "…"` : `unblock ${id}`);
     const questions = asking[0] ? `, with ${count(asking.length, "question")} for you` : "";
     return { reason: "blocked", message: `${count(blocked.length, "task is", "tasks are")} blocked${questions}`, hint };
+  }
+  const aside = entries.find(
+    ({ task }) =>
+      task.status === "deferred" &&
+      entries.some((other) => other.task.status === "open" && other.task.dependsOn.includes(task.id)),
+  )?.task;
+  if (aside) {
+    const message = `Open tasks wait for task ${aside.id}, which the plan puts aside: ${aside.blockedReason}`;
+    return { reason: "blocked", message, hint: "Change that task, or the dependency, in the plan." };
   }
   const hint = "See ralph loops, or finish it with ralph run.";
   return { reason: "blocked", message: "The open tasks are held by unfinished work elsewhere", hint };

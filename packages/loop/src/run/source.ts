@@ -6,9 +6,10 @@ import { listIsGuarded, runNotes } from "@ralph/core/state/journal";
 import type { Source } from "@ralph/core/state/lane";
 import { readTextIfPresent } from "@ralph/core/system/files";
 import { insideRoot } from "@ralph/core/system/paths";
-import { oneLine } from "@ralph/core/system/text";
-import { findTaskList, readTaskList } from "@ralph/core/task-list/locate";
-import { noTasksError } from "@ralph/core/task-list/parse";
+import { listSome, oneLine } from "@ralph/core/system/text";
+import { findTaskList, listSource, readTaskList } from "@ralph/core/task-list/locate";
+import { noTasksError } from "@ralph/core/task-list/no-tasks";
+import { findPlans } from "@ralph/core/task-list/plans";
 import type { RunRequest } from "./request.ts";
 
 const LARGEST_PROMPT_BYTES = 4 * 2 ** 20;
@@ -31,16 +32,18 @@ export function chooseJob(request: RunRequest): Job {
     : (guardedList(request) ?? findTaskList(root, config.files.prd));
   let emptyList: RalphError | null = null;
   if (file) {
-    const source: Source = { kind: "list", file };
-    const list = listIsGuarded(workspace, source) ? null : readTaskList(root, file);
+    const source = listSource(root, file, config.files.prd_dialect);
+    const list = listIsGuarded(workspace, source) ? null : readTaskList(root, source.file, source);
     if (list?.tasks.length !== 0 || request.watch) return { source, prompt: null };
     emptyList = noTasksError(list);
     if (listFile) throw emptyList;
   }
   if (config.loop.prompt) return promptJob(config.loop.prompt, null);
   if (existsSync(resolve(root, config.loop.prompt_file))) return promptFileJob(root, config.loop.prompt_file);
-  const hint =
-    'Run ralph init and add tasks to .ralph/PRD.md, have ralph plan write them, or give a prompt: ralph run -p "…"';
+  const { plans } = findPlans(root);
+  const hint = plans[0]
+    ? `Name a plan with --prd-file. These have open tasks: ${listSome(plans)}`
+    : 'Run ralph init and add tasks to .ralph/PRD.md, have ralph plan write them, or give a prompt: ralph run -p "…"';
   throw emptyList ?? new RalphError(`There is no task list and no ${config.loop.prompt_file} in ${root}.`, { hint });
 }
 

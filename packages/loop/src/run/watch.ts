@@ -1,12 +1,12 @@
-import { resolve } from "node:path";
 import { RalphError } from "@ralph/core/errors";
 import { lanes } from "@ralph/core/state/journal";
 import { orRalphError } from "@ralph/core/system/problems";
+import { readListText } from "@ralph/core/task-list/folder-text";
 import { parseTaskList } from "@ralph/core/task-list/parse";
+import { needsNoWork } from "@ralph/core/task-list/select";
 import { suggestFor } from "@ralph/core/task-list/suggest";
 import type { TaskList } from "@ralph/core/task-list/task";
 import { mayTouchCheckout } from "../journal/locks.ts";
-import { readIfPresent } from "../tasks/list-guard.ts";
 import { chooseTask } from "./choose.ts";
 import { whatWaits } from "./ending.ts";
 import type { ActiveLane } from "./open-lane.ts";
@@ -25,7 +25,7 @@ export async function awaitWork(run: Run, { place }: ActiveLane): Promise<boolea
       await takeInPersonsEdits(run);
       if (await run.queue.process(loop.emit)) await place.prepare();
       if (hasWork()) return;
-      const isDone = ledger.read().entries.every(({ task }) => task.status === "done");
+      const isDone = ledger.read().entries.every(({ task }) => needsNoWork(task));
       const { message, hint } = whatWaits(ledger, suggestFor(ledger, config));
       const detail = isDone ? "no task is open. Add one with: ralph task add" : `${message}. ${hint}`;
       if (detail !== told) loop.emit({ type: "waiting", cause: "idle", untilMs: null, detail });
@@ -41,11 +41,12 @@ export async function awaitWork(run: Run, { place }: ActiveLane): Promise<boolea
 
 /** No agent is at work in the checkout, so the list's file is the user's, ticks and all. One that is half typed waits. */
 async function takeInPersonsEdits(run: Run): Promise<void> {
-  const { workspace, ledger } = run;
+  const { ledger } = run;
   const { list } = ledger.read();
   if (!list || !mayTouchCheckout(run)) return;
-  const read = (): string | null => readIfPresent(resolve(workspace.root, list.file));
-  const parse = (): TaskList | RalphError => orRalphError(() => parseTaskList(list.file, read() ?? ""));
+  const read = (): string | null => readListText(ledger.listPath());
+  const parse = (): TaskList | RalphError =>
+    orRalphError(() => parseTaskList(list.file, read() ?? "", ledger.source.kind === "list" ? ledger.source : list));
   const isEdit = (found: TaskList | RalphError): found is TaskList =>
     !(found instanceof RalphError) && found.tasks.length > 0 && found.text !== ledger.read().list?.text;
   if (read() === list.text || !isEdit(parse())) return;

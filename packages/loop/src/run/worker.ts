@@ -142,7 +142,8 @@ async function dropOrphanedWork({ place }: ActiveLane, { taskId }: Scope): Promi
   const { work } = place.lane;
   const task = findEntry(place.ledger, work?.key)?.task;
   const passedOver = task?.status === "open" && (taskId ?? task.id) !== task.id;
-  if (work && (task?.status === "blocked" || passedOver)) await place.setAside(work, null);
+  if (work && (task?.status === "blocked" || task?.status === "deferred" || passedOver))
+    await place.setAside(work, null);
 }
 
 async function runIteration(run: Run, active: ActiveLane, { record: { key } }: Entry): Promise<void> {

@@ -1,7 +1,9 @@
+import { join } from "node:path";
 import { RalphError } from "@ralph/core/errors";
 import type { Entry } from "@ralph/core/state/entries";
 import type { Ledger } from "@ralph/core/state/ledger";
 import { listSome, shellQuote } from "@ralph/core/system/text";
+import { isFolderText } from "@ralph/core/task-list/folder-text";
 import { waitingOn } from "@ralph/core/task-list/select";
 
 /** The task that the user named. */
@@ -50,9 +52,22 @@ export function requireWorkable(entries: readonly Entry[], id: string): void {
   if (!task) throw noSuchTask(entries, id);
   if (task.status === "blocked")
     throw new RalphError(`Task ${id} is blocked.`, { hint: `Reopen it with: ralph unblock ${shellQuote(id)}` });
+  if (task.status === "deferred")
+    throw new RalphError(`The plan puts task ${id} aside: ${task.blockedReason}.`, {
+      hint: "Change that in the plan to have it done.",
+    });
   const awaited = task.status === "open" ? waitingOn(task, tasks).map((other) => other.id) : [];
   if (awaited.length > 0)
     throw new RalphError(`Task ${id} depends on ${listSome(awaited)}, not done yet.`, {
       hint: "Do those first, or take the dependency out.",
     });
+}
+
+/** The files that a tick on these tasks changes, from the root. */
+export function listFilesOf(ledger: Ledger, keys: readonly string[]): string[] {
+  const { list } = ledger.read();
+  if (!list) return [];
+  return isFolderText(list.text)
+    ? findEntries(ledger, keys).map(({ task }) => join(list.file, task.file ?? ""))
+    : [list.file];
 }

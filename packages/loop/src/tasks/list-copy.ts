@@ -1,16 +1,16 @@
 import { resolve } from "node:path";
 import { sourceKey } from "@ralph/core/state/lane";
 import type { Ledger, LedgerDraft } from "@ralph/core/state/ledger";
-import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { orRalphError } from "@ralph/core/system/problems";
-import { addTask, setTaskStatus } from "@ralph/core/task-list/edit";
+import { setTaskStatus } from "@ralph/core/task-list/edit";
+import { readListText, writeListText } from "@ralph/core/task-list/folder-text";
 import type { Task, TaskList } from "@ralph/core/task-list/task";
 import { type Emit, warn } from "../events.ts";
 import { keepCopy } from "../git/saved-copy.ts";
 import { notingAddedVerify } from "./added-verify.ts";
 import { quoteTitles } from "./edits-in-words.ts";
-import { judgeListEdits, type ListVerdict } from "./list-edits.ts";
-import { type Marks, readIfPresent, reportEdits } from "./list-guard.ts";
+import { judgeListEdits, type ListVerdict, withTaskIfPossible } from "./list-edits.ts";
+import { type Marks, reportEdits } from "./list-guard.ts";
 
 interface ListCopy {
   /** As it was handed out. */
@@ -59,9 +59,9 @@ function replaceList(draft: LedgerDraft, original: TaskList, verdict: ListVerdic
       list,
     );
   const replaced = orRalphError(() => {
-    if (readIfPresent(path) !== home.text || withStatuses(original, ({ id }) => id).text !== home.text) return false;
+    if (readListText(path) !== home.text || withStatuses(original, ({ id }) => id).text !== home.text) return false;
     const list = withStatuses(verdict.list, ({ id }) => verdict.moved.get(id)?.id ?? "");
-    writeAtomic(path, list.text);
+    writeListText(path, list.text);
     draft.trustList(list, verdict.moved);
     return true;
   });
@@ -77,7 +77,7 @@ function takeNewTasks(draft: LedgerDraft, { list: edited, added, kept }: ListVer
     draft.editList((list) => {
       if (idIn(list, task.title)) return list;
       const dependsOn = task.dependsOn.flatMap((id) => idIn(list, titleOf.get(id)) ?? []);
-      return addTask(list, { ...task, dependsOn }).list;
+      return withTaskIfPossible(list, { ...task, dependsOn });
     });
   }
   return added.length > 0 && kept.length === 1;

@@ -2,9 +2,11 @@ import { RalphError } from "@ralph/core/errors";
 import { matchByPlace, matchTasks } from "@ralph/core/state/match-tasks";
 import { orRalphError } from "@ralph/core/system/problems";
 import { oneLine } from "@ralph/core/system/text";
+import { dialectOf, sourceOf } from "@ralph/core/task-list/dialects/index";
 import { addTask, setDependencies, setTaskStatus } from "@ralph/core/task-list/edit";
 import { parseTaskList } from "@ralph/core/task-list/parse";
-import type { Task, TaskList } from "@ralph/core/task-list/task";
+import { needsNoWork } from "@ralph/core/task-list/select";
+import type { NewTask, Task, TaskList } from "@ralph/core/task-list/task";
 import { describe, describeEdits, quoteTitles } from "./edits-in-words.ts";
 
 export interface ListVerdict {
@@ -39,7 +41,7 @@ export function judgeListEdits(
   if (typeof edited === "string") return { ...unchanged, undone: [edited] };
 
   const pairs = matchTasks(good.tasks, edited.tasks, good.format);
-  const unfinished = good.tasks.filter((task) => task.status !== "done");
+  const unfinished = good.tasks.filter((task) => !needsNoWork(task));
   preferUnfinished(unfinished, pairs);
   if (good.format === "markdown" && pairs.size < good.tasks.length) {
     // A done task that is gone was pruned; whatever stands in its place is new.
@@ -48,10 +50,11 @@ export function judgeListEdits(
   }
   const known = new Set(pairs.values());
   const added = edited.tasks.filter((task) => !known.has(task));
-  const ownMark = (own && pairs.get(own)?.status) ?? "open";
+  const ownNow = own && pairs.get(own);
+  const ownMark = ownNow?.status === "open" && ownNow.claim === "made" ? "done" : (ownNow?.status ?? "open");
   const breach = findBreach(unfinished, pairs, added);
   if (breach) {
-    const list = added.reduce((result, task) => addTask(result, { ...task, dependsOn: [] }).list, good);
+    const list = added.reduce((result, task) => withTaskIfPossible(result, { ...task, dependsOn: [] }), good);
     const moved = new Map(good.tasks.map((task, index) => [task.id, list.tasks[index] ?? task]));
     return { list, moved, added, ownMark, ticked: [], kept: describe("added", added), undone: [breach] };
   }
@@ -64,7 +67,11 @@ export function judgeListEdits(
     const old = oldOf.get(task);
     const newlyDone = task.status === "done" && old?.status !== "done";
     if (newlyDone && old !== own) tickedIds.push(task.id);
-    const lostMark = old !== undefined && old.status !== "open" && task.status === "open" && keepsMark(old);
+    const lostMark =
+      old !== undefined &&
+      (old.status === "done" || old.status === "blocked") &&
+      task.status === "open" &&
+      keepsMark(old);
     if (lostMark) unmarked.push(task);
     if (newlyDone || lostMark || (old === own && task.status !== "open")) {
       list = setTaskStatus(list, task.id, old?.status ?? "open", old?.blockedReason ?? undefined);
@@ -93,14 +100,25 @@ function preferUnfinished(unfinished: readonly Task[], pairs: Map<Task, Task>): 
 /** The edited list, or why it cannot be one. */
 function read(good: TaskList, text: string | null): TaskList | string {
   if (text === null) return "the file was deleted";
-  const list = orRalphError(() => parseTaskList(good.file, text));
+  const list = orRalphError(() => parseTaskList(good.file, text, good));
   if (list instanceof RalphError) return `it could not be read (${oneLine(list.message)})`;
-  return list.tasks.length > 0 ? list : "no task was left in it";
+  if (list.tasks.length === 0) return "no task was left in it";
+  // The next run would take it for that, and find other tasks in it.
+  const [was, is] = [good, list].map((each) => dialectOf(sourceOf(each)));
+  return was === is || is === good.dialect ? list : `it would be read as another kind of plan (${is})`;
+}
+
+/** Not every dialect takes new tasks from Ralph. */
+export function withTaskIfPossible(list: TaskList, task: NewTask): TaskList {
+  const added = orRalphError(() => addTask(list, task));
+  return added instanceof RalphError ? list : added.list;
 }
 
 function findBreach(unfinished: Task[], pairs: ReadonlyMap<Task, Task>, added: Task[]): string | null {
   const removed = unfinished.filter((task) => !pairs.has(task));
   if (removed.length > added.length) return `open tasks were removed (${quoteTitles(removed)})`;
+  const shelved = unfinished.filter((task) => pairs.get(task)?.status === "deferred");
+  if (shelved.length > 0) return `open tasks were put aside (${quoteTitles(shelved)})`;
   // Only splitting may bring a new Verify line, or hand an old one to one of the new tasks.
   const handedOn = new Set(added.flatMap((task) => task.verify));
   const weakened = unfinished.filter((old) => {
@@ -117,7 +135,12 @@ function findBreach(unfinished: Task[], pairs: ReadonlyMap<Task, Task>, added: T
 
 /** Markdown's ids are positions, so a line inserted above would silently point `Depends on:` at another task. */
 function keepDependencies(good: TaskList, edited: TaskList, pairs: ReadonlyMap<Task, Task>): TaskList {
-  if (good.format !== "markdown" || [...pairs].every(([old, task]) => old.id === task.id)) return edited;
+  if (
+    good.format !== "markdown" ||
+    good.dialect === "headings" ||
+    [...pairs].every(([old, task]) => old.id === task.id)
+  )
+    return edited;
   const newIds = new Map([...pairs].map(([old, task]) => [old.id, task.id]));
   let list = edited;
   for (const [old, task] of pairs) {

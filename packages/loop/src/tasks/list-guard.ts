@@ -1,20 +1,22 @@
 import { readFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { extname, join } from "node:path";
 import { RalphError } from "@ralph/core/errors";
 import type { Entry } from "@ralph/core/state/entries";
 import type { Ledger } from "@ralph/core/state/ledger";
 import { tick } from "@ralph/core/state/outcomes";
-import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { unlessMissing } from "@ralph/core/system/errno";
+import { isFile } from "@ralph/core/system/files";
 import { tryGit } from "@ralph/core/system/git";
 import { orRalphError } from "@ralph/core/system/problems";
+import { isFolderText, readListText, writeListText } from "@ralph/core/task-list/folder-text";
+import { readTaskList } from "@ralph/core/task-list/locate";
 import { parseTaskList } from "@ralph/core/task-list/parse";
 import type { Task, TaskList } from "@ralph/core/task-list/task";
 import { type Emit, inform, warn } from "../events.ts";
 import { keepCopy } from "../git/saved-copy.ts";
 import { notingAddedVerify } from "./added-verify.ts";
 import { quoteTitles } from "./edits-in-words.ts";
-import { entryIn } from "./entries.ts";
+import { areLastOpen, entryIn } from "./entries.ts";
 import { judgeListEdits, type ListVerdict } from "./list-edits.ts";
 
 export interface Marks {
@@ -43,10 +45,10 @@ export const readIfPresent = (path: string): string | null => unlessMissing(() =
 export async function guardList(ledger: Ledger, emit: Emit, { own, leave, rewound }: Guard): Promise<Marks> {
   const { list, entries } = ledger.read();
   if (!list) return UNMARKED;
-  const path = resolve(ledger.workspace.root, list.file);
+  const path = ledger.listPath();
 
   // Nearly always the file is the trusted list, or that and the agent's tick, and may stay so.
-  const text = readIfPresent(path);
+  const text = readListText(path);
   const task = entryIn(entries, own)?.task;
   if (text === list.text && (leave === "claim" || leave.length === 0)) return UNMARKED;
   const tickMayStay = leave === "claim" || (leave.length === 1 && leave[0] === own);
@@ -55,7 +57,7 @@ export async function guardList(ledger: Ledger, emit: Emit, { own, leave, rewoun
   const keepsMark = rewound ? () => true : own ? await uncommittedMarks(ledger, list) : undefined;
   return ledger.update((draft) => {
     const good = draft.list ?? list;
-    const found = readIfPresent(path);
+    const found = readListText(path);
     const ownTask = entryIn(draft.entries, own)?.task;
     const verdict = judgeListEdits(good, found, ownTask?.status === "open" ? ownTask : null, keepsMark);
     const copy = reportEdits(ledger, emit, verdict, found);
@@ -63,7 +65,7 @@ export async function guardList(ledger: Ledger, emit: Emit, { own, leave, rewoun
 
     const ticks = leave === "claim" ? (verdict.ownMark === "done" ? [own] : []) : leave;
     const wanted = ticks.flatMap((key) => entryIn(draft.entries, key)?.task.id ?? []).reduce(tick, verdict.list);
-    if (wanted.text !== found) writeAtomic(path, wanted.text);
+    if (wanted.text !== found) writeListText(path, wanted.text);
     const others = draft.entries.filter((entry) => verdict.ticked.some(({ id }) => id === entry.task.id));
     return { own: verdict.ownMark, others, copy };
   });
@@ -78,9 +80,9 @@ export function reportUnticked(emit: Emit, { others, copy }: Marks, proven: read
 }
 
 /** A mark that is not committed yet vanishes with an agent's `git checkout .`, which reopens nothing on purpose. */
-async function uncommittedMarks({ workspace }: Ledger, { file }: TaskList): Promise<(task: Task) => boolean> {
-  const { ok, stdout } = await tryGit(workspace.root, ["cat-file", "blob", `HEAD:${file}`]);
-  const list = ok && orRalphError(() => parseTaskList(file, stdout));
+async function uncommittedMarks({ workspace }: Ledger, good: TaskList): Promise<(task: Task) => boolean> {
+  const { ok, stdout } = await tryGit(workspace.root, ["cat-file", "blob", `HEAD:${good.file}`]);
+  const list = ok && orRalphError(() => parseTaskList(good.file, stdout, good));
   const committed = list && !(list instanceof RalphError) ? list.tasks : [];
   return (task) => committed.some(({ title, status }) => title === task.title && status === "open");
 }
@@ -95,4 +97,21 @@ export function reportEdits(ledger: Ledger, emit: Emit, verdict: ListVerdict, te
     warn(emit, `Restored ${file}, because ${reason}.${copy ? ` The edited list is kept as ${copy}.` : ""}`);
   }
   return copy;
+}
+
+/** The one of a task's `changes` that the list has been moved to. Only its last open task may file it away. */
+export function findMovedList(
+  ledger: Ledger,
+  keys: readonly string[],
+  dir: string,
+  changes: readonly string[],
+): string | undefined {
+  const { list } = ledger.read();
+  if (!list || isFolderText(list.text) || !areLastOpen(ledger, keys)) return undefined;
+  return changes.find((path) => {
+    const isAlike = extname(path) === extname(list.file) && isFile(join(dir, path));
+    const found = isAlike && orRalphError(() => readTaskList(dir, path, list));
+    if (!found || found instanceof RalphError) return false;
+    return list.tasks.every((task, index) => task.title === found.tasks[index]?.title);
+  });
 }

@@ -1,5 +1,6 @@
-import { resolve } from "node:path";
+import { existsSync } from "node:fs";
 import type { Attempt, Work } from "@ralph/core/state/lane";
+import { sourceKey } from "@ralph/core/state/lane";
 import { listSome } from "@ralph/core/system/text";
 import { warn } from "../events.ts";
 import type { ExecContext } from "../exec/executor.ts";
@@ -9,7 +10,9 @@ import { dropStrays } from "../git/commit.ts";
 import { watchGateWrites } from "../git/gate-writes.ts";
 import { trackablePath } from "../git/own-files.ts";
 import { readStatus } from "../git/status.ts";
-import { guardList, reportUnticked } from "../tasks/list-guard.ts";
+import { listFilesOf } from "../tasks/entries.ts";
+import type { Marks } from "../tasks/list-guard.ts";
+import { findMovedList, guardList, reportUnticked } from "../tasks/list-guard.ts";
 import { appendProgress } from "../tasks/progress.ts";
 import { commitClaim, tidyCommits } from "./commit.ts";
 import { findSealedCommit, sortOutLeftovers } from "./cut-off.ts";
@@ -19,7 +22,7 @@ import { noteHiddenFiles } from "./permissions.ts";
 import { setAside } from "./set-aside.ts";
 import type { FilesOutsideGit } from "./users-files.ts";
 import { guardUsersFiles } from "./users-files.ts";
-import type { Approved, Guards, Launcher, OpenLane, Workplace } from "./workplace.ts";
+import type { Approved, Guards, Inspection, Launcher, OpenLane, Workplace } from "./workplace.ts";
 import { withLog } from "./workplace.ts";
 
 /** The user's own checkout. `outsideGit` is filled in once the run knows which files are the user's. */
@@ -38,7 +41,13 @@ export function inPlace(open: OpenLane, guards: Guards, launcher: Launcher, outs
     if (logged !== attempt.id) appendProgress(open, tasks[0], "done", work.handoff);
     logged = attempt.id;
     const isWanted = (path: string): boolean => own.isBookkeeping(path) || own.isNotes(path);
-    const written = [config.files.progress, ledger.read().list?.file];
+    const written = [
+      config.files.progress,
+      ...listFilesOf(
+        ledger,
+        tasks.map(({ key }) => key),
+      ),
+    ];
     const writtenSince = written.flatMap((file) => (file && trackablePath(workspace.root, file)) || []);
     const { auto_commit } = config.git;
     if (!auto_commit && survey.head !== work.baseline.head) await dropStrays(checkout, work.baseline, isWanted);
@@ -48,6 +57,13 @@ export function inPlace(open: OpenLane, guards: Guards, launcher: Launcher, outs
     if ("status" in result) checkout.remember(result.status);
     if ("commit" in result) usersFiles.keepOverwritten(work.baseline, survey.changes);
     return result;
+  }
+
+  async function readMarks({ key }: Work, { survey, rewound }: Inspection): Promise<Marks> {
+    const isGone = source.kind === "list" && !existsSync(ledger.listPath());
+    const to = isGone && findMovedList(ledger, [key], lane.dir, survey.changes);
+    if (to) await ledger.update(({ state }) => Object.assign(state, { moved_list: { from: sourceKey(source), to } }));
+    return guardList(ledger, emit, { own: key, leave: "claim", rewound });
   }
 
   async function withdrawClaim(work: Work): Promise<void> {
@@ -77,14 +93,16 @@ export function inPlace(open: OpenLane, guards: Guards, launcher: Launcher, outs
   const place: Workplace = {
     ...open,
     launcher,
-    taskFile: source.kind === "list" ? resolve(workspace.root, source.file) : null,
+    get taskFile() {
+      return source.kind === "list" ? ledger.listPath() : null;
+    },
     prepare: () => installIfDue(open, setUp).then(() => true),
     beforeAgent() {
       usersFiles.noteUncopied();
       return noteHiddenFiles({ ...open, guards });
     },
     inspect: (work, attempt) => inspectCheckout({ ...open, guards, usersFiles }, work, attempt),
-    readMarks: (work, { rewound }) => guardList(ledger, emit, { own: work.key, leave: "claim", rewound }),
+    readMarks,
     excusedGates: async () => [],
     commit,
     withdrawClaim,

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { TaskRef } from "@ralph/agents/loop-events";
 import type { Presence } from "@ralph/core/loops/presence";
 import type { Permissions } from "@ralph/core/permissions/permissions";
@@ -6,6 +7,7 @@ import type { Ledger } from "@ralph/core/state/ledger";
 import type { Proof } from "@ralph/core/state/proof";
 import type { Failure } from "@ralph/core/state/schema";
 import { formatStamp } from "@ralph/core/system/format";
+import type { Task } from "@ralph/core/task-list/task";
 import type { Emit } from "../events.ts";
 import type { ExecContext, Executor } from "../exec/executor.ts";
 import { Recorder } from "../exec/recorder.ts";
@@ -79,7 +81,7 @@ export type FoundCommit = Promise<{ commit: string | null; verified: boolean } |
 export interface Workplace extends OpenLane {
   launcher: Launcher;
   /** The list that an agent here is to tick; null for a prompt. */
-  taskFile: string | null;
+  readonly taskFile: string | null;
   /** Makes it ready for commands, whatever state it was left in. False where a stop cut that short. */
   prepare(): Promise<boolean>;
   /** Brings Ralph's files up to date for an agent. Gives the denied files that git does not show. */
@@ -107,7 +109,12 @@ export interface Workplace extends OpenLane {
 type Launchable = Pick<Workplace, "launcher" | "taskFile" | "lane" | "ledger" | "emit">;
 
 /** The variables are what agents and gates are told of their work. */
-export function contextFor(place: Launchable, recorder: Recorder, iteration: number, task?: TaskRef): ExecContext {
+export function contextFor(
+  place: Launchable,
+  recorder: Recorder,
+  iteration: number,
+  task?: TaskRef & Pick<Task, "file">,
+): ExecContext {
   const { exec, signal, loopId, eventsFile } = place.launcher;
   const cwd = place.lane.dir;
   const env = {
@@ -115,7 +122,7 @@ export function contextFor(place: Launchable, recorder: Recorder, iteration: num
     RALPH_ROLE: "build",
     RALPH_TASK_ID: task?.id ?? "",
     RALPH_TASK_TITLE: task?.title.replaceAll("\0", "") ?? "",
-    RALPH_TASK_FILE: place.taskFile ?? "",
+    RALPH_TASK_FILE: place.taskFile ? join(place.taskFile, task?.file ?? "") : "",
     RALPH_ITERATION: String(iteration),
     RALPH_WORKER_INDEX: String(place.lane.record.worktree?.index ?? 0),
     RALPH_LOOP_ID: loopId,

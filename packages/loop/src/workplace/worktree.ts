@@ -1,5 +1,7 @@
+import { existsSync } from "node:fs";
 import { RalphError } from "@ralph/core/errors";
 import type { Attempt, Work } from "@ralph/core/state/lane";
+import { passedKeys } from "@ralph/core/state/lane";
 import type { Task } from "@ralph/core/task-list/task";
 import { isAncestor } from "../git/refs.ts";
 import { unmarkBare } from "../git/repair.ts";
@@ -8,6 +10,7 @@ import { relinkWorktree } from "../git/worktree.ts";
 import { recordQueued } from "../journal/merge-log.ts";
 import type { WorktreeLane } from "../journal/worktree-lane.ts";
 import { findEntry } from "../tasks/entries.ts";
+import { findMovedList } from "../tasks/list-guard.ts";
 import { commitClaim, tidyCommits } from "./commit.ts";
 import { findSealedCommit, sortOutLeftovers } from "./cut-off.ts";
 import { installIfDue } from "./follow-tree.ts";
@@ -72,14 +75,21 @@ export function inWorktree(open: OpenWorktree, guards: Guards, launcher: Launche
   const place: Worktree = {
     ...open,
     launcher,
-    taskFile: listCopyIn(open),
+    get taskFile() {
+      return listCopyIn(open);
+    },
     prepare,
     async beforeAgent() {
       taskInCopy = await handOutCopies(open);
       return noteHiddenFiles({ ...open, guards });
     },
     inspect,
-    readMarks: () => collectCopies(open, taskInCopy),
+    readMarks(work, { survey }) {
+      const isGone = !existsSync(place.taskFile ?? lane.dir);
+      if (isGone)
+        work.listMovedTo = findMovedList(ledger, [work.key, ...passedKeys(lane.record)], lane.dir, survey.changes);
+      return collectCopies(open, taskInCopy);
+    },
     excusedGates,
     async commit(claim, context) {
       const result = await commitClaim(place, claim, context, { isWanted: () => false, writtenSince: [] });

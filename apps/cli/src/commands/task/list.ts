@@ -1,3 +1,5 @@
+import { oneLine } from "@ralph/core/system/text";
+import { notesOn } from "@ralph/core/task-list/select";
 import { listStatus } from "@ralph/core/task-list/suggest";
 import { defineCommand } from "../../command.ts";
 import { projectConfig } from "../../project/config.ts";
@@ -11,7 +13,7 @@ import { taskTable } from "../../views/task-table.ts";
 export const command = defineCommand({
   options: (parser) =>
     withJsonFlags(withListFlags(parser)).option("status", {
-      choices: ["open", "done", "blocked"] as const,
+      choices: ["open", "done", "blocked", "deferred"] as const,
       describe: "Only these tasks",
     }),
   examples: [
@@ -26,11 +28,16 @@ export const command = defineCommand({
     const status = args.prdFile || hasList(ledger) ? listStatus(ledger, config) : NO_STATUS;
     const { tasks } = status;
     const shown = tasks.filter((task) => [args.status ?? task.status].flat().includes(task.status));
+    const list = tasks.length > 0 ? ledger.read().list : null;
     if (wantsJson(args)) {
-      const entries = tasks.length > 0 ? ledger.read().entries : [];
-      const details = new Map(entries.map(({ task }) => [task.id, taskJson(task)]));
-      output.json(shown.map((task) => ({ ...details.get(task.id), ...taskStatusJson(task) })));
-    } else if (tasks.length === 0) output.line(withoutTasks(status));
-    else output.line(shown.length > 0 ? taskTable(output, status, shown).join("\n") : `No task is ${args.status}.`);
+      const details = new Map(list?.tasks.map((task) => [task.id, taskJson(task)]));
+      return output.json(
+        shown.map((task) => ({ ...details.get(task.id), ...taskStatusJson(task), dialect: list?.dialect })),
+      );
+    }
+    if (!list) return output.line(withoutTasks(status));
+    output.line(shown.length > 0 ? taskTable(output, status, shown).join("\n") : `No task is ${args.status}.`);
+    for (const note of [`Read ${list.file} as: ${list.dialect}`, ...notesOn(list)])
+      output.line(output.style("dim", oneLine(note, 600)));
   },
 });

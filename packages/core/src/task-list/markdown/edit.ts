@@ -1,21 +1,28 @@
-import { appendLines, insertLines, lineEnding, removeLines, splice, startOfLine } from "../../source-text/splice.ts";
+import {
+  appendLines,
+  insertLines,
+  lineEnding,
+  removeLines,
+  splice,
+  spliceAll,
+  startOfLine,
+} from "../../source-text/splice.ts";
+import type { Editor } from "../dialect.ts";
 import { parseDirective, spellPriority } from "../directives.ts";
-import type { Editor } from "../editor.ts";
 import type { NewTask } from "../task.ts";
 import type { Line } from "./lines.ts";
-import { BOX, BULLET, type MarkdownItem, type MarkdownList, PLACEHOLDER, readMarkdown } from "./read.ts";
+import type { Flavour } from "./read.ts";
+import { BOX, BULLET, type MarkdownItem, type MarkdownList, PLACEHOLDER } from "./read.ts";
 
-const MARKS = { open: " ", done: "x", blocked: "-" };
-
-export function markdownEditor(file: string, text: string): Editor {
-  const list = readMarkdown(file, text);
+export function markdownEditor(text: string, list: MarkdownList, { marks, ticksSubtasks, titleFor }: Flavour): Editor {
   const itemAt = (index: number): MarkdownItem => list.items[index] as MarkdownItem;
   return {
     setStatus(index, status) {
-      const { task, mark } = itemAt(index);
-      return task.status === status ? text : splice(text, mark, MARKS[status]);
+      const { task, mark, openMarks } = itemAt(index);
+      const spans = [mark, ...(status === "done" && ticksSubtasks ? openMarks : [])];
+      return task.status === status ? text : spliceAll(text, spans, marks[status === "deferred" ? "open" : status]);
     },
-    add: (task) => addItem(text, list, task),
+    add: (task) => addItem(text, list, { ...task, title: titleFor?.(task.title, list.items) ?? task.title }),
     remove(index) {
       const { head, body } = itemAt(index);
       return splice(withoutLines(text, body), head, PLACEHOLDER);
@@ -23,8 +30,8 @@ export function markdownEditor(file: string, text: string): Editor {
     setPart(index, part, values) {
       const item = itemAt(index);
       const { head, body, mark, parts } = item;
-      if (part === "title")
-        return splice(text, { start: mark.end + 1, end: head.end }, ` ${singleLine(values.title ?? "")}`);
+      const start = mark.end + (/^\]\\?\*(?= )/.exec(text.slice(mark.end, head.end))?.[0].length ?? 1);
+      if (part === "title") return splice(text, { start, end: head.end }, ` ${singleLine(values.title ?? "")}`);
       const old = body.filter((line) => parts.get(line) === part);
       const [first, ...others] = old;
       const lines = bodyLines({ title: "", [part]: values[part] });
@@ -66,7 +73,7 @@ function bodyIndent(text: string, { head, body }: MarkdownItem): string {
 }
 
 /** The new task looks like the last one: the same bullet, or the next number, and the same indentation. */
-function addItem(text: string, { items, section, last }: MarkdownList, task: NewTask): string {
+function addItem(text: string, { items, section, last, lastAside }: MarkdownList, task: NewTask): string {
   const model = items.at(-1);
   const bullet = (model && BOX.exec(model.head.text)?.[1]?.replace(/\d+/, (n) => String(Number(n) + 1))) ?? "- [";
   const indent = model ? bodyIndent(text, model) : "  ";
@@ -74,13 +81,23 @@ function addItem(text: string, { items, section, last }: MarkdownList, task: New
     `${model ? indentOf(text, model.head) : ""}${bullet} ] ${singleLine(task.title)}`,
     ...bodyLines(task).map((line) => (line === "" ? "" : indent + line)),
   ];
-  if (last) return insertLines(text, last.end, lines);
+  // A heading of its own ends the section that is put aside, and no id has to change.
+  const heading =
+    lastAside &&
+    (lastAside.level > 6 ? "**More tasks**" : `${"#".repeat(lastAside.level)} ${section ? "Tasks" : "More tasks"}`);
+  if (last) return insertLines(text, last.end, [...(heading ? ["", heading, ""] : []), ...lines]);
   const sectionEnd = section?.at(-1)?.end;
   if (sectionEnd !== undefined) return insertLines(text, sectionEnd, ["", ...lines]);
   return appendLines(text, [...(text.trim() === "" ? [] : [""]), "## Tasks", "", ...lines]);
 }
 
-function bodyLines({ description = "", criteria = [], verify = [], dependsOn = [], ...task }: NewTask): string[] {
+export function bodyLines({
+  description = "",
+  criteria = [],
+  verify = [],
+  dependsOn = [],
+  ...task
+}: NewTask): string[] {
   return [
     ...description
       .split(/[\r\n]+/)
@@ -113,6 +130,6 @@ function verifyLines(command: string): string[] {
   return [`- Verify: ${ticks}${padding}${lines[0]}${padding}${ticks}`];
 }
 
-function singleLine(text: string): string {
+export function singleLine(text: string): string {
   return text.trim().replace(/\s+/g, (space) => (/[\r\n]/.test(space) ? " " : space));
 }

@@ -16,7 +16,7 @@ const FENCE = /^(?:[-*+] +)?(`{3,}(?=[^`]*$)|~{3,})/;
 const COLOUR = /\x1b\[[\d;:]*[mK]/g;
 /** What a copy from a terminal or a page can put in front of a line without showing it. */
 const UNSEEN = new RegExp(`${COLOUR.source}|\\u200b|\\ufeff`, "y");
-const HIDDEN_BOX = /^[ \t]*(?:[-*+]|\d+[.)])[ \t]*\[.\]/m;
+const HIDDEN_BOX = /^[ \t]*(?:[-*+]|\d+[.)])[ \t]*\[.\]|^#+ Task \d+:/m;
 
 /** Cuts Markdown into lines. A list is read twice an iteration, which a full parser is far too slow for. */
 export function scanLines(file: string, source: string): Line[] {

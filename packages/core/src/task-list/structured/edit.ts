@@ -9,11 +9,10 @@ import {
 import { appendLines, indentAt } from "../../source-text/splice.ts";
 import type { ListNode, MapNode } from "../../source-text/tree.ts";
 import { loadYaml } from "../../source-text/yaml.ts";
+import type { Editor } from "../dialect.ts";
 import { applyDirective, draftTask, parseDirective, partOf, spellPriority } from "../directives.ts";
-import type { Editor } from "../editor.ts";
-import { formatOf } from "../problems.ts";
 import type { NewTask, Part, TaskStatus } from "../task.ts";
-import { type Field, fieldOf, readStructured, type StructuredList, statusOfWord, textOf, wordsOf } from "./read.ts";
+import { type Field, fieldOf, type StructuredList, statusOfWord, textOf, wordsOf } from "./read.ts";
 
 const OPPOSITES = [
   ["false", "true"],
@@ -25,13 +24,16 @@ const OPPOSITES = [
   ["0", "1"],
 ] as const;
 
-export function structuredEditor(file: string, original: string): Editor {
-  const isJson = formatOf(file) === "json";
+export function structuredEditor(
+  original: string,
+  readList: (text: string) => StructuredList,
+  isJson: boolean,
+): Editor {
   let text = original;
   // Each splice moves what follows it, so the next one starts from a fresh reading.
   let reading: { text: string; list: StructuredList } | undefined;
   function read(): StructuredList {
-    if (reading?.text !== text) reading = { text, list: readStructured(file, text) };
+    if (reading?.text !== text) reading = { text, list: readList(text) };
     return reading.list;
   }
   const { items, root } = read();

@@ -7,7 +7,7 @@ import { oneLine } from "../../system/text.ts";
 import { withoutCodeMarks } from "../commands.ts";
 import { addCriterion, draftTask, groupName, parsePriority } from "../directives.ts";
 import { formatOf, listError, withExample } from "../problems.ts";
-import type { Task, TaskStatus } from "../task.ts";
+import type { Task, TaskListFormat, TaskStatus } from "../task.ts";
 
 /** Each field's spellings, in lower case and without `_`, `-` or spaces. The first one present is used. */
 const SPELLINGS = {
@@ -26,6 +26,9 @@ const SPELLINGS = {
   status: ["status"],
   blocked: ["blocked"],
   blockedReason: ["blockedreason"],
+  details: ["details"],
+  testStrategy: ["teststrategy"],
+  subtasks: ["subtasks"],
 };
 
 export type Field = keyof typeof SPELLINGS;
@@ -58,6 +61,8 @@ export function textOf(node: SourceNode | null | undefined, field: Field): strin
 
 export function statusOfWord(word: string): TaskStatus {
   if (/^(?:done|completed?|finished|passed)$/i.test(word)) return "done";
+  if (/^(?:deferred|cancell?ed|skipped|postponed|dropped|icebox|won'?t[ _-]?(?:do|fix))$/i.test(word))
+    return "deferred";
   return /^(?:blocked|stuck)$/i.test(word) ? "blocked" : "open";
 }
 
@@ -71,9 +76,16 @@ export function wordsOf(node: SourceNode, source: string): string {
   return source.slice(node.start, node.end).replace(/\s+/g, " ");
 }
 
-/** Reads prd.json or tasks.yaml, given without its BOM. */
-export function readStructured(file: string, text: string): StructuredList {
-  const root = parseRoot(file, text);
+/** Reads prd.json or tasks.yaml, given without its BOM. `within` picks the part that holds the list. */
+export function readStructured(
+  file: string,
+  text: string,
+  {
+    format = formatOf(file),
+    within = (top) => top,
+  }: { format?: TaskListFormat; within?(top: SourceNode | null): SourceNode | null } = {},
+): StructuredList {
+  const root = within(parseRoot(file, text, format));
   const lineOf = lineCounter(text);
   const container = root?.kind === "map" ? (fieldOf(root, "tasks")?.value ?? null) : root;
   if (container && container.kind !== "list" && !(container.kind === "scalar" && container.value === null)) {
@@ -92,19 +104,20 @@ export function readStructured(file: string, text: string): StructuredList {
       return listError(file, lineOf(entry.start), problem, "Correct that line.");
     });
     if (task.status === "blocked") task.blockedReason = textOf(node, "blockedReason") || null;
+    if (task.status === "deferred") task.blockedReason = `its status is "${textOf(node, "status")}"`;
     return { task, node };
   });
   const branch = textOf(root, "branch") || textOf(fieldOf(root, "metadata")?.value, "branch") || null;
   return { root, container, items, branch };
 }
 
-let lastParsed: { file: string; text: string; root: SourceNode | null } | undefined;
+let lastParsed: { format: string; text: string; root: SourceNode | null } | undefined;
 
 /** An edit starts from the text that was just read, and YAML is slow to parse, so the last tree is kept. */
-function parseRoot(file: string, text: string): SourceNode | null {
-  if (lastParsed?.file === file && lastParsed.text === text) return lastParsed.root;
+function parseRoot(file: string, text: string, format: TaskListFormat): SourceNode | null {
+  if (lastParsed?.format === format && lastParsed.text === text) return lastParsed.root;
   try {
-    lastParsed = { file, text, root: (formatOf(file) === "json" ? parseJsonTree : parseYamlTree)(file, text) };
+    lastParsed = { format, text, root: (format === "json" ? parseJsonTree : parseYamlTree)(file, text) };
     return lastParsed.root;
   } catch (error) {
     throw error instanceof RalphError ? new RalphError(error.message, { hint: withExample(file, error.hint) }) : error;
@@ -142,7 +155,7 @@ function readStatus(node: MapNode, notAFlag: (entry: Entry) => Error): TaskStatu
   const named = statusOfWord(textOf(node, "status"));
   const blocked = flag("blocked") || named === "blocked";
   if (flag("done") ?? named === "done") return "done";
-  return blocked ? "blocked" : "open";
+  return blocked ? "blocked" : named === "deferred" ? named : "open";
 }
 
 /** Counts on from the last offset asked for, so that a whole list takes one pass. */

@@ -59,7 +59,7 @@ function checksFor(request: DiagnoseRequest): Record<string, Parameters<typeof c
   const loaded = unlessBroken(readConfig);
   const config = loaded?.config ?? configSchema.parse({});
   const project = { ...request, config, configFiles: loaded?.files ?? [] };
-  const open = (): Ledger => new Ledger(workspace, findSource(workspace, { listFile, configured: config.files.prd }));
+  const open = (): Ledger => new Ledger(workspace, findSource(workspace, config.files, listFile));
   const soundLedger = (): Ledger | null =>
     unlessBroken(() => {
       const ledger = open();

@@ -10,7 +10,7 @@ import { readStateFile, stateFileOf } from "@ralph/core/state/state-file";
 import { tryGit } from "@ralph/core/system/git";
 import { isAlive } from "@ralph/core/system/process-identity";
 import { count, listSome, oneLine, shellQuote } from "@ralph/core/system/text";
-import { noTasksError } from "@ralph/core/task-list/parse";
+import { noTasksError } from "@ralph/core/task-list/no-tasks";
 import { progressOf } from "@ralph/core/task-list/select";
 import { type Suggest, suggestFor } from "@ralph/core/task-list/suggest";
 import { commitOf } from "../../git/refs.ts";

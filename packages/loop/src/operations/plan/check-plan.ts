@@ -2,7 +2,7 @@ import { RalphError } from "@ralph/core/errors";
 import { orRalphError } from "@ralph/core/system/problems";
 import { setTaskStatus } from "@ralph/core/task-list/edit";
 import { readTaskList } from "@ralph/core/task-list/locate";
-import { noTasksError } from "@ralph/core/task-list/parse";
+import { noTasksError } from "@ralph/core/task-list/no-tasks";
 import type { Task, TaskList } from "@ralph/core/task-list/task";
 import { quoteTitles } from "../../tasks/edits-in-words.ts";
 
@@ -21,7 +21,7 @@ const MOST_PROBLEMS = 10;
 /** Reads the list as the agent left it. Gives the plan, or what is wrong with it in words for the agent. */
 export function checkPlan(root: string, before: TaskList): Plan | { problems: string[] } {
   const plan = orRalphError(() => {
-    const draft = readTaskList(root, before.file);
+    const draft = readTaskList(root, before.file, before);
     if (draft.tasks.length === 0) throw noTasksError(draft);
     const drafted = new Map(draft.tasks.map((task) => [task.id, task]));
     const problems = before.tasks.flatMap((old) => lossOf(old, drafted.get(old.id), draft) ?? []);
@@ -52,7 +52,8 @@ function hasGrown(old: Task, now: Task): boolean {
 
 function withOldMarks(before: TaskList, draft: TaskList): Plan {
   const olds = new Map(before.tasks.map((task) => [task.id, task]));
-  const markOf = (task: Task): Task["status"] => olds.get(task.id)?.status ?? "open";
+  const markOf = (task: Task): Task["status"] =>
+    olds.get(task.id)?.status ?? (task.status === "deferred" ? task.status : "open");
   const remarked = draft.tasks.filter((task) => task.status !== markOf(task));
   const list = remarked.reduce(
     (result, task) => setTaskStatus(result, task.id, markOf(task), olds.get(task.id)?.blockedReason ?? undefined),

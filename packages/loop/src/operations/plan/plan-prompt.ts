@@ -1,5 +1,6 @@
 import { memoriesForPrompt } from "@ralph/core/memories/prompt";
 import { oneLine } from "@ralph/core/system/text";
+import { DIALECTS } from "@ralph/core/task-list/dialects/index";
 import { addTask } from "@ralph/core/task-list/edit";
 import type { TaskList } from "@ralph/core/task-list/task";
 import type { PromptSources } from "../../prompt/build-prompt.ts";
@@ -9,13 +10,6 @@ import type { Directions } from "../../prompt/steering.ts";
 
 const LIST_BYTES = 12_000;
 const EXAMPLE_LINES = 32;
-
-const WHERE = {
-  markdown:
-    "A task is a checkbox item in the task section, and the bullets indented below it are its details. Its id is its position, from 1, so put no number in a title.",
-  json: "A task is an object in the list's array, with an id of its own. The file must stay valid JSON.",
-  yaml: "A task is an item of the list's sequence, with an id of its own. Quote any text that holds `: ` or starts with a sign.",
-};
 
 /** `problems` are those of the agent's last draft, which is still in the file. */
 type Brief = { directions: Directions; list: TaskList; goal: string | null; problems: readonly string[] };
@@ -32,7 +26,7 @@ export function planPrompt(sources: PromptSources, { directions, list, goal, pro
   ];
   if (gates)
     rules.push(`Ralph runs ${gates} after every task, so a Verify command should check what is special to its task.`);
-  const syntax = `${WHERE[list.format]} This is how the file would go on if it had two more tasks. They are only examples.`;
+  const syntax = `${DIALECTS[list.dialect].howToWrite} This is how the file would go on if it had two more tasks. They are only examples.`;
   const existing = list.tasks.map(({ id, status, title }) => `${id} (${status}): ${oneLine(title)}`);
   const parts = [
     sources.settings.prompts.plan.trim(),

@@ -10,6 +10,11 @@ import type { LedgerDraft } from "@ralph/core/state/ledger";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { ownIdentity } from "@ralph/core/system/process-identity";
 import { clip, count, oneLine } from "@ralph/core/system/text";
+import { addTask } from "@ralph/core/task-list/edit";
+import { readListText } from "@ralph/core/task-list/folder-text";
+import { listSource } from "@ralph/core/task-list/locate";
+import { requireKnownFormat } from "@ralph/core/task-list/no-tasks";
+import { parseTaskList } from "@ralph/core/task-list/parse";
 import { formatOf } from "@ralph/core/task-list/problems";
 import type { TaskList } from "@ralph/core/task-list/task";
 import { AgentPool } from "../../agent/pool.ts";
@@ -20,7 +25,6 @@ import { openInPlace } from "../../run/open-lane.ts";
 import { withRun } from "../../run/open-run.ts";
 import { recoverProject } from "../../run/recover-project.ts";
 import type { Surroundings } from "../../run/request.ts";
-import { readIfPresent } from "../../tasks/list-guard.ts";
 import { undoCrashedPlans, undoPlan } from "../../tasks/undo-plan.ts";
 import { type OpenLane, withLog } from "../../workplace/workplace.ts";
 import { withIdleCheckout } from "../idle-checkout.ts";
@@ -62,9 +66,12 @@ export async function plan(request: PlanRequest): Promise<PlanResult> {
 
 function planInCheckout(request: PlanRequest, loopId: string): Promise<PlanResult> {
   const { workspace, goal, file } = request;
-  const source = { kind: "list", file } as const;
+  const source = listSource(workspace.root, file, request.config.files.prd_dialect);
   const path = resolve(workspace.root, file);
-  const found = readIfPresent(path);
+  const found = readListText(path);
+  // A list that takes no new task refuses here, before anything is written or paid for.
+  if (found?.trim() && !listIsGuarded(workspace, source))
+    addTask(requireKnownFormat(parseTaskList(file, found, source)), { title: "A task" });
   const isNew = !found?.trim() && !listIsGuarded(workspace, source);
   const note = (text: string | null): void =>
     planNotes.put(workspace, { id: file, loopId, owner: ownIdentity(), text });

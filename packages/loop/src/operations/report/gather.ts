@@ -5,11 +5,11 @@ import type { Config } from "@ralph/core/config/schema";
 import type { Problem } from "@ralph/core/errors";
 import { type Loop, listLoops } from "@ralph/core/loops/list";
 import { heldFiles } from "@ralph/core/state/held-settings";
-import { Ledger, loadState } from "@ralph/core/state/ledger";
+import { Ledger, loadState, placeOfList } from "@ralph/core/state/ledger";
 import { addCost } from "@ralph/core/state/schema";
 import { findSource, type TaskReport } from "@ralph/core/state/status";
 import { findTaskList } from "@ralph/core/task-list/locate";
-import { reachedCheckpoints } from "@ralph/core/task-list/select";
+import { notesOn, reachedCheckpoints } from "@ralph/core/task-list/select";
 import { type ListStatus, listStatus } from "@ralph/core/task-list/suggest";
 import type { Workspace } from "@ralph/core/workspace";
 
@@ -53,12 +53,12 @@ export function gatherReport(
 ): ProjectReport {
   const { root, projectRoot } = workspace;
   const state = loadState(workspace);
-  const configured = config.files.prd;
-  const hasWork = state.source !== null || findTaskList(root, configured) !== null;
-  const listFile = state.source && existsSync(resolve(root, state.source)) ? state.source : undefined;
-  const ledger = named ?? (hasWork ? new Ledger(workspace, findSource(workspace, { listFile, configured })) : null);
+  const hasWork = state.source !== null || findTaskList(root, config.files.prd) !== null;
+  const listFile =
+    state.source && existsSync(resolve(root, placeOfList(root, state, state.source))) ? state.source : undefined;
+  const ledger = named ?? (hasWork ? new Ledger(workspace, findSource(workspace, config.files, listFile)) : null);
   const status = ledger && listStatus(ledger, config);
-  const entries = ledger?.read().entries ?? [];
+  const { entries = [], list } = ledger?.read() ?? {};
   const records = new Map(entries.map(({ task, record }) => [task.id, record]));
   const reached = reachedCheckpoints(entries.map(({ task }) => task));
 
@@ -81,7 +81,7 @@ export function gatherReport(
     costUsd: addCost(status?.costUsd ?? null, planningCostUsd),
     planningCostUsd,
     editedSettings: heldFiles(workspace),
-    notes: state.last_run?.notes ?? [],
+    notes: [...(state.last_run?.notes ?? []), ...(list ? notesOn(list) : [])],
     problems,
   };
 }

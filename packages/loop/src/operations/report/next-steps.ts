@@ -1,4 +1,5 @@
 import { count, listSome, oneLine, shellQuote } from "@ralph/core/system/text";
+import { needsNoWork } from "@ralph/core/task-list/select";
 import { suggestPlainly } from "@ralph/core/task-list/suggest";
 import { type ProjectReport, type ReportTask, runningIn } from "./gather.ts";
 
@@ -71,7 +72,7 @@ export function nextSteps(report: ProjectReport): Step[] {
     );
   }
 
-  const left = tasks.filter((task) => task.status !== "done").length;
+  const left = tasks.filter((task) => !needsNoWork(task)).length;
   const { lastRun, taskList } = status ?? {};
   const cure = AFTER_ENDING[lastRun?.reason ?? ""];
   if (running) add("ralph loops logs --follow", "watch it work", false);

@@ -16,6 +16,7 @@ import { tryGit } from "@ralph/core/system/git";
 import { joinNul } from "@ralph/core/system/git-snapshot";
 import { withLockInTurn } from "@ralph/core/system/lock-in-turn";
 import { insideRoot } from "@ralph/core/system/paths";
+import { filesOfList, isFolderText, readListText } from "@ralph/core/task-list/folder-text";
 import { parseTaskList } from "@ralph/core/task-list/parse";
 import type { Task } from "@ralph/core/task-list/task";
 import { warn } from "../../events.ts";
@@ -53,7 +54,17 @@ function listOf(place: OpenWorktree): HandOut | null {
 }
 
 /** The worktree's copy of the list. */
-export const listCopyIn = (place: OpenWorktree): string | null => listOf(place)?.copy ?? null;
+export function listCopyIn(place: OpenWorktree): string | null {
+  const moved = place.lane.work?.listMovedTo;
+  return moved ? join(place.lane.dir, moved) : (listOf(place)?.copy ?? null);
+}
+
+function putList(place: OpenWorktree, list: HandOut, text: string): void {
+  for (const [path, content] of filesOfList(list.path, text)) {
+    const copy = (!isFolderText(text) && listCopyIn(place)) || join(place.lane.dir, path);
+    put(place, { ...list, path, copy, base: join(baseFolder(place), path) }, content);
+  }
+}
 
 const filesUnder = (folder: string): string[] => pathsUnder(folder).filter((name) => isFile(join(folder, name)));
 
@@ -111,7 +122,7 @@ export async function handOutCopies(place: OpenWorktree): Promise<Task | null> {
   }
   const { list: trusted, entries } = place.ledger.read();
   const list = listOf(place);
-  if (list && trusted) put(place, list, trusted.text);
+  if (list && trusted) putList(place, list, trusted.text);
   const progress = progressOf(place);
   put(place, progress, bytesOf(progress.home) ?? "");
   fs.writeFileSync(outMark(place), "");
@@ -125,15 +136,16 @@ export async function collectCopies(place: OpenWorktree, task: Task | null): Pro
   for (const note of notesOf(place)) await carryNoteHome(place, note);
 
   const list = listOf(place);
-  const handedOut = list && readIfPresent(list.base);
+  const handedOut = list && readListText(list.base);
   if (!list || !handedOut) return UNMARKED;
-  const edited = readIfPresent(list.copy);
+  const edited = readListText(listCopyIn(place) ?? list.copy);
   if (edited === handedOut || (edited === null && !task)) return UNMARKED;
-  const original = parseTaskList(sourceKey(place.lane.record.source), handedOut);
+  const original = parseTaskList(sourceKey(place.lane.record.source), handedOut, place.ledger.read().list ?? {});
   const isTick = task && edited === tick(original, task.id).text;
   if (edited !== null && !isTick && (await isAsCommitted(place, list.path, edited))) return UNMARKED;
   const { marks, accepted } = await carryListHome(place, { original, edited, task });
-  put(place, list, accepted);
+  // A list that was moved is one of the task's changes, and keeps its tick.
+  if (!place.lane.work?.listMovedTo) putList(place, list, accepted);
   return marks;
 }
 
