@@ -16,6 +16,14 @@ async function untilFamilyIsUp(project) {
   return [project.calls()[0].pid, ...recordedPids(project)];
 }
 
+test("the loop's process is not named node, so an agent that ends all of those spares it", async () => {
+  const project = createLoop({ agent: 'ps -o comm= -o args= -p $PPID > "$RECORDS/parent"; finish' });
+
+  await project.ralph(["run"]);
+
+  expect(project.read(`${project.records}/parent`).trim().split(/\s+/)).toEqual(["ralph", "ralph"]);
+});
+
 test.for([
   ["SIGINT", 130],
   ["SIGTERM", 130],
