@@ -65,6 +65,39 @@ test.each([
   expect(run.all).not.toContain("secret");
 });
 
+test.each([
+  ["429, then 503, then takes it", [429, 503, 200], "0.01", 3, false],
+  ["500 for ever", [500], "", 4, true],
+  ["429 with a wait of an hour", [429], "3600", 1, true],
+  ["404", [404], "", 1, true],
+])("a webhook that answers %s is tried within a bound", async (_, statuses, wait, tries, fails) => {
+  const { config, posts } = await useWebhook((response) =>
+    response.writeHead(statuses[posts.length - 1] ?? statuses[0], { "retry-after": wait }).end(),
+  );
+
+  const run = await createLoop({ config: `[notify]\n${config}` }).ralph(["run"]);
+
+  expect(posts).toHaveLength(tries);
+  expect(run.all.includes("notify webhook failed")).toBe(fails);
+});
+
+test("an agent's words ping nobody, and reach Slack as they were written", async () => {
+  const { config, posts } = await useWebhook();
+  const project = createLoop({
+    loop: { max_attempts_per_task: 1 },
+    config: `${COMMAND}\n${config}\non = ["blocked"]`,
+    agent: "echo 'Set<T> & @everyone @here <!channel> <@U1> <@&2> <!subteam^3> @types/node'",
+  });
+
+  await project.ralph(["run"]);
+
+  const [{ text, content, allowed_mentions }] = posts;
+  for (const words of [text, content, recorded(project, "told")[0]]) expect(words).not.toMatch(/@everyone|@here|<[!@]/);
+  expect(text).toContain("Set&lt;T&gt; &amp;");
+  expect(content).toMatch(/Set<T> & .* @types\/node/);
+  expect(allowed_mentions).toEqual({ parse: [] });
+});
+
 test("a notifier that hangs holds up neither the loop nor the next one", async () => {
   const { config, server } = await useWebhook(() => {});
   const project = createLoop({

@@ -8,6 +8,7 @@ import type { Emit, RunEvent } from "../../events.ts";
 import type { Executor } from "../../exec/executor.ts";
 import { OutputTail } from "../../exec/output-tail.ts";
 import { SHELL } from "../../exec/shell-command.ts";
+import { postToWebhook } from "./webhook.ts";
 
 const TIMEOUT_MS = 15_000;
 /** Discord refuses more than 2,000 characters. */
@@ -23,9 +24,12 @@ export interface Addressee {
 
 interface Notification {
   event: Occasion;
-  /** The names under which Slack and Discord look for the message. */
+  /** The message as Slack reads it, with `&`, `<` and `>` escaped. */
   text: string;
+  /** The message as it is, under the name that Discord reads. */
   content: string;
+  /** Tells Discord to ping nobody. */
+  allowed_mentions: { parse: [] };
   project: string;
   loop_id: string;
   details: object;
@@ -69,43 +73,35 @@ export function notifyOfKill(addressee: Addressee, loopId: string, name?: string
   send(addressee, { event: "end", text, loop_id: loopId, details }, () => {});
 }
 
+/** The words may be an agent's, and a command may pass them to any chat. A space of no width breaks a mention. */
+const withoutMentions = (text: string): string =>
+  text.replace(/@(?=everyone|here|channel\b|all\b|room\b)|<(?=[@!])/gi, "$&\u200b");
+
 function send(addressee: Addressee, news: News, onTrouble: (text: string) => void): void {
   const { command, webhook, on } = addressee.notify;
   if (!on.includes(news.event)) return;
-  const text = oneLine(news.text, LONGEST_TEXT);
-  const message = { ...news, text, content: text, project: addressee.workspace.projectRoot };
+  const content = withoutMentions(oneLine(news.text, LONGEST_TEXT));
+  const text = content.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+  const project = addressee.workspace.projectRoot;
+  const message: Notification = { ...news, text, content, allowed_mentions: { parse: [] }, project };
   const report = (name: string) => (error: unknown) =>
     onTrouble(`The notify ${name} failed: ${oneLine(messageOf(error))}`);
   if (command) runCommand(command, message, addressee).catch(report("command"));
-  if (webhook) post(webhook, message).catch(report("webhook"));
+  if (webhook) postToWebhook(webhook, message).catch(report("webhook"));
 }
 
 /** The message travels in variables and on standard input, never in the command line. */
 async function runCommand(command: string, message: Notification, { workspace, exec }: Addressee): Promise<void> {
   const stderr = new OutputTail();
-  const { event, text, project, loop_id } = message;
+  const { event, content, project, loop_id } = message;
   const { ending, code } = await exec.run({
     argv: [...SHELL, command],
     cwd: workspace.root,
-    env: { RALPH_EVENT: event, RALPH_MESSAGE: text, RALPH_PROJECT: project, RALPH_LOOP_ID: loop_id },
+    env: { RALPH_EVENT: event, RALPH_MESSAGE: content, RALPH_PROJECT: project, RALPH_LOOP_ID: loop_id },
     stdin: `${JSON.stringify(message)}\n`,
     timeoutMs: TIMEOUT_MS,
     onStderr: (chunk) => stderr.push(chunk),
   });
   if (ending === "timeout") throw new Error("it timed out");
   if (code !== 0) throw new Error(stderr.text(200) || `status ${code}`);
-}
-
-async function post(url: string, message: Notification): Promise<void> {
-  const response = await fetch(url, {
-    method: "POST",
-    headers: { "content-type": "application/json" },
-    body: JSON.stringify(message),
-    signal: AbortSignal.timeout(TIMEOUT_MS),
-  }).catch((error: Error) => {
-    // The address is often a secret, and some errors quote it.
-    throw new Error(messageOf(error.cause ?? error).replaceAll(url, "the address"));
-  });
-  await response.body?.cancel();
-  if (!response.ok) throw new Error(`HTTP ${response.status}`);
 }
