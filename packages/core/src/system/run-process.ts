@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { currentPids, trackProcessTree, withTag } from "./process-tree.ts";
+import { awakeMs } from "./awake-clock.ts";
+import { currentPids, sendSignal, trackProcessTree, withTag } from "./process-tree.ts";
 
 export interface ProcessOptions {
   argv: readonly string[];
@@ -15,7 +16,9 @@ export interface ProcessOptions {
   onStderr?(chunk: Buffer): void;
   /** Aborting ends the process and all of its descendants. */
   signal?: AbortSignal;
-  /** 0 or absent: no limit. */
+  /** Ending it begins with SIGINT, and a moment in which to exit by itself. */
+  interruptFirst?: boolean;
+  /** 0 or absent: no limit. Neither limit counts time in which the machine sleeps. */
   timeoutMs?: number;
   /** The longest silence on both outputs. 0 or absent: no limit. */
   idleTimeoutMs?: number;
@@ -35,7 +38,8 @@ export interface ProcessResult {
 /** How long a descendant may hold the output pipes open once the process has exited. */
 const PIPE_GRACE_MS = 1000;
 const SURVEY_EVERY_MS = 2000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const CHECK_LIMITS_EVERY_MS = 100;
+const INTERRUPT_GRACE_MS = 5000;
 
 /**
  * The one way to run a program. It gets its own session, so Ctrl-C reaches only Ralph, which decides
@@ -59,26 +63,24 @@ export async function runProcess(options: ProcessOptions): Promise<ProcessResult
   let ending: ProcessResult["ending"] = "exit";
   let ended: Promise<unknown> | undefined;
   let callbackFailure: { error: unknown } | undefined;
+  const exited = new Promise<boolean>((resolve) => child.once("exit", () => resolve(true)));
+  async function interrupt(): Promise<void> {
+    // Its whole session, since the program may be behind a wrapper.
+    for (const { pid, session } of tree.survey()) if (session === child.pid) sendSignal(pid, "SIGINT");
+    await within(exited, INTERRUPT_GRACE_MS);
+  }
   function end(reason: ProcessResult["ending"]): void {
     if (ended) return;
     ending = reason;
-    ended = tree.end();
+    ended = options.interruptFirst && reason !== "exit" ? interrupt().then(tree.end) : tree.end();
   }
-  let chunks = 0;
-  function endIfStillSilent(): void {
-    const seen = chunks;
-    // Output that piled up while this process was held up is read before an immediate runs.
-    setImmediate(() => chunks === seen && child.exitCode === null && end("idle"));
-  }
-  const totalTimer = after(options.timeoutMs, () => end("timeout"));
-  const idleTimer = after(options.idleTimeoutMs, endIfStillSilent);
+  const limits = options.timeoutMs || options.idleTimeoutMs ? watchLimits(options, end) : undefined;
   const surveyTimer = setInterval(tree.survey, SURVEY_EVERY_MS);
   const onAbort = (): void => end("abort");
   options.signal?.addEventListener("abort", onAbort);
 
   const forward = (listener: ProcessOptions["onStdout"]) => (chunk: Buffer) => {
-    chunks++;
-    idleTimer?.refresh();
+    limits?.noteOutput();
     try {
       if (!callbackFailure) listener?.(chunk);
     } catch (error) {
@@ -92,8 +94,9 @@ export async function runProcess(options: ProcessOptions): Promise<ProcessResult
   child.stdin?.on("error", () => {}).end(options.stdin);
 
   const closed = new Promise<boolean>((resolve) => child.once("close", () => resolve(true)));
-  await new Promise((resolve) => child.once("exit", resolve));
-  for (const timer of [totalTimer, idleTimer, surveyTimer]) clearTimeout(timer);
+  await exited;
+  limits?.stop();
+  clearInterval(surveyTimer);
   options.signal?.removeEventListener("abort", onAbort);
 
   if (!(await within(closed, PIPE_GRACE_MS)) || options.endLeftovers) end("exit");
@@ -104,8 +107,30 @@ export async function runProcess(options: ProcessOptions): Promise<ProcessResult
   return { ending, code: child.exitCode, signal: child.signalCode, durationMs: performance.now() - startedAt };
 }
 
-function after(ms: number | undefined, action: () => void): NodeJS.Timeout | undefined {
-  return ms ? setTimeout(action, Math.min(ms, LONGEST_TIMER_MS)) : undefined;
+function watchLimits(
+  { timeoutMs, idleTimeoutMs }: ProcessOptions,
+  end: (reason: "timeout" | "idle") => void,
+): { noteOutput(): void; stop(): void } {
+  const startedAt = awakeMs();
+  let lastOutputAt = startedAt;
+  let pending: NodeJS.Immediate | undefined;
+  function check(): void {
+    if (timeoutMs && awakeMs() - startedAt > timeoutMs) end("timeout");
+    else if (idleTimeoutMs && awakeMs() - lastOutputAt > idleTimeoutMs) end("idle");
+  }
+  const timer = setInterval(() => {
+    // Output that piled up while this process was held up is read before an immediate runs.
+    pending = setImmediate(check);
+  }, CHECK_LIMITS_EVERY_MS);
+  return {
+    noteOutput() {
+      lastOutputAt = awakeMs();
+    },
+    stop() {
+      clearInterval(timer);
+      clearImmediate(pending);
+    },
+  };
 }
 
 async function failureToStart(child: ChildProcess, options: ProcessOptions): Promise<ProcessResult> {

@@ -1,17 +1,26 @@
+import { awakeMs } from "@ralph/core/system/awake-clock";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { RunControl } from "./control.ts";
 import { Lifetime } from "./lifetime.ts";
 
-test("waits do not count against the time limit, and work does", async () => {
+function passSeconds(seconds) {
+  for (let second = 0; second < seconds; second++) {
+    vi.advanceTimersByTime(1000);
+    awakeMs();
+  }
+}
+
+test("waits and sleep do not count against the time limit, and work does", async () => {
   vi.useFakeTimers({ toFake: ["performance"] });
   onTestFinished(() => void vi.useRealTimers());
   const lifetime = new Lifetime(new RunControl(), 60, () => false);
 
-  vi.advanceTimersByTime(59_000);
-  await lifetime.whileWaiting(async () => void vi.advanceTimersByTime(3_600_000));
+  passSeconds(58);
+  vi.advanceTimersByTime(3_600_000);
+  await lifetime.whileWaiting(async () => passSeconds(3600));
   expect(lifetime.timeLimit()).toBeNull();
 
-  vi.advanceTimersByTime(1000);
+  passSeconds(1);
   expect(lifetime.timeLimit()?.reason).toBe("max_runtime");
 });
 

@@ -1,4 +1,5 @@
 import type { EndReason } from "@ralph/agents/loop-events";
+import { awakeMs } from "@ralph/core/system/awake-clock";
 import { messageOf, remedyFor } from "@ralph/core/system/errno";
 import { formatDuration } from "@ralph/core/system/format";
 import type { RunControl } from "./control.ts";
@@ -17,7 +18,7 @@ export class Lifetime {
   readonly control: RunControl;
   readonly #limitMs: number;
   readonly #takeStopRequest: () => boolean;
-  readonly #startedAt = performance.now();
+  readonly #startedAt = awakeMs();
   #waitedMs = 0;
   #waiters = 0;
   #waitingSince = 0;
@@ -55,17 +56,17 @@ export class Lifetime {
 
   /** Time spent in here does not count against the time limit. */
   async whileWaiting(wait: () => Promise<void>): Promise<void> {
-    if (this.#waiters++ === 0) this.#waitingSince = performance.now();
+    if (this.#waiters++ === 0) this.#waitingSince = awakeMs();
     try {
       await wait();
     } finally {
-      if (--this.#waiters === 0) this.#waitedMs += performance.now() - this.#waitingSince;
+      if (--this.#waiters === 0) this.#waitedMs += awakeMs() - this.#waitingSince;
     }
   }
 
   /** Null while there is time left. */
   timeLimit(): Ending | null {
-    const now = this.#waiters > 0 ? this.#waitingSince : performance.now();
+    const now = this.#waiters > 0 ? this.#waitingSince : awakeMs();
     if (now - this.#startedAt - this.#waitedMs < this.#limitMs) return null;
     return { reason: "max_runtime", message: `Reached the time limit of ${formatDuration(this.#limitMs)}` };
   }
