@@ -27,6 +27,15 @@ export function modelArgs(format: StreamFormat, model: string | undefined): stri
   return format === "text" || !model ? [] : ["--model", model];
 }
 
+/** What starting an agent takes, besides its arguments. */
+export function launchOf(
+  format: StreamFormat,
+  argv: readonly string[],
+): { env: Record<string, string>; interruptFirst: boolean } {
+  const agent = format === "text" ? undefined : AGENTS[format];
+  return { env: agent?.envFor?.(argv) ?? {}, interruptFirst: agent?.reportsWhenInterrupted ?? false };
+}
+
 export function installHint(name: AgentName): string {
   return `Install ${AGENTS[name].title}: npm install -g ${AGENTS[name].npmPackage}`;
 }

@@ -77,6 +77,21 @@ export interface AgentOutcome {
   failure: AgentFailure | null;
 }
 
+/** A message on which the agent tried to stop, before a hook or its background work gave it another turn. */
+export interface EarlierEnding {
+  text: string;
+  /** False where the stream does not tell it from a remark between two tool calls. */
+  certain: boolean;
+}
+
+/** A command that prints what an agent has spent beyond what its stream shows. */
+export interface SpendingQuery {
+  /** Null where the agent's command line does not show how to start it. */
+  argv: string[] | null;
+  /** Null for output that holds no answer. */
+  read(stdout: string): Pick<AgentOutcome, "costUsd" | "tokens"> | null;
+}
+
 /** Reads one agent process's standard output. Its memory does not grow with the output. */
 export interface StreamParser {
   /** Never throws. Unknown lines give no events, because agents add message types without notice. */
@@ -87,10 +102,16 @@ export interface StreamParser {
   flush(): AgentEvent[];
   /** The agent has given its result, has done nothing since, and has no work in the background. */
   isFinished(): boolean;
-  /** The agent says that it is waiting for its own background work, so silence is not a hang. */
+  /** The agent says that it has work in the background: a sub-agent, or a command that may never end. */
   hasBackgroundWork(): boolean;
-  /** The agent keeps retrying with a key that is refused, so there is no use in waiting for its end. */
+  /** Some of that work is more than a command, so silence is not a hang. */
+  awaitsSubAgent(): boolean;
+  /** Its key is refused again and again, or it may not act, so there is no use in waiting for its end. */
   fatalFailure(): AgentFailure | null;
+  /** Oldest first. */
+  earlierEndings(): readonly EarlierEnding[];
+  /** Null where the stream has shown all that was spent. */
+  spendingQuery(): SpendingQuery | null;
   /** Changes nothing, so it also gives the cost and tokens of an agent that is still running. */
   outcome(exit: AgentExit): AgentOutcome;
 }

@@ -11,14 +11,19 @@ import { createTextParser } from "./text-parser.ts";
 interface ParserOptions {
   /** For reset times such as "in 2 hours", on lines that carry no time of their own. */
   now?: () => number;
+  /** The command that started the agent, where that is known. */
+  argv?: readonly string[];
 }
 
 /**
  * The stream may hold many sessions back to back. A `result` event has its own session's totals,
  * and `outcome` has the sum of them all.
  */
-export function createStreamParser(format: StreamFormat, { now = Date.now }: ParserOptions = {}): StreamParser {
-  return format === "text" ? createTextParser() : createAgentParser(AGENTS[format], now);
+export function createStreamParser(
+  format: StreamFormat,
+  { now = Date.now, argv = [] }: ParserOptions = {},
+): StreamParser {
+  return format === "text" ? createTextParser() : createAgentParser(AGENTS[format], now, argv);
 }
 
 /** The agent that printed this line, if that can be told. */
@@ -30,7 +35,7 @@ export function detectRecordFormat(record: unknown): AgentName | null {
   return (isFields(record) && AGENT_NAMES.find((name) => AGENTS[name].recognises(record))) || null;
 }
 
-function createAgentParser(agent: Agent, now: () => number): StreamParser {
+function createAgentParser(agent: Agent, now: () => number, argv: readonly string[]): StreamParser {
   let events: AgentEvent[] = [];
   const openSession = (): Session =>
     new Session({
@@ -38,7 +43,7 @@ function createAgentParser(agent: Agent, now: () => number): StreamParser {
       classify: (error, timeMs) => classifyApiError(agent, error, timeMs ?? now()),
     });
   let session = openSession();
-  let reader = agent.createReader(session);
+  let reader = agent.createReader(session, argv);
   let sessionId: string | undefined;
   let earlierCostUsd: number | null = null;
   let earlierTokens: number | null = null;
@@ -53,7 +58,7 @@ function createAgentParser(agent: Agent, now: () => number): StreamParser {
       earlierTokens = sumKnown(earlierTokens, session.tokens);
       sessionId = id;
       session = openSession();
-      reader = agent.createReader(session);
+      reader = agent.createReader(session, argv);
     }
     spoke ||= agent.recognises(record);
     reader.read(record);
@@ -87,9 +92,12 @@ function createAgentParser(agent: Agent, now: () => number): StreamParser {
       reader.flush?.();
       return takeEvents();
     },
-    isFinished: () => session.finished && !session.hasBackgroundWork,
-    hasBackgroundWork: () => session.hasBackgroundWork,
+    isFinished: () => session.finished && session.background === "none",
+    hasBackgroundWork: () => session.background !== "none",
+    awaitsSubAgent: () => session.background === "agents",
     fatalFailure: () => session.fatalFailure,
+    earlierEndings: () => session.earlierEndings,
+    spendingQuery: () => reader.spendingQuery?.() ?? null,
     outcome: (exit) => ({
       finalText: session.finalText.read(),
       costUsd: sumKnown(earlierCostUsd, session.costUsd),

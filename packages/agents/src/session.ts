@@ -1,5 +1,5 @@
 import { oneLine } from "@ralph/core/system/text";
-import type { AgentEvent, AgentFailure, ToolCall, ToolResult } from "./events.ts";
+import type { AgentEvent, AgentFailure, EarlierEnding, ToolCall, ToolResult } from "./events.ts";
 import type { ApiError } from "./failures/classify.ts";
 import { asFields } from "./fields.ts";
 import { TextTail } from "./text-tail.ts";
@@ -9,6 +9,7 @@ import { PendingCalls } from "./tools/pending-calls.ts";
 
 /** One or two can be a login that is being renewed. */
 const REFUSALS_TO_GIVE_UP = 3;
+const ENDINGS_KEPT = 20;
 
 interface SessionHost {
   emit(event: AgentEvent): void;
@@ -23,7 +24,7 @@ export class Session {
 
   costUsd: number | null = null;
   tokens: number | null = null;
-  hasBackgroundWork = false;
+  background: "none" | "commands" | "agents" = "none";
   /** It has given a result and done nothing since. */
   finished = false;
   /** That result was its answer to a signal. */
@@ -31,8 +32,12 @@ export class Session {
   failure: AgentFailure | null = null;
   /** The error that it was retrying when it last spoke. */
   retrying: AgentFailure | null = null;
+  /** It runs, but a policy keeps it from acting. Nothing that it says later changes that. */
+  forbidden: AgentFailure | null = null;
   readonly finalText = new TextTail();
+  readonly earlierEndings: EarlierEnding[] = [];
 
+  private answered = false;
   private refusals = 0;
   private readonly pending = new PendingCalls();
   private readonly host: SessionHost;
@@ -42,7 +47,7 @@ export class Session {
   }
 
   get fatalFailure(): AgentFailure | null {
-    return this.refusals >= REFUSALS_TO_GIVE_UP ? this.retrying : null;
+    return this.forbidden ?? (this.refusals >= REFUSALS_TO_GIVE_UP ? this.retrying : null);
   }
 
   emit(event: AgentEvent): void {
@@ -52,20 +57,31 @@ export class Session {
   }
 
   classify(error: ApiError): AgentFailure {
-    return this.host.classify(error, this.timeMs);
+    return this.host.classify({ ...error, atStart: !this.answered }, this.timeMs);
   }
 
   start(sessionId: string, model = "", cwd = ""): void {
+    if (this.finished) this.keepEnding();
     this.finished = false;
     this.emit({ type: "session", ...(sessionId && { sessionId }), ...(model && { model }), ...(cwd && { cwd }) });
   }
 
   /** The model has answered, so whatever went wrong before is over. */
   modelAnswered(): void {
+    this.answered = true;
     this.finished = false;
     this.retrying = null;
     this.refusals = 0;
     if (!this.nested) this.failure = null;
+  }
+
+  /** The agent goes on after what may have been meant as its last message. */
+  keepEnding(certain = true): void {
+    const text = this.finalText.read();
+    if (!/\S/.test(text) || text === this.earlierEndings.at(-1)?.text) return;
+    if (this.earlierEndings.push({ text, certain }) <= ENDINGS_KEPT) return;
+    // The first is the answer to the prompt itself, unless it is a mere remark.
+    this.earlierEndings.splice(this.earlierEndings[0]?.certain ? 1 : 0, 1);
   }
 
   say(text: string): void {

@@ -16,7 +16,10 @@ export function createTextParser(): StreamParser {
     flush: () => [],
     isFinished: () => false,
     hasBackgroundWork: () => false,
+    awaitsSubAgent: () => false,
     fatalFailure: () => null,
+    earlierEndings: () => [],
+    spendingQuery: () => null,
     outcome: (exit) => ({
       finalText: tail.read().trimEnd(),
       costUsd: null,

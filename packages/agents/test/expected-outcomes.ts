@@ -32,7 +32,6 @@ const FINISHED: [finalText: string, runs: string][] = [
   ["I could not do it.", "claude/tool-failure codex/tool-failure gemini/tool-failure"],
   ["完了 ✅", "claude/unicode codex/unicode gemini/unicode"],
   ["mock-model: no turns left", "claude/api-silent gemini/api-silent"],
-  ["", "gemini/loop-detected"],
 ];
 
 const SIGNALLED = ["claude", "codex", "gemini"]
@@ -68,7 +67,7 @@ const UNFINISHED: [AgentFailure["kind"] | null, runs: string][] = [
   [
     "crash",
     `claude/max-turns claude/prompt-too-long claude/refusal codex/prompt-too-long gemini/max-turns
-    gemini/prompt-too-long ${SIGNALLED}`,
+    gemini/prompt-too-long gemini/loop-detected ${SIGNALLED}`,
   ],
   [
     null,

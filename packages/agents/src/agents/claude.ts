@@ -1,6 +1,8 @@
 import { formatDuration } from "@ralph/core/system/format";
 import { oneLine } from "@ralph/core/system/text";
 import type { AgentFailure } from "../events.ts";
+import { bypassRemedy } from "../failures/account.ts";
+import type { ApiError } from "../failures/classify.ts";
 import { asAmount, asFields, asList, asNumber, asText, asTime, type Fields, isFields, sumKnown } from "../fields.ts";
 import type { Session } from "../session.ts";
 import type { Agent, Reader } from "./agent.ts";
@@ -8,13 +10,15 @@ import { claudeToolResult } from "./claude-tools.ts";
 
 /** Sub-agents interleave their lines, so a message's blocks need not be neighbours. */
 const MESSAGES_REMEMBERED = 32;
+const BYPASS_FLAG = "--dangerously-skip-permissions";
 
 export const claude: Agent = {
   title: "Claude Code",
   npmPackage: "@anthropic-ai/claude-code",
-  argv: ["claude", "-p", "--output-format", "stream-json", "--verbose", "--dangerously-skip-permissions"],
+  argv: ["claude", "-p", "--output-format", "stream-json", "--verbose", BYPASS_FLAG],
   helpCommand: "claude --help",
   budgetFlag: "--max-budget-usd",
+  reportsWhenInterrupted: true,
   loginHint: "Run `claude` and log in with /login, or set a valid ANTHROPIC_API_KEY.",
   recognises(record) {
     switch (record.type) {
@@ -30,7 +34,7 @@ export const claude: Agent = {
     }
   },
   sessionIdOf: (record) => (record.subtype === "init" ? asText(record.session_id) : undefined),
-  createReader: (session) => new ClaudeReader(session),
+  createReader: (session, argv) => new ClaudeReader(session, argv),
 };
 
 const usageTokens = (usage: Fields): number | null =>
@@ -58,10 +62,12 @@ class ClaudeReader implements Reader {
   private readonly countedMessages: unknown[] = [];
   /** From the lines that come before a failed result, which say more than it does. */
   private errorCode = "";
-  private resetAtMs: number | undefined;
+  private reset: ApiError["reset"];
+  private readonly expectsBypass: boolean;
 
-  constructor(session: Session) {
+  constructor(session: Session, argv: readonly string[]) {
     this.session = session;
+    this.expectsBypass = argv.includes(BYPASS_FLAG) && !argv.some((arg) => arg.startsWith("--permission-mode"));
   }
 
   read(record: Fields): void {
@@ -70,7 +76,7 @@ class ClaudeReader implements Reader {
     this.session.timeMs = asTime(record.timestamp ?? record.written_at);
     this.session.nested = typeof record.parent_tool_use_id === "string";
     if (type === "assistant") this.readAssistant(record);
-    else if (type === "user") this.readToolResults(record);
+    else if (type === "user") this.readUser(record);
     else if (type === "system") this.readSystem(record);
     else if (type === "rate_limit_event") this.readLimit(asFields(record.rate_limit_info));
     else if (type === "result" && !this.session.nested) this.readResult(record);
@@ -85,7 +91,7 @@ class ClaudeReader implements Reader {
       if (session.nested || !record.error) session.notice(text);
       else {
         this.errorCode = asText(record.error);
-        session.failure = this.withReset(session.classify({ message: text, code: this.errorCode }));
+        session.failure = this.classify({ message: text, code: this.errorCode });
       }
       return;
     }
@@ -107,8 +113,12 @@ class ClaudeReader implements Reader {
     this.session.tokens = sumKnown(this.session.tokens, usageTokens(asFields(message.usage)));
   }
 
-  private readToolResults(record: Fields): void {
-    for (const item of asList(asFields(record.message).content)) {
+  private readUser(record: Fields): void {
+    const { content } = asFields(record.message);
+    const text = asText(content) || asText(asFields(asList(content)[0]).text);
+    const isStopHook = asFields(record.hook_feedback).event === "Stop" || text.startsWith("Stop hook feedback");
+    if (isStopHook && !this.session.nested) this.session.keepEnding();
+    for (const item of asList(content)) {
       const block = asFields(item);
       if (block.type === "tool_result")
         this.session.finishTool(claudeToolResult(block, asFields(record.tool_use_result)));
@@ -120,10 +130,13 @@ class ClaudeReader implements Reader {
     switch (record.subtype) {
       case "init":
         session.start(asText(record.session_id), asText(record.model), asText(record.cwd));
+        this.checkMode(asText(record.permissionMode));
         break;
-      case "background_tasks_changed":
-        session.hasBackgroundWork = asList(record.tasks).length > 0;
+      case "background_tasks_changed": {
+        const areCommands = asList(record.tasks).map((task) => asFields(task).task_type === "local_bash");
+        session.background = areCommands.includes(false) ? "agents" : areCommands.length > 0 ? "commands" : "none";
         break;
+      }
       case "api_retry":
         this.readRetry(record);
         break;
@@ -136,13 +149,20 @@ class ClaudeReader implements Reader {
     }
   }
 
+  /** Where bypass is switched off, it drops the flag without a word, and then refuses every edit. */
+  private checkMode(mode: string): void {
+    if (!this.expectsBypass || !mode || mode === "bypassPermissions") return;
+    const message = `Permission bypass is switched off (disableBypassPermissionsMode), so it started in "${oneLine(mode, 40)}" mode.`;
+    this.session.forbidden = { ...bypassRemedy(claude), message };
+  }
+
   private readRetry(record: Fields): void {
     const status = asNumber(record.error_status);
     const code = asText(record.error);
     const message = status ? `The API answered ${status} (${code.replaceAll("_", " ")})` : "The API did not answer";
     const attempt = `${asNumber(record.attempt) ?? "?"} of ${asNumber(record.max_retries) ?? "?"}`;
     this.session.retry(
-      this.withReset(this.session.classify({ message, status, code, otherwise: "outage" })),
+      this.classify({ message, status, code, otherwise: "outage" }),
       `${message}; retry ${attempt} in ${formatDuration(asNumber(record.retry_delay_ms) ?? 0)}`,
     );
   }
@@ -152,17 +172,18 @@ class ClaudeReader implements Reader {
       limit.rateLimitType === "five_hour" ? "5-hour " : limit.rateLimitType === "seven_day" ? "weekly " : "";
     const rejected = limit.status === "rejected" && limit.isUsingOverage !== true;
     const resetsAt = asNumber(limit.resetsAt);
-    this.resetAtMs = rejected && resetsAt ? resetsAt * 1000 : undefined;
+    this.reset =
+      rejected && resetsAt ? { atMs: resetsAt * 1000, ofPlan: limit.rateLimitType !== "overage" } : undefined;
     if (rejected) {
-      this.session.retrying = this.withReset({ kind: "usage_limit", message: `The ${window}usage limit is reached` });
+      this.session.retrying = this.classify({ message: `The ${window}usage limit is reached` });
     } else if (limit.status === "allowed_warning") {
       const used = asAmount(limit.utilization);
       this.session.notice(`${used ? `${Math.round(used * 100)}%` : "Most"} of the ${window}usage limit is used`);
     }
   }
 
-  private withReset(failure: AgentFailure): AgentFailure {
-    return failure.kind === "usage_limit" && this.resetAtMs ? { ...failure, resetAtMs: this.resetAtMs } : failure;
+  private classify(error: ApiError): AgentFailure {
+    return this.session.classify({ ...error, reset: this.reset });
   }
 
   private readResult(record: Fields): void {
@@ -190,12 +211,10 @@ class ClaudeReader implements Reader {
     if (result.subtype === "error_max_turns") {
       return { kind: "crash", message: oneLine(errors) || "Reached its turn limit" };
     }
-    return this.withReset(
-      this.session.classify({
-        message: errors || asText(result.result),
-        status: asNumber(result.api_error_status),
-        code: `${this.errorCode} ${asText(result.api_error)} ${asText(result.terminal_reason)}`,
-      }),
-    );
+    return this.classify({
+      message: errors || asText(result.result),
+      status: asNumber(result.api_error_status),
+      code: `${this.errorCode} ${asText(result.api_error)} ${asText(result.terminal_reason)}`,
+    });
   }
 }

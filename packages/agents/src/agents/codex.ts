@@ -1,4 +1,6 @@
+import { oneLine } from "@ralph/core/system/text";
 import type { ToolResult } from "../events.ts";
+import { bypassRemedy } from "../failures/account.ts";
 import { asFields, asList, asNumber, asText, type Fields, sumKnown } from "../fields.ts";
 import type { Session } from "../session.ts";
 import type { Agent } from "./agent.ts";
@@ -6,7 +8,8 @@ import type { Agent } from "./agent.ts";
 export const codex: Agent = {
   title: "Codex",
   npmPackage: "@openai/codex",
-  argv: ["codex", "exec", "--json", "--dangerously-bypass-approvals-and-sandbox"],
+  // A login shell would replace the PATH that it is given, and lose `ralph` and the tools that the gates use.
+  argv: ["codex", "exec", "--json", "--dangerously-bypass-approvals-and-sandbox", "-c", "allow_login_shell=false"],
   helpCommand: "codex exec --help",
   loginHint: "Run `codex login`, or set a valid API key.",
   recognises: (record) =>
@@ -51,12 +54,20 @@ function read(session: Session, record: Fields): void {
 /** A retry, or the words of a `turn.failed` that is about to follow. */
 function readError(session: Session, message: string): void {
   if (message.startsWith("Reconnecting")) {
-    session.retry(session.classify({ message, otherwise: "outage" }), message);
+    // A refusal is not final yet: behind a proxy, it gives up its WebSocket after a few, and HTTPS then works.
+    const cause = session.classify({ message, otherwise: "outage" });
+    session.retry(cause.hint ? { kind: "outage", message: cause.message } : cause, message);
     return;
   }
   const failure = session.classify({ message });
   if (failure.kind === "crash") session.notice(message);
   else session.retrying = failure;
+}
+
+function readWarning(session: Session, message: string): void {
+  session.notice(message);
+  if (/`(?:permission_profile|sandbox_mode)` is disallowed by requirements/.test(message))
+    session.forbidden = { ...bypassRemedy(codex), message: oneLine(message, 500) };
 }
 
 const SHELL_WRAPPER = /^(?:\S*\/)?(?:ba|z|da)?sh -l?c /;
@@ -102,6 +113,8 @@ function startTool(session: Session, item: Fields): boolean {
   if (session.awaitsResult(id)) return true;
   const call = callOf(item);
   if (!call) return false;
+  // Nothing in the stream shows a Stop hook, so any message may have been meant as the last.
+  session.keepEnding(false);
   session.callTool(id, ...call);
   // The plan is one item that stays open to the end of the turn. Each update is a step of its own.
   if (item.type === "todo_list") session.finishTool({ id, failed: false, output: "" });
@@ -109,9 +122,11 @@ function startTool(session: Session, item: Fields): boolean {
 }
 
 function completeItem(session: Session, item: Fields): void {
-  if (item.type === "agent_message") session.say(asText(item.text));
-  else if (item.type === "reasoning") session.think(asText(item.text));
-  else if (item.type === "error") session.notice(asText(item.message));
+  if (item.type === "agent_message") {
+    session.keepEnding();
+    session.say(asText(item.text));
+  } else if (item.type === "reasoning") session.think(asText(item.text));
+  else if (item.type === "error") readWarning(session, asText(item.message));
   else if (item.type !== "todo_list" && startTool(session, item)) session.finishTool(resultOf(item));
 }
 

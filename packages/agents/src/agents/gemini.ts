@@ -3,7 +3,7 @@ import type { Session } from "../session.ts";
 import type { Agent, Reader } from "./agent.ts";
 
 const LONGEST_HELD_TEXT = 16 * 1024;
-const TELLING_STATUSES = [401, 402, 403, 404, 408, 429, 500, 502, 503, 504];
+const TELLING_STATUSES = [400, 401, 402, 403, 404, 408, 429, 500, 502, 503, 504];
 
 /** For each type of line, a field that no other agent's line of that type has. */
 const OWN_FIELDS = new Map<unknown, string>([
@@ -19,6 +19,9 @@ export const gemini: Agent = {
   title: "Gemini CLI",
   npmPackage: "@google/gemini-cli",
   argv: ["gemini", "--output-format", "stream-json", "--approval-mode", "yolo", "--skip-trust"],
+  // It reads the project's settings, with their MCP servers and hooks, before it looks at the flag.
+  envFor: (argv): Record<string, string> =>
+    argv.includes("--skip-trust") ? { GEMINI_CLI_TRUST_WORKSPACE: "true" } : {},
   helpCommand: "gemini --help",
   loginHint: "Run `gemini` and sign in, or set a valid GEMINI_API_KEY.",
   recognises(record) {
@@ -35,6 +38,8 @@ class GeminiReader implements Reader {
   private readonly session: Session;
   private heldText = "";
   private heldSinceMs: number | undefined;
+  /** An error that the model has not spoken after. The result does not repeat it, and may even report success. */
+  private lastError = "";
 
   constructor(session: Session) {
     this.session = session;
@@ -54,6 +59,7 @@ class GeminiReader implements Reader {
         if (record.role === "assistant") this.hold(asText(record.content));
         break;
       case "tool_use":
+        this.lastError = "";
         session.callTool(asText(record.tool_id), asText(record.tool_name), record.parameters);
         break;
       case "tool_result":
@@ -65,7 +71,7 @@ class GeminiReader implements Reader {
         });
         break;
       case "error":
-        session.notice(asText(record.message));
+        this.readError(asText(record.message));
         break;
       case "result":
         this.readResult(record);
@@ -81,7 +87,18 @@ class GeminiReader implements Reader {
     this.session.emit({ type: "text", text });
   }
 
+  private readError(message: string): void {
+    const { session } = this;
+    session.notice(message);
+    this.lastError = message;
+    // So a hook sends it back to work.
+    if (!message.startsWith("Agent execution blocked")) return;
+    session.keepEnding();
+    session.finalText.replace("");
+  }
+
   private hold(fragment: string): void {
+    this.lastError = "";
     this.session.modelAnswered();
     this.session.finalText.append(fragment);
     if (!this.heldText) this.heldSinceMs = this.session.timeMs;
@@ -93,7 +110,8 @@ class GeminiReader implements Reader {
     const { session } = this;
     session.tokens = asAmount(asFields(record.stats).total_tokens);
     const error = asFields(record.error);
-    const failed = record.status === "error";
-    session.finish(failed ? session.classify({ message: asText(error.message), code: asText(error.type) }) : null);
+    const message = asText(error.message) || this.lastError;
+    const failed = record.status === "error" || message !== "";
+    session.finish(failed ? session.classify({ message, code: asText(error.type) }) : null);
   }
 }

@@ -3,6 +3,7 @@ import { asFields, asNumber, asText, asTime, type Fields, sumKnown } from "../fi
 import type { Session } from "../session.ts";
 import { clipDiff } from "../tools/call-effects.ts";
 import type { Agent, Reader } from "./agent.ts";
+import { subAgentSpending } from "./opencode-spending.ts";
 
 export const opencode: Agent = {
   title: "opencode",
@@ -25,18 +26,24 @@ function silentRetry(stderr: string, lastLineMs: number): string | undefined {
   return Date.parse(time) >= lastLineMs ? message : undefined;
 }
 
-function createReader(session: Session): Reader {
-  let started = false;
+function createReader(session: Session, argv: readonly string[]): Reader {
+  let sessionId = "";
   let stepped = false;
+  let inStep = false;
+  let delegated = false;
   return {
+    // A tool is printed once it has finished, so a step that was cut off may hide a sub-agent.
+    spendingQuery: () => (delegated || inStep ? subAgentSpending(argv, sessionId) : null),
     read(record) {
       session.timeMs = asTime(record.timestamp);
-      if (!started && record.sessionID) {
-        started = true;
-        session.start(asText(record.sessionID));
+      if (!sessionId && record.sessionID) {
+        sessionId = asText(record.sessionID);
+        session.start(sessionId);
       }
       const part = asFields(record.part);
       stepped ||= record.type === "step_start";
+      inStep = record.type === "step_start" || (inStep && record.type !== "step_finish");
+      delegated ||= part.tool === "task";
       if (record.type === "step_start") session.modelAnswered();
       else if (record.type === "text") session.say(asText(part.text));
       else if (record.type === "reasoning") session.think(asText(part.text));

@@ -1,6 +1,7 @@
 import { oneLine, plainText } from "@ralph/core/system/text";
 import type { Agent } from "../agents/agent.ts";
 import type { AgentExit, AgentFailure } from "../events.ts";
+import { accountRemedy, type Reset } from "./account.ts";
 import { parseResetTime } from "./reset-time.ts";
 
 type Kind = AgentFailure["kind"];
@@ -13,17 +14,26 @@ export interface ApiError {
   code?: string;
   /** What it is where nothing else tells. Default: crash. */
   otherwise?: Kind;
+  /** Where the agent says when a limit lifts, apart from the message. */
+  reset?: Reset | undefined;
+  /** The model has not answered once in this session. */
+  atStart?: boolean;
 }
 
 const MESSAGE_LENGTH = 500;
 const MODEL_HINT = "Check the model's name in --model or .ralph/ralph.toml, and that your account may use it.";
 
-/** Wordings that outrank the HTTP status: an empty account, for one, is a 400 or a 429. */
+/** Wordings that outrank the HTTP status. */
 const SURE_WORDINGS: [RegExp, Kind][] = [
   [/prompt.is.too.long|prompt_too_long|context.(?:window|limit|length)|input token count|ContextOverflow/i, "crash"],
-  [/billing_error|credit balance|insufficient.(?:quota|balance|credits|funds)|^Quota exceeded\./i, "billing"],
   [/api key not valid|api key expired|API_KEY_INVALID/i, "auth"],
+  // Parallel workers share one login, and only one of them can renew it at a time.
+  [/oauth_refresh_lock_timeout|another Claude Code process is refreshing/i, "outage"],
 ];
+
+/** A refusal of what the prompt says, which another task need not meet. */
+const ABOUT_THE_PROMPT =
+  /usage polic|content.(?:filter|polic|management)|invalid.prompt|flagged|safety|safeguard|image|too (?:large|long)/i;
 
 const WORDINGS: [RegExp, Kind][] = [
   [
@@ -39,7 +49,7 @@ const WORDINGS: [RegExp, Kind][] = [
     "setup",
   ],
   [
-    /server_error|overloaded|at capacity|high demand|internal (?:server )?error|unavailable|connection.(?:refused|failed|error|reset|closed)|(?:unable to|cannot) connect|fetch failed|stream disconnected|error sending request|timed out|API Error: terminated|socket hang up|premature close|\bE(?:CONN[A-Z]+|TIMEDOUT|NOTFOUND|AI_AGAIN)\b/i,
+    /server_error|overloaded|at capacity|high demand|internal (?:server )?error|unavailable|connection.(?:refused|failed|error|reset|closed|lost)|went to sleep|response stalled|database is locked|(?:unable to|cannot) connect|fetch failed|stream disconnected|error sending request|timed out|API Error: terminated|socket hang up|premature close|\bE(?:CONN[A-Z]+|TIMEDOUT|NOTFOUND|AI_AGAIN)\b/i,
     "outage",
   ],
 ];
@@ -63,20 +73,25 @@ function statusIn(message: string): number | undefined {
 export function classifyApiError(agent: Agent, error: ApiError, nowMs: number): AgentFailure {
   const whole = oneLine(error.message, 4 * MESSAGE_LENGTH);
   const text = `${whole} ${oneLine(error.code ?? "", MESSAGE_LENGTH)}`;
-  const kind =
-    kindByWording(SURE_WORDINGS, text) ??
-    kindByStatus(error.status ?? statusIn(whole) ?? 0) ??
-    kindByWording(WORDINGS, text) ??
-    error.otherwise ??
-    "crash";
   const message = oneLine(whole, MESSAGE_LENGTH) || `${agent.title} failed without saying why.`;
+  const status = error.status ?? statusIn(whole) ?? 0;
+  const statedMs = parseResetTime(whole, nowMs);
+  const reset = error.reset ?? (statedMs === undefined ? undefined : { atMs: statedMs });
+  const remedy = status < 500 ? accountRemedy(agent, text, reset, nowMs) : undefined;
+  const kind =
+    remedy?.kind ?? kindByWording(SURE_WORDINGS, text) ?? kindByStatus(status) ?? kindByWording(WORDINGS, text);
+  if (kind === "usage_limit") return reset ? { kind, message, resetAtMs: reset.atMs } : { kind, message };
+  if (remedy) return { ...remedy, message };
   if (kind === "auth") return { kind, message, hint: agent.loginHint };
-  if (kind === "setup") return { kind, message, hint: MODEL_HINT };
-  if (kind === "billing") {
-    return { kind, message, hint: `Add credit to the account that ${agent.title} uses, or choose another --agent.` };
+  if (kind === "billing") return { kind, message, hint: `Add credit to the account that ${agent.title} uses.` };
+  // A first request holds little but the prompt, so the next task's would be refused in the same way.
+  const isBadRequest = status === 400 || /invalid_request|FAILED_PRECONDITION/.test(text);
+  if (!kind && error.atStart && isBadRequest && !ABOUT_THE_PROMPT.test(text)) {
+    const hint = `The provider refused the first request. Try \`${agent.argv[0]}\` by hand, and check its account and model.`;
+    return { kind: "setup", message, hint };
   }
-  const resetAtMs = kind === "usage_limit" ? parseResetTime(whole, nowMs) : undefined;
-  return resetAtMs === undefined ? { kind, message } : { kind, message, resetAtMs };
+  const rest = kind ?? error.otherwise ?? "crash";
+  return rest === "setup" ? { kind: rest, message, hint: MODEL_HINT } : { kind: rest, message };
 }
 
 const START_UP_REFUSALS: [RegExp, (agent: Agent) => Omit<AgentFailure, "message">][] = [
@@ -114,6 +129,7 @@ const START_UP_REFUSALS: [RegExp, (agent: Agent) => Omit<AgentFailure, "message"
     /Input must be provided|No (?:prompt|input) provided|must provide a message/,
     () => ({ kind: "setup", hint: "The agent got no prompt. A runner must pass its stdin on to the agent." }),
   ],
+  [/database is locked/i, () => ({ kind: "outage" })],
   [
     /Error loading config|Invalid configuration|Config(?:uration)? (?:file .{0,200})?is (?:invalid|not valid)/i,
     (agent) => ({ kind: "setup", hint: `Fix ${agent.title}'s own settings file.` }),
@@ -129,9 +145,17 @@ const stderrLines = (stderr: string): string[] =>
 /** Only for an agent that printed no structured line: later on, stderr may hold a tool's or the model's words. */
 export function classifyStartUp(agent: Agent, stderr: string): AgentFailure | null {
   const lines = stderrLines(stderr);
+  const failure = (remedy: Omit<AgentFailure, "message">, line: string): AgentFailure => ({
+    ...remedy,
+    message: `${agent.title} did not start: ${oneLine(line, MESSAGE_LENGTH)}`,
+  });
+  for (const line of lines) {
+    const remedy = accountRemedy(agent, line);
+    if (remedy) return failure(remedy, line);
+  }
   for (const [wording, remedy] of START_UP_REFUSALS) {
     const line = lines.find((candidate) => wording.test(candidate));
-    if (line) return { ...remedy(agent), message: `${agent.title} did not start: ${oneLine(line, MESSAGE_LENGTH)}` };
+    if (line) return failure(remedy(agent), line);
   }
   return null;
 }

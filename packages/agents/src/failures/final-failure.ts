@@ -5,6 +5,7 @@ import { classifyApiError, classifyStartUp, crashOf } from "./classify.ts";
 
 /** Weighs what an agent last said against how it ended. `session` is absent where it printed no event. */
 export function finalFailure(agent: Agent, session: Session | undefined, exit: AgentExit): AgentFailure | null {
+  if (session?.forbidden) return session.forbidden;
   const failedByItself = !exit.endedByRalph && exit.code !== 0;
   const retried = exit.endedByRalph && !session?.finished && agent.silentRetry?.(exit.stderr, session?.timeMs ?? 0);
   if (retried) return classifyApiError(agent, { message: retried, otherwise: "outage" }, Date.now());

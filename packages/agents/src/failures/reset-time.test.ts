@@ -24,6 +24,12 @@ test.for([
   ["try again in 5 days 22 hours 11 minutes.", NOON, "2026-12-31T10:11:00Z"],
   ["Your quota will reset after 5s.", NOON, "2026-12-25T12:00:05Z"],
   ["Your quota will reset after 83h20m0s.", NOON, "2026-12-28T23:20:00Z"],
+  ["You will regain access on 2027-01-01 at 00:00 UTC.", NOON, "2027-01-01T00:00:00Z"],
+  ["It will reset at 2026-12-26 08:30:15 +0800.", NOON, "2026-12-26T00:30:15Z"],
+  ["Blocked until 2026-12-25T18:00:00.000Z", NOON, "2026-12-25T18:00:00Z"],
+  ["Your budget resets on 2027-02-01.", NOON, "2027-02-01T08:00:00Z"],
+  ["resets Jan 3 (UTC)", NOON, "2027-01-03T00:00:00Z"],
+  ["You will regain access on January 1, 2027 at 09:00 UTC", NOON, "2027-01-01T09:00:00Z"],
   ["Please retry in 34.5s.", NOON, "2026-12-25T12:00:34.500Z"],
 ])("%s, read in Los Angeles at %s, is %s", ([message, now, expected]) => {
   vi.stubEnv("TZ", "America/Los_Angeles");
@@ -35,6 +41,7 @@ test.for([
   "You've hit your org's monthly usage limit",
   "Please try again later.",
   "resets 5pm (Mars/Olympus)",
+  "resets 2027-13-01",
   "resets 25:00 (UTC)",
   "resets 11:59am (UTC)",
   "resets Dec 24, 9pm (UTC)",

@@ -8,8 +8,14 @@ const JUST_PASSED_MS = 15 * 60_000;
 const EPOCH = /limit reached\|(\d{10})\b/i;
 const DURATION =
   /(?:resets?|try again|retry) (?:in|after) ((?:\d+(?:\.\d+)? ?(?:days?|hours?|minutes?|mins?|seconds?|secs?|ms|[dhms])(?![a-z])[, ]*(?:and )?)+)/i;
-const CLOCK =
-  /(?:resets?|try again)(?: at| on)? (?:(?<month>[a-z]{3})[a-z]* (?<day>\d{1,2})(?:st|nd|rd|th)?,? (?:(?<year>\d{4}),? )?(?:at )?)?(?<hour>\d{1,2})(?=:\d\d|\s?[ap]m)(?::(?<minute>\d\d))?\s?(?<half>[ap]m)?(?: ?\((?<zone>[\w/+-]+)\))?/i;
+const LIFTS = "(?:resets?|try again|regain access|renews?|until)(?: at| on)? ";
+const ISO_DATE = String.raw`(?<year>\d{4})-(?<month>\d\d)-(?<day>\d\d)(?:T|,? (?:at )?)?`;
+const NAMED_DATE = String.raw`(?<month>${MONTHS.join("|")})[a-z]*\.? (?<day>\d{1,2})(?:st|nd|rd|th)?\b(?:,? (?<year>\d{4}))?(?:,? (?:at )?)?`;
+const TIME = String.raw`(?<hour>\d{1,2})(?=:\d\d|\s?[ap]m)(?::(?<minute>\d\d)(?::(?<second>\d\d)(?:\.\d+)?)?)?\s?(?<half>[ap]m)?`;
+const ZONE = String.raw`(?: ?(?:\((?<zone>[\w/+-]+)\)|(?<offset>[+-]\d\d:?\d\d)|(?<utc>Z|UTC|GMT)\b))?`;
+const CLOCKS = [`${ISO_DATE}(?:${TIME})?`, `${NAMED_DATE}(?:${TIME})?`, TIME].map(
+  (when) => new RegExp(`${LIFTS}${when}${ZONE}`, "i"),
+);
 
 /** What a zone's clocks show at an instant, as if that reading were UTC. */
 type WallClock = (ms: number) => number;
@@ -30,17 +36,21 @@ function instantOf(reading: number, wallClock: WallClock): number {
   return reading - (wallClock(guess) - guess);
 }
 
+const monthOf = (text: string): number => (Number(text) || MONTHS.indexOf(text.toLowerCase()) + 1) - 1;
+
 function nextClockTime(stated: Record<string, string | undefined>, nowMs: number): number | undefined {
-  const wallClock = wallClockOf(stated.zone);
+  const offsetMs = stated.offset ? -Date.parse(`1970-01-01T00:00${stated.offset}`) : null;
+  const wallClock: WallClock =
+    offsetMs === null ? wallClockOf(stated.utc ? "UTC" : stated.zone) : (ms) => ms + offsetMs;
   const today = new Date(wallClock(nowMs));
-  const hour = stated.half ? (Number(stated.hour) % 12) + (/p/i.test(stated.half) ? 12 : 0) : Number(stated.hour);
+  const hour = stated.half ? (Number(stated.hour) % 12) + (/p/i.test(stated.half) ? 12 : 0) : Number(stated.hour ?? 0);
   const minute = Number(stated.minute ?? 0);
-  const month = stated.month ? MONTHS.indexOf(stated.month.toLowerCase()) : today.getUTCMonth();
-  if (month < 0 || hour > 23 || minute > 59) return undefined;
+  const month = stated.month ? monthOf(stated.month) : today.getUTCMonth();
+  if (month < 0 || month > 11 || hour > 23 || minute > 59) return undefined;
   const year = Number(stated.year ?? today.getUTCFullYear());
   const day = Number(stated.day ?? today.getUTCDate());
   const on = (inYear: number, onDay: number): number =>
-    instantOf(Date.UTC(inYear, month, onDay, hour, minute), wallClock);
+    instantOf(Date.UTC(inYear, month, onDay, hour, minute, Number(stated.second ?? 0)), wallClock);
 
   const first = on(year, day);
   if (!stated.month && nowMs - on(year, day - 1) < JUST_PASSED_MS) return undefined;
@@ -56,7 +66,7 @@ export function parseResetTime(message: string, nowMs: number): number | undefin
   if (epoch) return Number(epoch) * 1000;
   const wait = parseDuration(DURATION.exec(message)?.[1] ?? "");
   if (wait !== null) return wait < 366 * DAY_MS ? nowMs + Math.ceil(wait) : undefined;
-  const stated = CLOCK.exec(message)?.groups;
+  const stated = CLOCKS.map((clock) => clock.exec(message)?.groups).find(Boolean);
   try {
     return stated && nextClockTime(stated, nowMs);
   } catch (error) {
