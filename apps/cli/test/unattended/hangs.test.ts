@@ -79,7 +79,7 @@ test("work in the background is not cut off, though a result came before it", as
   expect((await project.ralph(["run"])).code).toBe(0);
 });
 
-test("a server that is left in the background for good does not cost the agent its credit", async () => {
+test("background work that never ends does not cost the agent its credit", async () => {
   const project = createLoop({
     format: "claude",
     loop: { ...PATIENT, runner_timeout_seconds: 1.5 },

@@ -191,12 +191,6 @@ describe("ralph-gold's ralph.toml", () => {
     expect(load(files, { mode: "exploration" }).warnings).toEqual([expect.stringContaining("--mode has no effect")]);
   });
 
-  test("stock runners give way to the built-in agents, and edited ones stay", () => {
-    const text =
-      '[runners.codex]\nargv = ["codex", "exec", "--full-auto", "-"]\n[runners.claude]\nargv = ["claude", "-p", "-x"]';
-    expect(Object.keys(load({ [TOML]: text }).config.runners)).toEqual(["claude"]);
-  });
-
   test("a missing specs folder falls back", () => {
     expect(load({ [TOML]: '[files]\nspecs_dir = ".spec"', ".ralph/specs/a.md": "" }).config.files.specs_dir).toBe(
       ".ralph/specs",
@@ -218,7 +212,6 @@ test("real config files load, with at most one warning", (context) => {
   }
   const { config, warnings } = load({}, { file: gold });
   expect(config.loop).toMatchObject({ max_iterations: 20, runner_timeout_seconds: 300 });
-  expect(config.runners).not.toHaveProperty("codex");
   expect(warnings).toEqual([expect.stringContaining("[repoprompt]")]);
 });
 

@@ -17,21 +17,10 @@ const RULES: KeyRules = new Map([
   ["loop.modes", { schema: z.record(z.string(), z.unknown()), target: "modes" }],
 ]);
 
-/** What ralph-gold's `init` writes. These print no events, and Codex now refuses `--full-auto`. */
-const STOCK_RUNNERS = new Map([
-  ["runners.claude", /^claude -p$/],
-  ["runners.codex", /^codex exec --full-auto(?: -)?$/],
-]);
-
 export function readTomlSettings(file: string, text: string): FileSettings {
   const document = parseToml(file, text);
   const settings: FileSettings = readSettings(document, RULES);
   const { values } = settings;
-
-  for (const [name, stock] of STOCK_RUNNERS) {
-    const runner = values.get(name) as { argv: string[]; format?: string } | undefined;
-    if (runner && !runner.format && stock.test(runner.argv.join(" "))) values.delete(name);
-  }
 
   const top = document.value as Record<string, unknown>;
   const loopKey = spelling(top, "loop");

@@ -67,6 +67,20 @@ test("a key that cannot work ends the run with its remedy", async () => {
   expect(lifetime.ending).toEqual({ reason: "error", message: "claude cannot work: Invalid key.", hint: "Log in." });
 });
 
+test("an account that cannot work gives way to a fallback, and its remedy is told", async () => {
+  const { ask, calls, lifetime, events } = createAgents(
+    { fallback_agents: ["codex"] },
+    { claude: { failure: BAD_KEY } },
+  );
+
+  await ask();
+  await ask();
+
+  expect(calls.map(({ name }) => name)).toEqual(["claude", "codex", "codex"]);
+  expect(events[0].text).toMatch(/claude cannot work.*Log in/);
+  expect(lifetime.ending).toBeNull();
+});
+
 test("a crash is the caller's to judge, and is not tried again", async () => {
   const { ask, lifetime } = createAgents({}, { claude: { failure: { kind: "crash", message: "boom" } } });
 

@@ -36,6 +36,11 @@ interface Need {
   meanwhile?(): Promise<boolean>;
 }
 
+const LASTING_TROUBLE_HINTS = {
+  usage_limit: "Check the account's limits and billing: this one does not lift by waiting.",
+  outage: "Check the network and the provider's status page.",
+};
+
 /** Calls agents within the run's caps, and waits out their usage limits and outages. */
 export class Agents {
   readonly #findAgents: () => AgentPool;
@@ -118,21 +123,19 @@ export class Agents {
     }
   }
 
-  /** Acts on a failure that is not the task's fault: rests the agent, or ends the run. False for any other. */
+  /** Acts on a failure that is not the task's fault: rests the agent, drops it, or ends the run. False for any other. */
   #excuse(emit: Emit, agent: Agent, failure: AgentFailure | null): boolean {
     if (!failure || failure.kind === "crash" || failure.kind === "budget") {
       this.pool.noteSuccess(agent, Date.now());
       return false;
     }
-    if (failure.kind === "usage_limit" || failure.kind === "outage") {
-      const message = `${agent.name} has been failing for a day: ${failure.message}`;
-      if (!this.pool.rest(agent, failure.kind, failure, Date.now()))
-        this.#lifetime.end({ reason: "error", message, hint: "Check the network and the provider's status page." });
-      return true;
-    }
-    const message = `${agent.name} cannot work: ${failure.message}`;
-    if (this.pool.dropFallback(agent)) warn(emit, `${message} Going on without it.`);
-    else this.#lifetime.end({ reason: "error", message, hint: failure.hint });
+    const { kind } = failure;
+    const mayPass = kind === "usage_limit" || kind === "outage";
+    if (mayPass && this.pool.rest(agent, kind, failure, Date.now())) return true;
+    const message = `${agent.name} ${mayPass ? "has been failing for a day" : "cannot work"}: ${failure.message}`;
+    const hint = mayPass ? LASTING_TROUBLE_HINTS[kind] : failure.hint;
+    if (this.pool.drop(agent)) warn(emit, `${message} Going on without it. ${hint ?? ""}`.trim());
+    else this.#lifetime.end({ reason: "error", message, hint });
     return true;
   }
 

@@ -35,14 +35,32 @@ test("another worker's success does not lift a limit before its reset", () => {
 });
 
 test.each([
-  ["outage", false],
-  ["usage_limit", true],
-])("after a day of %s, waiting on is of use: %s", (cause, ofUse) => {
+  ["an outage", "outage", undefined],
+  ["a limit with no reset", "usage_limit", undefined],
+  ["a limit that is always about to lift", "usage_limit", MINUTE_MS],
+])("%s is waited on for a day", (_, cause, resetInMs) => {
   const pool = createPool();
+  let now = 0;
 
-  const answers = [0, 23, 25].map((hours) => pool.rest(pool.main, cause, DOWN, hours * 60 * MINUTE_MS));
+  while (pool.rest(pool.main, cause, { ...DOWN, resetAtMs: resetInMs && now + resetInMs }, now))
+    now = pool.next(now).untilMs;
 
-  expect(answers).toEqual([true, true, ofUse]);
+  expect(Math.floor(now / (60 * MINUTE_MS))).toBe(24);
+});
+
+test("neither a week's wait for a reset nor a weekend asleep is a day of failures", () => {
+  const pool = createPool();
+  const week = 7 * 24 * 60 * MINUTE_MS;
+  pool.rest(pool.main, "usage_limit", { ...DOWN, resetAtMs: week }, 0);
+
+  expect([week + MINUTE_MS, 2 * week].map((now) => pool.rest(pool.main, "outage", DOWN, now))).toEqual([true, true]);
+});
+
+test("an agent that two workers find unusable is dropped once, and the last one never", () => {
+  const pool = createPool(["codex"]);
+
+  expect([pool.main, pool.main, pool.named("codex")].map((agent) => pool.drop(agent))).toEqual([true, true, false]);
+  expect(pool.next(0).name).toBe("codex");
 });
 
 test("the main agent takes over again at its reset, and with all resting the earliest reset counts", () => {

@@ -2,10 +2,12 @@ import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
 import { agentArgv, budgetArgs, installHint, modelArgs } from "@ralph/agents/command";
 import { AGENT_NAMES, type AgentName } from "@ralph/agents/events";
+import { upgradeStockRunner } from "@ralph/agents/stock-runner";
 import type { Config } from "@ralph/core/config/schema";
 import { RalphError } from "@ralph/core/errors";
 import type { Environment } from "../project.ts";
 import type { AgentDriver } from "./driver.ts";
+import { markersOf } from "./markers.ts";
 import { type AgentCommand, streamDriver } from "./stream-driver.ts";
 
 /** An agent that can be started. */
@@ -54,7 +56,7 @@ export function resolveMainAgent(context: Context): Agent {
 /** The model and extra arguments are meant for the main agent, so the others get none. */
 export function resolveAgent(name: string, context: Context, main?: Config["loop"]): Agent {
   const command = commandOf(name, context, main);
-  return { ...command, driver: streamDriver(command) };
+  return { ...command, driver: streamDriver(command, markersOf(context.config)) };
 }
 
 function commandOf(name: string, context: Context, main?: Config["loop"]): AgentCommand {
@@ -71,9 +73,11 @@ function commandOf(name: string, context: Context, main?: Config["loop"]): Agent
 
   if (runner) {
     const [command = "", ...args] = runner.argv;
-    const executable = found(command, `Check argv under [runners.${name}] in .ralph/ralph.toml.`);
-    const format = runner.format ?? (isBuiltIn(name) && args.some((arg) => /json/.test(arg)) ? name : "text");
-    const fixedArgs = [executable, ...args, ...modelArgs(format, main?.model)];
+    const stock = runner.format ? null : upgradeStockRunner(runner.argv, main?.model);
+    const hint = stock ? installHint(stock.agent) : `Check argv under [runners.${name}] in .ralph/ralph.toml.`;
+    const printsJson = isBuiltIn(name) && args.some((arg) => /json/.test(arg));
+    const format = runner.format ?? stock?.agent ?? (printsJson ? name : "text");
+    const fixedArgs = [found(command, hint), ...(stock?.args ?? [...args, ...modelArgs(format, main?.model)])];
     return { name, format, argv: (budgetUsd) => [...fixedArgs, ...budgetArgs(format, budgetUsd), ...extraArgs] };
   }
   if (!isBuiltIn(name)) {

@@ -5,6 +5,7 @@ import { streamDriver } from "./stream-driver.ts";
 
 const RESULT = { type: "result", subtype: "success", is_error: false, result: "Done", total_cost_usd: 0.5 };
 const BACKGROUND = { type: "system", subtype: "background_tasks_changed", tasks: [{ task_id: "t" }] };
+const SERVER = { ...BACKGROUND, tasks: [{ task_id: "t", task_type: "local_bash" }] };
 const TIMEOUTS = { runner_timeout_seconds: 3600, idle_timeout_seconds: 60, exit_grace_seconds: 10 };
 
 /** An agent that never exits by itself. The clock moves only by `pass`. */
@@ -14,7 +15,7 @@ function startAgent({ argv = ["claude"], prompt = "Go" } = {}) {
   const exec = scriptedExecutor(({ signal }) => once(signal, "abort").then(() => ({ ending: "abort" })));
   const [stop, spending, run] = [new AbortController(), [], { isOutOfTime: false }];
   const hooks = { isOutOfTime: () => run.isOutOfTime, onSpending: ({ costUsd }) => spending.push(costUsd) };
-  const driver = streamDriver({ name: "claude", format: "claude", argv: () => argv });
+  const driver = streamDriver({ name: "claude", format: "claude", argv: () => argv }, (line) => line === "FINISHED");
   const result = driver.run(
     { role: "build", prompt, timeouts: TIMEOUTS, ...hooks },
     contextIn(createProject(), exec, stop.signal),
@@ -31,8 +32,44 @@ function startAgent({ argv = ["claude"], prompt = "Go" } = {}) {
   };
 }
 
-test("it is started with the total time limit, and what it leaves behind is ended", () => {
-  expect(startAgent().command).toMatchObject({ timeoutMs: 3_600_000, endLeftovers: true, stdin: "Go" });
+test("its answer to the signal at the total time limit gives the cost, and is no result", async () => {
+  const { pass, say, result, command } = startAgent();
+  say(BACKGROUND);
+
+  expect(pass(3599)).toBe(false);
+  expect(pass(2)).toBe(true);
+  say(RESULT);
+
+  expect(command).toMatchObject({ interruptFirst: true, endLeftovers: true, stdin: "Go" });
+  expect(await result).toMatchObject({
+    timedOut: expect.stringContaining("ran for more"),
+    costUsd: 0.5,
+    finalText: "",
+  });
+});
+
+test.for([
+  ["has ended on a marker", "FINISHED", 10],
+  ["may be waiting for it", "The tests are running.", 60],
+])("with a command in the background, one that %s keeps its credit", async ([, text, seconds]) => {
+  const { pass, say, result } = startAgent();
+
+  say(SERVER);
+  say({ ...RESULT, result: text });
+
+  expect(pass(seconds - 1)).toBe(false);
+  expect(pass(2)).toBe(true);
+  expect(await result).toMatchObject({ finalText: text, timedOut: null, failure: null });
+});
+
+test("the turn that follows a background command's end does not hide the marker", async () => {
+  const { pass, say, result } = startAgent();
+  const init = { type: "system", subtype: "init", session_id: "s" };
+
+  for (const line of [init, { ...RESULT, result: "FINISHED" }, init, { ...RESULT, result: "It exited." }]) say(line);
+  pass(11);
+
+  expect((await result).finalText).toBe("It exited.\n\nFINISHED");
 });
 
 test("silence ends it, and any output starts the count again", async () => {
@@ -46,7 +83,7 @@ test("silence ends it, and any output starts the count again", async () => {
   expect(await result).toMatchObject({ timedOut: expect.stringContaining("printed nothing"), cutShort: false });
 });
 
-test("silence while it has work in the background does not", () => {
+test("silence while a sub-agent is at work does not", () => {
   const { pass, say } = startAgent();
 
   say(BACKGROUND);

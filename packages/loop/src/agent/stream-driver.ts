@@ -1,12 +1,16 @@
-import type { AgentFailure, StreamFormat } from "@ralph/agents/events";
+import { launchOf } from "@ralph/agents/command";
+import type { AgentExit, AgentFailure, AgentOutcome, StreamFormat } from "@ralph/agents/events";
 import { createStreamParser } from "@ralph/agents/parser";
+import { fileStamp } from "@ralph/core/system/files";
 import { formatDuration } from "@ralph/core/system/format";
 import { createLineSplitter } from "@ralph/core/system/lines";
-import type { ProcessResult } from "@ralph/core/system/run-process";
 import type { ExecContext } from "../exec/executor.ts";
 import { OutputTail } from "../exec/output-tail.ts";
 import type { AgentDriver, Turn, TurnResult } from "./driver.ts";
+import { withReadableList } from "./gemini-ignore.ts";
+import { endsOnMarker, joinEndings, type MarkerTest } from "./markers.ts";
 import { Supervisor } from "./supervisor.ts";
+import { withUnseenSpending } from "./unseen-spending.ts";
 
 export interface AgentCommand {
   name: string;
@@ -22,26 +26,53 @@ const DEFAULT_IDLE_SECONDS = 900;
 const TALLY_EVERY_MS = 1000;
 
 /** For an agent that is started with a prompt, and prints what it does line by line. */
-export const streamDriver = (agent: AgentCommand): AgentDriver => ({
-  run: (turn, context) => runTurn(agent, turn, context),
+export const streamDriver = (agent: AgentCommand, isMarker: MarkerTest): AgentDriver => ({
+  run(turn, context) {
+    const run = (): Promise<TurnResult> => runTurn(agent, isMarker, turn, context);
+    const list = context.env.RALPH_TASK_FILE;
+    return agent.format === "gemini" && turn.role === "build" && list
+      ? withReadableList(context.cwd, list, run)
+      : run();
+  },
 });
 
-async function runTurn(agent: AgentCommand, turn: Turn, context: ExecContext): Promise<TurnResult> {
-  const { exec, cwd, env, recorder, emit } = context;
+async function runTurn(
+  agent: AgentCommand,
+  isMarker: MarkerTest,
+  turn: Turn,
+  context: ExecContext,
+): Promise<TurnResult> {
+  const { exec, cwd, recorder, emit } = context;
   const { role, prompt, timeouts: limits } = turn;
   const template = agent.argv(turn.budgetUsd);
   const { argv, stdin } = deliverPrompt(template, prompt, recorder.savePrompt(role, prompt));
-  const parser = createStreamParser(agent.format);
+  const parser = createStreamParser(agent.format, { argv: template });
   const [stdout, stderr] = [new OutputTail(), new OutputTail()];
   const idleMs = (limits.idle_timeout_seconds ?? (agent.format === "text" ? 0 : DEFAULT_IDLE_SECONDS)) * 1000;
 
   emit({ type: "agent_started", role, agent: agent.name, format: agent.format });
   recorder.heading(`${role}: ${agent.name}`);
-  const supervisor = new Supervisor(turn, context.signal, parser, idleMs);
-  const tally = setInterval(
-    () => turn.onSpending(parser.outcome({ code: null, stderr: "", endedByRalph: true })),
-    TALLY_EVERY_MS,
-  );
+  const readOutcome = (exit: AgentExit): AgentOutcome => {
+    const outcome = parser.outcome(exit);
+    return { ...outcome, finalText: joinEndings(parser.earlierEndings(), outcome.finalText, isMarker) };
+  };
+  const soFar = (): AgentOutcome => readOutcome({ code: null, stderr: stderr.text(), endedByRalph: true });
+  const isListEdited = watchFile(context.env.RALPH_TASK_FILE);
+  const hasConcluded = (): boolean => {
+    const { failure, finalText } = soFar();
+    return failure !== null || isListEdited() || endsOnMarker(finalText, isMarker);
+  };
+  const supervisor = new Supervisor(turn, context.signal, { parser, idleMs, hasConcluded });
+  // Of its answer to Ralph's signal, only the cost counts.
+  let beforeSignal: AgentOutcome | undefined;
+  supervisor.signal.addEventListener("abort", () => {
+    beforeSignal = soFar();
+  });
+  const tally = setInterval(() => {
+    const outcome = soFar();
+    turn.onSpending(outcome);
+    supervisor.noteFailure(outcome.failure);
+  }, TALLY_EVERY_MS);
   const lines = createLineSplitter(LONGEST_LINE_BYTES, (line) => {
     const events = parser.push(line);
     supervisor.noteLine(events);
@@ -56,9 +87,10 @@ async function runTurn(agent: AgentCommand, turn: Turn, context: ExecContext): P
     take(chunk, stdout);
     lines.push(chunk);
   };
-  const [timeoutMs, signal] = [limits.runner_timeout_seconds * 1000, supervisor.signal];
+  const { env: agentEnv, interruptFirst } = launchOf(agent.format, template);
+  const [env, signal] = [{ ...agentEnv, ...context.env }, supervisor.signal];
   const onStderr = (chunk: Buffer): void => take(chunk, stderr);
-  const command = { argv, cwd, env, stdin, signal, timeoutMs, endLeftovers: true, onStdout, onStderr };
+  const command = { argv, cwd, env, stdin, signal, interruptFirst, endLeftovers: true, onStdout, onStderr };
   const result = await exec.run(command).finally(() => {
     clearInterval(tally);
     supervisor.close();
@@ -67,30 +99,42 @@ async function runTurn(agent: AgentCommand, turn: Turn, context: ExecContext): P
   const events = parser.flush();
   if (events.length > 0) emit({ type: "agent_output", line: "", events });
 
-  const outcome = parser.outcome({ code: result.code, stderr: stderr.text(), endedByRalph: wasEnded(result) });
-  const why = result.ending === "abort" ? supervisor.signal.reason : result.ending;
+  const endedByRalph = result.ending === "abort";
+  const atExit = readOutcome({ code: result.code, stderr: stderr.text(), endedByRalph });
+  const spent = await withUnseenSpending(atExit, parser.spendingQuery(), context);
+  const outcome = { ...((endedByRalph && beforeSignal) || atExit), ...spent };
+  const why = endedByRalph ? signal.reason : result.ending;
   const timeouts: Record<string, string> = {
-    timeout: `it ran for more than ${formatDuration(timeoutMs)}`,
+    timeout: `it ran for more than ${formatDuration(limits.runner_timeout_seconds * 1000)}`,
     idle: `it printed nothing for ${formatDuration(idleMs)}`,
   };
-  recorder.receipt(role === "build" ? "agent" : role, template, result, {
-    agent: agent.name,
-    cost_usd: outcome.costUsd,
-    tokens: outcome.tokens,
-    stdout_tail: stdout.text(2000),
-    stderr_tail: stderr.text(2000),
-  });
+  recorder.receipt(
+    role === "build" ? "agent" : role,
+    template,
+    why === "timeout" ? { ...result, ending: why } : result,
+    {
+      agent: agent.name,
+      cost_usd: outcome.costUsd,
+      tokens: outcome.tokens,
+      stdout_tail: stdout.text(2000),
+      stderr_tail: stderr.text(2000),
+    },
+  );
   return {
     ...outcome,
     failure: result.ending === "unstartable" ? unstartable(stderr.text()) : outcome.failure,
     code: result.code,
     cutShort: why === "stop" || why === "run-limit",
-    // A server that it left in the background never ends, and must not cost it the credit for its result.
-    timedOut: supervisor.gaveResult || parser.isFinished() ? null : (timeouts[why] ?? null),
+    timedOut: timeouts[why] ?? null,
   };
 }
 
-const wasEnded = ({ ending }: ProcessResult): boolean => ending !== "exit" && ending !== "unstartable";
+/** Gives a function that tells whether the file has been written since. */
+function watchFile(path: string | undefined): () => boolean {
+  const stamp = (): string | null => (path ? fileStamp(path) : null);
+  const atStart = stamp();
+  return () => stamp() !== atStart;
+}
 
 function unstartable(message: string): AgentFailure {
   const hint = "Check that the agent's command, and its interpreter, are installed.";

@@ -83,6 +83,8 @@ export function createMockModel(scenario: Scenario, root: string): { server: Ser
       else send(response, mistake(400, String(error)));
     });
   });
+  // As behind a proxy that lets no WebSocket through.
+  server.on("upgrade", (_, socket) => socket.on("error", () => {}).end("HTTP/1.1 403 Forbidden\r\n\r\n"));
   // Closing an idle connection races with the CLI's next request, and the retry would take a turn.
   server.keepAliveTimeout = 0;
   return { server, requests };
