@@ -14,6 +14,8 @@ export interface RunRequest extends Surroundings {
   promptFile?: string;
   /** A task list that must be used; absolute. */
   listFile?: string;
+  /** The id that the loop is to have, in place of a new one. */
+  loopId?: string;
   /** Work on this task alone. */
   taskId?: string;
   /** One iteration, which succeeds if its task is done. */
