@@ -30,6 +30,9 @@ const ITERATION_FLAGS = {
   "dry-run": switchFlag("Show the task, the command and the prompt, and run nothing"),
   quiet: { ...switchFlag("Print only warnings and the summary"), alias: "q" },
   tui: switchFlag("With --no-tui, print plain lines only"),
+  // ralph-orchestrator's.
+  "skip-preflight": { ...switchFlag("The same as --skip-constraint-scan"), hidden: true },
+  "loop-id": { ...textFlag("The id under which the loop goes on"), hidden: true },
   // Ralph always continues, and always runs unattended.
   continue: { type: "boolean", hidden: true },
   autonomous: { type: "boolean", hidden: true, alias: "a" },

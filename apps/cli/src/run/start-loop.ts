@@ -21,13 +21,14 @@ export async function startLoop(context: Context, args: RunArgs, { step }: { ste
   const inputs = engineInputs(context, args, overridesOf(args));
   const { config } = inputs;
   config.loop.agent_args = [...config.loop.agent_args, ...wordsAfterDashes(args)];
-  const { skipConstraintScan: skip = false, production = false, dryRun = false } = args;
+  const { skipConstraintScan: skip = args.skipPreflight ?? false, production = false, dryRun = false } = args;
   const { promptNotes } = await scanBeforeRun(context, { config, skip, production, dryRun, quiet });
   const job = {
     promptText: args.prompt,
     promptFile: args.promptFile && typedPath(context, args.promptFile),
     listFile: args.prdFile && typedPath(context, args.prdFile),
     taskId: args.taskId,
+    loopId: args.loopId,
     fresh: args.fresh,
     watch: args.watch,
     worktree: args.worktree,

@@ -40,3 +40,15 @@ test("a misspelt key is answered with the nearest one", async () => {
     expect((await project.ralph(["config", typed])).stderr).toContain("Did you mean loop.max_iterations?");
   }
 });
+
+test("-c also takes key=value, by either tool's names, and that beats every file", async () => {
+  const project = createProject(FILES);
+  const words = ["event_loop.max_iterations=4", "src/night.toml", "core.specs_dir=a=b", "core.scratchpad=pad.md"];
+
+  const { stdout, stderr } = await project.ralph(["config", ...words.flatMap((word) => ["-c", word])]);
+
+  expect(stdout).toMatch(/^loop.max_iterations +--config +4$/m);
+  expect(stdout).toMatch(/^files.specs_dir +--config +"a=b"$/m);
+  expect(stderr).toContain("--config: core.scratchpad");
+  expect((await project.ralph(["config", "-c", "loop.max_iterations=two"])).stderr).toContain("must be a number");
+});

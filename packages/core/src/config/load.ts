@@ -6,6 +6,7 @@ import { readSource } from "../source-text/read.ts";
 import { splitBom } from "../source-text/splice.ts";
 import type { HeldSettings } from "../state/held-settings.ts";
 import { listSome, oneLine } from "../system/text.ts";
+import { readAssignments } from "./assignments.ts";
 import { CONFIG_KEYS } from "./keys.ts";
 import { type Config, configSchema } from "./schema.ts";
 import { type FileSettings, readTomlSettings } from "./toml-file.ts";
@@ -19,6 +20,8 @@ export type ConfigOverrides = DeepPartial<Config>;
 export interface LoadOptions {
   /** A file that beats the project's own: TOML, or YAML by its ending. Default: `RALPH_CONFIG` in `env`. */
   file?: string;
+  /** Words of the form `key=value`, which beat every file. */
+  assignments?: readonly string[];
   /** The `[loop.modes.*]` table to apply. */
   mode?: string;
   overrides?: ConfigOverrides;
@@ -52,10 +55,11 @@ const AGENT_DETAILS = ["loop.model", "loop.agent_command", "loop.agent_args"];
 
 const isYaml = (path: string): boolean => /\.ya?ml$/i.test(path);
 
-/** Flags, then the named file, ./ralph.toml, .ralph/ralph.toml, ralph.yml and the defaults. A broken file is an error. */
+/** Flags, assignments, the named file, ./ralph.toml, .ralph/ralph.toml, ralph.yml and the defaults. A broken file is an error. */
 export function loadConfig(root: string, options: LoadOptions = {}): LoadedConfig {
   const read = readFiles(root, options);
-  const files = [...read.values()];
+  const files: FileSettings[] = [...read.values()];
+  if (options.assignments?.length) files.push(readAssignments(options.assignments));
   const warnings = files.flatMap(({ slips }) => slips);
   const mode = chooseMode(files, options.mode, warnings);
 

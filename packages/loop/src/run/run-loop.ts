@@ -1,12 +1,16 @@
 import { join } from "node:path";
+import { RalphError } from "@ralph/core/errors";
 import { newLoopId } from "@ralph/core/loops/presence";
-import { refuseBesideForeignLoop } from "@ralph/core/loops/registry";
+import { refuseBesideForeignLoop, runningLoops } from "@ralph/core/loops/registry";
 import { isOwned, lanes, lanesOf } from "@ralph/core/state/journal";
 import { IN_PLACE, type LaneRecord, sourceKey, workOf } from "@ralph/core/state/lane";
+import { oneLine } from "@ralph/core/system/text";
 import { readTaskList } from "@ralph/core/task-list/locate";
 import { AgentPool } from "../agent/pool.ts";
+import { warn } from "../events.ts";
 import { LOOP_WORKTREES } from "../git/own-files.ts";
 import { requireGit, switchToListBranch } from "../git/preflight.ts";
+import { recordedState } from "../journal/merge-log.ts";
 import { driveRun, type RunSummary } from "./drive.ts";
 import { type Opening, withRun } from "./open-run.ts";
 import type { RunRequest } from "./request.ts";
@@ -38,8 +42,24 @@ export async function runLoop(request: RunRequest): Promise<RunSummary> {
   }
 }
 
-function openingOf({ workspace }: RunRequest, job: Job, primary: boolean): Opening {
-  const loopId = newLoopId();
+/** An id that a worktree or a running loop has stays theirs, since their records and branches go by it. */
+function chooseLoopId({ loopId, workspace, listener }: RunRequest, primary: boolean): string {
+  if (loopId === undefined) return newLoopId();
+  if (!/^[a-z\d][\w-]{0,79}$/i.test(loopId)) {
+    throw new RalphError(`"${oneLine(loopId, 80)}" cannot be a loop's id.`, {
+      hint: "Give --loop-id at most 80 letters, digits and dashes.",
+    });
+  }
+  const others = [...runningLoops(workspace.projectRoot), ...lanes.all(workspace)].map(({ id }) => id);
+  if (primary && !others.includes(loopId) && !recordedState(workspace, loopId)) return loopId;
+  const why = primary ? `${loopId} is another loop's id` : "a loop in a worktree needs an id of its own";
+  warn((event) => listener(event, 0), `This run goes on under a new id, since ${why}.`);
+  return newLoopId();
+}
+
+function openingOf(request: RunRequest, job: Job, primary: boolean): Opening {
+  const { workspace } = request;
+  const loopId = chooseLoopId(request, primary);
   let { source } = job;
   // The same prompt twice over is two jobs, not one task for two loops to fight over.
   const isTwin = (lane: LaneRecord): boolean => {
