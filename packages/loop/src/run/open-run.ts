@@ -9,6 +9,7 @@ import { attemptOf, sourceKey } from "@ralph/core/state/lane";
 import { Ledger } from "@ralph/core/state/ledger";
 import { storePath } from "@ralph/core/state/store";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
+import { keepAwake } from "@ralph/core/system/keep-awake";
 import { isSameProcess, ownIdentity } from "@ralph/core/system/process-identity";
 import { sweepScratch } from "@ralph/core/system/scratch";
 import { showLife } from "@ralph/core/system/show-life";
@@ -64,6 +65,7 @@ async function openRun(request: RunRequest, opening: Opening, defer: (cleanup: C
   const tell: Emit = (event) => request.listener(event, 0);
   const onTrouble = (text: string): void => warn(tell, text);
 
+  defer(keepAwake(env));
   showLife(workspace);
   const crashedRuns = await clearUpAfterCrashes(workspace, mayTouchCheckout({ workspace, primary }), tell);
   const crashed = crashedRuns.length > 0;
@@ -93,7 +95,8 @@ async function openRun(request: RunRequest, opening: Opening, defer: (cleanup: C
     runNotes.remove(workspace, loopId);
     if (runNotes.all(workspace).length + lanes.all(workspace).length === 0) run?.copies.discardAll();
   });
-  for (const id of crashedRuns) await withNotesLock(workspace, () => runNotes.remove(workspace, id));
+  // With --loop-id, the note under a crashed run's id is now this run's.
+  for (const id of crashedRuns) if (id !== loopId) await withNotesLock(workspace, () => runNotes.remove(workspace, id));
 
   const feed = createMonitorFeed(env, onTrouble);
   // Its own executor, since the last notification outlives the run's processes.
