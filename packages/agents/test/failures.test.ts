@@ -29,6 +29,7 @@ test.for([
   ["claude", "API Error: 400 This organization has been disabled.", "auth"],
   ["claude", "Your organization has disabled Claude subscription access for Claude Code", "auth"],
   ["claude", "Your account is on hold and can't use Claude Code", "auth"],
+  ["claude", "Your ANTHROPIC_API_KEY belongs to a disabled organization", "auth"],
   ["claude", "API Error: 400 We have new Consumer Terms. Please accept them to go on.", "auth"],
   ["claude", "API Error: 503 spend limit unavailable", "outage"],
   ["claude", "Your computer went to sleep before a response was produced", "outage"],

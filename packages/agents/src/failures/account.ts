@@ -34,7 +34,7 @@ const REFUSALS: [RegExp, (agent: Agent) => Remedy][] = [
     }),
   ],
   [
-    /\b(?:organi[sz]ation|account|workspace|project|consumer \S+|access) (?:has been|has|is|was) (?:\w+ly )?(?:disabled|deactivated|suspended|banned|terminated|archived|on hold)|account_(?:on_hold|deactivated)|deactivated_workspace|oauth_org_not_allowed|\byour organi[sz]ation(?:'s policy)? (?:requires|must|does(?:n.t| not) (?:allow|have access))|(?:location|country|region|territory)\b.{0,20}not supported/i,
+    /\b(?:organi[sz]ation|account|workspace|project|consumer \S+|access) (?:has been|has|is|was) (?:\w+ly )?(?:disabled|deactivated|suspended|banned|terminated|archived|on hold)|disabled organi[sz]ation|org_disabled|account_(?:on_hold|deactivated)|deactivated_workspace|oauth_org_not_allowed|\byour organi[sz]ation(?:'s policy)? (?:requires|must|does(?:n.t| not) (?:allow|have access))|(?:location|country|region|territory)\b.{0,20}not supported/i,
     ({ title }) => ({
       kind: "auth",
       hint: `Ask the account's administrator or the provider, or give ${title} another account's key or login.`,

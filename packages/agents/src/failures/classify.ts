@@ -37,7 +37,7 @@ const ABOUT_THE_PROMPT =
 
 const WORDINGS: [RegExp, Kind][] = [
   [
-    /authentication_failed|ProviderAuthError|not logged in|\/login|(?:log|sign) ?in again|unauthori[sz]ed|invalid authentication|(?:invalid|incorrect|missing) (?:x-)?api.key|api key is missing|missing environment variable|token (?:has )?(?:expired|been revoked)/i,
+    /authentication_failed|credential_error|ProviderAuthError|not logged in|\/login|(?:log|sign) ?in again|unauthori[sz]ed|invalid authentication|(?:invalid|incorrect|missing) (?:x-)?api.key|api key is missing|missing environment variable|token (?:has )?(?:expired|been revoked)/i,
     "auth",
   ],
   [
