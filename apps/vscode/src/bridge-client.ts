@@ -11,6 +11,8 @@ export interface Task {
   attempts: number;
   reason: string | null;
   line: number | null;
+  /** Its own file, in a list that is a folder. */
+  file?: string;
 }
 
 export interface Status {

@@ -24,7 +24,7 @@ export class TaskTree implements vscode.TreeDataProvider<Task> {
     item.description = task.reason ?? (state === "done, unverified" ? "unverified" : undefined);
     item.tooltip = [`${task.id}: ${task.title}`, state, task.reason].filter(Boolean).join("\n");
     item.accessibilityInformation = { label: `${task.title}: ${state}` };
-    const { file } = this.#list;
+    const file = task.file ?? this.#list.file;
     if (file && task.line) {
       const selection = new vscode.Range(task.line - 1, 0, task.line - 1, 0);
       item.command = { command: "vscode.open", title: "Open", arguments: [vscode.Uri.file(file), { selection }] };
@@ -36,6 +36,7 @@ export class TaskTree implements vscode.TreeDataProvider<Task> {
     if (status === "blocked") return { icon: "error", color: "testing.iconFailed", state: "blocked" };
     if (status === "done" && verified) return { icon: "pass-filled", color: "testing.iconPassed", state: "done" };
     if (status === "done") return { icon: "pass", state: "done, unverified" };
+    if (status === "deferred") return { icon: "circle-slash", state: "put aside" };
     if (this.#underWay.has(id)) return { icon: "loading~spin", state: "under way" };
     return { icon: "circle-large-outline", state: "open" };
   }

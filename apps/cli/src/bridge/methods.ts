@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { runningLoops } from "@ralph/core/loops/registry";
 import { statusOf } from "@ralph/core/state/status";
+import type { Task } from "@ralph/core/task-list/task";
 import { JSONRPCErrorCode, JSONRPCErrorException } from "json-rpc-2.0";
 import * as z from "zod/mini";
 import type { Context } from "../context.ts";
@@ -71,8 +72,12 @@ export function bridgeMethods(
     tasks() {
       const ledger = projectLedger(context, args, projectConfig(context, args).config);
       const { taskList, tasks } = statusOf(ledger);
-      const lines = new Map(ledger.read().list?.tasks.map(({ id, line }) => [id, line]));
-      return { file: inRoot(taskList), tasks: tasks.map((task) => ({ ...task, line: lines.get(task.id) ?? null })) };
+      const listed = new Map(ledger.read().list?.tasks.map((task) => [task.id, task]));
+      const placeOf = ({ line, file }: Partial<Task> = {}): object => ({
+        line: line ?? null,
+        ...(file && { file: inRoot(`${taskList}/${file}`) }),
+      });
+      return { file: inRoot(taskList), tasks: tasks.map((task) => ({ ...task, ...placeOf(listed.get(task.id)) })) };
     },
 
     async step(params) {

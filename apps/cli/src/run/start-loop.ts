@@ -55,13 +55,15 @@ export async function startLoop(context: Context, args: RunArgs, { step }: { ste
   return exitCode;
 }
 
-function previewJson({ task, agent, argv, gates, limits, prompt }: Preview): object {
-  return { task: task && { id: task.id, title: task.title }, agent, argv, gates, limits, prompt };
+function previewJson({ task, list, agent, argv, gates, limits, prompt }: Preview): object {
+  const taskList = { task_list: list?.file ?? null, dialect: list?.dialect ?? null };
+  return { task: task && { id: task.id, title: task.title }, ...taskList, agent, argv, gates, limits, prompt };
 }
 
-function printPreview(output: Output, { task, argv, gates, limits, prompt }: Preview): void {
+function printPreview(output: Output, { task, list, argv, gates, limits, prompt }: Preview): void {
   const row = (label: string, text: string): void =>
     output.line(`${output.style("bold", label.padEnd(9))}${oneLine(text, 4000)}`);
+  if (list) row("List", `${list.file}, read as ${list.dialect}`);
   row("Task", task ? `${task.id}: ${task.title}` : "none is ready");
   row("Command", argv.map(shellQuote).join(" "));
   row("Gates", gates.join(" · ") || "none");

@@ -7,8 +7,10 @@ import { readSource } from "../source-text/read.ts";
 import { writeAtomic } from "../system/atomic-write.ts";
 import { tryGit } from "../system/git.ts";
 import { orRalphError } from "../system/problems.ts";
+import { listSome } from "../system/text.ts";
 import { DEFAULT_TASK_LIST, findTaskList, readTaskList } from "../task-list/locate.ts";
 import { noTasksError } from "../task-list/no-tasks.ts";
+import { findPlans } from "../task-list/plans.ts";
 import { formatOf } from "../task-list/problems.ts";
 import { progressOf } from "../task-list/select.ts";
 import { TEMPLATES_FOLDER } from "../templates/templates.ts";
@@ -113,12 +115,16 @@ function chooseList(
   const wanted = named && relative(root, resolve(root, named));
   if (wanted && insist) return wanted;
   const found = findTaskList(root, named);
-  if (found) {
-    const list = orRalphError(() => readTaskList(root, found));
-    if (list instanceof RalphError || list.tasks.length > 0 || found === wanted || found === DEFAULT_TASK_LIST)
-      return found;
-    // A PRD.md of prose, or an empty list that was started for Ralph.
-    if (list.format !== "markdown" || found.startsWith(".ralph/")) return found;
+  const list = found === null ? null : orRalphError(() => readTaskList(root, found));
+  if (list instanceof RalphError || (list && (list.tasks.length > 0 || found === wanted))) return found;
+  const { plans, problems } = findPlans(root);
+  if (plans.length === 1 && !wanted) return plans[0] ?? null;
+  warnings.push(...problems);
+  if (plans.length > 0)
+    warnings.push(`These plans have open tasks: ${listSome(plans, 10)}. Adopt one with: ralph init --prd-file <plan>`);
+  if (list) {
+    // An empty list that was started for Ralph, and not a PRD.md of prose.
+    if (list.format !== "markdown" || list.file.startsWith(".ralph/")) return found;
     warnings.push(noTasksError(list).message);
   }
   // An empty list would only stand in the way of a project that runs a prompt.

@@ -27,6 +27,6 @@ test("reading keeps the BOM, and tells missing from unreadable", () => {
 
   expect(readTaskList(project.root, "PRD.md").text).toBe(`\ufeff${LIST}`);
   expect(() => readTaskList(project.root, "gone.md")).toThrow("gone.md does not exist");
-  expect(() => readTaskList(project.root, "docs")).toThrow("docs is not a file");
+  expect(() => readTaskList(project.root, "docs")).toThrow("docs is a folder with no task file");
   expect(() => readTaskList(project.root, "old.md")).toThrow("old.md:2: not UTF-8 text");
 });

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { heldFiles } from "@ralph/core/state/held-settings";
 import { NOTHING_SPENT } from "@ralph/core/state/schema";
+import { awakeMs } from "@ralph/core/system/awake-clock";
 import { oneLine } from "@ralph/core/system/text";
 import { needsNoWork, notesOn } from "@ralph/core/task-list/select";
 import { type ListStatus, listStatus } from "@ralph/core/task-list/suggest";
@@ -37,7 +38,7 @@ export interface RunSummary extends Ending {
 /** Takes an open run from its first gate to its summary. */
 export async function driveRun(run: Run, request: RunRequest, placement: Scope["placement"]): Promise<RunSummary> {
   const { workspace, config, source, loop, ledger, lifetime, limits, gates, agents } = run;
-  const startedAt = performance.now();
+  const startedAt = awakeMs();
   const { scope, base } = await startRun(run, request, placement);
   loop.emit({
     type: "run_started",
@@ -82,7 +83,7 @@ export async function driveRun(run: Run, request: RunRequest, placement: Scope["
     if (ending.reason !== "error") throw thrown;
   });
   const status = listStatus(ledger, config);
-  const totals = { exitCode: exitCodeOf(ending), costUsd: agents.costUsd, durationMs: performance.now() - startedAt };
+  const totals = { exitCode: exitCodeOf(ending), costUsd: agents.costUsd, durationMs: awakeMs() - startedAt };
   const { reason, message } = ending;
   loop.emit({ type: "run_ended", reason, message, progress: status.progress, ...totals });
   const editedSettings = heldFiles(workspace);

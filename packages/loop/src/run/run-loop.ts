@@ -31,7 +31,7 @@ export async function runLoop(request: RunRequest): Promise<RunSummary> {
     const { source } = job;
     const hasOwnBranch = source.kind === "list" && config.git.branch_strategy === "per_prd";
     if (release && hasOwnBranch && !workOf(lanes.get(workspace, IN_PLACE)))
-      await switchToListBranch(request, readTaskList(workspace.root, source.file));
+      await switchToListBranch(request, readTaskList(workspace.root, source.file, source));
     const parallel = config.parallel.enabled && source.kind === "list" && !request.step;
     const placement = parallel ? "parallel" : release ? "in-place" : "worktree";
     return await withRun(request, openingOf(request, job, release !== null), (run) =>

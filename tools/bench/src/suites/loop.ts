@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { RALPH_BIN } from "@ralph/testkit/paths";
+import { PLANS } from "@ralph/testkit/plans";
 import { createSandbox, type Project, type Sandbox } from "@ralph/testkit/sandbox";
 import { scriptedLoop } from "@ralph/testkit/scripted-loop";
 import { type Figure, median, type Suite, timeInTurns } from "../figure.ts";
@@ -7,6 +8,13 @@ import { peakMegabytes } from "../peak-memory.ts";
 
 const TASKS = 520;
 const titles = (length: number): string[] => Array.from({ length }, (_, index) => `Task number ${index + 1}`);
+
+const node =
+  ({ root, env }: Project, ...args: string[]) =>
+  (): void => {
+    const { status, stderr } = spawnSync(process.execPath, args, { cwd: root, env });
+    if (status !== 0) throw new Error(String(stderr));
+  };
 
 /** It notes the time, writes one file and ticks its task in place, with shell built-ins and one `dd`. */
 const INSTANT_AGENT = `#!/usr/bin/env bash
@@ -106,12 +114,6 @@ async function* promptAndStartUp(sandbox: Sandbox): AsyncIterable<Figure> {
     target: { max: 48 },
   };
 
-  const node =
-    (project: Project, ...args: string[]) =>
-    (): void => {
-      const { status, stderr } = spawnSync(process.execPath, args, { cwd: project.root, env: sandbox.env });
-      if (status !== 0) throw new Error(String(stderr));
-    };
   const times = await timeInTurns(41, {
     bare: node(small, "-e", "0"),
     version: node(small, RALPH_BIN, "--version"),
@@ -124,8 +126,27 @@ async function* promptAndStartUp(sandbox: Sandbox): AsyncIterable<Figure> {
   yield { name: "ralph status, 500 tasks", value: times.largeStatus, unit: "ms", baseline, target: { maxRatio: 5 } };
 }
 
+async function* dialects(sandbox: Sandbox): AsyncIterable<Figure> {
+  for (const [name, planOf] of Object.entries(PLANS)) {
+    const { path, files } = planOf(titles(500));
+    const project = sandbox.project(files, { name });
+    const times = await timeInTurns(21, {
+      bare: node(project, "-e", "0"),
+      status: node(project, RALPH_BIN, "status", "--prd-file", path),
+    });
+    const baseline = { name: "node -e 0", value: times.bare };
+    yield {
+      name: `ralph status, 500 tasks (${name})`,
+      value: times.status,
+      unit: "ms",
+      baseline,
+      target: { maxRatio: 6 },
+    };
+  }
+}
+
 export const suite: Suite = async function* () {
-  for (const part of [iterations, promptAndStartUp, memory]) {
+  for (const part of [iterations, promptAndStartUp, dialects, memory]) {
     const sandbox = createSandbox();
     try {
       yield* part(sandbox);

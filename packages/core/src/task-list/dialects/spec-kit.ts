@@ -13,7 +13,10 @@ const labelOf = ({ task }: MarkdownItem): string | undefined => LABEL.exec(task.
 function refine(list: MarkdownList): void {
   // Other headings hold checklists about the plan itself.
   const withTasks = new Set(list.items.filter(labelOf).map(({ heading }) => heading));
-  if (withTasks.size > 0) list.items = list.items.filter(({ heading }) => withTasks.has(heading));
+  const items = list.items.filter(({ heading }) => withTasks.has(heading));
+  const last = items.at(-1);
+  if (last && last !== list.items.at(-1)) Object.assign(list, { last: last.body.at(-1) ?? last.head, lastAside: null });
+  if (last) list.items = items;
 
   const earlier = new Map<string | undefined, string>();
   let stage = 0;

@@ -4,11 +4,15 @@ import type { Line } from "./lines.ts";
 import { headingLevel } from "./sections.ts";
 
 const NOT_NOW =
-  /^(?:(?:optional|future|later|someday|stretch|deferred|icebox|out of scope|not in scope|non goals|nice to haves?|post (?:mvp|launch|v1)|won t do|parking lot)(?: (?:and|or|tasks|work|items|features|enhancements?|improvements|ideas|goals?|considerations|extras|extensions|additions|phases?|plans|versions?|releases?|roadmap|scope|steps|follow ups?|polish|for now|for later|for v\d|optional|future))*)$/;
+  /^(?:(?:optional|future|for later|someday|stretch|deferred|icebox|out of scope|not in scope|non goals|nice to haves?|post (?:mvp|launch|v1)|won t do|parking lot)(?: (?:and|or|tasks|work|items|features|enhancements?|improvements|ideas|goals?|considerations|extras|extensions|additions|phases?|plans|versions?|releases?|roadmap|scope|steps|follow ups?|polish|for now|for later|for v\d|optional|future))*)$/;
+
+const BRACKETED = /\([^()]*\)|\[[^[\]]*\]/g;
 
 /** One whole part of the title has to say so: "Polish (optional)" does, and "Optional fields" does not. */
 export function putsAside(title: string): boolean {
-  const parts = title.toLowerCase().split(/[():[\]/|,–—]| - /);
+  const parts = [title.replace(BRACKETED, " "), ...(title.match(BRACKETED) ?? [])].flatMap((words) =>
+    words.toLowerCase().split(/[:/|,–—]| - /),
+  );
   // A plan lists the tasks of "optional, only if requested" because they were.
   return (
     !/\bif\b.*requested/i.test(title) &&
