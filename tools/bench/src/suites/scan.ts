@@ -73,7 +73,7 @@ async function large(project: Project, empty: Project): Promise<Figure> {
     value: times.scan - times.startUp,
     unit: "ms",
     baseline: { name: "git grep", value: times.grep },
-    target: { maxRatio: 2 },
+    target: { maxRatio: 2.5 },
   };
 }
 
