@@ -7,7 +7,8 @@ import { commonGitDir } from "../system/git-dirs.ts";
 import { resolveWorkspace, type Workspace } from "../workspace.ts";
 import type { ScanResult } from "./finding.ts";
 
-export type Layout = Pick<ScanResult, "worktree_type" | "main_repo_root">;
+export type Warn = (text: string) => void;
+type Layout = Pick<ScanResult, "worktree_type" | "main_repo_root">;
 
 /** Without git nothing says what is ignored, so the folders that tools fill are passed over. */
 const INSTALLED = /^(?:\.git|\.hg|\.svn|node_modules|\.?venv|__pycache__|\.tox|\.\w+_cache|\.cache|site-packages)$/;
@@ -26,26 +27,24 @@ export async function readLayout({ root, projectRoot, gitDir }: Workspace): Prom
 }
 
 /** Everything that git does not ignore. A submodule or nested repository is one entry. */
-export async function listFiles({ root, gitDir }: Workspace, warn: (text: string) => void): Promise<string[]> {
+export async function listFiles({ root, gitDir }: Workspace, warn: Warn): Promise<string[]> {
   if (!gitDir) return [...walk(root, "", warn)];
-  const listed = await git(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
-  // A file in conflict is listed once for each side.
-  return [...new Set(splitNul(listed))];
+  return splitNul(await git(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]));
 }
 
 /** The files of the repository at `folder`. None for a worktree, which only repeats another checkout. */
-export async function listNested(root: string, folder: string, warn: (text: string) => void): Promise<string[]> {
+export async function listNested(root: string, folder: string, warn: Warn): Promise<string[]> {
   const nested = resolveWorkspace(join(root, folder));
   if (nested.root !== resolve(root, folder) || nested.projectRoot !== nested.root) return [];
   try {
-    return (await listFiles(nested, warn)).map((file) => join(folder, file));
+    return [...new Set(await listFiles(nested, warn))].map((file) => join(folder, file));
   } catch (error) {
     warn(`${folder} was not read: ${messageOf(error)}`);
     return [];
   }
 }
 
-function* walk(root: string, folder: string, warn: (text: string) => void): Generator<string> {
+function* walk(root: string, folder: string, warn: Warn): Generator<string> {
   try {
     for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
       if (INSTALLED.test(entry.name)) continue;

@@ -1,23 +1,24 @@
 /** What a file is for. A path that stops a build in config is harmless in docs. */
 export type FileRole = "config" | "code" | "test" | "sample" | "docs" | "unknown";
 
-/** In characters. Anything longer is data, not settings. */
-export const LARGEST_CONFIG = 32 * 1024;
-
 const CONFIG =
   /(?:\.(?:json[c5]?|ya?ml|toml|ini|cfg|conf|properties|env|tfvars|code-workspace)|(?:^|\/)(?:\.env[^/]*|\.[\w-]+rc|go\.(?:mod|work)|requirements[^/]*\.txt|Procfile|Pipfile|Gemfile)|\.config\.[cm]?[jt]s)$/i;
 
-const CODE_ENDINGS = `
-  js cjs mjs jsx ts cts mts tsx vue svelte astro coffee html htm css scss less py pyi pyx ipynb rb rake gemspec erb php
-  pl pm cgi lua tcl r rmd jl m mm c h cc cpp cxx hh hpp cu cs fs vb java kt kts scala sbt groovy gradle clj cljs edn
-  go rs swift dart zig nim d v cr ex exs erl hs cabal ml elm el lisp scm rkt f f90 pas sol sql prisma proto vim
-  sh bash zsh fish csh ksh bat cmd ps1 psm1 awk mk mak make cmake am ac m4 bzl bazel gn gyp gypi nix tf hcl nf smk wdl
-  sbatch slurm service timer desktop cron xml plist csproj props pbxproj xcconfig podspec iml j2 tmpl tpl
-`;
+/** Languages in which a path needs no quotes. */
+const UNQUOTED =
+  "(?:ba|z|fi|c|k)?sh|bat|cmd|psm?1|ma?k|c?make|am|ac|nix|sbatch|slurm|service|timer|desktop|cron|pbxproj|xcconfig|j2|tm?pl|s?css|less";
+export const C_LIKE =
+  "[ch](?:pp)?|cxx|cc|cu|hh|mm|cs|java|kts?|scala|sbt|groovy|gradle|swift|dart|zig|[dv]|sol|prisma|proto";
+const OTHER_CODE = `
+  [cm]?[jt]s [jt]sx vue svelte astro coffee html? py[ix]? ipynb rb rake gemspec erb php p[lm] cgi lua tcl r rmd jl m fs
+  vb cljs? edn go rs nim cr exs? erl hs cabal ml elm el lisp scm rkt f f90 pas sql vim awk m4 bzl bazel gn gypi? tf hcl
+  nf smk wdl xml plist csproj props podspec iml`;
 const CODE = new RegExp(
-  String.raw`\.(?:${CODE_ENDINGS.trim().split(/\s+/).join("|")})(?:\.in)?$|(?:^|/)(?:\.[\w-]+|crontab|BUILD|WORKSPACE|(?:(?:GNU)?make|Docker|Container|Just|Rake|Vagrant|Jenkins|Snake|Pod|Fast|Caddy|Tilt)file[^/]*)$`,
+  String.raw`\.(?:${UNQUOTED}|${C_LIKE}${OTHER_CODE.replace(/\s+/g, "|")})(?:\.in)?$|(?:^|/)(?:\.[\w-]+|crontab|BUILD|WORKSPACE|(?:(?:GNU)?make|Docker|Container|Just|Rake|Vagrant|Jenkins|Snake|Pod|Fast|Caddy|Tilt)file[^/]*)$`,
   "i",
 );
+export const SCRIPT: RegExp = new RegExp(String.raw`(?:^|/)\.?[^./]+$|(?:Make|Docker)file|\.(?:${UNQUOTED}|in)$`, "i");
+export const CONTAINER_FILE = /(?:(?:Docker|Container)file[^/]*|compose[^/]*\.ya?ml|devcontainer\.json)$/i;
 
 /** The first that fits decides. */
 const ROLES: [FileRole, RegExp][] = [
@@ -35,16 +36,15 @@ const ROLES: [FileRole, RegExp][] = [
   ["docs", /(?:^|[/_-])(?:docs?|documentation|man(?:ual|pages)?)\/|(?:^|\/)prd\.(?:json|ya?ml)$/i],
   [
     "sample",
-    /(?:^|\/)_*(?:(?:test[-_]?)?fixtures?|snapshots?|mocks|test[-_]?data|golden|coverage|cassettes|examples?|samples?)_*\/|\.dSYM\//i,
+    /(?:^|\/)_*(?:(?:test[-_]?)?fixtures?|snapshots?|mocks|test[-_]?data|golden|coverage|cassettes|(?<!com\/)examples?|samples?)_*\/|\.dSYM\//i,
   ],
   [
     "sample",
     /\.(?:snap|map|log|out|csv|tsv|jsonl|ndjson|har|svg|patch|diff|lcov|tsbuildinfo|example|sample|lock)$|(?:^|[/._-])(?:example|sample|lock)\.(?:json|ya?ml|toml|ini|cfg?|conf)$/i,
   ],
-  // What editors and build tools note for themselves, and write again.
   [
     "sample",
-    /(?:^|\/)(?:xcuserdata|\.vs|\.gradle|\.cxx|\.Rproj\.user|nbproject\/private|CMakeFiles|DerivedData|\.ipynb_checkpoints)\/|(?:^|\/)(?:\.idea\/workspace\.xml|\.\w*history|config\.status|project\.assets\.json)$/,
+    /(?:^|\/)(?:xcuserdata|\.(?:idea|vs|gradle|cxx|ipynb_checkpoints)|CMakeFiles|DerivedData)\/|\.\w*history$/,
   ],
   ["test", /(?:^|\/)_*(?:(?:[\w.-]+[-_]|unit)?tests?(?:[-_]\w+|suite|ing)?|specs?|regress|e2e|t)_*\//i],
   ["test", /(?:^|\/)(?:vendor|(?:third|3rd)[-_]?party|node_modules|bower_components|Pods)\//i],
@@ -65,7 +65,7 @@ export function isConfig(file: string): boolean {
 
 const BUNDLED = /(?:^|[/-])(?:dist|build|bundles?)\/.*\.(?:[cm]?[jt]s|json)$|\.(?:min|bundle)\.js$/;
 const GENERATED =
-  /@generated\b|\b(?:auto(?:matically)?[- ]?|code )generated\b|\bgenerated (?:automatically|by|file)\b/i;
+  /@generated\b|(?<!TODO )\b(?:auto(?:matically)?[- ]?|code )generated\b|\bgenerated (?:automatically|file|by\b[\s\S]*\bdo not)\b/i;
 
 /** A bundler's or a generator's output keeps the paths of its sources, which nothing follows again. */
 export function isGenerated(file: string, text: string): boolean {

@@ -10,21 +10,14 @@ const LONGEST_VALUE = 200;
 
 export interface FindingList {
   add(kind: Kind, severity: Severity, where: { file: string; line: number; value: string }): void;
-  /** True once findings of this severity are being left out of this file. */
-  overflows(file: string, severity: Severity): boolean;
-  /** Gravest first, then by file and line. */
   sorted(): Finding[];
-  /** Says where findings were left out. */
   warnings(): string[];
 }
 
 export function createFindingList(): FindingList {
   const findings: Finding[] = [];
   const counts = new Map<string, number>();
-  const crowded = new Set<string>();
   const cut = new Set<string>();
-  const hasRoom = (file: string, severity: Severity): boolean =>
-    (counts.get(`${severity}\0${file}`) ?? 0) < MOST_IN_A_FILE && (counts.get(severity) ?? 0) < MOST_IN_ALL;
   function bump(key: string): number {
     const next = (counts.get(key) ?? 0) + 1;
     counts.set(key, next);
@@ -33,14 +26,11 @@ export function createFindingList(): FindingList {
 
   return {
     add(kind, severity, { file, line, value: whole }) {
-      if (!hasRoom(file, severity)) {
-        crowded.add(file);
+      if (bump(`${severity}\0${file}`) > MOST_IN_A_FILE || bump(severity) > MOST_IN_ALL) {
         // A changelog full of homes is not worth a warning at each start.
         if (severity !== "low") cut.add(file);
         return;
       }
-      bump(`${severity}\0${file}`);
-      bump(severity);
       // A slice would keep the whole text of its file alive.
       const value = Buffer.from(clip(whole, LONGEST_VALUE)).toString();
       // No line number: the same text in the same file is told apart by its turn.
@@ -60,7 +50,6 @@ export function createFindingList(): FindingList {
         acknowledged: false,
       });
     },
-    overflows: (file, severity) => crowded.has(file) && !hasRoom(file, severity),
     sorted: () => findings.toSorted(byGravityThenPlace),
     warnings: () => (cut.size > 0 ? [`Too many findings to list them all in ${listSome([...cut])}.`] : []),
   };

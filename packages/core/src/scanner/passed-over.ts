@@ -3,7 +3,7 @@ import { isGuidanceArtifact } from "../guidance/own-files.ts";
 /** The first words of the report for people. */
 export const REPORT_HEADING = "Constraint scan of";
 
-const OWN_FILE = /(?:^|\/)(?:\.ralph\/|\.claude\/ralph-[^/]*\.jsonl?$)/;
+const OWN_FILE = /(?:^|\/)(?:\.ralph\/(?!(?:PROMPT\w*|AGENTS?)\.md$)|\.claude\/ralph-[^/]*\.jsonl?$)/;
 const SAVED_RESULT = new RegExp(String.raw`^(?:\{\s*"(?:scan_timestamp"|_type":\s*"metadata")|${REPORT_HEADING} /)`);
 
 /** Ralph's settings. Only the gates in them are scanned: an agent's own path is rightly this machine's. */
@@ -27,6 +27,5 @@ export async function ignoreMatcher(globs: readonly string[]): Promise<(file: st
     const placed = bare.includes("/") ? bare.replace(/^\.?\//, "") : `**/${bare}`;
     return [placed, `${placed}/**`];
   });
-  const matches = picomatch(expanded, { dot: true, nonegate: true });
-  return (file) => matches(file);
+  return picomatch(expanded, { dot: true, nonegate: true });
 }

@@ -1,4 +1,5 @@
 import { closeSync, constants, openSync, readSync } from "node:fs";
+import { offsetsOf } from "./rules/rule.ts";
 
 /** Small enough for the garbage collector's nursery, so that a huge file does not swell the heap. */
 export const PIECE_BYTES = 120 * 1024;
@@ -24,7 +25,7 @@ export function readPieces(path: string, onPiece: (text: string, line: number) =
       const text = buffer.toString("utf8", 0, end);
       onPiece(position === 0 && text.startsWith("\ufeff") ? text.slice(1) : text, line);
       if (length < PIECE_BYTES) return "text";
-      line += countLines(text, 0, text.length);
+      line += countLines(text);
       position += end;
     }
     return "cut";
@@ -37,9 +38,4 @@ function lastBreak(): number {
   return BREAKS.map((mark) => buffer.lastIndexOf(mark) + 1).find((end) => end > PIECE_BYTES / 2) ?? PIECE_BYTES;
 }
 
-/** The number of line ends in `text` between two offsets. */
-export function countLines(text: string, from: number, to: number): number {
-  let lines = 0;
-  for (let at = text.indexOf("\n", from); at !== -1 && at < to; at = text.indexOf("\n", at + 1)) lines++;
-  return lines;
-}
+export const countLines = (text: string): number => offsetsOf("\n", text).length;

@@ -1,12 +1,13 @@
-import { readlinkSync } from "node:fs";
-import { join, parse, resolve } from "node:path";
+import { existsSync, readlinkSync } from "node:fs";
+import { dirname, join, parse, resolve } from "node:path";
 import { hasCode, messageOf } from "../system/errno.ts";
 import { readTextIfPresent } from "../system/files.ts";
 import type { Workspace } from "../workspace.ts";
 import { builtinBusywork } from "./busywork.ts";
-import { listFiles, listNested, readLayout } from "./checkout.ts";
+import { listFiles, listNested, readLayout, type Warn } from "./checkout.ts";
+import { CONTAINER_FILE } from "./file-role.ts";
 import type { ScanResult } from "./finding.ts";
-import { createFindingList, type FindingList } from "./finding-list.ts";
+import { createFindingList } from "./finding-list.ts";
 import { createInspector, type Inspector } from "./inspector.ts";
 import { ignoreMatcher, isOwnFile, isSavedResult } from "./passed-over.ts";
 import { LARGEST_FILE_BYTES, readPieces } from "./read-pieces.ts";
@@ -24,8 +25,6 @@ export interface ScanOptions {
   patterns?: readonly ScanPattern[];
 }
 
-type Warn = (text: string) => void;
-
 const PROJECT_SETTINGS = [".claude/settings.json", ".claude/settings.local.json"];
 
 /** Reads the checkout and the user's hooks. It writes nothing. */
@@ -34,7 +33,6 @@ export async function scanWorkspace(
   options: ScanOptions & { gates?: readonly string[] },
 ): Promise<ScanResult> {
   const { root } = workspace;
-  const { patterns = [], gates = [] } = options;
   const home = resolve(options.home);
   const warnings: string[] = [];
   const warn: Warn = (text) => void warnings.push(text);
@@ -42,19 +40,18 @@ export async function scanWorkspace(
   // Where both fail, the layout's error is the one that explains it.
   listing.catch(() => {});
   const [layout, isIgnored] = await Promise.all([readLayout(workspace), ignoreMatcher(options.ignore ?? [])]);
-  const files = await listing;
+  const listed = await listing;
+  // Images come first, for the accounts that they create. A file in conflict is listed once for each side.
+  const files = [...new Set([...listed.filter((file) => CONTAINER_FILE.test(file)), ...listed])];
 
   const findings = createFindingList();
   let names: Set<string> | undefined;
   function hasName(name: string): boolean {
-    names ??= new Set(files.flatMap((file) => [...file.split("/"), parse(file).name]));
-    return names.has(name);
+    names ??= new Set(files.flatMap((file) => `${file}/${parse(file).name}`.toLowerCase().split("/")));
+    return names.has(name.toLowerCase());
   }
-  const inspector = createInspector(
-    { root, mainRoot: workspace.projectRoot, home, hasName },
-    { patterns, gates },
-    findings,
-  );
+  const surroundings = { mainRoot: workspace.projectRoot, home, hasName, imageAccounts: new Set<string>() };
+  const inspector = createInspector(surroundings, options, findings);
   let scanned = 0;
   // The list grows as submodules are met.
   for (const file of files) {
@@ -63,12 +60,18 @@ export async function scanWorkspace(
     if (outcome === "read") scanned++;
     if (outcome === "folder") for (const inner of await listNested(root, file, warn)) files.push(inner);
   }
-  for (const mention of await inMissingFolders(inspector.finish(), workspace, () => withFolders(files))) {
+  for (const mention of await inMissingFolders(inspector.finish(), workspace, files)) {
     findings.add(MISSING_FOLDER, "medium", mention);
   }
   const settings = PROJECT_SETTINGS.filter((file) => files.includes(file) && !isIgnored(file));
   for (const file of [...settings, resolve(options.claudeDir ?? join(home, ".claude"), "settings.json")]) {
-    inspectHooks({ root, file, home }, findings, warn);
+    const kind = settings.includes(file) ? PROJECT_HOOK : GLOBAL_HOOK;
+    try {
+      const text = readTextIfPresent(resolve(root, file)) ?? "";
+      for (const hook of foreignHooks(text, file, home)) findings.add(kind, "low", { file, ...hook });
+    } catch (error) {
+      warn(`The hooks in ${file} were not read: ${messageOf(error)}`);
+    }
   }
 
   return {
@@ -96,9 +99,9 @@ function inspectFile(root: string, file: string, inspector: Inspector, warn: War
   } catch (error) {
     if (!(error instanceof Error && "syscall" in error)) throw error;
     if (hasCode(error, "EISDIR")) return "folder";
-    const target = hasCode(error, "ELOOP") ? linkTarget(path) : null;
-    if (target !== null) {
-      inspector.inspect({ file, text: target, line: 1, isLink: true });
+    // The loop of links may also lie in a folder on the way.
+    if (hasCode(error, "ELOOP") && existsSync(dirname(path))) {
+      inspector.inspect({ file, text: readlinkSync(path), line: 1, isLink: true });
       return "read";
     }
     // A deleted file stays listed until the deletion is staged.
@@ -106,38 +109,4 @@ function inspectFile(root: string, file: string, inspector: Inspector, warn: War
     if (!deleted) warn(`${file} was not read: ${error.message}`);
     return "skipped";
   }
-}
-
-/** Null where the loop of links lies in a folder on the way. */
-function linkTarget(path: string): string | null {
-  try {
-    return readlinkSync(path);
-  } catch {
-    return null;
-  }
-}
-
-function inspectHooks(
-  { root, file, home }: Record<"root" | "file" | "home", string>,
-  findings: FindingList,
-  warn: Warn,
-): void {
-  const kind = PROJECT_SETTINGS.includes(file) ? PROJECT_HOOK : GLOBAL_HOOK;
-  try {
-    const text = readTextIfPresent(resolve(root, file)) ?? "";
-    for (const hook of foreignHooks(text, file, home)) findings.add(kind, "low", { file, ...hook });
-  } catch (error) {
-    warn(`The hooks in ${file} were not read: ${messageOf(error)}`);
-  }
-}
-
-/** The files, and every folder that holds one. */
-function withFolders(files: readonly string[]): Set<string> {
-  const paths = new Set<string>();
-  for (const file of files) {
-    for (let end = file.length; end > 0 && !paths.has(file.slice(0, end)); end = file.lastIndexOf("/", end - 1)) {
-      paths.add(file.slice(0, end));
-    }
-  }
-  return paths;
 }

@@ -1,52 +1,47 @@
-import { checkoutPathFinder, otherHomeFinder, ownHomeFinder } from "./absolute-paths.ts";
-import { escapeFinder } from "./escaping-paths.ts";
-import { type Finder, offsetsOf, pathAt, type Rule } from "./rule.ts";
+import { findCheckoutPath, findDrives, findOtherHomes, findOwnHome } from "./absolute-paths.ts";
+import { findEscapes } from "./escaping-paths.ts";
+import { type Finder, pathAt, type Rule } from "./rule.ts";
 
-const runsFinder: Finder = ({ text }) =>
-  offsetsOf("outputs/runs", text)
-    .filter((index) => !/[\w-]/.test(text.charAt(index - 1) + text.charAt(index + "outputs/runs".length)))
-    .map((index) => ({ index, value: pathAt(text, index, 0) }));
+const RUNS = /(?<![\w-])outputs\/runs(?![\w-])/g;
+const findRuns: Finder = ({ text }) =>
+  [...text.matchAll(RUNS)].map(({ index }) => ({ index, value: pathAt(text, index) }));
 
-/** The rules that read text. To add one, add it here. */
+const HARDCODED = {
+  idPrefix: "hardcoded",
+  category: "hardcoded_path",
+  remedy: "Use a path relative to the project, $HOME, or an environment variable.",
+};
+
 export const RULES: readonly Rule[] = [
   {
+    ...HARDCODED,
     name: "own-home",
-    idPrefix: "hardcoded",
-    category: "hardcoded_path",
     title: "Your home path",
-    remedy: "Use a path relative to the project, $HOME, or an environment variable.",
-    severity: {
-      config: "critical",
-      code: "critical",
-      test: "critical",
-      unknown: "high",
-      sample: "low",
-      docs: "low",
-      comment: "low",
-    },
-    clues: ({ home }) => [home],
-    finder: ownHomeFinder,
+    severity: { runs: "critical", test: "critical", instructions: "high", unknown: "medium", mention: "low" },
+    find: findOwnHome,
   },
   {
+    ...HARDCODED,
     name: "other-home",
-    idPrefix: "hardcoded",
-    category: "hardcoded_path",
     title: "Someone else's home path",
-    remedy: "Use a path relative to the project, $HOME, or an environment variable.",
     // Tests are full of made-up people.
-    severity: { config: "high", code: "high", test: "low", unknown: "low", sample: "low", docs: "low", comment: "low" },
-    clues: () => ["/home", "Users", "users"],
-    finder: otherHomeFinder,
+    severity: { runs: "high", test: "low", instructions: "high", unknown: "medium", mention: "low" },
+    find: findOtherHomes,
   },
   {
+    ...HARDCODED,
     name: "checkout-path",
-    idPrefix: "hardcoded",
-    category: "hardcoded_path",
     title: "Absolute path of this checkout",
     remedy: "Make it relative: from a worktree it leads back to this checkout's files.",
-    severity: { config: "high", code: "high", test: "high" },
-    clues: ({ mainRoot }) => [mainRoot],
-    finder: checkoutPathFinder,
+    severity: { runs: "high", test: "high", instructions: "high", unknown: "medium" },
+    find: findCheckoutPath,
+  },
+  {
+    ...HARDCODED,
+    name: "drive-path",
+    title: "Path on a Windows drive",
+    severity: { runs: "high", instructions: "high", unknown: "low" },
+    find: findDrives,
   },
   {
     name: "escape",
@@ -55,8 +50,9 @@ export const RULES: readonly Rule[] = [
     title: "Path that leaves the checkout",
     remedy:
       "Bring the target into the project, or name it in an environment variable: a worktree has other neighbours.",
-    severity: { config: "high", code: "high" },
-    finder: escapeFinder,
+    severity: { runs: "high" },
+    needsNoClue: true,
+    find: findEscapes,
   },
   {
     name: "run-outputs",
@@ -64,9 +60,10 @@ export const RULES: readonly Rule[] = [
     category: "rigid_structure",
     title: "Dependence on outputs/runs",
     remedy: "Make the folder a setting, and create it when it is missing.",
-    severity: { config: "medium", code: "medium" },
-    // It starts with a slash, as most clues do, which keeps the one pass quick.
-    clues: () => ["/runs"],
-    finder: () => runsFinder,
+    severity: { runs: "medium" },
+    find: findRuns,
   },
 ];
+
+/** Every match holds one of these, the home or the checkout's path. One pass for them spares most files the rest. */
+export const CLUES = String.raw`/home|/Users|/runs|/mnt/|useradd|adduser|:[\\/][^/][^]{2}(?<=\b\w[^]{5})`;

@@ -13,14 +13,13 @@ export interface ScanPattern {
   remedy?: string;
 }
 
-type Report = (kind: Kind, severity: Severity, piece: Piece, matches: Match[]) => void;
+type Report = (kind: Kind, piece: Piece, matches: Match[], judge: () => Severity) => void;
 
 /** Each watched call starts a thread, so small files share one. */
 const BATCH_CHARACTERS = 1_000_000;
 /** A pattern may take this long, and a little more for each batch. A sound one needs a hundredth of it. */
 const FIRST_ALLOWANCE_MS = 3000;
 const BATCH_ALLOWANCE_MS = 250;
-const LONGEST_ALLOWANCE_MS = 10_000;
 
 /** Runs the project's patterns over the pieces, under a time limit: one can backtrack for years. */
 export function createPatternSearch(
@@ -35,9 +34,9 @@ export function createPatternSearch(
     for (const search of searches) {
       const startedAt = performance.now();
       const found = searchWithin(search.allowanceMs, search.regex, batch);
-      const leftMs = search.allowanceMs - (performance.now() - startedAt) + BATCH_ALLOWANCE_MS;
-      search.allowanceMs = Math.min(Math.max(leftMs, BATCH_ALLOWANCE_MS), LONGEST_ALLOWANCE_MS);
-      for (const [piece, matches] of found) report(kindOf(search.rule), search.rule.severity, piece, matches);
+      const leftMs = Math.max(0, search.allowanceMs - (performance.now() - startedAt));
+      search.allowanceMs = Math.min(leftMs + BATCH_ALLOWANCE_MS, FIRST_ALLOWANCE_MS);
+      for (const [piece, matches] of found) report(kindOf(search.rule), piece, matches, () => search.rule.severity);
     }
     batch = [];
     characters = 0;
@@ -71,12 +70,8 @@ function searchWithin(limitMs: number, regex: RegExp, pieces: readonly Piece[]):
   function search(): void {
     for (const piece of pieces) {
       file = piece.file;
-      const matches = Array.from(piece.text.matchAll(regex), ({ 0: value, index }) => ({ index, value }));
-      if (matches.length > 0)
-        found.set(
-          piece,
-          matches.filter(({ value }) => value),
-        );
+      const matches = [...piece.text.matchAll(regex)].flatMap(({ 0: value, index }) => (value ? { index, value } : []));
+      found.set(piece, matches);
     }
   }
   try {
