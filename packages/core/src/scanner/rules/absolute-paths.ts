@@ -34,7 +34,7 @@ const HOME = new RegExp(
   String.raw`(?:(\b[A-Za-z]:[\\/]{1,4}(?:[Uu]sers|USERS)[\\/]{1,4})|(/(?:(?:mnt/|cygdrive/)?[a-z]|var|usr|export))?\\?/(home|Users)\\?/)${NAME}`,
   "g",
 );
-const DRIVE = new RegExp(String.raw`(?<=^|[\s"'\x60=(>;]|file:/+)(?:[C-Z]:(?:\\+|/)|/mnt/[C-Z]/)${NAME}`, "gim");
+const DRIVE = new RegExp(String.raw`(?<=^|[\s"'\x60=(>;]|file:/+)(?:[C-Zc-z]:(?:\\+|/)|/mnt/[c-z]/)${NAME}`, "gm");
 
 /** A scheme for files, a flag, a default value, or Markdown. */
 const OPENS_PATH = /(?:\b(?:file|sqlite3?|unix):\/{0,3}|(?:^|[\s"'=])-[A-Za-z]|\\[nt]|:-|(?:^|\s)(?:@|\*\*))$/;
