@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { isFields, parseJson } from "@ralph/core/system/fields";
 import { isFile, readBytes } from "@ralph/core/system/files";
 import { insideRoot } from "@ralph/core/system/paths";
-import { commandsIn, type SimpleCommand } from "../../exec/shell/syntax.ts";
+import { commandsIn, type SimpleCommand } from "@ralph/core/system/shell-syntax";
 
 export interface Reach {
   /** Scripts and test files that are run for their verdict, by path from the root. */

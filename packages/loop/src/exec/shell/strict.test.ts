@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
+import { commandsIn } from "@ralph/core/system/shell-syntax";
 import { expect, test } from "vitest";
 import { strictScript } from "./strict.ts";
-import { commandsIn } from "./syntax.ts";
 
 const statusOf = (script) => spawnSync("/bin/bash", ["-c", script], { env: { PATH: "/usr/bin:/bin" } }).status;
 

@@ -1,7 +1,8 @@
 // `set -e -o pipefail` would break sound checks, such as one that counts what grep finds, or that expects
 // a program to print its usage and fail. So only the lines and stages that are meant as a verdict are held to it.
+
+import { childrenOf, decidingStage, wordsOf } from "@ralph/core/system/shell-syntax";
 import { type Pipeline, parse, type Statement, type SyntaxNode } from "unbash";
-import { childrenOf, decidingStage, wordsOf } from "./syntax.ts";
 
 type Insertion = [position: number, text: string];
 
