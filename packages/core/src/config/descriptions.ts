@@ -24,6 +24,7 @@ export const DESCRIPTIONS: Readonly<Record<string, string>> = {
   "loop.prompt": "A prompt to run in place of a task list.",
   "loop.prompt_file": "The prompt to run where there is no task list.",
   "gates.commands": "Shell commands that must pass before a task counts as done.",
+  "gates.check": "More gates, each with a command, a cwd, and the paths whose change calls for it.",
   "gates.fail_fast": "Stop at the first gate that fails.",
   "gates.timeout_seconds": "Time for one gate. 0 means no limit.",
   "gates.idle_timeout_seconds": "How long a gate may be silent. 0 means no limit.",

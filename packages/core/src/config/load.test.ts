@@ -14,7 +14,14 @@ const load = (files: Record<string, string>, options?: LoadOptions) =>
   loadConfig(createProject(files, { git: false }).root, options);
 
 test("with no files, the defaults hold", () => {
-  expect(load({})).toEqual({ config: configSchema.parse({}), warnings: [], files: [], origins: new Map(), unused: [] });
+  expect(load({})).toEqual({
+    config: configSchema.parse({}),
+    warnings: [],
+    files: [],
+    origins: new Map(),
+    unused: [],
+    missingFolder: null,
+  });
 });
 
 test("flags beat the named file, then ralph.toml, then ralph.yml", () => {
@@ -66,6 +73,15 @@ test.for([
     ":5: loop.max_cost_usd must be above 0, not 0.",
   ],
   [TOML, '[gates]\ncommands = "npm test"', ':2: gates.commands must be a list in [ ], not "npm test".'],
+  [TOML, '[gates.check]\ncommand = "a"', ":1: gates.check must be a list"],
+  [TOML, '[[gates.check]]\ncommand = "a"\n[[gates.check]]\ncwd = "."', ":3: gates.check[1].command is missing."],
+  [TOML, '[[gates.check]]\ncommand = "a"\ncwd = "a/../../b"', ":3: gates.check[0].cwd must be a folder inside"],
+  [TOML, '[[gates.check]]\ncommand = "a"\npaths = "a/**"', ":3: gates.check[0].paths must be a list"],
+  [
+    "ralph.yml",
+    "gates:\n  check:\n    - command: a\n      cwd: /srv",
+    ":4: gates.check[0].cwd must be a folder inside",
+  ],
   [TOML, 'gates = ["npm test"]', ":1: gates must hold keys"],
   [TOML, '[git]\nbranch_strategy = "x"', ':2: git.branch_strategy must be "none" or "per_prd", not "x".'],
   [TOML, '\n[runners.mine]\nformat = "text"', ":2: runners.mine.argv is missing."],
@@ -88,6 +104,13 @@ test.for([
   expect(() => load({ [file]: text }, { overrides: { loop: { max_iterations: 3 } } })).toThrow(file + message);
 });
 
+test("a check's paths that are written from its cwd get a warning", () => {
+  const check = '[[gates.check]]\ncommand = "a"\ncwd = "web"\npaths = ["src/**"]';
+  expect(load({ [TOML]: check, "web/src/a.js": "" }).warnings).toEqual([
+    `${TOML}:4: paths are from the project's root. Did you mean "web/src/**"?`,
+  ]);
+});
+
 describe("unknown keys", () => {
   test.for([
     [TOML, "[loop]\nmax_iteratons = 2", ":2: unknown key loop.max_iteratons. Did you mean loop.max_iterations?"],
@@ -101,6 +124,9 @@ describe("unknown keys", () => {
     [TOML, "[limits]\nmax_iterations = 2", "Did you mean loop.max_iterations?"],
     [TOML, "[event_loop]\nmax_iterations = 2", "Did you mean loop.max_iterations?"],
     [TOML, '[gates]\ncommand = ["make"]', "Did you mean gates.commands?"],
+    [TOML, '[[gates.checks]]\ncommand = "a"', "Did you mean gates.check?"],
+    [TOML, '[[gates.check]]\ncommand = "a"\ndir = "b"', ":3: unknown key dir in gates.check. Did you mean cwd?"],
+    [TOML, '[[gates.check]]\ncommand = "a"\nfail_fast = false', "Did you mean gates.fail_fast?"],
     ["ralph.yml", "event_loop:\n  max_iteration: 2", "Did you mean event_loop.max_iterations?"],
   ] as const)("a limit or gate that %s spells %j is refused", ([file, text, message]) => {
     expect(() => load({ [file]: text })).toThrow(message);

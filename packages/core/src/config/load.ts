@@ -6,6 +6,7 @@ import { readSource } from "../source-text/read.ts";
 import { splitBom } from "../source-text/splice.ts";
 import type { HeldSettings } from "../state/held-settings.ts";
 import { listSome, oneLine } from "../system/text.ts";
+import { checkGatePlaces } from "./gate-places.ts";
 import { CONFIG_KEYS } from "./keys.ts";
 import { type Config, configSchema } from "./schema.ts";
 import { type FileSettings, readTomlSettings } from "./toml-file.ts";
@@ -38,6 +39,8 @@ export interface LoadedConfig {
   origins: Map<string, string>;
   /** Every key with no effect. The warning names only the first few. */
   unused: { file: string; key: string }[];
+  /** A check's `cwd` that is not there. Not thrown here, because `status` must work while a task moves that folder. */
+  missingFolder: RalphError | null;
 }
 
 export const CONFIG_FILE = ".ralph/ralph.toml";
@@ -96,7 +99,9 @@ export function loadConfig(root: string, options: LoadOptions = {}): LoadedConfi
       },
     );
   }
-  return { config, warnings, files: [...read.keys()], origins, unused };
+  const placeOf = files.findLast(({ placeOfCheck }) => placeOfCheck)?.placeOfCheck ?? (() => "gates.check");
+  const { missingFolder, warnings: strayPaths } = checkGatePlaces(root, config.gates.check, placeOf);
+  return { config, warnings: [...warnings, ...strayPaths], files: [...read.keys()], origins, unused, missingFolder };
 }
 
 function readFiles(root: string, options: LoadOptions): Map<string, FileSettings> {

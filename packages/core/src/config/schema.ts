@@ -1,3 +1,4 @@
+import { normalize } from "node:path";
 import * as z from "zod/mini";
 import { SEVERITIES } from "../scanner/finding.ts";
 import { PROOF_LEVELS } from "../state/proof.ts";
@@ -26,6 +27,22 @@ export const runnerSchema = z.object({
   argv: z.array(z.string()).check(z.minLength(1)),
   /** Default: the built-in agent's where the runner has its name, else "text". */
   format: z.optional(z.enum(["text", "claude", "codex", "gemini", "opencode"])),
+});
+
+const glob = text.check(z.refine((path) => !/^!?(?:\/*$|\.\.\/)/.test(path), "a glob from the project's root"));
+
+export const checkSchema = z.object({
+  command: text,
+  /** Never absolute: in a worktree, that would check the main checkout's files. */
+  cwd: z.optional(
+    text.check(
+      z.refine(
+        (path) => !/^(?:\/|\.\.(?:\/|$))|\0/.test(normalize(path)),
+        "a folder inside the project, from its root",
+      ),
+    ),
+  ),
+  paths: z.optional(z.array(glob)),
 });
 
 /** The keys of ralph.toml that have an effect. For a limit in seconds, 0 means none. */
@@ -61,6 +78,7 @@ export const configSchema = z.object({
   }),
   gates: section({
     commands: texts,
+    check: or(z.array(checkSchema), []),
     fail_fast: or(z.boolean(), true),
     timeout_seconds: or(seconds, 1800),
     idle_timeout_seconds: or(seconds, 900),

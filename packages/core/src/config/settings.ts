@@ -1,9 +1,11 @@
+import * as z from "zod/mini";
 import { RalphError } from "../errors.ts";
 import { checkValue, isTable, type SourceDocument } from "../source-text/document.ts";
 import { oneLine } from "../system/text.ts";
+import type { PlaceOfCheck } from "./gate-places.ts";
 import { type KeyRules, sectionsOf } from "./keys.ts";
-import { runnerSchema } from "./schema.ts";
-import { keySlip, sectionSlip } from "./slips.ts";
+import { checkSchema, runnerSchema } from "./schema.ts";
+import { checkKeySlip, keySlip, sectionSlip } from "./slips.ts";
 
 /** What one file says. */
 export interface Settings {
@@ -14,6 +16,7 @@ export interface Settings {
   unused: string[];
   /** One warning for each key that looks misspelt. */
   slips: string[];
+  placeOfCheck?: PlaceOfCheck;
 }
 
 const HINT = "Correct that value, or remove the line to get the default.";
@@ -50,6 +53,26 @@ export function readSettings(document: SourceDocument, rules: KeyRules, start: s
     settings.values.set(`runners.${name}`, checkValue(runnerSchema, runner, { document, path, hint }));
   }
 
+  /** Any unknown key is an error here: without the one that was meant, the wrong thing would be checked. */
+  function readChecks(value: unknown, path: string[]): void {
+    const hint = 'Each check is a [[gates.check]] table, with command = "…", and optionally cwd and paths.';
+    const tables = checkValue(z.array(z.unknown()), value, { document, path, hint });
+    const placeOf: PlaceOfCheck = (index, key) => `${document.file}:${document.lineOf([...path, index, key])}`;
+    const checks = tables.map((table, index) => {
+      const entries = isTable(table) ? entriesAt(table, path) : null;
+      for (const [key] of entries ?? []) {
+        if (Object.hasOwn(checkSchema.shape, snakeCase(key))) continue;
+        const meant = checkKeySlip(snakeCase(key), rules);
+        const problem = `unknown key ${oneLine(key, 80)} in gates.check.${meant ? ` Did you mean ${meant}?` : ""}`;
+        throw new RalphError(`${placeOf(index, key)}: ${problem}`, { hint });
+      }
+      const check = entries ? Object.fromEntries(entries.map(([key, child]) => [snakeCase(key), child])) : table;
+      return checkValue(checkSchema, check, { document, path: [...path, index], hint });
+    });
+    settings.values.set("gates.check", checks);
+    settings.placeOfCheck = placeOf;
+  }
+
   function unknownKey(section: string, value: unknown, path: string[]): void {
     const written = oneLine(path.join("."), 80);
     const key = snakeCase(path.at(-1) ?? "");
@@ -75,6 +98,7 @@ export function readSettings(document: SourceDocument, rules: KeyRules, start: s
       const path = [...parent, key];
       const rule = rules.get(name);
       if (section === "runners") readRunner(key, value, path);
+      else if (name === "gates.check") readChecks(value, path);
       else if (rule) settings.values.set(rule.target, checkValue(rule.schema, value, { document, path, hint: HINT }));
       else if (sections.has(name)) visit(value, name, path);
       else unknownKey(section, value, path);

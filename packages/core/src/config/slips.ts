@@ -8,7 +8,7 @@ export interface Slip {
   serious: boolean;
 }
 
-const SAFEGUARD = /^loop\.(?:max_|.*_limit|.*timeout)|^gates\.(?:commands|timeout_seconds)$|^proof\.require$/;
+const SAFEGUARD = /^loop\.(?:max_|.*_limit|.*timeout)|^gates\.(?:commands|check|timeout_seconds)$|^proof\.require$/;
 
 /** The older tools' own names that look like ours, or hold keys that do. */
 const FOREIGN =
@@ -31,9 +31,19 @@ export function keySlip(section: string, key: string, rules: KeyRules): Slip | n
     nearest(key, section === "" ? names.filter((name) => lastPart(name) === key) : []) ??
     nearest(
       key,
-      names.filter((name) => isSerious(name) && name.includes(".")),
+      names.filter((name) => isSerious(name) && name.includes(".") && name !== "gates.check"),
     );
   return meant ? { meant, serious: isSerious(meant) } : null;
+}
+
+/** Other tools' words for the keys of a `[[gates.check]]`. */
+const CHECK_KEYS = { command: /^(?:cmd|run|script)$/, cwd: /dir|folder|root/, paths: /file|glob|include|when/ };
+
+/** What an unknown key in a `[[gates.check]]` was probably meant to be. */
+export function checkKeySlip(key: string, rules: KeyRules): string | undefined {
+  const own = Object.entries(CHECK_KEYS).find(([, words]) => words.test(key))?.[0];
+  // A line added at the end of the file lands in the last check.
+  return nearest(key, Object.keys(CHECK_KEYS)) ?? [...rules.keys()].find((name) => lastPart(name) === key) ?? own;
 }
 
 /** `keys` are those that the unknown table holds. */
