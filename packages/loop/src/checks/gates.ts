@@ -1,3 +1,4 @@
+import { type Gate, gateCommands, gatesOf } from "@ralph/core/config/gates";
 import type { Config } from "@ralph/core/config/schema";
 import { RalphError } from "@ralph/core/errors";
 import type { GateOutcome } from "@ralph/core/state/lane";
@@ -9,7 +10,8 @@ import type { ExecContext } from "../exec/executor.ts";
 import { type CommandResult, runShellCommand } from "../exec/shell-command.ts";
 import { excusedAsRed, neverPassedGates } from "../tasks/entries.ts";
 import { commandCheck } from "./commands.ts";
-import type { Check } from "./pipeline.ts";
+import { matcherOf } from "./globs.ts";
+import type { Change, Check } from "./pipeline.ts";
 
 /** The project's gates, and which of them are red on its branch. */
 export class Gates {
@@ -21,14 +23,36 @@ export class Gates {
   readonly check: Check;
   readonly #config: Config;
   readonly #ledger: Ledger;
+  readonly #gates: Gate[];
+  #skipped = new Set<string>();
 
   constructor(config: Config, ledger: Ledger) {
     this.#config = config;
     this.#ledger = ledger;
-    this.check = commandCheck(config, ({ isLast, excusedGates = [] }) => {
-      const excused = [...excusedGates, ...excusedAsRed(ledger, config.gates.commands, isLast)];
-      return config.gates.commands.map((command) => ({ kind: "gate", command, binding: !excused.includes(command) }));
+    this.#gates = gatesOf(config);
+    this.check = commandCheck(config, (change) => {
+      const due = this.#dueFor(change).map(({ command }) => command);
+      const excused = [...(change.excusedGates ?? []), ...excusedAsRed(ledger, due, change.isLast)];
+      return due.map((command) => ({ kind: "gate", command, binding: !excused.includes(command) }));
     });
+  }
+
+  #dueFor({ paths, allPaths = paths, claim }: Change): Gate[] {
+    // A task that is sent back has broken something outside the paths that it touches.
+    if (claim?.record.broke) return this.#gates;
+    const due = this.#gates.filter((gate) => gate.paths.length === 0 || allPaths.some(matcherOf(gate.paths)));
+    // With no gate at all, the change could never reach the level that is required.
+    return due.length === 0 && this.#config.proof.require !== "unverified" ? this.#gates : due;
+  }
+
+  /** Whether the branch has work that some gate has not seen, because it lay outside that gate's paths. */
+  get areBehind(): boolean {
+    return this.#skipped.size > 0;
+  }
+
+  /** These have passed on the branch as it stands, though in another checkout. */
+  confirm(commands: readonly string[]): void {
+    for (const command of commands) this.#skipped.delete(command);
   }
 
   /**
@@ -37,7 +61,14 @@ export class Gates {
    */
   async accept(results: readonly CommandResult[]): Promise<void> {
     const gates = results.filter((result) => result.kind === "gate");
-    this.latest = gates.map(({ command, passed, tests }) => ({ command, passed, tests }));
+    const skipped = this.#gates.filter(
+      ({ command, paths }) => paths.length > 0 && !gates.some((gate) => gate.command === command),
+    );
+    this.#skipped = new Set(skipped.map(({ command }) => command));
+    this.latest = [
+      ...this.latest.filter(({ command }) => this.#skipped.has(command)),
+      ...gates.map(({ command, passed, tests }) => ({ command, passed, tests })),
+    ];
     for (const { command, passed, output } of gates) {
       if (passed) this.red.delete(command);
       else this.red.set(command, output);
@@ -50,21 +81,25 @@ export class Gates {
   /** Runs every gate on the branch as it stands. With `unfinished` work in the tree, a result is that work's. */
   async runAll(context: ExecContext, { unfinished }: { unfinished: boolean }): Promise<void> {
     const results: CommandResult[] = [];
-    const neverPassed = neverPassedGates(this.#ledger, this.#config.gates.commands);
-    for (const command of this.#config.gates.commands) {
+    const neverPassed = neverPassedGates(this.#ledger, gateCommands(this.#config));
+    for (const { command, paths } of this.#gates) {
       const binding = !neverPassed.includes(command);
       const result = await runShellCommand(context, { kind: "gate", command, binding }, this.#config);
       if (result.cutShort) return;
       if (result.unstartable && !unfinished) {
         throw new RalphError(`The gate \`${command}\` cannot start: ${oneLine(gistOf(result.output))}`, {
-          hint: "Install what it needs, or change [gates] commands in .ralph/ralph.toml.",
+          hint: "Install what it needs, or change it under [gates] in .ralph/ralph.toml.",
         });
       }
-      const effect = "Until it has passed once, it holds back only the last task.";
+      const effect =
+        paths.length > 0
+          ? "Until it has passed once, it holds back only a last task that touches its paths, and the run cannot succeed."
+          : "Until it has passed once, it holds back only the last task.";
       if (!result.passed && !binding) warn(context.emit, `The gate \`${command}\` is red before any work. ${effect}`);
       results.push(result);
     }
     await this.accept(unfinished ? results.filter((result) => !result.passed) : results);
     if (unfinished) this.latest = [];
+    this.#skipped.clear();
   }
 }

@@ -16,6 +16,8 @@ export interface Change {
   /** The commit that it is a change to, and the files that differ. */
   base: string;
   paths: readonly string[];
+  /** Where `paths` leaves out files that were reviewed before: all of them. */
+  allPaths?: readonly string[];
   /** The commit that holds it, if there is one yet. */
   head?: string;
   /** The tasks that are done if it passes. */

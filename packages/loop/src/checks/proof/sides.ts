@@ -1,9 +1,9 @@
 import { basename, dirname } from "node:path";
 import type { Config } from "@ralph/core/config/schema";
-import picomatch from "picomatch";
 import { type ChangedFile, type Edits, isBlankEdit, readChangedFiles, removedLines } from "../../git/changed-files.ts";
 import type { Checkout } from "../../git/checkout.ts";
 import { AS_BEFORE, type StandIns } from "../../git/swap.ts";
+import { matcherOf } from "../globs.ts";
 import { type Reach, reachOf } from "./commands-run.ts";
 import { conventionalSide, isProgram, type Side } from "./conventions.ts";
 import { type Mix, mixOf } from "./mixed-files.ts";
@@ -25,15 +25,6 @@ export interface Sides {
 }
 
 export const stemOf = (path: string): string => basename(path).replace(/(?<=.)\..*/, "");
-
-/** As in .gitignore, a pattern with no slash matches at any depth, and a folder stands for all that is in it. */
-function matcherOf(globs: readonly string[]): (path: string) => boolean {
-  const patterns = globs
-    .map((glob) => glob.replace(/\/$/, ""))
-    .map((glob) => (glob.includes("/") ? glob.replace(/^\.?\//, "") : `**/${glob}`))
-    .flatMap((glob) => [glob, `${glob}/**`]);
-  return patterns.length > 0 ? picomatch(patterns, { dot: true }) : () => false;
-}
 
 /** `commands` are the checks whose scripts count as test side. */
 export async function splitChange(

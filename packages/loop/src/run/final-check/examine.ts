@@ -1,6 +1,8 @@
+import { gateCommands, gatesOf } from "@ralph/core/config/gates";
 import type { Entry } from "@ralph/core/state/entries";
 import { git } from "@ralph/core/system/git";
 import { count, oneLine } from "@ralph/core/system/text";
+import type { Gates } from "../../checks/gates.ts";
 import { inform } from "../../events.ts";
 import { gistOf } from "../../exec/excerpt.ts";
 import type { ExecContext } from "../../exec/executor.ts";
@@ -28,6 +30,7 @@ interface Branch {
   /** The tasks that the run has finished, and every commit that it has made for one. */
   tasks: readonly Entry[];
   taskCommits: ReadonlySet<string>;
+  gates: Pick<Gates, "red" | "confirm">;
 }
 
 /** The commits at which a task began or ended, oldest first, and the tip. */
@@ -44,8 +47,8 @@ async function milestonesOf(root: string, { tip, tasks, taskCommits }: Branch): 
 /** Runs the gates and the tasks' Verify commands on a clean checkout, and says what that could not show. */
 export async function examineBranch(place: Workplace, branch: Branch, context: ExecContext): Promise<Breakage[]> {
   const { workspace, config, ledger, emit } = place;
-  const red = neverPassedGates(ledger, config.gates.commands);
-  const gates = config.gates.commands.flatMap((command): ShellCommand | [] =>
+  const red = [...neverPassedGates(ledger, gateCommands(config)), ...branch.gates.red.keys()];
+  const gates = gateCommands(config).flatMap((command): ShellCommand | [] =>
     red.includes(command) ? [] : { kind: "gate", command },
   );
   const superseded = ledger.read().entries.flatMap(({ record }) => record.supersedes ?? []);
@@ -59,6 +62,7 @@ export async function examineBranch(place: Workplace, branch: Branch, context: E
   const [clean, here] = [inCleanCheckout(place, branch.name, context), inWorkplace(place, context)];
   const results = await clean(branch.tip, [...gates, ...verify]);
   if (!results) notes.push("Git could not make a clean checkout, so the final check was left out.");
+  branch.gates.confirm((results ?? []).flatMap(({ passed, command }) => (passed ? command : [])));
   const failures = (results ?? []).filter(({ passed }) => !passed);
   const milestones = failures.length > 0 ? await milestonesOf(workspace.root, branch) : [];
   const victimOf = ({ kind, command }: CommandResult): Entry | undefined =>
@@ -98,10 +102,15 @@ export async function examineBranch(place: Workplace, branch: Branch, context: E
       `${why}. So the final check could not confirm it. If it needs a set-up command, add setup_command under [parallel].`,
     );
   }
-  // The gates have passed here on the last commit, but an earlier task's Verify has not been run since.
-  const earlier = unclear.filter((result) => result.kind === "verify" && since(result).length > 1);
+  // The other gates have passed here on the last commit. Those with paths, and an earlier task's Verify, may not have run since.
+  const hasPaths = ({ command }: CommandResult): boolean =>
+    gatesOf(config).some((gate) => gate.command === command && gate.paths.length > 0);
+  const earlier = unclear.filter(
+    (result) => (result.kind === "verify" || hasPaths(result)) && since(result).length > 1,
+  );
   for (const result of (earlier.length > 0 && (await here(branch.tip, earlier))) || []) {
-    if (!result.passed) settle(result, await findCause(here, result, gates, since(result)));
+    if (result.passed) branch.gates.confirm([result.command]);
+    else settle(result, await findCause(here, result, gatesBefore(result), since(result)));
   }
 
   for (const note of notes) await remark(place, note);

@@ -26,7 +26,7 @@ function describe({ result: { command, output }, victim }: Breakage): string {
 
 /** Ends a run with its checks on a clean checkout, and sends back the tasks that have broken any. */
 export class FinalCheck {
-  readonly #run: Pick<Run, "workspace" | "config" | "ledger" | "lifetime">;
+  readonly #run: Pick<Run, "workspace" | "ledger" | "gates">;
   readonly #place: Workplace;
   readonly #branch: string;
   readonly #since: string;
@@ -39,12 +39,7 @@ export class FinalCheck {
   verdict: string | null = null;
 
   /** It is about the tasks that were done after `since`. */
-  constructor(
-    run: Pick<Run, "workspace" | "config" | "ledger" | "lifetime">,
-    place: Workplace,
-    branch: string,
-    since: string,
-  ) {
+  constructor(run: Pick<Run, "workspace" | "ledger" | "gates">, place: Workplace, branch: string, since: string) {
     this.#run = run;
     this.#place = place;
     this.#branch = branch;
@@ -53,7 +48,7 @@ export class FinalCheck {
 
   /** True where a task was sent back, so that there is work again. */
   async run(): Promise<boolean> {
-    const { workspace, ledger } = this.#run;
+    const { workspace, ledger, gates } = this.#run;
     const tasks = ledger
       .read()
       .entries.filter(
@@ -66,7 +61,7 @@ export class FinalCheck {
     for (const { record } of tasks.toSorted((a, b) => a.record.attempts - b.record.attempts))
       this.#owners.set(record.commit ?? "", record.key);
 
-    const branch = { name: this.#branch, tip, tasks, taskCommits: new Set(this.#owners.keys()) };
+    const branch = { name: this.#branch, tip, tasks, taskCommits: new Set(this.#owners.keys()), gates };
     try {
       const broken = await withLog(this.#place, "final", (context) => examineBranch(this.#place, branch, context));
       return await this.#sendBack(broken, tasks);
