@@ -31,6 +31,7 @@ export const command = defineCommand({
     const { output } = context;
     if (args.held || args.accept) return showHeld(context, { accept: args.accept === true, json: wantsJson(args) });
     const loaded = projectConfig(context, args);
+    if (loaded.missingFolder) throw loaded.missingFolder;
     const all = effectiveSettings(loaded);
     const settings = all.filter(({ key }) => key.toLowerCase().includes(args.key?.toLowerCase() ?? ""));
     if (settings.length === 0) {

@@ -1,3 +1,4 @@
+import { gateCommands } from "@ralph/core/config/gates";
 import type { Config } from "@ralph/core/config/schema";
 import type { GuidanceFile } from "@ralph/core/guidance/guidance-file";
 import { saveLastScan, withAcknowledged } from "@ralph/core/guidance/scan-record";
@@ -19,7 +20,7 @@ export async function scanWithSettings(
     claudeDir: context.env.CLAUDE_CONFIG_DIR || undefined,
     ignore: config.scan.ignore,
     patterns: config.scan.patterns,
-    gates: config.gates.commands,
+    gates: gateCommands(config),
   });
   return withAcknowledged(result, stored?.constraint_review.acknowledged ?? []);
 }

@@ -25,7 +25,8 @@ export function engineInputs(
   if (restored.length > 0) output.warn(`Restored ${listSome(restored)}, deleted during an earlier run.`);
   const held = heldSettings(workspace);
   if (held.size > 0) output.warn(heldNotice([...held.keys()].map((path) => relative(workspace.root, path))));
-  const { config, files, warnings } = projectConfig(context, args, overrides, held);
+  const { config, files, warnings, missingFolder } = projectConfig(context, args, overrides, held);
+  if (missingFolder) throw missingFolder;
   for (const warning of warnings) output.warn(warning);
   return { workspace, config, configFiles: files, held, home, env, ralphArgv };
 }

@@ -1,3 +1,4 @@
+import { gateCommands } from "@ralph/core/config/gates";
 import { deniedPaths, type Permissions } from "@ralph/core/permissions/permissions";
 import { passedKeys, type TreeAndHead } from "@ralph/core/state/lane";
 import type { Proof } from "@ralph/core/state/proof";
@@ -65,7 +66,7 @@ export async function combine(
     if (finding === CUT_SHORT) return { reason: `the merge was not checked: ${whyEnded()}` };
     if ("checked" in finding || tries >= mostTries) return finding;
     // A judge that gave no answer has found nothing to fix.
-    if (finding.check && !config.gates.commands.includes(finding.check)) return finding;
+    if (finding.check && !gateCommands(config).includes(finding.check)) return finding;
     lane.startMerge(sides.tip);
     inform(emit, `The agent is to fix this (try ${tries + 1} of ${mostTries}): ${finding.reason}`);
     const began = merge.byAgent?.began ?? (await asGitMergedIt(place));
@@ -114,7 +115,7 @@ async function examine(
   if (!byAgent) lane.startMerge(tip, checked);
 
   const blocks = permissions?.mode === "block";
-  const paths = byAgent || blocks ? await differingPaths(dir, target, tree) : [];
+  const paths = byAgent || blocks || place.config.gates.check.length > 0 ? await differingPaths(dir, target, tree) : [];
   const denied = blocks ? deniedPaths(permissions, paths).map(({ path }) => path) : [];
   if (denied.length > 0)
     return { reason: `it changes what the permissions deny: ${listSome(denied)}`, output: denied.join("\n") };
@@ -128,7 +129,7 @@ async function examine(
   // A file that is as one side has it was checked with that side.
   const unlikeTip = new Set(byAgent ? await differingPaths(dir, tip, tree) : []);
   const unseen = paths.filter((path) => unlikeTip.has(path));
-  const files = { base: target, head: checked.head, paths: unseen.length > 0 ? unseen : paths };
+  const files = { base: target, head: checked.head, paths: unseen.length > 0 ? unseen : paths, allPaths: paths };
   const edited = byAgent ? await differingPaths(dir, byAgent.began.content, tree) : [];
   const fix = byAgent && {
     ...byAgent,

@@ -1,4 +1,6 @@
 import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { gatesOf } from "@ralph/core/config/gates";
 import type { Config } from "@ralph/core/config/schema";
 import { formatDuration } from "@ralph/core/system/format";
 import { clip } from "@ralph/core/system/text";
@@ -49,7 +51,12 @@ export async function runShellCommand(
 ): Promise<CommandResult> {
   const [timeoutMs, idleTimeoutMs] = [config.gates.timeout_seconds * 1000, config.gates.idle_timeout_seconds * 1000];
   const argv = kind === "setup" ? [...SHELL, command] : await checkArgv(command, config);
-  const readTests = watchReports(cwd, command, config.proof.reports);
+  const folder = gatesOf(config).find((gate) => gate.command === command)?.cwd ?? ".";
+  const readTests = watchReports(
+    join(cwd, folder),
+    command,
+    config.proof.reports.map((report) => resolve(cwd, report)),
+  );
   const tail = new OutputTail(SEARCHED_BYTES);
   const take = (chunk: Buffer): void => {
     tail.push(chunk);

@@ -1,3 +1,4 @@
+import { gateCommands } from "@ralph/core/config/gates";
 import type { Entry } from "@ralph/core/state/entries";
 import { lanes } from "@ralph/core/state/journal";
 import { passedKeys, type Work } from "@ralph/core/state/lane";
@@ -46,7 +47,7 @@ export async function settleOtherTicks(
   const held = new Set(lanes.all(ledger.workspace).flatMap((lane) => [lane.holds, ...passedKeys(lane)]));
   const isClean = changes.length === 0 && (!work || head === work.baseline.head);
   if (!isClean || marks.others.some(({ record }) => held.has(record.key))) return reportUnticked(emit, marks);
-  const isRed = neverPassedGates(ledger, place.config.gates.commands).length > 0;
+  const isRed = neverPassedGates(ledger, gateCommands(place.config)).length > 0;
   const proof = proofOf({ verified: !isRed });
   for (const { record } of await proveOtherTicks(place, context, marks)) {
     await ledger.update((draft) => markDone(draft, record.key, { proof, commit: null }));

@@ -1,4 +1,5 @@
 import { isAbsolute } from "node:path";
+import { gateCommands } from "@ralph/core/config/gates";
 import { passedKeys } from "@ralph/core/state/lane";
 import type { Reply } from "../agent/agents.ts";
 import type { Agent } from "../agent/resolve.ts";
@@ -33,7 +34,7 @@ export async function takeTurn(
     listFile: (file && isAbsolute(file) && place.taskFile) || file,
     directions,
     work: { ...work, lastChanges: before.changes },
-    excusedGates: [...(await place.excusedGates()), ...excusedAsRed(ledger, config.gates.commands, isLast)],
+    excusedGates: [...(await place.excusedGates()), ...excusedAsRed(ledger, gateCommands(config), isLast)],
   });
   steering.noteSent(prompt);
   const reply = await agents.call(

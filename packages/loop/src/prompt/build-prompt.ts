@@ -1,3 +1,4 @@
+import { type Gate, gatesOf } from "@ralph/core/config/gates";
 import type { Entry } from "@ralph/core/state/entries";
 import type { Work } from "@ralph/core/state/lane";
 import type { Ledger } from "@ralph/core/state/ledger";
@@ -49,7 +50,7 @@ export function buildPrompt(sources: PromptSources, assignment: Assignment): str
   const duty = (gate: string): string =>
     excusedGates.includes(gate)
       ? "This task does not have to fix that, unless it says so itself, but must add no failure."
-      : "This task has to fix that, and is not accepted until it passes.";
+      : `This task has to fix that${onlyIf(gatesOf(sources.config).find(({ command }) => command === gate))}, and is not accepted until it passes.`;
   const red = otherRedGates.map(
     ([gate, text]) => `\`${gate}\` fails without your work. ${duty(gate)}\n${output(text)}`,
   );
@@ -107,6 +108,8 @@ function earlierWork(
   ]);
 }
 
+const onlyIf = (gate?: Gate): string => (gate?.paths.length ? ` (if you change ${gate.paths.join(" or ")})` : "");
+
 const HOW_TO_TICK = {
   markdown: "change its `[ ]` to `[x]`",
   json: 'set its `"passes"` to true',
@@ -114,14 +117,14 @@ const HOW_TO_TICK = {
 };
 
 function rules({ config, settings }: PromptSources, list: Pick<TaskList, "file" | "format"> | null): string {
-  const { commands } = config.gates;
+  const commands = gatesOf(config).map((gate) => `\`${gate.command}\`${onlyIf(gate)}`);
   const claim = list
     ? `When the task is finished, and only then, claim it by ticking it in ${list.file}: ${HOW_TO_TICK[list.format]}. Tick no other task, remove none, and leave the Verify lines alone. You may add tasks that you find missing.`
     : `When all of it is finished, and only then, claim it by ending your last message with ${config.loop.completion_promise} on a line of its own.`;
   return bullets([
     claim,
     commands.length > 0
-      ? `Ralph then runs ${commands.map((command) => `\`${command}\``).join(", ")} itself, and believes only the result.`
+      ? `Ralph then runs ${commands.join(", ")} itself, and believes only the result.`
       : "Ralph checks the result itself afterwards.",
     config.proof.old_checks
       ? "Checks are compared with their earlier selves: the old tests are run on your code, and your tests on the old code. Never weaken, skip or delete one to get a pass. Where the task does change what a test expects, update it and say why."

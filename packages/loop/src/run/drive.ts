@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { gateCommands } from "@ralph/core/config/gates";
 import { heldFiles } from "@ralph/core/state/held-settings";
 import { NOTHING_SPENT } from "@ralph/core/state/schema";
 import { oneLine } from "@ralph/core/system/text";
@@ -47,7 +48,7 @@ export async function driveRun(run: Run, request: RunRequest, placement: Scope["
     mode: source.kind === "list" ? "tasks" : "prompt",
     source: source.file,
     agent: agents.pool.main.name,
-    gates: config.gates.commands,
+    gates: gateCommands(config),
     limits: describeLimits(config.loop),
     workers: placement === "parallel" ? config.parallel.max_workers : 1,
     progress: progressIn(ledger),
@@ -66,8 +67,10 @@ export async function driveRun(run: Run, request: RunRequest, placement: Scope["
       await installInCheckout(run);
     } while ((endsWithCheck() && (await finalCheck.run())) || (staysUp && (await awaitWork(run, base))));
     // The task that turned a gate green may have been another loop's, or the last one may have been ticked by hand.
-    if (isFinished(run, request) && !request.step && gates.red.size > 0 && limits.iterations > 0)
-      gatesRan = await runGates(run, base.place, "end");
+    const isOwed = isFinished(run, request)
+      ? gates.areBehind || (gates.red.size > 0 && limits.iterations > 0)
+      : gates.areBehind && !isCutShort(lifetime);
+    if (isOwed && !request.step) gatesRan = await runGates(run, base.place, "end");
   } catch (error) {
     lifetime.fail(error);
   }
@@ -91,7 +94,7 @@ export async function driveRun(run: Run, request: RunRequest, placement: Scope["
 
 /** Runs every gate on the branch as it stands. False where a stop came first, so that nothing is known. */
 async function runGates({ config, gates, lifetime }: Run, place: Workplace, logName: string): Promise<boolean> {
-  if ((await place.prepare()) && !lifetime.signal.aborted && config.gates.commands.length > 0) {
+  if ((await place.prepare()) && !lifetime.signal.aborted && gateCommands(config).length > 0) {
     const noteWrites = watchGateWrites(place, await place.checkout.status({ fresh: true }), { crashProof: true });
     const unfinished = Boolean(place.lane.work);
     await withLog(place, logName, (context) => gates.runAll(context, { unfinished })).finally(noteWrites);

@@ -1,3 +1,4 @@
+import { gateCommands } from "@ralph/core/config/gates";
 import { lanes } from "@ralph/core/state/journal";
 import { workOf } from "@ralph/core/state/lane";
 import { Ledger } from "@ralph/core/state/ledger";
@@ -49,7 +50,7 @@ export function previewRun(request: RunRequest): Preview {
     task: entry?.task ?? null,
     agent: agent.name,
     argv: agent.argv(new Budget(config.loop, ledger).moneyLeft(spent)),
-    gates: config.gates.commands,
+    gates: gateCommands(config),
     limits: describeLimits(config.loop),
     prompt: assignment ? buildPrompt(sources, assignment) : null,
   };

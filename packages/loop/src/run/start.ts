@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { gateCommands } from "@ralph/core/config/gates";
 import { registerProject } from "@ralph/core/projects";
 import { markOpen } from "@ralph/core/state/outcomes";
 import { NOTHING_SPENT } from "@ralph/core/state/schema";
@@ -46,7 +47,7 @@ export async function startRun(
     const { state } = draft;
     if (fresh) draft.spent = NOTHING_SPENT;
     state.gates_passed_once = state.gates_passed_once.filter(
-      (gate) => !run.primary || config.gates.commands.includes(gate),
+      (gate) => !run.primary || gateCommands(config).includes(gate),
     );
     const started = new Date().toISOString();
     const cutOff = run.crashed && !state.last_run?.ended ? state.last_run : undefined;

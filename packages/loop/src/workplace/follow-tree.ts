@@ -12,7 +12,7 @@ import { remark } from "../tasks/remarks.ts";
 import type { OpenLane } from "./workplace.ts";
 
 const MANIFEST =
-  /(?:^|\/)(?:package\.json|requirements[^/]*\.txt|pyproject\.toml|go\.mod|Cargo\.toml|Gemfile|\.gitmodules)$/;
+  /(?:^|\/)(?:package\.json|requirements[^/]*\.txt|pyproject\.toml|go\.mod|Cargo\.toml|Gemfile|composer\.json|pubspec\.yaml|mix\.exs|\.gitmodules)$/;
 
 /** A change to one of these may need the set-up command again. */
 export const isManifest = (path: string): boolean => MANIFEST.test(path) || isLockFile(path);

@@ -1,6 +1,7 @@
 // Checks of what a run needs before it starts: git, the config, the agents and the gates.
 
 import { AGENT_NAMES } from "@ralph/agents/events";
+import { gateCommands } from "@ralph/core/config/gates";
 import type { LoadedConfig } from "@ralph/core/config/load";
 import { readGuidance } from "@ralph/core/guidance/guidance";
 import { ForeignFileError } from "@ralph/core/guidance/guidance-file";
@@ -73,7 +74,8 @@ export async function* checkGit(
 export async function* checkConfig(environment: Environment, readConfig: () => LoadedConfig): AsyncIterable<Finding> {
   const { root, projectRoot } = environment.workspace;
   yield* await collect(function* () {
-    const { files, warnings } = readConfig();
+    const { files, warnings, missingFolder } = readConfig();
+    if (missingFolder) throw missingFolder;
     const names = listSome(files.map((file) => file.replace(`${root}/`, "")));
     yield ok(names ? `${names} can be read` : "no file, so the defaults apply");
     for (const text of warnings)
@@ -117,7 +119,8 @@ async function checkAgent(prober: Prober, name: string | null): Promise<Finding>
 }
 
 export async function* checkGates(prober: Prober, run: boolean): AsyncIterable<Finding> {
-  const { commands, timeout_seconds, idle_timeout_seconds } = prober.config.gates;
+  const { timeout_seconds, idle_timeout_seconds } = prober.config.gates;
+  const commands = gateCommands(prober.config);
   if (commands.length === 0) {
     const hint = 'In .ralph/ralph.toml, under [gates]: commands = ["npm test"], or whatever checks this project.';
     return yield warning("There are no gates, so a task with no Verify command is done on the agent's word.", hint);
@@ -140,7 +143,7 @@ export async function* checkGates(prober: Prober, run: boolean): AsyncIterable<F
     if (ending === "timeout" || ending === "idle")
       yield error(`${gate} timed out after ${took}.`, "Turn off its watch mode, or raise the timeouts under [gates].");
     else if (code === 126 || code === 127)
-      yield error(`${gate} cannot start: ${gist}`, "Install what it needs, or change [gates] commands.");
+      yield error(`${gate} cannot start: ${gist}`, "Install what it needs, or change it under [gates].");
     else if (code === 0) yield ok(`${gate} passed in ${took}`);
     else
       yield error(`${gate} failed: ${gist}`, "Fix it, or add a task that does: no run succeeds while a gate is red.");

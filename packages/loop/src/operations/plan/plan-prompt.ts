@@ -1,3 +1,4 @@
+import { gateCommands } from "@ralph/core/config/gates";
 import { memoriesForPrompt } from "@ralph/core/memories/prompt";
 import { oneLine } from "@ralph/core/system/text";
 import { addTask } from "@ralph/core/task-list/edit";
@@ -22,7 +23,9 @@ type Brief = { directions: Directions; list: TaskList; goal: string | null; prob
 
 export function planPrompt(sources: PromptSources, { directions, list, goal, problems }: Brief): string {
   const { memories } = sources.config;
-  const gates = sources.config.gates.commands.map((command) => `\`${command}\``).join(", ");
+  const gates = gateCommands(sources.config)
+    .map((command) => `\`${command}\``)
+    .join(", ");
   const rules = [
     `Write the tasks into ${list.file}, and change no other file: anything else is undone. Do not commit.`,
     "Add new tasks after the existing ones. Keep every existing task, with its place, its wording and its mark.",

@@ -1,3 +1,4 @@
+import { gateCommands } from "@ralph/core/config/gates";
 import { tryGit } from "@ralph/core/system/git";
 import { oneLine } from "@ralph/core/system/text";
 import { warn } from "../../events.ts";
@@ -14,7 +15,7 @@ import { withdrawCopies } from "./shared-files.ts";
 export async function catchUpWithTarget(place: Worktree): Promise<void> {
   const { workspace, config, lane, ledger, emit } = place;
   const { dir, worktree } = lane;
-  const redGates = neverPassedGates(ledger, config.gates.commands);
+  const redGates = neverPassedGates(ledger, gateCommands(config));
   const tip = await goodTip(workspace, worktree.target);
   if (tip && !(await isAncestor(dir, tip, "HEAD"))) {
     await withdrawCopies(place);

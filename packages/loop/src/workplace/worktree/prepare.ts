@@ -1,6 +1,7 @@
 import { existsSync, realpathSync, renameSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { isAbsolute, join } from "node:path";
+import { gateCommands } from "@ralph/core/config/gates";
 import { RalphError } from "@ralph/core/errors";
 import { fileStamp, statsOf } from "@ralph/core/system/files";
 import { tryGit } from "@ralph/core/system/git";
@@ -63,7 +64,7 @@ async function checkOut(place: OpenWorktree): Promise<void> {
     commitOf(workspace.root, branchRef(lane)),
     goodTip(workspace, worktree.target),
   ]);
-  const redGates = ownTip ? worktree.redGates : neverPassedGates(ledger, config.gates.commands);
+  const redGates = ownTip ? worktree.redGates : neverPassedGates(ledger, gateCommands(config));
   await addWorktree(workspace.root, lane, ownTip ? null : (start ?? `refs/heads/${worktree.target}`));
   lane.note({ stage: "checked_out", redGates });
 }
