@@ -1,8 +1,10 @@
 import { realpathSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
+import { gateCommands } from "@ralph/core/config/gates";
 import { CONFIG_FILE } from "@ralph/core/config/load";
 import { RalphError } from "@ralph/core/errors";
 import { type InitResult, initProject } from "@ralph/core/scaffold/init";
+import { lacksTestGate } from "@ralph/core/scaffold/test-gate";
 import { unlessMissing } from "@ralph/core/system/errno";
 import { count, oneLine, plainText } from "@ralph/core/system/text";
 import { findTaskList } from "@ralph/core/task-list/locate";
@@ -33,8 +35,10 @@ export const command = defineCommand({
     const listFile = args.prdFile === undefined ? newYaml : resolve(context.cwd, args.prdFile);
     const result = await initProject(root, { force: args.force, taskList: listFile });
     const { taskList } = result;
+    const gates = gateCommands(result.config);
+    const hasTestGate = !lacksTestGate(root, gates);
     for (const warning of result.warnings) context.output.warn(warning);
-    if (!wantsJson(args)) return print(result, context);
+    if (!wantsJson(args)) return print(result, hasTestGate, context);
     context.output.json({
       project: root,
       created: result.created,
@@ -42,7 +46,8 @@ export const command = defineCommand({
       archive: result.archive,
       task_list: taskList?.file ?? null,
       progress: taskList?.total == null ? null : { done: taskList.done, total: taskList.total },
-      gates: result.config.gates.commands,
+      gates,
+      has_test_gate: hasTestGate,
       setup_command: result.config.parallel.setup_command ?? null,
       copy_files: result.config.parallel.copy_files,
       warnings: result.warnings,
@@ -50,7 +55,7 @@ export const command = defineCommand({
   },
 });
 
-function print(result: InitResult, context: Context): void {
+function print(result: InitResult, hasTestGate: boolean, context: Context): void {
   const { output } = context;
   const { root } = context.workspace();
   const { created, addedKeys, archive, config } = result;
@@ -63,12 +68,14 @@ function print(result: InitResult, context: Context): void {
   else output.line(`${folder} is already set up. Nothing was changed.`);
 
   const newFiles = isNew ? [] : created.filter((file) => file !== CONFIG_FILE);
-  const gates = config.gates.commands.length > 0 ? config.gates.commands : ["none found"];
+  const gates = gateCommands(config);
   const facts = {
     "New files": newFiles,
     "New settings": addedKeys,
     Tasks: [describeTasks(result)],
-    Gates: gates,
+    Gates: hasTestGate
+      ? gates
+      : [...gates, gates.length > 0 ? "(no test gate: these run no tests)" : "none found, so there is no test gate"],
     Worktrees: [config.parallel.setup_command ?? "", ...config.parallel.copy_files.map((file) => `copy ${file}`)],
   };
   const rows = Object.entries(facts).flatMap(([label, values]) =>
@@ -80,7 +87,8 @@ function print(result: InitResult, context: Context): void {
   for (const line of formatTable(rows, { columns: null, paint })) output.line(`  ${line}`);
 
   output.line(`\n${output.style("bold", "Next")}`);
-  for (const [index, step] of nextSteps(result, context).entries()) output.line(`  ${index + 1}. ${plainText(step)}`);
+  for (const [index, step] of nextSteps(result, hasTestGate, context).entries())
+    output.line(`  ${index + 1}. ${plainText(step)}`);
 }
 
 function describeTasks({ taskList, config }: InitResult): string {
@@ -91,7 +99,7 @@ function describeTasks({ taskList, config }: InitResult): string {
   return `${file} (${total === 0 ? "no tasks yet" : `${done} of ${count(total, "task")} done`})`;
 }
 
-function nextSteps({ taskList, config }: InitResult, context: Context): string[] {
+function nextSteps({ taskList, config }: InitResult, hasTestGate: boolean, context: Context): string[] {
   const { root, gitDir } = context.workspace();
   const fromHere = (file: string): string => relative(context.cwd, resolve(root, file));
   const steps: string[] = [];
@@ -100,8 +108,9 @@ function nextSteps({ taskList, config }: InitResult, context: Context): string[]
   else if (taskList && taskList.done === taskList.total) {
     steps.push(`Add tasks to ${fromHere(taskList.file)}, or run \`ralph plan "what to build"\`.`);
   }
-  if (config.gates.commands.length === 0) {
-    steps.push(`Name your tests under [gates] in ${fromHere(CONFIG_FILE)}, or work will go unverified.`);
+  if (!hasTestGate) {
+    const risk = gateCommands(config).length > 0 ? "untested" : "unverified";
+    steps.push(`Name your tests under [gates] in ${fromHere(CONFIG_FILE)}, or work will go ${risk}.`);
   }
   return [...steps, "See what would happen with `ralph run --dry-run`.", "Start the loop with `ralph run`."];
 }

@@ -69,13 +69,13 @@ test.for<[string, Files, string[], string | null]>([
     "uv",
     { "pyproject.toml": "[tool.ruff]\n[tool.mypy]\n[tool.pytest.ini_options]", "uv.lock": "" },
     ["uv run mypy .", "uv run ruff check .", "uv run pytest"],
-    "uv sync",
+    "uv sync --inexact",
   ],
   [
     "a virtual environment",
     { "requirements.txt": "pytest==8\n", ".venv/bin/python": "" },
     [".venv/bin/python -m pytest"],
-    "python3 -m venv .venv && .venv/bin/pip install -r requirements.txt",
+    "(test -d .venv || python3 -m venv .venv) && .venv/bin/pip install -r requirements.txt",
   ],
   [
     "unittest",
@@ -104,6 +104,27 @@ test.for<[string, Files, string[], string | null]>([
   ],
 ])("finds the checks and the install command of %s", async ([, files, gates, setup]) => {
   expect(await createProject(files).json(["init"])).toMatchObject({ gates, setup_command: setup });
+});
+
+test("projects in sub-folders become checks that a later init leaves alone", async () => {
+  const project = createProject({ "it's api/go.mod": "module a", "web/package.json": NODE["package.json"] });
+
+  const { gates, setup_command } = await project.json(["init"], { cwd: "web" });
+
+  expect(gates).toEqual(expect.arrayContaining([`cd 'it'\\''s api' && go test ./...`, "cd web && npm test"]));
+  expect(setup_command).toContain("(cd web && npm install --no-package-lock)");
+  expect(project.read(TOML)).toContain('[[gates.check]]\ncommand = "npm test"\ncwd = "web"\npaths = ["web/**"]\n');
+  project.write({ "Cargo.toml": "" });
+  expect(await project.json(["init"])).toMatchObject({ gates, added_keys: [] });
+});
+
+test("init and run say so where no gate runs tests", async () => {
+  const project = createProject({ ...manifest({ scripts: { test: "eslint ." } }), "PRD.md": "- [ ] A\n" });
+
+  expect((await project.ralph(["init"])).stdout).toContain("no test gate");
+  expect((await project.ralph(["run", "--dry-run", "--agent", "claude"])).stdout).toContain("npm test (no test gate");
+  project.write(NODE);
+  expect(await project.json(["init"])).toMatchObject({ has_test_gate: true });
 });
 
 test("copies into worktrees only the .env files that git ignores", async () => {

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
+import { gateCommands } from "../config/gates.ts";
 import { CONFIG_FILE, type LoadedConfig, loadConfig } from "../config/load.ts";
 import type { Config } from "../config/schema.ts";
 import { RalphError } from "../errors.ts";
@@ -48,13 +49,16 @@ export async function initProject(root: string, options: InitOptions = {}): Prom
   // A broken config stops the command before anything is written, unless it is the one to be replaced.
   const before = loadConfig(root, { without: options.force ? CONFIG_FILE : undefined });
   const existing = options.force ? null : readSource(configPath, CONFIG_FILE);
-  const { gates, setup, notes: warnings } = detectCommands(root);
+  const { gates, setup, notes: warnings } = await detectCommands(root);
+  // The two kinds of gates are one choice: where the user has made it, neither is added.
+  const hasGates = before.origins.has("gates.commands") || before.origins.has("gates.check");
   const replaced = options.force ? readableConfig(root) : undefined;
   const named = options.taskList ?? before.config.files.prd ?? replaced?.files.prd;
   const listFile = chooseList(root, before.config, named, options.taskList !== undefined, warnings);
   const { text, added } = completeConfig(existing, before, {
     "files.prd": listFile === DEFAULT_TASK_LIST ? null : listFile,
-    "gates.commands": gates,
+    "gates.commands": hasGates ? null : gates.commands,
+    "gates.check": hasGates ? null : gates.check,
     "parallel.setup_command": setup,
     "parallel.copy_files": await ignoredEnvFiles(root),
   });
@@ -72,8 +76,9 @@ export async function initProject(root: string, options: InitOptions = {}): Prom
     created.push(content === null ? join(file, "/") : file);
   }
 
-  warnings.push(...after.warnings, ...disagreements(after, gates, options.taskList && listFile));
-  const lost = replaced?.gates.commands.filter((gate) => !after.config.gates.commands.includes(gate)) ?? [];
+  warnings.push(...after.warnings, ...disagreements(after, gateCommands({ gates }), options.taskList && listFile));
+  if (after.missingFolder) warnings.push(after.missingFolder.message);
+  const lost = replaced ? gateCommands(replaced).filter((gate) => !gateCommands(after.config).includes(gate)) : [];
   if (lost.length > 0) warnings.push(`These gates are now only in ${archive}/ralph.toml: ${lost.join(", ")}`);
   const taskList = listFile === null ? null : describeList(root, listFile, warnings);
   warnings.push(...unfinishedTasksWarning(root));
@@ -85,7 +90,7 @@ function starters({ files, gates, parallel }: Config, listFile: string | null): 
   const list: [string, string][] = listFile === null ? [] : [[listFile, EMPTY_LISTS[formatOf(listFile)]]];
   return [
     ...list,
-    [files.agents, starterAgentNotes(gates.commands, parallel.setup_command || null)],
+    [files.agents, starterAgentNotes(gateCommands({ gates }), parallel.setup_command || null)],
     [files.progress, ""],
     [files.feedback, ""],
     [files.prompt, DEFAULT_PROMPTS.build],
@@ -144,7 +149,7 @@ function disagreements(
   askedList: string | null | undefined,
 ): string[] {
   const notes: string[] = [];
-  if (gates.length > 0 && config.gates.commands.length === 0) {
+  if (gates.length > 0 && gateCommands(config).length === 0) {
     notes.push(
       `Found checks that could be gates.commands in ${origins.get("gates.commands") ?? CONFIG_FILE}: ${gates.join(", ")}.`,
     );

@@ -1,8 +1,9 @@
 import { DESCRIPTIONS } from "../config/descriptions.ts";
 import { effectiveSettings } from "../config/effective.ts";
 import { CONFIG_FILE, type LoadedConfig } from "../config/load.ts";
+import type { Config } from "../config/schema.ts";
 import { RalphError } from "../errors.ts";
-import { splitBom } from "../source-text/splice.ts";
+import { appendLines, splitBom } from "../source-text/splice.ts";
 import { addToTable, parseToml } from "../source-text/toml.ts";
 import { orRalphError } from "../system/problems.ts";
 
@@ -43,13 +44,24 @@ export function completeConfig(
     const [table, name] = key.split(".") as [string, string];
     const line = isSet ? `${name} = ${tomlValue(value)}` : `# ${name} = ${tomlValue(example)}`;
     const longer = addToTable(text, table, [`# ${DESCRIPTIONS[key]}`, line]);
-    // A table that the user wrote inline, or with dotted keys, cannot be added to.
-    if (orRalphError(() => parseToml(CONFIG_FILE, longer)) instanceof RalphError) continue;
+    if (!isToml(longer)) continue;
     text = longer;
     if (isSet) added.push(key);
   }
-  return { text: bom + text, added };
+  const checks = (found["gates.check"] ?? []) as Config["gates"]["check"];
+  const tables = checks.flatMap((check) => [
+    "",
+    "[[gates.check]]",
+    ...Object.entries(check).map(([key, value]) => `${key} = ${tomlValue(value)}`),
+  ]);
+  const withChecks =
+    checks.length > 0 && appendLines(text, ["", `# ${DESCRIPTIONS["gates.check"]}`, ...tables.slice(1)]);
+  if (!withChecks || !isToml(withChecks)) return { text: bom + text, added };
+  return { text: bom + withChecks, added: [...added, "gates.check"] };
 }
+
+/** A table that the user wrote inline, or with dotted keys, cannot be added to. */
+const isToml = (text: string): boolean => !(orRalphError(() => parseToml(CONFIG_FILE, text)) instanceof RalphError);
 
 /** A JSON string is a TOML string too. */
 function tomlValue(value: unknown): string {
