@@ -1,6 +1,12 @@
 import type { LoopEvent } from "@ralph/agents/loop-events";
+import { lacksTestGate } from "@ralph/core/scaffold/test-gate";
 import { oneLine } from "@ralph/core/system/text";
 import type { Output } from "../output/output.ts";
+
+export function describeGates(root: string, gates: readonly string[]): string {
+  if (gates.length === 0) return "none: with no test gate, only Verify: commands can prove a task";
+  return `${gates.join(" · ")}${lacksTestGate(root, gates) ? " (no test gate: these run no tests)" : ""}`;
+}
 
 /** What the user is walking away from: the agent, what it works on, what checks it, and what stops it. */
 export function runHeader(output: Output, run: Extract<LoopEvent, { type: "run_started" }>): string[] {
@@ -13,7 +19,7 @@ export function runHeader(output: Output, run: Extract<LoopEvent, { type: "run_s
     run.mode === "tasks"
       ? ["Tasks", `${run.source}, ${done} of ${total} done${blocked > 0 ? `, ${blocked} blocked` : ""}`]
       : ["Prompt", run.source ?? "given as text"],
-    ["Gates", run.gates.join(" · ") || "none, so only Verify: commands can prove a task"],
+    ["Gates", describeGates(run.root, run.gates)],
     ["Limits", run.limits.join(", ")],
   ];
   return [

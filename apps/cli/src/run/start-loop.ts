@@ -10,6 +10,7 @@ import { statusJson } from "../views/status.ts";
 import { detach, isDetached, reportToLauncher } from "./detach.ts";
 import { engineInputs, inTerminal } from "./engine.ts";
 import { overridesOf, type RunArgs } from "./flags.ts";
+import { describeGates } from "./header.ts";
 import { printSummary } from "./summary.ts";
 
 /** What `run` and `step` do. Gives the exit status. */
@@ -39,7 +40,7 @@ export async function startLoop(context: Context, args: RunArgs, { step }: { ste
   if (dryRun) {
     const preview = previewRun({ ...inputs, ...job, control: new RunControl(), listener: () => {} });
     if (json) output.json(previewJson(preview));
-    else printPreview(output, preview);
+    else printPreview(output, inputs.workspace.root, preview);
     return 0;
   }
   if (args.detach && !isDetached()) return detach(context, json);
@@ -58,12 +59,12 @@ function previewJson({ task, agent, argv, gates, limits, prompt }: Preview): obj
   return { task: task && { id: task.id, title: task.title }, agent, argv, gates, limits, prompt };
 }
 
-function printPreview(output: Output, { task, argv, gates, limits, prompt }: Preview): void {
+function printPreview(output: Output, root: string, { task, argv, gates, limits, prompt }: Preview): void {
   const row = (label: string, text: string): void =>
     output.line(`${output.style("bold", label.padEnd(9))}${oneLine(text, 4000)}`);
   row("Task", task ? `${task.id}: ${task.title}` : "none is ready");
   row("Command", argv.map(shellQuote).join(" "));
-  row("Gates", gates.join(" · ") || "none");
+  row("Gates", describeGates(root, gates));
   row("Limits", limits.join(", "));
   if (prompt) output.line(`${output.style("bold", "Prompt")}\n\n${plainText(prompt).trimEnd()}`);
 }
