@@ -81,7 +81,7 @@ export class Folder {
     return names
       .flatMap((name) => this.#try(name, textOf) || [])
       .join("\n")
-      .replaceAll("\r\n", "\n");
+      .replace(/\r\n?/g, "\n");
   }
 
   /** The table at `keys` in a JSON, TOML or YAML file. Empty where there is none. */
