@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { gateCommands } from "@ralph/core/config/gates";
 import { passedKeys } from "@ralph/core/state/lane";
 import { insideRoot } from "@ralph/core/system/paths";
 import type { Reply } from "../agent/agents.ts";
@@ -34,7 +35,7 @@ export async function takeTurn(
     listFile: file && (insideRoot(lane.dir, file) ?? file),
     directions,
     work: { ...work, lastChanges: before.changes },
-    excusedGates: [...(await place.excusedGates()), ...excusedAsRed(ledger, config.gates.commands, isLast)],
+    excusedGates: [...(await place.excusedGates()), ...excusedAsRed(ledger, gateCommands(config), isLast)],
   });
   steering.noteSent(prompt);
   const reply = await agents.call(

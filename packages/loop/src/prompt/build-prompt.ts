@@ -1,3 +1,4 @@
+import { type Gate, gatesOf } from "@ralph/core/config/gates";
 import type { Config } from "@ralph/core/config/schema";
 import type { Entry } from "@ralph/core/state/entries";
 import type { Work } from "@ralph/core/state/lane";
@@ -51,7 +52,7 @@ export function buildPrompt(sources: PromptSources, assignment: Assignment): str
   const duty = (gate: string): string =>
     excusedGates.includes(gate)
       ? "This task does not have to fix that, unless it says so itself, but must add no failure."
-      : "This task has to fix that, and is not accepted until it passes.";
+      : `This task has to fix that${onlyIf(gatesOf(sources.config).find(({ command }) => command === gate))}, and is not accepted until it passes.`;
   const red = otherRedGates.map(
     ([gate, text]) => `\`${gate}\` fails without your work. ${duty(gate)}\n${output(text)}`,
   );
@@ -120,12 +121,14 @@ function howToClaim({ loop }: Config, list: TaskList | null, task: Task, file: s
   return `When the task is finished, and only then, ${how}. Tick no other task, remove none, and leave the Verify lines alone. You may add tasks that you find missing.`;
 }
 
+const onlyIf = (gate?: Gate): string => (gate?.paths.length ? ` (if you change ${gate.paths.join(" or ")})` : "");
+
 function rules({ config, settings }: PromptSources, claim: string): string {
-  const { commands } = config.gates;
+  const commands = gatesOf(config).map((gate) => `\`${gate.command}\`${onlyIf(gate)}`);
   return bullets([
     claim,
     commands.length > 0
-      ? `Ralph then runs ${commands.map((command) => `\`${command}\``).join(", ")} itself, and believes only the result.`
+      ? `Ralph then runs ${commands.join(", ")} itself, and believes only the result.`
       : "Ralph checks the result itself afterwards.",
     config.proof.old_checks
       ? "Checks are compared with their earlier selves: the old tests are run on your code, and your tests on the old code. Never weaken, skip or delete one to get a pass. Where the task does change what a test expects, update it and say why."
