@@ -26,7 +26,9 @@ test.each(Object.entries(LISTS))("in %s, no command changes another task's id or
     { id: "3", title: "C", status: "open", depends_on: ["2"] },
     { id: "4", title: "Say $(it)", verify: ["test -f 'x y'"], depends_on: ["2", "3"] },
   ]);
-  expect((await project.ralph(["task", "list", "--status", "done"])).stdout).toBe("  unverified  2  B\n");
+  expect((await project.ralph(["task", "list", "--status", "done"])).stdout).toMatch(
+    /^ {2}unverified {2}2 {2}B\nRead \S+ as: \w+\n$/,
+  );
 });
 
 test("the first task starts a list, from a built-in template or the project's", async () => {

@@ -70,7 +70,7 @@ test("--dry-run shows the task, the command and the prompt, and changes nothing"
     "007",
   ]);
 
-  expect(stdout).toMatch(/^Task +2: B\nCommand +claude -p .* --model m1 --max-turns 007\n[\s\S]*- Be quick/);
+  expect(stdout).toMatch(/^List .*\nTask +2: B\nCommand +claude -p .* --model m1 --max-turns 007\n[\s\S]*- Be quick/);
   expect(project.git("status", "--porcelain", "--ignored")).toBe("");
   expect(project.exists(".git/ralph")).toBe(false);
 });
@@ -161,7 +161,7 @@ describe("a prompt as the one task", () => {
 
     expect((await project.ralph(["run", "-c", "other.yml"])).code).toBe(2);
     expect(project.read("calls.txt")).toBe("x\nx\n");
-    expect(project.read("args.txt")).toMatch(/^--task\|[\s\S]*reply with FIN[\s\S]*Say \$\(touch oops\)/);
+    expect(project.read("args.txt")).toMatch(/^--task\|[\s\S]*message with FIN[\s\S]*Say \$\(touch oops\)/);
     expect(project.exists("oops")).toBe(false);
   });
 });

@@ -53,7 +53,7 @@ test("Claude Code's work under `ralph run` reaches the page over SSH, live", WIT
     "I will see the test fail first.",
     "Editing math.js",
     "It adds now.",
-    `Done: Fix add (${commit})`,
+    `Done: Fix add (${commit}) · checked`,
   ];
   await eventually(async () => (await rows("far")).filter((row) => story.includes(row))).toEqual(story);
 

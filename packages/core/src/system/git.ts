@@ -37,7 +37,7 @@ function gitArgv(args: readonly string[]): string[] {
   // Git passes this setting on to hooks, whose own patterns it would break; so only where paths follow.
   const literal = args.some((arg) => arg === "--" || arg.startsWith("--pathspec-from-file"));
   // Ralph moves submodules itself. With this setting on, git fails over any that a worktree lacks.
-  const settings = args.includes("commit") ? [] : ["-c", "submodule.recurse=false"];
+  const settings = args.includes("commit") || args[0] === "--version" ? [] : ["-c", "submodule.recurse=false"];
   return ["git", ...(literal ? ["--literal-pathspecs"] : []), ...settings, ...args];
 }
 

@@ -1,5 +1,6 @@
 // Checks of what a run needs before it starts: git, the config, the agents and the gates.
 
+import { join, resolve } from "node:path";
 import { AGENT_NAMES } from "@ralph/agents/events";
 import { gateCommands } from "@ralph/core/config/gates";
 import type { LoadedConfig } from "@ralph/core/config/load";
@@ -12,6 +13,7 @@ import { formatDuration } from "@ralph/core/system/format";
 import { git, splitNul } from "@ralph/core/system/git";
 import { isMarkedBare } from "@ralph/core/system/git-dirs";
 import { requireRecentGit } from "@ralph/core/system/git-version";
+import { insideRoot } from "@ralph/core/system/paths";
 import { orRalphError } from "@ralph/core/system/problems";
 import type { ProcessOptions, ProcessResult } from "@ralph/core/system/run-process";
 import { listSome, oneLine, shellQuote } from "@ralph/core/system/text";
@@ -21,7 +23,7 @@ import { gistOf } from "../../exec/excerpt.ts";
 import { plainExecutor } from "../../exec/executor.ts";
 import { OutputTail } from "../../exec/output-tail.ts";
 import { checkArgv } from "../../exec/shell-command.ts";
-import { ownFilesOf } from "../../git/own-files.ts";
+import { LOOP_WORKTREES, ownFilesOf } from "../../git/own-files.ts";
 import { requireCleanTree, requireCommittable, requireGit } from "../../git/preflight.ts";
 import { unmarkBare } from "../../git/repair.ts";
 import { isLinkedWorktree, readStatus, untrackedIn } from "../../git/status.ts";
@@ -47,7 +49,11 @@ export async function* checkGit(
       unmarkBare(workspace, () => {}),
     );
   const status = await readStatus(root);
-  for (const { path } of status.nested.filter((inner) => isLinkedWorktree(root, inner.path)))
+  const ralphsOwn = [LOOP_WORKTREES, config.parallel.worktree_root];
+  const isStray = (path: string): boolean =>
+    isLinkedWorktree(root, path) &&
+    ralphsOwn.every((folder) => insideRoot(resolve(root, folder), join(root, path)) === null);
+  for (const { path } of status.nested.filter((inner) => isStray(inner.path)))
     yield warning(
       `${path} is a worktree inside the project, such as a sub-agent leaves.`,
       `If nothing in it is wanted: git worktree remove --force ${shellQuote(path)}`,
