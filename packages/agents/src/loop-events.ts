@@ -7,6 +7,8 @@ export type AgentRole = "build" | "plan" | "judge" | "review" | "merge";
 export interface TaskRef {
   id: string;
   title: string;
+  /** Its page in the tracker that it comes from. */
+  url?: string;
 }
 
 export interface Progress {
@@ -125,6 +127,16 @@ export type LoopEvent =
       type: "merge";
       id: string;
       state: "queued" | "merging" | "waiting" | "merged" | "needs_review";
+      detail: string | null;
+    }
+  | {
+      type: "pull_request";
+      /** More than one where the run has a single pull request. */
+      tasks: TaskRef[];
+      number: number;
+      url: string;
+      state: "opened" | "waiting" | "repairing" | "merged" | "closed";
+      /** What it waits for, what is to be repaired, or why it was closed. */
       detail: string | null;
     }
   | {

@@ -40,8 +40,17 @@ const MERGE_STATES: Record<EventOf<"merge">["state"], [string, Narration["tone"]
   needs_review: ["Needs review", "bad"],
 };
 
+const REQUEST_STATES: Record<EventOf<"pull_request">["state"], [string, Narration["tone"]]> = {
+  opened: ["is open", "good"],
+  waiting: ["waits for", "plain"],
+  repairing: ["goes back to an agent:", "warning"],
+  merged: ["is merged", "good"],
+  closed: ["was closed:", "bad"],
+};
+
 const say = (text: string, tone: Narration["tone"] = "plain"): Narration => ({ text: oneLine(text, 600), tone });
 const after = (separator: string, text: string | null): string => (text ? `${separator}${text}` : "");
+const linkOf = (task: TaskRef): string => after(" · ", task.url ?? null);
 const titleOf = (task: TaskRef): string => oneLine(task.title, 100);
 
 /** A loop event in plain language; null for one that people need not read. */
@@ -51,7 +60,10 @@ export function narrateLoopEvent(event: LoopEvent, nowMs: number): Narration | n
       return say(`Started in ${event.project} with ${event.agent}`, "heading");
     case "iteration_started": {
       const attempt = event.attempt > 1 ? ` (attempt ${event.attempt})` : "";
-      return say(`Task ${event.position} of ${event.progress.total}: ${titleOf(event.task)}${attempt}`, "heading");
+      return say(
+        `Task ${event.position} of ${event.progress.total}: ${titleOf(event.task)}${attempt}${linkOf(event.task)}`,
+        "heading",
+      );
     }
     case "check_started":
       return say(
@@ -76,11 +88,17 @@ export function narrateLoopEvent(event: LoopEvent, nowMs: number): Narration | n
     case "task_blocked": {
       const saved = event.branch ? ` Its work (${listSome(event.files)}) is on the branch ${event.branch}.` : "";
       const reply = event.isQuestion ? ` To reply: ralph answer ${shellQuote(event.task.id)} "…"` : "";
-      return say(`Blocked: ${titleOf(event.task)}.${saved}${reply}`, "bad");
+      return say(`Blocked: ${titleOf(event.task)}.${saved}${reply}${linkOf(event.task)}`, "bad");
     }
     case "merge": {
       const [label, tone] = MERGE_STATES[event.state];
       return say(`${label}: ${event.id}${after(" · ", event.detail)}`, tone);
+    }
+    case "pull_request": {
+      const [words, tone] = REQUEST_STATES[event.state];
+      const detail = after(" ", event.detail && oneLine(event.detail, 250));
+      const titles = listSome(event.tasks.map(titleOf), 1);
+      return say(`Pull request ${event.number} (${titles}) ${words}${detail} · ${event.url}`, tone);
     }
     case "waiting": {
       const until = event.untilMs === null ? "" : ` until ${formatClock(event.untilMs, nowMs)}`;

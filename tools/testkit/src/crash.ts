@@ -80,10 +80,24 @@ function planKill(random: () => number, workers: number): Kill {
   };
 }
 
-async function runUntil({ project }: Job, args: string[], kill: Kill | null): Promise<Finished> {
-  if (!kill) return project.ralph(["run", ...args]);
+/** One run of any project, killed at a random instant unless it ends first. */
+export function runUntilKilled(
+  project: Job["project"],
+  args: string[],
+  { random, env, mayKill }: { random: () => number; env: NodeJS.ProcessEnv; mayKill: boolean },
+): Promise<Finished> {
+  return runUntil({ project }, args, mayKill ? planKill(random, 1) : null, env);
+}
+
+async function runUntil(
+  { project }: Pick<Job, "project">,
+  args: string[],
+  kill: Kill | null,
+  env = {},
+): Promise<Finished> {
+  if (!kill) return project.ralph(["run", ...args], { env });
   const run = project.spawn([process.execPath, "--require", FREEZER, RALPH_BIN, "run", ...args], {
-    env: { FREEZE_AT_STEP: String(kill.step), FREEZE: String(kill.freeze) },
+    env: { ...env, FREEZE_AT_STEP: String(kill.step), FREEZE: String(kill.freeze) },
   });
   await Promise.race([run.finished, reachesStep(run)]);
   if (kill.delayMs > 0) await sleep(kill.delayMs);
@@ -97,7 +111,7 @@ function reachesStep({ child, output }: Running): Promise<void> {
   return new Promise((resolve) => child.stderr?.on("data", () => output().includes("\nAT STEP ") && resolve()));
 }
 
-function seededRandom(seed: number): () => number {
+export function seededRandom(seed: number): () => number {
   let draws = 0;
   return () => createHash("sha256").update(`${seed}:${draws++}`).digest().readUInt32BE() / 2 ** 32;
 }

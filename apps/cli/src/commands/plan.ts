@@ -41,7 +41,7 @@ export const command = defineCommand({
     const inputs = engineInputs(context, args, {
       loop: { agent: args.agent, model: args.model, max_cost_usd: args.maxCost },
     });
-    const ledger = listLedger(context, args, inputs.config);
+    const ledger = listLedger(context, args, inputs.config, { forNewTasks: true });
     const file = sourceKey(ledger.source);
 
     const result = await inTerminal(context, inputs, { ...args, quiet: json || args.quiet }, (surroundings) =>

@@ -15,6 +15,7 @@ import {
   secondsIn,
 } from "@ralph/loop";
 import { waitingUntil } from "../views/loop.ts";
+import { linksOf } from "../views/task.ts";
 
 export type Tone = "good" | "doubtful" | "bad" | "plain";
 
@@ -166,7 +167,9 @@ function taskRow(task: ReportTask, showsCost: boolean, nowMs: number): Row {
       Cost: showsCost && (costUsd !== null || attempts > 0) ? formatCost(costUsd) : "",
       Attempts: attempts > (isDone ? 1 : 0) ? count(attempts, "attempt") : "",
     },
-    notes: [reason, branch && `its work is on ${branch}`].flatMap((note) => (note ? oneLine(note, 600) : [])),
+    notes: [reason, branch && `its work is on ${branch}`, ...linksOf(task)].flatMap((note) =>
+      note ? oneLine(note, 600) : [],
+    ),
   };
 }
 

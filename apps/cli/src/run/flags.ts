@@ -47,6 +47,11 @@ const RUN_FLAGS = {
     ...switchFlag("Stay up when nothing is ready, and go on after an answer or a new task"),
     conflicts: ["prompt", "prompt-file", "task-id"],
   },
+  issues: {
+    ...textFlag("Take the tasks from the open issues with this label"),
+    conflicts: ["prompt", "prompt-file", "prd-file"],
+  },
+  pr: { ...switchFlag("Deliver each task as a pull request"), conflicts: ["prompt", "prompt-file"] },
   detach: switchFlag("Run in the background, past logout"),
 } as const;
 

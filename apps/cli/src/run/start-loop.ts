@@ -32,6 +32,8 @@ export async function startLoop(context: Context, args: RunArgs, { step }: { ste
     loopId: args.loopId,
     fresh: args.fresh,
     watch: args.watch,
+    issues: args.issues,
+    pr: args.pr,
     worktree: args.worktree,
     exclusive: args.exclusive,
     step,

@@ -6,6 +6,7 @@ import type { ListStatus } from "@ralph/core/task-list/suggest";
 import { hanging } from "../output/hanging.ts";
 import type { Output, Style } from "../output/output.ts";
 import { formatTable } from "../output/table.ts";
+import { linksOf } from "./task.ts";
 
 export function stateOf({ status, verified }: TaskReport): string {
   return status === "done" && !verified ? "unverified" : status;
@@ -49,7 +50,9 @@ export function taskTable(output: Output, { suggest }: ListStatus, tasks: readon
           `its work is on ${task.branch}; take it back with: ${suggest(`unblock ${shellQuote(task.id)} --restore`)}`,
           2000,
         );
-    const notes = [reason, wayBack].flatMap((note) => (note ? `    ${output.style("dim", `↳ ${note}`)}` : []));
+    const notes = [reason, wayBack, linksOf(task).join("  ")].flatMap((note) =>
+      note ? `    ${output.style("dim", `↳ ${note}`)}` : [],
+    );
     const flags = task.flags.map(
       (flag) => `    ${output.style("yellow", `! ${hanging(output, 6, oneLine(describeFlag(flag), 600))}`)}`,
     );
@@ -72,7 +75,13 @@ export function pickRows(
 ): TaskReport[] {
   if (tasks.length <= most) return [...tasks];
   const troubled = tasks
-    .filter((task) => task.status === "blocked" || task.branch || task.flags.length > 0)
+    .filter(
+      (task) =>
+        task.status === "blocked" ||
+        task.branch ||
+        (task.pullRequestUrl && task.status === "open") ||
+        task.flags.length > 0,
+    )
     .slice(0, most);
   const others = tasks.filter((task) => !troubled.includes(task) && matters(task));
   const shown = new Set([...troubled, ...others.slice(Math.max(0, others.length - (most - troubled.length)))]);

@@ -27,7 +27,14 @@ export function taskStatusJson(task: TaskReport): object {
     asks,
     commit,
     branch,
+    issue_url: task.issueUrl,
+    pull_request_url: task.pullRequestUrl,
   };
+}
+
+/** A task's pages on the forge or in the tracker. */
+export function linksOf({ issueUrl, pullRequestUrl }: TaskReport): string[] {
+  return [issueUrl, pullRequestUrl].flatMap((url) => (url ? oneLine(url, 2000) : []));
 }
 
 /** A task in full, as Ralph has understood it. Commands are never cut, since they will be run. */

@@ -153,6 +153,19 @@ export const configSchema = z.object({
     copy_files: texts,
     max_mend_attempts: or(whole, 2),
   }),
+  forge: section({
+    /** These three default to what the URL of `origin` suggests. */
+    kind: z.optional(z.enum(["github", "gitea"])),
+    api_url: z.optional(z.url({ protocol: /^https?$/ })),
+    repo: z.optional(text.check(z.refine((name) => /^[\w.-]+\/[\w.-]+$/.test(name), 'in the form "owner/name"'))),
+    poll_seconds: or(z.number().check(z.gt(0)), 60),
+    pull_request: or(z.enum(["per_task", "per_run"]), "per_task"),
+    merge: or(z.enum(["never", "merge", "squash", "rebase"]), "never"),
+    ci_start_seconds: or(seconds, 120),
+  }),
+
+  tracker: section({ command: z.optional(text), secrets: texts }),
+
   notify: section({
     command: z.optional(text),
     webhook: z.optional(z.url({ protocol: /^https?$/ })),

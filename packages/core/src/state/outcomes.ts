@@ -74,3 +74,15 @@ export function markOpen(draft: LedgerDraft, key: string): void {
     });
   });
 }
+
+/** Reopens a blocked task. Its agent reads `answer`, and starts from the work on the branch `resumeFrom`. */
+export function markAnswered(draft: LedgerDraft, key: string, answer?: string, resumeFrom?: string): void {
+  withEntry(draft, key, ({ task, record }) => {
+    const question = record.blocked?.reason ?? task.blockedReason ?? "";
+    if (answer) record.answers = [...(record.answers ?? []), { question, answer }];
+    if (record.failure?.isQuestion) record.failure = undefined;
+    if (record.issue) record.issue.last_reply = undefined;
+    record.resume_from = resumeFrom;
+    markOpen(draft, key);
+  });
+}

@@ -18,11 +18,14 @@ export interface Flag {
 export interface Proof {
   level: ProofLevel;
   flags: Flag[];
+  /** The tests, or else the commands, that failed without the change. */
+  witnesses?: string[];
 }
 
 export const proofSchema: z.ZodMiniType<Proof> = z.object({
   level: z.enum(PROOF_LEVELS),
   flags: z.array(z.object({ kind: z.string(), file: z.nullable(z.string()), detail: z.string() })),
+  witnesses: z.optional(z.array(z.string())),
 });
 
 export const isVerified = ({ level }: Proof): boolean => level !== "unverified";

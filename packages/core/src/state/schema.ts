@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { FORMAT_VERSION } from "../system/format-version.ts";
 import { proofSchema } from "./proof.ts";
+import { issueSchema, pullRequestSchema, submissionSchema } from "./remote.ts";
 
 const or = z._default;
 const maybeText = or(z.nullable(z.string()), null);
@@ -50,6 +51,8 @@ const taskRecordSchema = z.looseObject({
   edited_at: z.optional(z.string()),
   /** Its entry in `plans`. */
   plan: z.optional(z.string()),
+  issue: z.optional(issueSchema),
+  submission: z.optional(submissionSchema),
 });
 
 const recordsSchema = z.record(z.string(), taskRecordSchema);
@@ -75,6 +78,8 @@ export const stateSchema = z.looseObject({
   plans: z.optional(z.record(z.string(), z.object({ goal: z.string(), assumptions: z.string() }))),
   /** Where the last task of a list has moved it to. */
   moved_list: z.optional(z.object({ from: z.string(), to: z.string() })),
+  /** By branch. */
+  pull_requests: z.optional(z.record(z.string(), pullRequestSchema)),
   gates_passed_once: or(z.array(z.string()), () => []),
   /** When agents were started, in epoch seconds, while a rate limit is set. */
   invocations: or(z.array(z.number()), () => []),
@@ -86,6 +91,8 @@ export const stateSchema = z.looseObject({
       started: z.string(),
       /** Tasks done since then are due for the final check. Earlier than `started` after a crash. */
       unchecked_since: z.optional(z.string()),
+      /** It delivers by pull requests. */
+      pr: z.optional(z.boolean()),
       /** What a person should know, and that belongs to no task. */
       notes: z.optional(z.array(z.string())),
       /** Absent while it runs, and after a crash. */

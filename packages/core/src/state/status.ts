@@ -5,12 +5,14 @@ import { RalphError } from "../errors.ts";
 import { findTaskList, listSource, mayHoldTasks } from "../task-list/locate.ts";
 import { checkpointsHolding, progressOf, readyTasks, waitingOn } from "../task-list/select.ts";
 import type { Task } from "../task-list/task.ts";
+import { trackerLabelOf } from "../task-list/tracker-file.ts";
 import type { Workspace } from "../workspace.ts";
 import type { Entry } from "./entries.ts";
 import { lanesOf, listIsGuarded } from "./journal.ts";
 import { type LaneRecord, passedKeys, type Source, sourceKey } from "./lane.ts";
 import { type Ledger, type LedgerView, loadState, placeOfList } from "./ledger.ts";
 import { type Flag, type ProofLevel, proofOf } from "./proof.ts";
+import type { PullRequestRecord } from "./remote.ts";
 import { addCost } from "./schema.ts";
 
 export interface TaskReport {
@@ -34,6 +36,9 @@ export interface TaskReport {
   commit: string | null;
   /** Holds its work while it is blocked or not yet merged. */
   branch: string | null;
+  /** Its page in the tracker that it comes from. */
+  issueUrl: string | null;
+  pullRequestUrl: string | null;
 }
 
 export interface ProjectStatus {
@@ -67,6 +72,7 @@ export function findSource(workspace: Workspace, files: Config["files"], listFil
   const { source: last, tasks } = state;
   const lastList = last && !last.startsWith("prompt:") ? sourceIn(last) : null;
   if (lastList && listIsGuarded(workspace, lastList)) return lastList;
+  if (lastList && trackerLabelOf(lastList) !== null && existsSync(resolve(root, sourceKey(lastList)))) return lastList;
 
   const file = findTaskList(root, files.prd);
   const found = file ? sourceIn(file) : null;
@@ -94,10 +100,14 @@ export function statusOf(ledger: Ledger): ProjectStatus {
       entry,
       (task) => [...waitingOn(task, tasks), ...[holders.get(task) ?? []].flat()],
       unmerged.get(entry.record.key),
+      state.pull_requests?.[entry.record.submission?.branch ?? ""],
     ),
   );
   const keyOf = new Map(entries.map(({ task, record }) => [task, record.key]));
-  const ready = readyTasks(tasks).filter((task) => !holders.has(task) && !unmerged.has(keyOf.get(task) ?? ""));
+  const submitted = new Set(entries.flatMap(({ task, record }) => (record.submission?.waits ? task : [])));
+  const ready = readyTasks(tasks).filter(
+    (task) => !holders.has(task) && !unmerged.has(keyOf.get(task) ?? "") && !submitted.has(task),
+  );
   const next =
     ready.find((task) => ownLanes.some((lane) => lane.holds === keyOf.get(task))) ??
     ready.find((task) => !task.checkpoint) ??
@@ -124,9 +134,15 @@ export function statusOf(ledger: Ledger): ProjectStatus {
 
 type Awaited = (task: Task) => Task[];
 
-function reportOn({ task, record }: Entry, awaitedBy: Awaited, unmerged: LaneRecord | undefined): TaskReport {
+function reportOn(
+  { task, record }: Entry,
+  awaitedBy: Awaited,
+  unmerged: LaneRecord | undefined,
+  request: PullRequestRecord | undefined,
+): TaskReport {
   const done = task.status === "done";
   const { level, flags } = proofOf(record);
+  const waitsFor = task.status === "open" && record.submission?.waits && request?.waits_for;
   return {
     id: task.id,
     title: task.title,
@@ -137,15 +153,18 @@ function reportOn({ task, record }: Entry, awaitedBy: Awaited, unmerged: LaneRec
     attempts: record.attempts,
     costUsd: record.cost_usd,
     seconds: record.seconds,
-    reason: done ? null : reasonFor({ task, record }, awaitedBy, unmerged),
+    reason: done ? null : waitsFor ? `waits for ${waitsFor}` : reasonFor({ task, record }, awaitedBy, unmerged),
     asks: task.status === "blocked" && record.failure?.isQuestion === true,
     commit: record.commit ?? null,
     branch: unmerged ? `ralph/${unmerged.id}` : (record.blocked?.branch ?? (done ? null : record.resume_from) ?? null),
+    issueUrl: record.issue?.url ?? null,
+    pullRequestUrl: request?.url ?? null,
   };
 }
 
 function reasonFor({ task, record }: Entry, awaitedBy: Awaited, unmerged: LaneRecord | undefined): string | null {
   if (task.status === "blocked") return record.blocked?.reason ?? task.blockedReason ?? "marked as blocked in the list";
+  if (task.status === "deferred" && record.issue) return task.blockedReason;
   if (task.status === "deferred") return `the plan puts it aside: ${task.blockedReason}`;
   if (unmerged?.worktree) {
     const { status, detail } = unmerged.worktree.queue ?? {};

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
+import type { Config } from "../config/schema.ts";
 import { RalphError } from "../errors.ts";
 import { readSource } from "../source-text/read.ts";
 import type { Source } from "../state/lane.ts";
@@ -9,7 +10,8 @@ import { orRalphError } from "../system/problems.ts";
 import { readListText } from "./folder-text.ts";
 import { parseTaskList } from "./parse.ts";
 import { LIMITS } from "./problems.ts";
-import type { DialectName, Reading, TaskList } from "./task.ts";
+import type { Reading, TaskList } from "./task.ts";
+import { labelOfList } from "./tracker-file.ts";
 
 /** Where `ralph init` starts a list. */
 export const DEFAULT_TASK_LIST = ".ralph/PRD.md";
@@ -67,7 +69,12 @@ const tasksFolderOr = (root: string, file: string): string =>
   isFolder(resolve(root, file, "tasks")) ? join(file, "tasks") : file;
 
 /** The list in `file`, and how this project has it read. */
-export function listSource(root: string, named: string, dialect?: DialectName): Source & { kind: "list" } {
+export function listSource(
+  root: string,
+  named: string,
+  dialect?: Config["files"]["prd_dialect"],
+): Source & { kind: "list" } {
+  if (labelOfList(named) !== null) return { kind: "list", file: named };
   const file = tasksFolderOr(root, named);
   const home = /^(.*\.taskmaster)\/tasks\//.exec(file)?.[1];
   const state = home && parseJson(readTextIfPresent(resolve(root, home, "state.json")) ?? "");

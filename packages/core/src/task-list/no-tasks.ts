@@ -28,6 +28,7 @@ export function noTasksError({ file, format, text }: TaskList): RalphError {
 /** Refuses a file that has no task, and yet is no empty list: it holds something that Ralph cannot read. */
 export function requireKnownFormat(list: TaskList): TaskList {
   const [, body] = splitBom(list.text);
+  if (list.dialect === "tracker") return list;
   if (list.tasks.length === 0 && body.trim() !== "" && causeOf(list.file, list.format, body).isForeign)
     throw noTasksError(list);
   return list;

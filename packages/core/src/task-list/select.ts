@@ -61,7 +61,8 @@ export function reachedCheckpoints(tasks: readonly Task[]): Task[] {
 }
 
 /** What a person should know of a list, beside how far its tasks have come. */
-export function notesOn({ file, tasks, passedOver }: TaskList): string[] {
+export function notesOn({ file, tasks, dialect, passedOver }: TaskList): string[] {
+  if (dialect === "tracker") return [];
   const deferred = tasks.filter(({ status }) => status === "deferred");
   const hollow = tasks.filter(({ status, openBoxes }) => status === "done" && openBoxes);
   const places = hollow.map(({ id, line, file: own }) => `task ${id} (${own ?? `${file}:${line}`})`);

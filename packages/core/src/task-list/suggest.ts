@@ -3,6 +3,7 @@ import type { Ledger } from "../state/ledger.ts";
 import { type ProjectStatus, statusOf } from "../state/status.ts";
 import { shellQuote } from "../system/text.ts";
 import { findTaskList } from "./locate.ts";
+import { labelOfList, trackerLabelOf } from "./tracker-file.ts";
 
 /** Writes the command to suggest for a list: "run" gives `ralph run`, or `ralph run --prd-file other.md`. */
 export type Suggest = (words: string) => string;
@@ -15,9 +16,18 @@ export interface ListStatus extends ProjectStatus {
 /** For a prompt, and for the list that Ralph would take anyway. */
 export const suggestPlainly: Suggest = (words) => `ralph ${words}`;
 
-export function suggestFor({ workspace, source }: Ledger, config: Config): Suggest {
-  if (source.kind !== "list" || source.file === findTaskList(workspace.root, config.files.prd)) return suggestPlainly;
-  return (words) => `ralph ${words} --prd-file ${shellQuote(source.file)}`;
+export function suggestFor(ledger: Ledger, config: Config): Suggest {
+  const { workspace, source } = ledger;
+  if (source.kind !== "list") return suggestPlainly;
+  const label = trackerLabelOf(source);
+  const { state } = ledger.read();
+  const isLast = state.source === source.file;
+  const isUsual = label === null ? source.file === findTaskList(workspace.root, config.files.prd) : isLast;
+  const list =
+    isUsual && (isLast || labelOfList(state.source ?? "") === null) ? "" : ` --prd-file ${shellQuote(source.file)}`;
+  const tasks = label === null ? list : ` --issues ${shellQuote(label)}`;
+  const delivery = isLast && state.last_run?.pr ? " --pr" : "";
+  return (words) => `ralph ${words}${/^run\b/.test(words) ? tasks + delivery : list}`;
 }
 
 export function listStatus(ledger: Ledger, config: Config): ListStatus {

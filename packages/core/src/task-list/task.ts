@@ -12,7 +12,8 @@ export const DIALECT_NAMES = [
   "json",
   "yaml",
 ] as const;
-export type DialectName = (typeof DIALECT_NAMES)[number];
+/** `tracker` is known by its file alone, and nobody chooses it. */
+export type DialectName = (typeof DIALECT_NAMES)[number] | "tracker";
 
 /** What a list's own text does not say of how to read it. */
 export interface Reading {

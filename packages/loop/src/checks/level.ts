@@ -39,6 +39,7 @@ function flagsOf({ flags, doubts }: Pick<Evidence, "flags" | "doubts">): Flag[] 
 export const proofFrom = (change: Change, evidence: Evidence): Proof => ({
   level: levelOf(change, evidence),
   flags: flagsOf(evidence),
+  witnesses: evidence.witnesses,
 });
 
 export const meets = (level: ProofLevel, { proof }: Pick<Config, "proof">): boolean =>

@@ -58,6 +58,8 @@ export interface Evidence {
   testSide: string[];
   /** A check fails without the change. */
   isProved: boolean;
+  /** The tests, or else the commands, that do. */
+  witnesses?: string[];
   /** Why the change is not acceptable; null where it is. */
   failure: Failure | null;
 }
@@ -99,6 +101,7 @@ export function checkPipeline(checks: readonly Check[], { fail_fast }: { fail_fa
       evidence.flags.push(...(found.flags ?? []));
       evidence.doubts.push(...(found.doubts ?? []));
       evidence.testSide.push(...(found.testSide ?? []));
+      if (found.witnesses) evidence.witnesses = found.witnesses;
       evidence.isProved ||= found.isProved ?? false;
       evidence.failure = joinFailures([evidence.failure ?? [], found.failure ?? []].flat());
     }

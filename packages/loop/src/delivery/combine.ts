@@ -54,7 +54,7 @@ export async function combine(
   context: ExecContext,
 ): Promise<CheckedTree | { reason: string }> {
   const { config, lane, ledger, emit } = place;
-  const [first] = findEntries(ledger, passedKeys(lane));
+  const [first] = findEntries(ledger, sides.about?.keys ?? passedKeys(lane));
   const taskContext = contextFor(place, context.recorder, lane.record.iteration, first?.task);
   const account: Account = { usage: { costUsd: null, tokens: 0 } };
   const merge: Merge = { ...sides, conflicts: await startMerge(place, sides.target), byAgent: null };
@@ -123,7 +123,7 @@ async function examine(
   if (dropped) return dropped;
   await installIfDue(place, () => setUp(place));
 
-  const keys = passedKeys(lane);
+  const keys = merge.about?.keys ?? passedKeys(lane);
   const tasks = findEntries(ledger, keys).map(({ task }) => task);
   const isLast = keys.length === 0 || areLastOpen(ledger, keys);
   // A file that is as one side has it was checked with that side.

@@ -21,7 +21,7 @@ import { type Sides, takeOwnFiles } from "./git-merge.ts";
 export async function fixMerge(
   place: OpenWorktree,
   agents: Agents,
-  { target, tip, failure, account }: Sides & { failure: Failure; account: Account },
+  { target, tip, about, failure, account }: Sides & { failure: Failure; account: Account },
   context: ExecContext,
 ): Promise<{ report: string } | { setback: string } | null> {
   const { workspace, lane, checkout, ledger } = place;
@@ -29,9 +29,15 @@ export async function fixMerge(
   const pool = orRalphError(() => agents.pool);
   if (pool instanceof RalphError) return { setback: pool.message };
   const litter = untrackedIn(await readStatus(dir));
-  const tasks = findEntries(ledger, passedKeys(lane)).map(({ task }) => task);
+  const tasks = findEntries(ledger, about?.keys ?? passedKeys(lane)).map(({ task }) => task);
   const others = await workOnTarget(place, { target, tip });
-  const prompt = mergePrompt(place, { tasks, request: worktree.prompt, target: worktree.target, failure, others });
+  const prompt = mergePrompt(place, {
+    tasks,
+    request: worktree.prompt,
+    target: about?.target ?? worktree.target,
+    failure,
+    others,
+  });
   const reply = await agents.ask({ role: "merge", prompt, account }, context);
   if (!reply) return null;
 

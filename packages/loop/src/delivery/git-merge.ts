@@ -19,6 +19,8 @@ import { filesInTheWay } from "./obstacle.ts";
 export interface Sides {
   target: string;
   tip: string;
+  /** The tasks that `tip` is for, and the name of `target`, where they are not the lane's own. */
+  about?: { keys: string[]; target: string };
 }
 
 /** Every option is set, so that the user's config cannot change what is merged. */

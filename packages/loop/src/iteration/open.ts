@@ -11,6 +11,7 @@ import { Recorder } from "../exec/recorder.ts";
 import type { Survey } from "../git/checkout.ts";
 import type { PromptSources } from "../prompt/build-prompt.ts";
 import type { Steering } from "../prompt/steering.ts";
+import { refOf } from "../tasks/entries.ts";
 import { progressIn } from "../tasks/progress.ts";
 import { openWork } from "../workplace/work.ts";
 import { contextFor, type Workplace } from "../workplace/workplace.ts";
@@ -67,7 +68,7 @@ export async function openIteration(
   emit({
     type: "iteration_started",
     iteration,
-    task: { id: task.id, title: task.title },
+    task: refOf(entry),
     position: ledger.read().entries.findIndex((other) => other.record.key === record.key) + 1,
     attempt: record.attempts + 1,
     agent: agent.name,

@@ -52,13 +52,13 @@ export async function settleClaim(
     if (evidence.failure) return { outcome: "refused", failure: evidence.failure };
 
     await noteSuperseded(iteration, evidence);
-    const { level, flags } = passed
+    const { level, flags, witnesses }: Proof = passed
       ? { ...passed, level: levelOf(change, { ...evidence, flags: passed.flags, isProved: passed.level === "proved" }) }
       : proofFrom(change, evidence);
-    passed = { level, flags };
+    passed = { level, flags, witnesses };
     // Another task's check may be the very one that was tampered with.
     const others = await proveOtherTicks(place, context, findings.marks, flags.length === 0);
-    const proof = { level, flags: [...flags, ...unsteady] };
+    const proof = { level, flags: [...flags, ...unsteady], witnesses };
     const claim = {
       entries: [claimedEntry(iteration), ...others] as const,
       survey,

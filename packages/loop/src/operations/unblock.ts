@@ -3,7 +3,7 @@ import type { Entry } from "@ralph/core/state/entries";
 import { lanes } from "@ralph/core/state/journal";
 import { IN_PLACE, workOf } from "@ralph/core/state/lane";
 import type { Ledger } from "@ralph/core/state/ledger";
-import { markOpen } from "@ralph/core/state/outcomes";
+import { markAnswered } from "@ralph/core/state/outcomes";
 import { isFields } from "@ralph/core/system/fields";
 import { listSome, shellQuote } from "@ralph/core/system/text";
 import { waitingOn } from "@ralph/core/task-list/select";
@@ -18,7 +18,6 @@ import { Lane } from "../journal/lane.ts";
 import type { Environment } from "../project.ts";
 import { readSettings } from "../settings.ts";
 import { quoteTitles } from "../tasks/edits-in-words.ts";
-import { entryIn } from "../tasks/entries.ts";
 import { appendProgress } from "../tasks/progress.ts";
 import { filesOf, findSavedBranch, mergeSavedWork, putBack } from "../workplace/saved-work.ts";
 import { newWork } from "../workplace/work.ts";
@@ -87,13 +86,7 @@ async function reopen(
 ): Promise<Unblocked> {
   const { ledger, entry, reason } = request;
   await ledger.update((draft) => {
-    const record = entryIn(draft.entries, entry.record.key)?.record;
-    if (!record) return;
-    const question = record.blocked?.reason ?? entry.task.blockedReason ?? "";
-    if (reason) record.answers = [...(record.answers ?? []), { question, answer: reason }];
-    if (record.failure?.isQuestion) record.failure = undefined;
-    record.resume_from = resumeFrom;
-    markOpen(draft, record.key);
+    markAnswered(draft, entry.record.key, reason, resumeFrom);
     // ralph-gold would go on skipping the task.
     for (const table of [draft.state.blocked_tasks, draft.state.task_attempts]) {
       if (isFields(table)) delete table[entry.task.id];

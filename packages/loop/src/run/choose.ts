@@ -67,6 +67,8 @@ function wantedEntries({ taskId }: Chooser, entries: readonly Entry[], { all }: 
   const stillInHand = new Set(all.flatMap(({ state }) => ("attempt" in state ? state.work.key : [])));
   const asSeenHere = ({ task, record }: Entry): Task => {
     if (inOwnWorktree.has(record.key)) return { ...task, status: "done" };
+    const { waits, stacks } = record.submission ?? {};
+    if (waits && task.status === "open") return { ...task, status: stacks ? "done" : "blocked" };
     return task.status === "done" && stillInHand.has(record.key) ? { ...task, status: "blocked" } : task;
   };
   const entryOf = new Map(entries.map((entry) => [asSeenHere(entry), entry]));

@@ -19,7 +19,7 @@ import type { RunRequest } from "./request.ts";
 import { pruneAttempts } from "./retention.ts";
 import type { Run, Scope } from "./run.ts";
 import { startRun } from "./start.ts";
-import { awaitWork } from "./watch.ts";
+import { awaitWork, hasWork } from "./watch.ts";
 import { workThroughTasks } from "./worker.ts";
 
 export interface RunSummary extends Ending {
@@ -58,16 +58,25 @@ export async function driveRun(run: Run, request: RunRequest, placement: Scope["
 
   const finalCheck = new FinalCheck(run, base.place, scope.branch, ledger.read().state.last_run?.unchecked_since ?? "");
   const endsWithCheck = (): boolean =>
-    config.proof.clean_checkout && config.git.auto_commit && !request.step && !isCutShort(lifetime);
+    config.proof.clean_checkout && config.git.auto_commit && !request.step && !request.pr && !isCutShort(lifetime);
+  const remoteGivesWork = async (): Promise<boolean> => {
+    await run.remote?.settle();
+    return Boolean(run.remote) && !request.taskId && !lifetime.isEnding() && hasWork(run, base);
+  };
   const staysUp = request.watch && source.kind === "list";
   let gatesRan = false;
   try {
     gatesRan = await runGates(run, base.place, "start");
+    await run.remote?.start();
     do {
       await workThroughTasks(run, scope, base);
       await run.queue.process(loop.emit, { retry: "now" });
       await installInCheckout(run);
-    } while ((endsWithCheck() && (await finalCheck.run())) || (staysUp && (await awaitWork(run, base))));
+    } while (
+      (endsWithCheck() && (await finalCheck.run())) ||
+      (await remoteGivesWork()) ||
+      (staysUp && (await awaitWork(run, base)))
+    );
     // The task that turned a gate green may have been another loop's, or the last one may have been ticked by hand.
     const isOwed = isFinished(run, request)
       ? gates.areBehind || (gates.red.size > 0 && limits.iterations > 0)
@@ -76,6 +85,7 @@ export async function driveRun(run: Run, request: RunRequest, placement: Scope["
   } catch (error) {
     lifetime.fail(error);
   }
+  await run.remote?.stop();
   await base.place.leave().catch(lifetime.fail);
   await reportUnsentGuidance(run).catch(lifetime.fail);
 

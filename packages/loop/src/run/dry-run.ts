@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { gateCommands } from "@ralph/core/config/gates";
+import { RalphError } from "@ralph/core/errors";
 import { lanes } from "@ralph/core/state/journal";
 import { workOf } from "@ralph/core/state/lane";
 import { Ledger } from "@ralph/core/state/ledger";
@@ -31,6 +32,10 @@ export interface Preview {
 export function previewRun(request: RunRequest): Preview {
   const { workspace, config, taskId } = request;
   const { source, prompt } = chooseJob(request);
+  if (request.issues !== undefined)
+    throw new RalphError("A dry run does not ask the tracker.", {
+      hint: "ralph status shows the issues of the last run.",
+    });
   const agent = new AgentPool({ ...request, lenient: true }).main;
   const ledger = new Ledger(workspace, source);
   const { entries, list, spent } = ledger.read();

@@ -36,7 +36,8 @@ function askedFor({ ledger, limits: { lastTask } }: Facts, { taskId, step }: Ask
 
 export function isFinished(facts: Facts, asked: Asked): boolean {
   const entries = askedFor(facts, asked);
-  return entries.length > 0 && entries.every(({ task }) => needsNoWork(task));
+  const mayBeEmpty = facts.ledger.read().list?.dialect === "tracker";
+  return (entries.length > 0 || mayBeEmpty) && entries.every(({ task }) => needsNoWork(task));
 }
 
 /** Why the run is over, from the facts first: one that finishes on its last allowed iteration has succeeded. */
@@ -81,6 +82,7 @@ function commandAgain({ promptText, promptFile, taskId }: Asked, suggest: Sugges
 function completion(facts: Facts, asked: Asked): string {
   const { entries, list } = facts.ledger.read();
   if (!list) return "The prompt is complete";
+  if (list.dialect === "tracker" && !asked.taskId) return "No issue is left to work on";
   return entries.every(({ task }) => needsNoWork(task))
     ? "The task list is complete"
     : `Task ${askedFor(facts, asked)[0]?.task.id} is done`;
@@ -88,7 +90,7 @@ function completion(facts: Facts, asked: Asked): string {
 
 /** Why no task can be taken, though some are not done. `again` is the command that carries on, if one is needed. */
 export const whatWaits = (ledger: Ledger, suggest: Suggest, again = ""): Ending =>
-  mergeEnding(ledger) ?? taskEnding(ledger, suggest, again);
+  mergeEnding(ledger) ?? requestEnding(ledger, suggest, again) ?? taskEnding(ledger, suggest, again);
 
 function mergeEnding({ workspace, source }: Ledger): Ending | null {
   const unmerged = lanesOf(workspace, source).flatMap(({ id, worktree }) =>
@@ -105,6 +107,23 @@ function mergeEnding({ workspace, source }: Ledger): Ending | null {
   return { reason: "awaiting_merge", message, hint: "ralph loops process" };
 }
 
+/** A blocked task is the more urgent news. */
+function requestEnding(ledger: Ledger, suggest: Suggest, again: string): Ending | null {
+  const { entries, state } = ledger.read();
+  if (entries.some(({ task, record }) => task.status === "blocked" && !record.issue?.on_hold)) return null;
+  const waiting = entries.filter(({ task, record }) => task.status === "open" && record.submission?.waits);
+  const branches = [...new Set(waiting.map(({ record }) => record.submission?.branch ?? ""))];
+  const first = state.pull_requests?.[branches[0] ?? ""];
+  if (!first) return null;
+  const message =
+    branches.length > 1
+      ? `${branches.length} pull requests wait to be merged`
+      : `A pull request waits for ${first.waits_for}`;
+  const command = `${suggest("run")}${state.last_run?.pr ? "" : " --pr"}`;
+  const hint = again ? `${command} picks up from here. With --watch it stays and follows.` : "Ralph follows.";
+  return { reason: "awaiting_merge", message, hint };
+}
+
 function taskEnding(ledger: Ledger, suggest: Suggest, again: string): Ending {
   const { entries } = ledger.read();
   const [checkpoint] = reachedCheckpoints(entries.map((entry) => entry.task));
@@ -114,10 +133,13 @@ function taskEnding(ledger: Ledger, suggest: Suggest, again: string): Ending {
   }
   const blocked = entries.filter(({ task }) => task.status === "blocked");
   const asking = blocked.filter(({ record }) => record.failure?.isQuestion);
-  const first = asking[0] ?? blocked[0];
+  const first = asking[0] ?? blocked.find(({ record }) => !record.issue?.on_hold) ?? blocked[0];
   if (first) {
     const id = shellQuote(first.task.id);
-    const hint = suggest(asking[0] ? `answer ${id} "…"` : `unblock ${id}`);
+    const hint =
+      !asking[0] && first.record.issue?.on_hold
+        ? `See to that in the tracker: task ${id} ${first.task.blockedReason}.`
+        : suggest(asking[0] ? `answer ${id} "…"` : `unblock ${id}`);
     const questions = asking[0] ? `, with ${count(asking.length, "question")} for you` : "";
     return { reason: "blocked", message: `${count(blocked.length, "task is", "tasks are")} blocked${questions}`, hint };
   }

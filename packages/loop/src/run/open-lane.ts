@@ -3,6 +3,8 @@
 import { sourceKey } from "@ralph/core/state/lane";
 import { Ledger } from "@ralph/core/state/ledger";
 import { type Delivery, directDelivery } from "../delivery/delivery.ts";
+import { isRequestBranch } from "../delivery/pull-request/branches.ts";
+import { pullRequestDelivery } from "../delivery/pull-request/submit.ts";
 import { queuedDelivery } from "../delivery/queued-delivery.ts";
 import type { Emit } from "../events.ts";
 import { Checkout } from "../git/checkout.ts";
@@ -35,7 +37,12 @@ export function openInPlace(
 
 export function openWorktree(run: Run, lane: WorktreeLane, loop = run.loop, emit = loop.emit): ActiveLane<Worktree> {
   const place = inWorktree(openLane(run, lane, emit), run.guards, launcherOf(run, loop));
-  return { place, delivery: queuedDelivery(place, run.queue, run.lifetime), loop };
+  const isForRequest = isRequestBranch(lane.worktree.target);
+  return {
+    place,
+    delivery: isForRequest ? pullRequestDelivery(place) : queuedDelivery(place, run.queue, run.lifetime),
+    loop,
+  };
 }
 
 function openLane<L extends Lane>(run: Run, lane: L, emit: Emit): OpenLane<L> {

@@ -14,6 +14,10 @@ export interface RunRequest extends Surroundings {
   promptFile?: string;
   /** A task list that must be used; absolute. */
   listFile?: string;
+  /** Take the tasks with this label from the tracker. */
+  issues?: string;
+  /** Deliver by pull requests. */
+  pr?: boolean;
   /** The id that the loop is to have, in place of a new one. */
   loopId?: string;
   /** Work on this task alone. */

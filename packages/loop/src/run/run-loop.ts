@@ -14,32 +14,43 @@ import { recordedState } from "../journal/merge-log.ts";
 import { driveRun, type RunSummary } from "./drive.ts";
 import { type Opening, withRun } from "./open-run.ts";
 import type { RunRequest } from "./request.ts";
-import { chooseJob, type Job } from "./source.ts";
+import { chooseJob, type Job, labelAskedFor } from "./source.ts";
 import { takeCheckout } from "./take-checkout.ts";
 
 /** Runs the loop until its work is done or something ends it. Throws where it refuses to start. */
-export async function runLoop(request: RunRequest): Promise<RunSummary> {
+export async function runLoop(asked: RunRequest): Promise<RunSummary> {
+  const request = asked.pr ? withWorktreePerTask(asked) : asked;
   const { workspace, config } = request;
   requireGit(workspace);
   refuseBesideForeignLoop(workspace.projectRoot);
   chooseJob(request);
   new AgentPool(request);
+  const isRemote = request.pr || labelAskedFor(request) !== null;
+  const attach = isRemote ? await (await import("./remote/connect.ts")).connect(request) : null;
 
   const release = request.worktree ? null : await takeCheckout(request);
   try {
     const job = chooseJob(request);
     const { source } = job;
-    const hasOwnBranch = source.kind === "list" && config.git.branch_strategy === "per_prd";
+    const hasOwnBranch = source.kind === "list" && !isRemote && config.git.branch_strategy === "per_prd";
     if (release && hasOwnBranch && !workOf(lanes.get(workspace, IN_PLACE)))
       await switchToListBranch(request, readTaskList(workspace.root, source.file, source));
     const parallel = config.parallel.enabled && source.kind === "list" && !request.step;
     const placement = parallel ? "parallel" : release ? "in-place" : "worktree";
-    return await withRun(request, openingOf(request, job, release !== null), (run) =>
-      driveRun(run, request, placement),
-    );
+    return await withRun(request, openingOf(request, job, release !== null), async (run) => {
+      run.remote = await attach?.(run);
+      return driveRun(run, request, placement);
+    });
   } finally {
     await release?.();
   }
+}
+
+/** Each pull request starts from the forge's branch, and leaves the checkout alone. */
+function withWorktreePerTask(request: RunRequest): RunRequest {
+  const { parallel } = request.config;
+  const max_workers = parallel.enabled ? parallel.max_workers : 1;
+  return { ...request, config: { ...request.config, parallel: { ...parallel, enabled: true, max_workers } } };
 }
 
 /** An id that a worktree or a running loop has stays theirs, since their records and branches go by it. */

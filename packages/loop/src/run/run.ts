@@ -1,3 +1,4 @@
+import type { Entry } from "@ralph/core/state/entries";
 import type { Source } from "@ralph/core/state/lane";
 import type { Ledger } from "@ralph/core/state/ledger";
 import type { Agents } from "../agent/agents.ts";
@@ -43,6 +44,23 @@ export interface Run extends Project {
   copies: FileCopies;
   /** Lanes that one of this run's workers is in. */
   busyLanes: Set<string>;
+  /** Set where tasks come from a tracker, or leave as pull requests. */
+  remote?: Remote;
+}
+
+/** A run's dealings with its tracker and its pull requests. */
+export interface Remote {
+  /** Looks at the pull requests, and from then on keeps looking at both in the background. */
+  start(): Promise<void>;
+  /** The branch that a task's worktree starts from, where that is not the checkout's. */
+  targetFor(entry: Entry): string | undefined;
+  /** Comes before each iteration. False where the task is not to be worked on after all. */
+  claim(key: string): Promise<boolean>;
+  /** Passes on what has just happened, unless the other side is out of reach. */
+  tell(): Promise<void>;
+  /** The same, but it waits for the other side. */
+  settle(): Promise<void>;
+  stop(): Promise<void>;
 }
 
 /** Which tasks a run is to do, and where. */

@@ -10,6 +10,7 @@ import { listSome, oneLine } from "@ralph/core/system/text";
 import { findTaskList, listSource, readTaskList } from "@ralph/core/task-list/locate";
 import { noTasksError } from "@ralph/core/task-list/no-tasks";
 import { findPlans } from "@ralph/core/task-list/plans";
+import { labelOfList, listOfLabel } from "@ralph/core/task-list/tracker-file";
 import type { RunRequest } from "./request.ts";
 
 const LARGEST_PROMPT_BYTES = 4 * 2 ** 20;
@@ -26,6 +27,9 @@ export function chooseJob(request: RunRequest): Job {
   const { root } = workspace;
   if (promptText !== undefined) return promptJob(promptText, null);
   if (promptFile) return promptFileJob(root, promptFile);
+
+  const label = labelAskedFor(request);
+  if (label !== null) return { source: listSource(root, listOfLabel(label)), prompt: null };
 
   const file = listFile
     ? (insideRoot(root, listFile) ?? listFile)
@@ -47,12 +51,17 @@ export function chooseJob(request: RunRequest): Job {
   throw emptyList ?? new RalphError(`There is no task list and no ${config.loop.prompt_file} in ${root}.`, { hint });
 }
 
+/** The copy of a tracker's tasks is never run without its tracker. */
+export function labelAskedFor({ workspace, issues, listFile }: RunRequest): string | null {
+  return issues ?? labelOfList((listFile && insideRoot(workspace.root, listFile)) || "");
+}
+
 /** The list of a run that is going on or has crashed. Its agent may have emptied or deleted the file. */
 function guardedList({ workspace, config }: RunRequest): string | undefined {
   return runNotes
     .all(workspace)
     .map((note) => note.source)
-    .filter((file) => !file.startsWith("prompt:") && (config.files.prd ?? file) === file)
+    .filter((file) => !file.startsWith("prompt:") && labelOfList(file) === null && (config.files.prd ?? file) === file)
     .find((file) => listIsGuarded(workspace, { kind: "list", file }));
 }
 

@@ -1,9 +1,11 @@
 import { join } from "node:path";
 import { gateCommands } from "@ralph/core/config/gates";
+import { RalphError } from "@ralph/core/errors";
 import { registerProject } from "@ralph/core/projects";
 import { markOpen } from "@ralph/core/state/outcomes";
 import { NOTHING_SPENT } from "@ralph/core/state/schema";
 import { messageOf } from "@ralph/core/system/errno";
+import { suggestFor } from "@ralph/core/task-list/suggest";
 import { warn } from "../events.ts";
 import { writtenByGates } from "../git/gate-writes.ts";
 import { LOOP_WORKTREES } from "../git/own-files.ts";
@@ -22,7 +24,7 @@ import type { Run, Scope } from "./run.ts";
 /** Gets a run to where its first gate can start, and gives the lane that it is based in. Throws to refuse. */
 export async function startRun(
   run: Run,
-  { home, taskId, fresh }: RunRequest,
+  { home, taskId, fresh, pr }: RunRequest,
   placement: Scope["placement"],
 ): Promise<{ scope: Scope; base: ActiveLane }> {
   const { workspace, config, ledger } = run;
@@ -35,6 +37,7 @@ export async function startRun(
       Object.assign(first.record, { cost_usd: null, seconds: 0 });
     });
   }
+  if (!pr) refuseRepairs(run);
   const scope = { placement, taskId, branch: await recoverProject(run) };
   if (taskId) requireWorkable(ledger.read().entries, taskId);
   if (placement !== "in-place") await requireRoomForBranches(workspace.root);
@@ -56,9 +59,22 @@ export async function startRun(
       started,
       unchecked_since: cutOff?.unchecked_since ?? cutOff?.started ?? started,
       notes: cutOff?.notes,
+      pr,
     };
   });
   return { scope, base };
+}
+
+/** Such a task's work is only on its pull request's branch. */
+function refuseRepairs({ ledger, config }: Run): void {
+  const task = ledger
+    .read()
+    .entries.find((entry) => entry.task.status === "open" && entry.record.submission?.feedback)?.task;
+  if (!task) return;
+  const run = suggestFor(ledger, config)("run").replace(/ --pr$/, "");
+  throw new RalphError(`Task ${task.id} has a pull request that is being repaired.`, {
+    hint: `Go on with: ${run} --pr`,
+  });
 }
 
 async function register({ workspace, config, loop: { emit } }: Run, home: string): Promise<void> {

@@ -14,7 +14,10 @@ import type { WorkerPool } from "./worker-pool.ts";
 /** `lane` is null where the task goes into the worker's own. */
 export type Taken = Exclude<Choice, { kind: "task" }> | { kind: "task"; entry: Entry; lane: WorktreeLane | null };
 
-type Taker = Pick<Run, "workspace" | "config" | "source" | "ledger" | "lifetime" | "limits" | "budget" | "busyLanes">;
+type Taker = Pick<
+  Run,
+  "workspace" | "config" | "source" | "ledger" | "lifetime" | "limits" | "budget" | "busyLanes" | "remote"
+>;
 
 /** Chooses a task within the run's limits and writes down that this process holds it, as one step among all processes. */
 export function takeTask(run: Taker, scope: Scope, workers: WorkerPool, own: Lane | null): Promise<Taken> {
@@ -37,7 +40,7 @@ export function takeTask(run: Taker, scope: Scope, workers: WorkerPool, own: Lan
 
     const { entry, begunIn } = choice;
     const abandoned = begunIn && begunIn.id !== own?.id ? new WorktreeLane(workspace, begunIn) : null;
-    const lane = abandoned ?? own ?? newTaskLane(run, scope, entry.task.id, all);
+    const lane = abandoned ?? own ?? newTaskLane(run, run.remote?.targetFor(entry) ?? scope.branch, entry.task.id, all);
     const lastIteration = Math.max(state.iteration, lane.record.iteration, ...all.map((other) => other.iteration));
     lane.take(source, entry.record.key, lastIteration + 1);
     busyLanes.add(lane.id);
@@ -48,12 +51,12 @@ export function takeTask(run: Taker, scope: Scope, workers: WorkerPool, own: Lan
 }
 
 /** Its folder is named after the task, unless that name is in use. */
-function newTaskLane({ workspace, config, source }: Taker, scope: Scope, taskId: string, others: LaneRecord[]): Lane {
+function newTaskLane({ workspace, config, source }: Taker, target: string, taskId: string, others: LaneRecord[]): Lane {
   const name = safeName(taskId);
   const id = `task-${name.replace(/^task-(?=.)/i, "")}-${randomBytes(3).toString("hex")}`;
   const folder = resolve(workspace.root, config.parallel.worktree_root);
   const wanted = join(folder, name);
   const inUse = existsSync(wanted) || others.some(({ dir }) => dir.toLowerCase() === wanted.toLowerCase());
   const dir = inUse ? join(folder, id) : wanted;
-  return WorktreeLane.create(workspace, { id, dir, source, target: scope.branch, prompt: null });
+  return WorktreeLane.create(workspace, { id, dir, source, target, prompt: null });
 }

@@ -6,6 +6,7 @@ import { parseTaskList } from "@ralph/core/task-list/parse";
 import { needsNoWork } from "@ralph/core/task-list/select";
 import { suggestFor } from "@ralph/core/task-list/suggest";
 import type { TaskList } from "@ralph/core/task-list/task";
+import { trackerLabelOf } from "@ralph/core/task-list/tracker-file";
 import { mayTouchCheckout } from "../journal/locks.ts";
 import { chooseTask } from "./choose.ts";
 import { whatWaits } from "./ending.ts";
@@ -14,20 +15,26 @@ import type { Run } from "./run.ts";
 
 const POLL_MS = 250;
 
+export function hasWork({ workspace, source, ledger, busyLanes }: Run, { place }: ActiveLane): boolean {
+  return (
+    chooseTask({ source, busyLanes }, ledger.read().entries, lanes.all(workspace), place.lane.record).kind !== "none"
+  );
+}
+
 /** Waits, with nothing running, until a task can be taken. False where the run is to end first. */
-export async function awaitWork(run: Run, { place }: ActiveLane): Promise<boolean> {
-  const { workspace, config, source, ledger, lifetime, loop, busyLanes } = run;
-  const hasWork = (): boolean =>
-    chooseTask({ source, busyLanes }, ledger.read().entries, lanes.all(workspace), place.lane.record).kind !== "none";
+export async function awaitWork(run: Run, base: ActiveLane): Promise<boolean> {
+  const { config, ledger, lifetime, loop } = run;
+  const { place } = base;
   let told = "";
   await lifetime.whileWaiting(async () => {
     while (!lifetime.isEnding()) {
       await takeInPersonsEdits(run);
       if (await run.queue.process(loop.emit)) await place.prepare();
-      if (hasWork()) return;
+      if (hasWork(run, base)) return;
       const isDone = ledger.read().entries.every(({ task }) => needsNoWork(task));
       const { message, hint } = whatWaits(ledger, suggestFor(ledger, config));
-      const detail = isDone ? "no task is open. Add one with: ralph task add" : `${message}. ${hint}`;
+      const add = trackerLabelOf(run.source) === null ? "Add one with: ralph task add" : "Label one in the tracker.";
+      const detail = isDone ? `no task is open. ${add}` : `${message}. ${hint}`;
       if (detail !== told) loop.emit({ type: "waiting", cause: "idle", untilMs: null, detail });
       told = detail;
       await lifetime.control.sleepUntil(Date.now() + POLL_MS);
@@ -43,7 +50,7 @@ export async function awaitWork(run: Run, { place }: ActiveLane): Promise<boolea
 async function takeInPersonsEdits(run: Run): Promise<void> {
   const { ledger } = run;
   const { list } = ledger.read();
-  if (!list || !mayTouchCheckout(run)) return;
+  if (!list || list.dialect === "tracker" || !mayTouchCheckout(run)) return;
   const read = (): string | null => readListText(ledger.listPath());
   const parse = (): TaskList | RalphError =>
     orRalphError(() => parseTaskList(list.file, read() ?? "", ledger.source.kind === "list" ? ledger.source : list));

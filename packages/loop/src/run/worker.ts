@@ -2,12 +2,15 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Entry } from "@ralph/core/state/entries";
 import { IN_PLACE, passedKeys } from "@ralph/core/state/lane";
 import { iterate } from "../iteration/iterate.ts";
+import type { Verdict } from "../iteration/verdict.ts";
 import { WorktreeLane } from "../journal/worktree-lane.ts";
 import { findEntry } from "../tasks/entries.ts";
 import { resumeSavedWork } from "../workplace/saved-work.ts";
+import type { Workplace } from "../workplace/workplace.ts";
 import { maintainCheckout } from "./between-iterations.ts";
 import { announce } from "./listeners/announce.ts";
 import { type ActiveLane, openWorktree, recoverLane } from "./open-lane.ts";
+import { setAsideIfWithdrawn, untilWithdrawn } from "./remote/withdrawn.ts";
 import type { Run, Scope } from "./run.ts";
 import { type Taken, takeTask } from "./take.ts";
 import { WorkerPool } from "./worker-pool.ts";
@@ -98,6 +101,7 @@ async function work(run: Run, { scope, pool, number, base }: WorkerSetup): Promi
     if (passedKeys(active.place.lane.record).includes(entry.record.key)) await deliver(active);
     pool.atWork--;
     if (!active.place.lane.work) await returnToBase();
+    await run.remote?.tell();
     pool.wakeIdle();
     await pauseBetweenIterations(run);
   }
@@ -150,13 +154,14 @@ async function runIteration(run: Run, active: ActiveLane, { record: { key } }: E
   const { ledger, lifetime, limits, agents, checks, gates, prompts, steering, queue } = run;
   const { place, delivery } = active;
   const { lane, emit } = place;
-  if (await place.prepare()) {
+  const isOurs = (await run.remote?.claim(key)) ?? true;
+  if (isOurs && (await place.prepare())) {
     await recoverLane(run, active);
     const taken = lane.record.holds === key && findEntry(ledger, key);
     if (taken && (await resumeSavedWork(place, taken))) await place.prepare();
   }
   // Recovery may just have settled the task.
-  const isWanted = (): boolean => lane.record.holds === key && findEntry(ledger, key)?.task.status === "open";
+  const isWanted = (): boolean => isOurs && lane.record.holds === key && findEntry(ledger, key)?.task.status === "open";
 
   // A wait for a usage limit can last all night, and other loops' merges need not share it.
   const meanwhile = async (): Promise<boolean> => {
@@ -171,10 +176,13 @@ async function runIteration(run: Run, active: ActiveLane, { record: { key } }: E
   if (!agent || !entry || !isWanted()) {
     limits.iterations--;
     if (!lane.work) lane.finishTask();
+    else if (run.remote) await setAsideIfWithdrawn(place, key);
     return;
   }
   try {
-    const verdict = await iterate({ place, delivery, agents, checks, gates, prompts, steering }, entry, agent);
+    const tools = { place, delivery, agents, checks, gates, prompts, steering };
+    const once = (where: Workplace): Promise<Verdict> => iterate({ ...tools, place: where }, entry, agent);
+    const verdict = await (run.remote ? untilWithdrawn(place, key, once) : once(place));
     lifetime.end(limits.noteIteration(key, verdict));
   } catch (error) {
     // Leave no unchecked tick behind if that can be helped; otherwise the next run sees to it.

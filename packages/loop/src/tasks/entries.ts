@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { TaskRef } from "@ralph/agents/loop-events";
 import { RalphError } from "@ralph/core/errors";
 import type { Entry } from "@ralph/core/state/entries";
 import type { Ledger } from "@ralph/core/state/ledger";
@@ -70,4 +71,9 @@ export function listFilesOf(ledger: Ledger, keys: readonly string[]): string[] {
   return isFolderText(list.text)
     ? findEntries(ledger, keys).map(({ task }) => join(list.file, task.file ?? ""))
     : [list.file];
+}
+
+/** A task as events name it. */
+export function refOf({ task: { id, title }, record }: Entry): TaskRef {
+  return { id, title, ...(record.issue?.url && { url: record.issue.url }) };
 }

@@ -40,6 +40,12 @@ export function judgeListEdits(
   const edited = read(good, text);
   if (typeof edited === "string") return { ...unchanged, undone: [edited] };
 
+  // The tracker alone says what its tasks are, and the file may be an older copy.
+  if (good.dialect === "tracker") {
+    const mark = edited.tasks.find(({ id }) => id === own?.id)?.status;
+    return { ...unchanged, ownMark: mark === "done" || mark === "blocked" ? mark : "open" };
+  }
+
   const pairs = matchTasks(good.tasks, edited.tasks, good.format);
   const unfinished = good.tasks.filter((task) => !needsNoWork(task));
   preferUnfinished(unfinished, pairs);

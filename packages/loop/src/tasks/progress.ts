@@ -9,7 +9,7 @@ import { oneLine, plainText } from "@ralph/core/system/text";
 import { progressOf } from "@ralph/core/task-list/select";
 import type { Emit } from "../events.ts";
 import type { Project } from "../project.ts";
-import { findEntries } from "./entries.ts";
+import { findEntries, refOf } from "./entries.ts";
 
 export const progressIn = (ledger: Ledger): Progress => progressOf(ledger.read().entries.map((entry) => entry.task));
 
@@ -17,10 +17,10 @@ export const progressIn = (ledger: Ledger): Progress => progressOf(ledger.read()
 export function announceDone({ ledger, emit }: { ledger: Ledger; emit: Emit }, keys: readonly string[]): void {
   for (const { task, record } of findEntries(ledger, keys)) {
     const { verified = false, commit = null } = record;
-    const [{ id, title }, progress] = [task, progressIn(ledger)];
+    const [ref, progress] = [refOf({ task, record }), progressIn(ledger)];
     const { level, flags } = proofOf(record);
-    emit({ type: "task_done", task: { id, title }, verified, proof: level, commit, progress });
-    for (const flag of flags) emit({ type: "task_flagged", task: { id, title }, flag });
+    emit({ type: "task_done", task: ref, verified, proof: level, commit, progress });
+    for (const flag of flags) emit({ type: "task_flagged", task: ref, flag });
   }
 }
 

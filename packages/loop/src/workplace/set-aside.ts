@@ -7,7 +7,7 @@ import { moveToBranch } from "../git/move-to-branch.ts";
 import { commitOf, freeBranchName, safeName } from "../git/refs.ts";
 import { readStatus } from "../git/status.ts";
 import { quoteTitles } from "../tasks/edits-in-words.ts";
-import { entryIn, findEntry } from "../tasks/entries.ts";
+import { entryIn, findEntry, refOf } from "../tasks/entries.ts";
 import { appendProgress, progressIn } from "../tasks/progress.ts";
 import { noteMovedFiles } from "./follow-tree.ts";
 import { catchUp } from "./work.ts";
@@ -30,7 +30,7 @@ export async function setAside(place: OpenLane, work: Work, failure: Failure | n
   const entry = findEntry(ledger, work.key);
   const reason = failure?.reason ?? (entry?.task.status === "blocked" ? "marked as blocked in the list" : null);
   if (entry && reason) {
-    const task = { id: entry.task.id, title: entry.task.title };
+    const task = refOf(entry);
     await ledger.update((draft) => markBlocked(draft, work.key, reason, branch));
     appendProgress(place, task, `blocked, so none of its work is in the tree; ${reason}`);
     emit({
@@ -45,7 +45,9 @@ export async function setAside(place: OpenLane, work: Work, failure: Failure | n
   } else if (branch) {
     await ledger.update(({ entries }) => {
       const stillOpen = entryIn(entries, work.key);
-      if (stillOpen?.task.status === "open") stillOpen.record.resume_from = branch;
+      // A tracker may hand a task back that it has withdrawn.
+      if (stillOpen && (stillOpen.task.status === "open" || stillOpen.record.issue))
+        stillOpen.record.resume_from = branch;
     });
     inform(emit, `Moved the unfinished work on ${quoteTitles([work])} (${listSome(files)}) to the branch ${branch}.`);
   }

@@ -43,7 +43,7 @@ export const command = defineCommand({
       });
     }
     const task = describeTask(context.workspace().root, { ...args, title: args.title ?? typed });
-    const ledger = listLedger(context, args, projectConfig(context, args).config);
+    const ledger = listLedger(context, args, projectConfig(context, args).config, { forNewTasks: true });
     const file = sourceKey(ledger.source);
     if (!args.prdFile) await startList(ledger);
     const added = await (agentRole(context) === "plan" ? addToDraft : addToList)(ledger, task);

@@ -8,9 +8,11 @@ import { kiro } from "./kiro.ts";
 import { specKit } from "./spec-kit.ts";
 import { structuredDialect } from "./structured.ts";
 import { taskMaster } from "./task-master.ts";
+import { tracker } from "./tracker.ts";
 
 /** A list is in the first dialect that recognises it. */
 export const DIALECTS: Record<DialectName, Dialect> = {
+  tracker,
   backlog,
   "task-master": taskMaster,
   json: structuredDialect("json"),

@@ -5,12 +5,14 @@ import type { Comparison } from "./comparison.ts";
 import { newFailures } from "./red-gates.ts";
 import type { Sides } from "./sides.ts";
 
+const MOST_WITNESSES = 30;
+
 /** Runs the new checks on the old code. Null where that cannot be done. */
 export async function proveOnOldCode(
   comparison: Comparison,
   { testSide, oldCode }: Sides,
   claim: Claim,
-): Promise<{ isProved: boolean; results: CommandResult[] } | null> {
+): Promise<{ isProved: boolean; witnesses?: string[]; results: CommandResult[] } | null> {
   const hasNewTests = testSide.some(({ side, state }) => side === "test" && state !== "deleted");
   const canProve = ({ kind, command }: CommandResult): boolean =>
     kind === "gate" ? hasNewTests : !claim.record.added_verify?.includes(command);
@@ -26,5 +28,11 @@ export async function proveOnOldCode(
   }
   const commands = (await comparison.hasBuildOutput()) ? comparison.results : witnesses;
   const results = await comparison.run({ purpose: "old-code", standIns: oldCode, commands, settles: proves });
-  return results && { isProved: results.some(proves), results };
+  if (!results) return null;
+  const names = results.filter(proves).flatMap(({ command, tests }) => {
+    const before = claim.gatesBefore.find((gate) => gate.command === command);
+    const failures = tests.failures.filter((name) => !before?.tests.failures.includes(name));
+    return failures.length > 0 ? failures : command;
+  });
+  return { isProved: names.length > 0, witnesses: names.slice(0, MOST_WITNESSES), results };
 }

@@ -102,7 +102,7 @@ async function gatherProof({ config: { proof } }: Project, subject: Subject): Pr
     const silenced = claim && (await silencedTests(comparison, runs, sides, claim));
     if (silenced) doubts.push(silenced);
   }
-  return { flags, doubts, isProved: oldCode?.isProved };
+  return { flags, doubts, isProved: oldCode?.isProved, witnesses: oldCode?.witnesses };
 }
 
 /** Null where the task's agents have changed something. */

@@ -16,6 +16,7 @@ const TOPICS: Partial<Record<RunEvent["type"], string>> = {
 function topicOf(event: RunEvent): string | undefined {
   if (event.type === "check_finished") return `${event.kind}.${event.passed ? "passed" : "failed"}`;
   if (event.type === "iteration_finished" && event.outcome !== "done") return `iteration.${event.outcome}`;
+  if (event.type === "pull_request") return `pull_request.${event.state}`;
   if (event.type === "merge") return `merge.${event.state}`;
   return event.type === "notice" && event.level === "warning" ? "loop.warning" : TOPICS[event.type];
 }

@@ -39,6 +39,7 @@ type News = Pick<Notification, "event" | "text" | "loop_id" | "details">;
 
 function occasionOf(event: RunEvent): Occasion | null {
   if (event.type === "run_ended") return "end";
+  if (event.type === "pull_request" && event.state === "opened") return "waiting";
   if (event.type === "task_blocked" || (event.type === "merge" && event.state === "needs_review")) return "blocked";
   return event.type === "waiting" && event.cause !== "other_loop" ? "waiting" : null;
 }
@@ -57,8 +58,8 @@ export function createNotifier(addressee: Addressee, onTrouble: (text: string) =
     if (event.type === "run_started") run = event;
     if (event.type === "iteration_finished" && event.outcome !== "cut_short") toldOfWait = false;
     const occasion = occasionOf(event);
-    if (!occasion || (occasion === "waiting" && toldOfWait)) return;
-    toldOfWait ||= occasion === "waiting";
+    if (!occasion || (event.type === "waiting" && toldOfWait)) return;
+    toldOfWait ||= event.type === "waiting";
     const reason = event.type === "task_blocked" ? ` Reason: ${event.reason}` : "";
     const text = `${run.project}: ${narrateLoopEvent(event, Date.now())?.text}${reason}`;
     send(addressee, { event: occasion, text, loop_id: run.loopId, details: event }, onTrouble);

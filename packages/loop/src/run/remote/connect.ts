@@ -1,0 +1,136 @@
+// Loaded only for `--issues` and `--pr`.
+import { randomBytes } from "node:crypto";
+import { RalphError } from "@ralph/core/errors";
+import { storePath } from "@ralph/core/state/store";
+import { writeAtomic } from "@ralph/core/system/atomic-write";
+import { readTextIfPresent } from "@ralph/core/system/files";
+import { tryGit } from "@ralph/core/system/git";
+import { withLock } from "@ralph/core/system/lock";
+import { listSome, oneLine } from "@ralph/core/system/text";
+import type { Workspace } from "@ralph/core/workspace";
+import { sameName } from "@ralph/forge/common";
+import { connectForge } from "@ralph/forge/connect";
+import type { Forge } from "@ralph/forge/forge";
+import { locateForge } from "@ralph/forge/locate";
+import { findToken, TOKEN_VARIABLES } from "@ralph/forge/token";
+import { Origin } from "../../delivery/pull-request/origin.ts";
+import { warn } from "../../events.ts";
+import { requireCommittable } from "../../git/preflight.ts";
+import { readStatus } from "../../git/status.ts";
+import { Lane } from "../../journal/lane.ts";
+import { commandTracker } from "../../tasks/tracker/command-tracker.ts";
+import { forgeTracker } from "../../tasks/tracker/forge-tracker.ts";
+import { startMirror } from "../../tasks/tracker/mirror.ts";
+import type { RunRequest } from "../request.ts";
+import type { Remote, Run } from "../run.ts";
+import { chooseJob, labelAskedFor } from "../source.ts";
+import { patiently } from "./patience.ts";
+import { openRemote } from "./remote.ts";
+
+/** A forge that cannot be reached at the start is more often a wrong address than an outage. */
+const OUTAGE_AT_START_MS = 10_000;
+
+/**
+ * Refuses a run that could not get its tasks or deliver them, and takes the secrets out of `request.env`, which every
+ * process inherits. Gives the function that attaches the connection to the run.
+ */
+export async function connect(request: RunRequest): Promise<(run: Run) => Promise<Remote>> {
+  const { workspace, config, env, control, pr } = request;
+  const { root } = workspace;
+  const label = labelAskedFor(request);
+  const { command } = config.tracker;
+  requireSense(request, label);
+
+  const forgeLabel = command ? null : label;
+  const found = { ...env };
+  const secrets = Object.fromEntries(config.tracker.secrets.map((name) => [name, env[name]]));
+  for (const name of [...TOKEN_VARIABLES, ...config.tracker.secrets]) delete env[name];
+  const { forge, outlet } = pr || forgeLabel !== null ? await reachForge() : {};
+  if (label !== null) startMirror(root, label);
+  const identity = await identityOf(workspace);
+
+  return (run) => {
+    const tracker =
+      label !== null && command
+        ? commandTracker({ command, label, identity, cwd: root, exec: run.exec, secrets, signal: control.signal })
+        : forge && forgeLabel !== null && forgeTracker(forge, forgeLabel, identity);
+    return openRemote(run, tracker || undefined, outlet);
+  };
+
+  async function reachForge() {
+    const address = locateForge(config.forge, await gitValue(root, ["config", "remote.origin.url"]), found);
+    const token = await findToken(address, found);
+    for (const [name, value] of Object.entries(env)) if (value?.trim() === token.value) delete env[name];
+    const forge = connectForge(address, token, control.signal);
+    await patiently(
+      {
+        ...{ control, backoffMs: 1000, outageMs: OUTAGE_AT_START_MS, giveUp: () => false },
+        onWait: ({ message }) => warn((event) => request.listener(event, 0), `Waiting: ${message}.`),
+      },
+      async () => {
+        await forge.requireAccess([
+          ...(forgeLabel === null ? [] : ["issues" as const]),
+          ...(pr ? ["pulls" as const] : []),
+        ]);
+        if (forgeLabel !== null) await requireLabel(forge, forgeLabel);
+      },
+    );
+    if (!pr) return { forge };
+
+    const [fetch, push] = await Promise.all(
+      [[], ["--push"]].map((flags) => gitValue(root, ["remote", "get-url", ...flags, "origin"])),
+    );
+    if (!fetch || !push)
+      throw new RalphError("There is no remote origin to push to.", { hint: "Run: git remote add origin <url>" });
+    const origin = new Origin({ root, address, token, env, signal: control.signal, urls: { fetch, push } });
+    // An agent in a busy checkout may be on any branch just now.
+    const base =
+      Lane.inPlace(workspace, chooseJob(request).source).work?.baseline.branch ??
+      (await requireCommittable(root, await readStatus(root)));
+    await origin.requireReady(base);
+    return { forge, outlet: { forge, origin, base, closesIssues: forgeLabel !== null } };
+  }
+}
+
+function requireSense(request: RunRequest, label: string | null): void {
+  if (label?.trim() === "") throw new RalphError("--issues needs a label.", { hint: "Try: ralph run --issues ralph" });
+  if (request.step)
+    throw new RalphError("ralph step does not work on a tracker's tasks.", {
+      hint: "Use ralph run --issues with --max-iterations 1.",
+    });
+  if (!request.pr) return;
+  if (chooseJob(request).source.kind !== "list")
+    throw new RalphError("--pr needs tasks, and this project has only a prompt.", {
+      hint: "Add one with ralph task add, or use --issues.",
+    });
+  if (!request.config.git.auto_commit)
+    throw new RalphError("--pr needs commits, and auto_commit is off.", {
+      hint: "Take auto_commit = false out of [git].",
+    });
+}
+
+async function requireLabel(forge: Forge, label: string): Promise<void> {
+  const labels = await forge.labels();
+  if (labels.some((name) => sameName(name, label))) return;
+  const known = listSome(
+    labels.map((name) => oneLine(name, 50)),
+    15,
+  );
+  throw new RalphError(`${forge.repo} has no label "${oneLine(label, 80)}".`, {
+    hint: `Create it on the forge${known && `, or use one of: ${known}`}.`,
+  });
+}
+
+async function gitValue(root: string, args: readonly string[]): Promise<string | null> {
+  const { ok, stdout } = await tryGit(root, args);
+  return ok ? stdout.trim() : null;
+}
+
+/** By this the checkout knows its own claims, in later runs too. */
+function identityOf(workspace: Workspace): Promise<string> {
+  const path = storePath(workspace, "identity");
+  return withLock(path, () => {
+    if (!readTextIfPresent(path)) writeAtomic(path, randomBytes(16).toString("hex"));
+    return readTextIfPresent(path) ?? "";
+  });
+}
