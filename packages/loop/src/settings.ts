@@ -5,7 +5,7 @@ import { memoriesFile } from "@ralph/core/memories/read";
 import { loadPermissions, type Permissions } from "@ralph/core/permissions/permissions";
 import { promptFrom } from "@ralph/core/scaffold/default-prompts";
 import { pathsUnder, readTextIfPresent, statsOf } from "@ralph/core/system/files";
-import type { Environment } from "./project.ts";
+import type { Environment, Project } from "./project.ts";
 
 export interface BackedUpFiles {
   /** Read once, at the start. An edit has no effect until a person accepts it. */
@@ -33,26 +33,36 @@ function documentsIn(folder: string): string[] {
     .slice(0, MOST_DOCUMENTS);
 }
 
-export function readSettings({ workspace, config, configFiles, held }: Environment): Settings {
-  const { root, projectRoot } = workspace;
-  const { files, gates } = config;
-  const at = (file: string): string => resolve(root, file);
-  const paths = {
+function promptFilesOf({ workspace, config: { files, gates } }: Project): Settings["prompts"] {
+  const at = (file: string): string => resolve(workspace.root, file);
+  return {
     build: at(files.prompt),
     plan: at(files.plan),
     judge: at(gates.llm_judge.prompt ?? files.judge),
     review: at(gates.review.prompt ?? files.review),
   };
+}
+
+export function settingsFilesOf(environment: Environment): string[] {
+  const { workspace, config, configFiles } = environment;
+  const named = [...CONFIG_FILES, ...Object.values(promptFilesOf(environment)), config.authorization.permissions_file];
+  return [...new Set([...configFiles, ...named.map((file) => resolve(workspace.root, file))])];
+}
+
+export function readSettings(environment: Environment): Settings {
+  const { workspace, config, held } = environment;
+  const { root, projectRoot } = workspace;
+  const { files } = config;
+  const at = (file: string): string => resolve(root, file);
+  const paths = promptFilesOf(environment);
   const textOf = (path: string): string | null | undefined =>
     held?.has(path) ? held.get(path) : readTextIfPresent(path);
   const prompt = (role: keyof typeof paths): string => promptFrom(role, textOf(paths[role]) ?? "");
-  const permissionsFile = at(config.authorization.permissions_file);
-  const settings = [...configFiles, ...CONFIG_FILES.map(at), ...Object.values(paths), permissionsFile];
   return {
     prompts: { build: prompt("build"), plan: prompt("plan"), judge: prompt("judge"), review: prompt("review") },
     permissions: loadPermissions(root, config, held),
     files: {
-      settings: [...new Set(settings)],
+      settings: settingsFilesOf(environment),
       living: [
         at(files.feedback),
         at(".ralph/AGENTS.md"),

@@ -20,6 +20,7 @@ export const command = defineCommand({
   options: (parser) =>
     withJsonFlags(withListFlags(parser))
       .option("test-gates", { type: "boolean", describe: "Run the gates too" })
+      .option("sandbox", { type: "boolean", describe: "Try the sandbox, though the config has it off" })
       .option("fix", { type: "boolean", describe: "Fix what can be fixed with no loss" }),
   examples: [["$0 diagnose --test-gates", "Check everything before leaving for the night"]],
 
@@ -30,7 +31,7 @@ export const command = defineCommand({
     obeySignals(control);
     const checks = await diagnose({
       ...{ workspace, home, env, ralphArgv, signal: control.signal },
-      readConfig: () => projectConfig(context, args),
+      readConfig: () => projectConfig(context, args, { sandbox: { enabled: args.sandbox } }),
       listFile: namedList(context, args),
       testGates: args.testGates === true,
       fix: args.fix === true,

@@ -40,6 +40,7 @@ export const command = defineCommand({
     const goal = parts.flatMap((part) => part?.trim() || []).join("\n\n") || null;
     const inputs = engineInputs(context, args, {
       loop: { agent: args.agent, model: args.model, max_cost_usd: args.maxCost },
+      sandbox: { enabled: args.sandbox },
     });
     const ledger = listLedger(context, args, inputs.config);
     const file = sourceKey(ledger.source);

@@ -8,6 +8,7 @@ export const AGENT_FLAGS = {
   agent: { ...textFlag("claude, codex, gemini, opencode, or a [runners.*] name"), alias: ["b", "backend"] },
   model: textFlag("The model for the agent to use"),
   "max-cost": amountFlag("max-cost", "Stop at this many US dollars, counted until the list is done"),
+  sandbox: switchFlag("Run agents, checks and hooks in the sandbox"),
 } as const;
 
 /** What `run` and `step` share. */
@@ -75,6 +76,7 @@ export function overridesOf(args: RunArgs): ConfigOverrides {
       max_tokens: args.maxTokens,
       idle_timeout_seconds: args.idleTimeout,
     },
+    sandbox: { enabled: args.sandbox },
     parallel: {
       enabled: args.parallel ?? (args.maxWorkers === undefined ? undefined : true),
       max_workers: args.maxWorkers,

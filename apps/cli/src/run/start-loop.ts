@@ -6,6 +6,7 @@ import type { Output } from "../output/output.ts";
 import { typedPath } from "../project/ledger.ts";
 import { wantsJson } from "../usage/flags.ts";
 import { wordsAfterDashes } from "../usage/free-text.ts";
+import { sandboxJson, sandboxRows } from "../views/sandbox.ts";
 import { statusJson } from "../views/status.ts";
 import { detach, isDetached, reportToLauncher } from "./detach.ts";
 import { engineInputs, inTerminal } from "./engine.ts";
@@ -39,7 +40,7 @@ export async function startLoop(context: Context, args: RunArgs, { step }: { ste
   };
 
   if (dryRun) {
-    const preview = previewRun({ ...inputs, ...job, control: new RunControl(), listener: () => {} });
+    const preview = await previewRun({ ...inputs, ...job, control: new RunControl(), listener: () => {} });
     if (json) output.json(previewJson(preview));
     else printPreview(output, inputs.workspace.root, preview);
     return 0;
@@ -56,12 +57,14 @@ export async function startLoop(context: Context, args: RunArgs, { step }: { ste
   return exitCode;
 }
 
-function previewJson({ task, list, agent, argv, gates, limits, prompt }: Preview): object {
+function previewJson({ task, list, agent, argv, gates, limits, sandbox, prompt }: Preview): object {
   const taskList = { task_list: list?.file ?? null, dialect: list?.dialect ?? null };
-  return { task: task && { id: task.id, title: task.title }, ...taskList, agent, argv, gates, limits, prompt };
+  const how = { agent, argv, gates, limits, sandbox: sandbox && sandboxJson(sandbox) };
+  return { task: task && { id: task.id, title: task.title }, ...taskList, ...how, prompt };
 }
 
-function printPreview(output: Output, root: string, { task, list, argv, gates, limits, prompt }: Preview): void {
+function printPreview(output: Output, root: string, preview: Preview): void {
+  const { task, list, argv, gates, limits, sandbox, prompt } = preview;
   const row = (label: string, text: string): void =>
     output.line(`${output.style("bold", label.padEnd(9))}${oneLine(text, 4000)}`);
   if (list) row("List", `${list.file}, read as ${list.dialect}`);
@@ -69,5 +72,6 @@ function printPreview(output: Output, root: string, { task, list, argv, gates, l
   row("Command", argv.map(shellQuote).join(" "));
   row("Gates", describeGates(root, gates));
   row("Limits", limits.join(", "));
+  for (const [label, text] of sandbox ? sandboxRows(sandbox, root) : []) row(label, text);
   if (prompt) output.line(`${output.style("bold", "Prompt")}\n\n${plainText(prompt).trimEnd()}`);
 }

@@ -32,6 +32,16 @@ export const runnerSchema = z.object({
 
 const glob = text.check(z.refine((path) => !/^!?(?:\/*$|\.\.\/)/.test(path), "a glob from the project's root"));
 
+const variable = text.check(
+  z.refine((name) => /^\w+\*?$/.test(name), "a variable's name, such as DATABASE_URL or APP_*"),
+);
+const host = text.check(
+  z.refine(
+    (name) => /^(?:(?:\*\.)?[\w.-]+|\[[\da-f:]+\])(?::\d{1,5})?$/i.test(name),
+    "a host, such as example.com, *.example.com or localhost:5432",
+  ),
+);
+
 export const checkSchema = z.object({
   command: text,
   /** Never absolute: in a worktree, that would check the main checkout's files. */
@@ -103,6 +113,16 @@ export const configSchema = z.object({
     same_tree: on,
     strict_shell: on,
     clean_checkout: on,
+  }),
+  sandbox: section({
+    /** Default: on for tasks from a tracker, else off. */
+    enabled: z.optional(z.boolean()),
+    write: texts,
+    hide: texts,
+    env: or(z.array(variable), []),
+    agent_env: or(z.array(variable), []),
+    network: or(z.union([z.enum(["on", "off"]), z.boolean(), z.array(host)], '"on", "off" or a list of hosts'), "on"),
+    wrap: z.optional(z.union([text, z.array(text).check(z.minLength(1))], "a command, as text or as a list of words")),
   }),
   files: section({
     /** Default: the first list found at the usual places. */

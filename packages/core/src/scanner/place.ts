@@ -4,10 +4,10 @@ import { purposeOf } from "./purpose.ts";
 import { lineBefore, type Match, type Piece, type Purpose, REACH } from "./rules/rule.ts";
 import { statementFinder } from "./statement.ts";
 
-/** Code that hands a path to something which never opens it. */
+/** Uses that never open a path. */
 const NEVER_OPENS = [
   // A key for people to read, or a list of what is allowed.
-  /(?<!\b(?:if|in|not) )\b(?:description|summary|title|message|comment|help|hint|examples?|placeholder|permissions?|allow\w*|deny|exclude\w*|ignore\w*|_where)\s*[:=][^(]*$|^prefix: $|\bBash\(/i,
+  /(?<!\b(?:if|in|not) )\b(?:description|summary|title|message|comment|help|hint|examples?|placeholder|permissions?|allow\w*|deny|exclude\w*|ignore\w*|_where)\s*[:=][^(]*$|^prefix: $|^(?:write|hide) ?= ?\[|\bBash\(/i,
   // A call that shows it.
   /\b(?:print\w*|log|warn\w*|info|debug|alert|WriteLine|\w*(?:Errorf?|Exception))!?\([^(]*$/i,
   // A block of made-up data.

@@ -191,7 +191,7 @@ export class Ledger {
     state.start_time ??= state.last_update;
     const bytes = Buffer.from(`${JSON.stringify(state, null, 2)}\n`);
     writeAtomic(this.#statePath, bytes);
-    writeAtomic(stateFileOf(this.workspace.root), bytes, { durable: false });
+    writeAtomic(stateFileOf(this.workspace.root), bytes, { durable: false, followsLink: false });
   }
 
   #setAsideCorruptState(): string | null {

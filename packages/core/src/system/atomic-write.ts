@@ -6,16 +6,19 @@ import { scratchPath } from "./scratch.ts";
 interface WriteOptions {
   /** False skips the wait for the disk. For files that Ralph can rebuild after a power cut. */
   durable?: boolean;
+  /** False replaces a link itself. For files that are never the user's, in a folder that an agent can write to. */
+  followsLink?: boolean;
 }
 
 /**
  * Replaces the file in one step, making its folder if need be. Keeps its mode and follows a link.
  * Not write-file-atomic: what that leaves after a kill, `TODO.md.1234`, cannot be told from a user's own copy.
  */
-export function writeAtomic(path: string, data: string | Buffer, { durable = true }: WriteOptions = {}): void {
-  const old = unlessMissing(() => fs.statSync(path, { throwIfNoEntry: false }));
+export function writeAtomic(path: string, data: string | Buffer, options: WriteOptions = {}): void {
+  const { durable = true, followsLink = true } = options;
+  const old = followsLink ? unlessMissing(() => fs.statSync(path, { throwIfNoEntry: false })) : fileStats(path);
   if (!old) fs.mkdirSync(dirname(path), { recursive: true });
-  const target = (old && unlessMissing(() => fs.realpathSync.native(path))) || path;
+  const target = (old && followsLink && unlessMissing(() => fs.realpathSync.native(path))) || path;
   const scratch = scratchPath(target);
   try {
     fs.writeFileSync(scratch, data, { flag: "wx", mode: old?.mode, flush: durable });
@@ -28,6 +31,11 @@ export function writeAtomic(path: string, data: string | Buffer, { durable = tru
     fs.rmSync(scratch, { force: true });
     throw error;
   }
+}
+
+function fileStats(path: string): fs.Stats | null {
+  const stats = unlessMissing(() => fs.lstatSync(path, { throwIfNoEntry: false }));
+  return stats?.isFile() ? stats : null;
 }
 
 /** A rename is on the disk only once its folder is. */

@@ -1,9 +1,7 @@
-import { rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { formerSpellings } from "./files.ts";
 import { type GitOptions, git, gitFailure, tryGitInTurn } from "./git.ts";
-import { scratchPath } from "./scratch.ts";
+import { withScratchFolder } from "./scratch.ts";
 
 export type GitCall = (args: readonly string[], options?: GitOptions) => Promise<string>;
 
@@ -18,13 +16,8 @@ export const RALPH_IDENTITY = {
 export const joinNul = (paths: Iterable<string>): string => [...paths].map((path) => `${path}\0`).join("");
 
 /** Gives `action` the environment for an index of its own. The real index and the files stay as they are. */
-async function withScratchIndex<T>(action: (env: NodeJS.ProcessEnv) => Promise<T>): Promise<T> {
-  const index = scratchPath(join(tmpdir(), "index"));
-  try {
-    return await action({ GIT_INDEX_FILE: index });
-  } finally {
-    rmSync(index, { force: true });
-  }
+function withScratchIndex<T>(action: (env: NodeJS.ProcessEnv) => Promise<T>): Promise<T> {
+  return withScratchFolder((folder) => action({ GIT_INDEX_FILE: join(folder, "index") }));
 }
 
 /** The tree that `edit` makes of `start`. */

@@ -2,8 +2,11 @@ import { closeSync, openSync, rmSync, statfsSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { RalphError } from "../errors.ts";
+import type { ConfinedCall } from "../sandbox/confined-git.ts";
+import { sandboxRecords } from "../sandbox/record.ts";
 import { unlessMissing } from "./errno.ts";
 import { isMarkedBare } from "./git-dirs.ts";
+import type { ProcessResult } from "./run-process.ts";
 import { runProcess } from "./run-process.ts";
 import { scratchPath } from "./scratch.ts";
 import { clip, plainText, shellQuote } from "./text.ts";
@@ -16,6 +19,8 @@ export interface GitOptions {
   timeoutMs?: number;
   /** Starts git, and supplies the environment that `env` is added to. For a command whose hooks are the project's code. */
   run?: typeof runProcess;
+  /** It signs, or talks to a remote, and reads no file of the working tree. So it runs outside the sandbox. */
+  needsKeys?: boolean;
 }
 
 export interface GitResult {
@@ -43,8 +48,11 @@ function gitArgv(args: readonly string[]): string[] {
 
 /** Runs git in `cwd` and reports how it went. Paths are never patterns, and git never asks a question. */
 export async function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
-  const result = await capture(cwd, gitArgv(args), options);
-  return result.code === 128 && isMarkedBare(cwd) ? capture(cwd, gitArgv(["--work-tree=.", ...args]), options) : result;
+  // `git config` starts no program.
+  const outside = options.needsKeys || args[0] === "config" || (args[0] === "commit-tree" && args.includes("-S"));
+  const run = (words: readonly string[]): Promise<GitResult> => capture(cwd, gitArgv(words), options, outside);
+  const result = await run(args);
+  return result.code === 128 && isMarkedBare(cwd) ? run(["--work-tree=.", ...args]) : result;
 }
 
 /**
@@ -71,18 +79,24 @@ function openAsFile(input: string | Buffer): number {
   }
 }
 
-async function capture(cwd: string, argv: readonly string[], options: GitOptions): Promise<GitResult> {
-  const baseEnv = options.run ? {} : withoutGitLocation(process.env);
-  const { run = runProcess } = options;
+async function startGit(call: ConfinedCall): Promise<ProcessResult> {
+  const [env, records] = [withoutGitLocation(process.env), sandboxRecords()];
+  if (records.length === 0) return runProcess({ ...call, env: { ...env, ...call.env } });
+  return (await import("../sandbox/confined-git.ts")).runConfinedGit(records, env, call);
+}
+
+async function capture(cwd: string, argv: readonly string[], options: GitOptions, outside = false): Promise<GitResult> {
+  const run: typeof startGit = options.run ?? startGit;
   const stdout: Buffer[] = [];
   const stderr: Buffer[] = [];
   const stdinFile = options.stdin === undefined ? undefined : openAsFile(options.stdin);
   const { ending, code } = await run({
     ...options,
     stdinFile,
+    outside,
     argv,
     cwd,
-    env: { ...baseEnv, GIT_TERMINAL_PROMPT: "0", GIT_EDITOR: "true", ...options.env },
+    env: { GIT_TERMINAL_PROMPT: "0", GIT_EDITOR: "true", ...options.env },
     onStdout: (chunk) => stdout.push(chunk),
     onStderr: (chunk) => stderr.push(chunk),
   }).finally(() => stdinFile !== undefined && closeSync(stdinFile));

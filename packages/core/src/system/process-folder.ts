@@ -20,4 +20,6 @@ const seen = new Map<string, Checkout>();
  */
 export const rememberCheckout = (checkout: Checkout): void => void seen.set(checkout.root, checkout);
 
-export const knownProcessFolders = (): string[] => [...new Set([...seen.values()].map(processFolder))];
+export const knownCheckouts = (): Checkout[] => [...seen.values()];
+
+export const knownProcessFolders = (): string[] => [...new Set(knownCheckouts().map(processFolder))];

@@ -72,6 +72,8 @@ interface TreeOptions {
   tag: string;
   /** A detached child of this process, whose session belongs to the tree. */
   leader?: number;
+  /** It gets no SIGTERM. */
+  spared?: number;
   /** Pids that were there before the tree. Skipping them makes a survey cheap. */
   strangers?: Set<number>;
   /** What an earlier survey found. */
@@ -81,7 +83,8 @@ interface TreeOptions {
 }
 
 /** Every process that carries `tag`, shares a session with one, or descends from one. */
-export function trackProcessTree({ tag, leader, strangers, members: earlier = [], owner }: TreeOptions): ProcessTree {
+export function trackProcessTree(options: TreeOptions): ProcessTree {
+  const { tag, leader, spared, strangers, members: earlier = [], owner } = options;
   // In a copy of a project, the original's run counts as dead. Its processes are not the copy's to end.
   if (owner && findProcess(owner)) return { survey: () => [], end: async () => 0 };
   let known = new Map(owner && !isInOwnNamespace(owner) ? [] : earlier.map(({ pid, start }) => [pid, start]));
@@ -111,7 +114,7 @@ export function trackProcessTree({ tag, leader, strangers, members: earlier = []
     for (let rows = survey(); rows.length > 0 && performance.now() < killAt + KILL_WAIT_MS; rows = survey()) {
       const late = performance.now() >= killAt;
       for (const { pid } of rows) {
-        if (late || !met.has(pid)) sendSignal(pid, late ? "SIGKILL" : "SIGTERM");
+        if (late || (!met.has(pid) && pid !== spared)) sendSignal(pid, late ? "SIGKILL" : "SIGTERM");
         met.add(pid);
       }
       await sleep(25);

@@ -18,6 +18,8 @@ export interface ProcessOptions {
   signal?: AbortSignal;
   /** Ending it begins with SIGINT, and a moment in which to exit by itself. */
   interruptFirst?: boolean;
+  /** It only waits for the real command, which would be killed at once with it. So it gets no signal but SIGKILL. */
+  isSupervisor?: boolean;
   /** 0 or absent: no limit. Neither limit counts time in which the machine sleeps. */
   timeoutMs?: number;
   /** The longest silence on both outputs. 0 or absent: no limit. */
@@ -59,14 +61,16 @@ export async function runProcess(options: ProcessOptions): Promise<ProcessResult
   });
   if (child.pid === undefined) return failureToStart(child, options);
 
-  const tree = trackProcessTree({ tag, leader: child.pid, strangers });
+  const spared = options.isSupervisor ? child.pid : undefined;
+  const tree = trackProcessTree({ tag, leader: child.pid, spared, strangers });
   let ending: ProcessResult["ending"] = "exit";
   let ended: Promise<unknown> | undefined;
   let callbackFailure: { error: unknown } | undefined;
   const exited = new Promise<boolean>((resolve) => child.once("exit", () => resolve(true)));
   async function interrupt(): Promise<void> {
     // Its whole session, since the program may be behind a wrapper.
-    for (const { pid, session } of tree.survey()) if (session === child.pid) sendSignal(pid, "SIGINT");
+    for (const { pid, session } of tree.survey())
+      if (session === child.pid && pid !== spared) sendSignal(pid, "SIGINT");
     await within(exited, INTERRUPT_GRACE_MS);
   }
   function end(reason: ProcessResult["ending"]): void {

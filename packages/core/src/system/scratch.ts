@@ -27,13 +27,19 @@ function ownNamespace(): string {
 export const scratchPath = (path: string): string =>
   `${path}.ralph-${process.pid}-ns${ownNamespace()}x${Math.floor(Math.random() * 2 ** 48).toString(36)}.tmp`;
 
+const openFolders = new Set<string>();
+
+export const openScratchFolders = (): string[] => [...openFolders];
+
 /** Gives `action` a private temporary folder, which is removed afterwards. */
 export async function withScratchFolder<T>(action: (folder: string) => Promise<T>): Promise<T> {
   const folder = scratchPath(join(tmpdir(), "folder"));
   mkdirSync(folder, { mode: 0o700 });
+  openFolders.add(folder);
   try {
     return await action(folder);
   } finally {
+    openFolders.delete(folder);
     await removeFolder(folder);
   }
 }

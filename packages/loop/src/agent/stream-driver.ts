@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { launchOf } from "@ralph/agents/command";
 import type { AgentExit, AgentFailure, AgentOutcome, StreamFormat } from "@ralph/agents/events";
 import { createStreamParser } from "@ralph/agents/parser";
@@ -24,6 +25,10 @@ const LONGEST_LINE_BYTES = 8 * 2 ** 20;
 const LONGEST_ARGUMENT_BYTES = 120_000;
 const DEFAULT_IDLE_SECONDS = 900;
 const TALLY_EVERY_MS = 1000;
+
+/** The built-in agent that it is or stands for, or else its own program. */
+export const programOf = ({ format, argv }: AgentCommand): string =>
+  format === "text" ? basename(argv()[0] ?? "") : format;
 
 /** For an agent that is started with a prompt, and prints what it does line by line. */
 export const streamDriver = (agent: AgentCommand, isMarker: MarkerTest): AgentDriver => ({
@@ -90,7 +95,18 @@ async function runTurn(
   const { env: agentEnv, interruptFirst } = launchOf(agent.format, template);
   const [env, signal] = [{ ...agentEnv, ...context.env }, supervisor.signal];
   const onStderr = (chunk: Buffer): void => take(chunk, stderr);
-  const command = { argv, cwd, env, stdin, signal, interruptFirst, endLeftovers: true, onStdout, onStderr };
+  const command = {
+    argv,
+    agent: programOf(agent),
+    cwd,
+    env,
+    stdin,
+    signal,
+    interruptFirst,
+    endLeftovers: true,
+    onStdout,
+    onStderr,
+  };
   const result = await exec.run(command).finally(() => {
     clearInterval(tally);
     supervisor.close();
@@ -101,7 +117,7 @@ async function runTurn(
 
   const endedByRalph = result.ending === "abort";
   const atExit = readOutcome({ code: result.code, stderr: stderr.text(), endedByRalph });
-  const spent = await withUnseenSpending(atExit, parser.spendingQuery(), context);
+  const spent = await withUnseenSpending(atExit, parser.spendingQuery(), programOf(agent), context);
   const outcome = { ...((endedByRalph && beforeSignal) || atExit), ...spent };
   const why = endedByRalph ? signal.reason : result.ending;
   const timeouts: Record<string, string> = {

@@ -12,11 +12,12 @@ type Spending = Pick<AgentOutcome, "costUsd" | "tokens">;
 export async function withUnseenSpending(
   seen: Spending,
   query: SpendingQuery | null,
+  agent: string,
   { exec, cwd, env, emit }: ExecContext,
 ): Promise<Spending> {
   const stdout = new OutputTail();
   const onStdout = (chunk: Buffer): void => stdout.push(chunk);
-  if (query?.argv) await exec.run({ argv: query.argv, cwd, env, timeoutMs: TIMEOUT_MS, onStdout });
+  if (query?.argv) await exec.run({ argv: query.argv, agent, cwd, env, timeoutMs: TIMEOUT_MS, onStdout });
   const unseen = query?.read(stdout.text());
   if (unseen === null) warn(emit, "The agent did not say what its sub-agents have spent, so no cap counts that.");
   return { costUsd: sumKnown(seen.costUsd, unseen?.costUsd), tokens: sumKnown(seen.tokens, unseen?.tokens || null) };

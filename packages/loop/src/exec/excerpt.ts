@@ -10,6 +10,9 @@ const NOISE =
 /** Patterns look no further into a line. */
 const LONGEST_LINE = 2000;
 
+/** Starts the line that the sandbox adds to the output of a command that failed over it. */
+export const SANDBOX_REFUSED = "The sandbox refused";
+
 interface Fault {
   /** The line most likely to say what went wrong. */
   gist: string;
@@ -53,7 +56,9 @@ function findFault(lines: readonly string[]): Fault {
   const last = lines.at(-1) ?? "";
   if (last.startsWith("Timed out")) return { gist: last, lines: [last] };
   const test = failedTest(lines);
-  if (test) return test;
+  const refusals = lines.slice(-2).filter((line) => line.startsWith(SANDBOX_REFUSED));
+  if (test) return { ...test, lines: [...refusals, ...test.lines] };
+  if (refusals[0]) return { gist: refusals[0], lines: refusals };
   const at = lines.findIndex((line) => FAULT.test(line) && !HARMLESS.test(line));
   return { gist: lines.at(at) ?? "", lines: lines.slice(at) };
 }

@@ -6,10 +6,20 @@ import { type ProcessOptions, type ProcessResult, runProcess } from "@ralph/core
 import type { Emit } from "../events.ts";
 import type { Recorder } from "./recorder.ts";
 
+export interface Command extends ProcessOptions {
+  /** Which agent it is, by the name of its program. Only an agent gets its key in the sandbox. */
+  agent?: string;
+}
+
+/** One way to start a command. `env` is what `command.env` is added to. */
+export type Launch = (command: Command, env: NodeJS.ProcessEnv) => Promise<ProcessResult>;
+
+export const launchPlainly: Launch = (command, env) => runProcess({ ...command, env: { ...env, ...command.env } });
+
 /** Starts everything that is the user's or the project's code: agents, gates, set-up, commit hooks and notifiers. */
 export interface Executor {
   /** `command.env` holds only what is added to the executor's own environment. */
-  run(command: ProcessOptions): Promise<ProcessResult>;
+  run(command: Command): Promise<ProcessResult>;
   /** What it has started and is still running, descendants included. */
   processes(): ProcessIdentity[];
   /** Ends all of those. */
@@ -34,12 +44,12 @@ export function sideRuns(context: ExecContext, purpose: string): ExecContext {
   return { ...context, purpose, emit: (event) => event.type === "notice" && context.emit(event) };
 }
 
-/** Runs commands as the user would. Each carries `tag`, by which it is found even after Ralph has died. */
-export function plainExecutor(env: NodeJS.ProcessEnv, tag: string = randomUUID()): Executor {
+/** Each command carries `tag`, by which it is found even after Ralph has died. */
+export function createExecutor(env: NodeJS.ProcessEnv, tag: string = randomUUID(), launch = launchPlainly): Executor {
   const ownEnv = withTag(withoutGitLocation(env), tag);
   const tree = trackProcessTree({ tag });
   return {
-    run: (command) => runProcess({ ...command, env: { ...ownEnv, ...command.env } }),
+    run: (command) => launch(command, ownEnv),
     processes: () => tree.survey().map(({ pid, start }) => ({ pid, start })),
     dispose: tree.end,
   };

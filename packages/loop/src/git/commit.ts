@@ -1,11 +1,20 @@
 import { existsSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { isSandboxed } from "@ralph/core/sandbox/record";
 import type { Baseline } from "@ralph/core/state/lane";
 import { formerSpellings, statsOf } from "@ralph/core/system/files";
 import { type GitOptions, git, gitFailure, tryGitInTurn } from "@ralph/core/system/git";
 import { joinNul, STAGE } from "@ralph/core/system/git-snapshot";
 import type { Checkout, Survey } from "./checkout.ts";
-import { AS_RALPH, dropFromCommits, lastFixed, pathsTouchedBy, resetPaths, signingFlags } from "./history.ts";
+import {
+  AS_RALPH,
+  dropFromCommits,
+  lastFixed,
+  pathsTouchedBy,
+  resetPaths,
+  signingFlags,
+  signOutside,
+} from "./history.ts";
 import { gitDirOf } from "./repair.ts";
 import { differingPaths, isIgnored, parseStatus, pathsIn, readStatus, STATUS, type Status } from "./status.ts";
 import type { TreeWatch } from "./tree-watch.ts";
@@ -104,7 +113,10 @@ async function tryCommit(
     return { ok: false, moved };
   }
   // A stop or a timeout can come once the commit is made, as in a post-commit hook.
-  if (await findCommit(dir, baseline.head, seal)) return { ok: true, subject, status: await readStatus(dir) };
+  if (await findCommit(dir, baseline.head, seal)) {
+    await signOutside(dir, baseline);
+    return { ok: true, subject, status: await readStatus(dir) };
+  }
   // Git gives 128 for troubles of its own, which no agent can fix, and 1 where a hook said no.
   if (result.code === 128) throw gitFailure(dir, ["commit"], result);
   return { ok: false, hookOutput: result.stderr, isAboutMessage: result.code === 1 && existsSync(messageFile) };
@@ -113,7 +125,7 @@ async function tryCommit(
 const amendFlags = async (dir: string): Promise<string[]> => [
   "--amend",
   "--no-edit",
-  ...(await signingFlags(dir, "HEAD")),
+  ...(isSandboxed() ? [] : await signingFlags(dir, "HEAD")),
 ];
 
 const preCommitHooks = new WeakMap<Checkout, boolean>();
@@ -147,10 +159,12 @@ async function canAmend(dir: string, baseline: Baseline): Promise<boolean> {
 export async function takeInRewrites({ dir, own }: Checkout, baseline: Baseline, known?: Status): Promise<Status> {
   const status = known ?? (await readStatus(dir));
   const rewritten = status.entries.filter((entry) => entry.kind === "tracked" && !own.has(entry.path));
-  if (rewritten.length === 0 || !(await canAmend(dir, baseline))) return status;
-  await git(dir, STAGE, { stdin: joinNul(rewritten.map((entry) => entry.path)) });
-  await git(dir, [...COMMIT, ...(await amendFlags(dir)), "--no-verify"], { env: AS_RALPH });
-  return readStatus(dir);
+  const amends = rewritten.length > 0 && (await canAmend(dir, baseline));
+  if (amends) {
+    await git(dir, STAGE, { stdin: joinNul(rewritten.map((entry) => entry.path)) });
+    await git(dir, [...COMMIT, ...(await amendFlags(dir)), "--no-verify"], { env: AS_RALPH });
+  }
+  return (await signOutside(dir, baseline)) || amends ? readStatus(dir) : status;
 }
 
 /** The commit since `base` whose message holds this trailer. */

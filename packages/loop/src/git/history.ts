@@ -1,3 +1,4 @@
+import { isSandboxed } from "@ralph/core/sandbox/record";
 import type { Baseline } from "@ralph/core/state/lane";
 import { git, splitNul, tryGit } from "@ralph/core/system/git";
 import { editTree, joinNul } from "@ralph/core/system/git-snapshot";
@@ -79,14 +80,36 @@ export const PATHS_ON_STDIN = ["--pathspec-from-file=-", "--pathspec-file-nul"];
 export async function dropFromCommits(dir: string, start: Start, paths: readonly string[]): Promise<void> {
   if (paths.length === 0) return;
   const fixed = await lastFixed(dir, start);
+  const { tip, oldTip } = await remakeCommits(dir, fixed, (commit) =>
+    editTree(dir, commit, (call) => call(["reset", "-q", fixed, ...PATHS_ON_STDIN], { stdin: joinNul(paths) })),
+  );
+  // The index comes first: after a crash in between, the commits still show what is left to do.
+  await resetPaths(dir, start.head, paths);
+  if (tip === oldTip) return;
+  await keepCommit(dir, oldTip, "rewritten");
+  await git(dir, ["update-ref", "-m", "ralph: leave out files that are not the task's", "HEAD", tip, oldTip]);
+}
+
+/** No key is in the sandbox, so what was committed there is signed afterwards. True where HEAD has moved. */
+export async function signOutside(dir: string, start: Start): Promise<boolean> {
+  if (!isSandboxed() || (await signingFlags(dir)).length === 0) return false;
+  const { tip, oldTip } = await remakeCommits(dir, await lastFixed(dir, start), async (commit) => `${commit}^{tree}`);
+  if (tip !== oldTip) await git(dir, ["update-ref", "-m", "ralph: sign", "HEAD", tip, oldTip]);
+  return tip !== oldTip;
+}
+
+/** Makes the commits after `fixed` again, each with the tree that `treeOf` gives. No ref moves. */
+async function remakeCommits(
+  dir: string,
+  fixed: string,
+  treeOf: (commit: string) => Promise<string>,
+): Promise<{ tip: string; oldTip: string }> {
   const format = ["--no-show-signature", "-z", "--date=raw", "--format=%H%n%P%n%an%n%ae%n%ad%n%B"];
   const log = await git(dir, ["log", "--reverse", "--first-parent", ...format, `${fixed}..HEAD`]);
   let [tip, oldTip] = [fixed, fixed];
   for (const entry of log.split("\0").filter(Boolean)) {
     const [commit = "", parents = "", name, email, date, ...message] = entry.split("\n");
-    const tree = await editTree(dir, commit, (call) =>
-      call(["reset", "-q", fixed, ...PATHS_ON_STDIN], { stdin: joinNul(paths) }),
-    );
+    const tree = await treeOf(commit);
     const parentFlags = [tip, ...parents.split(" ").slice(1)].flatMap((parent) => ["-p", parent]);
     const env = { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_AUTHOR_DATE: date };
     tip = await git(dir, ["commit-tree", tree, ...parentFlags, ...(await signingFlags(dir, commit))], {
@@ -95,11 +118,7 @@ export async function dropFromCommits(dir: string, start: Start, paths: readonly
     });
     oldTip = commit;
   }
-  // The index comes first: after a crash in between, the commits still show what is left to do.
-  await resetPaths(dir, start.head, paths);
-  if (tip === oldTip) return;
-  await keepCommit(dir, oldTip, "rewritten");
-  await git(dir, ["update-ref", "-m", "ralph: leave out files that are not the task's", "HEAD", tip, oldTip]);
+  return { tip, oldTip };
 }
 
 /** For a commit that takes the place of `original`, or a new one. `commit-tree` does not read commit.gpgSign by itself. */

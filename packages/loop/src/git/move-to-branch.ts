@@ -3,7 +3,15 @@ import { git } from "@ralph/core/system/git";
 import { commitWorkingTree } from "@ralph/core/system/git-snapshot";
 import { listSome } from "@ralph/core/system/text";
 import type { Checkout } from "./checkout.ts";
-import { AS_RALPH, fetchedCommits, lastFixed, pathsTouchedBy, peoplesCommits, resetPaths } from "./history.ts";
+import {
+  AS_RALPH,
+  fetchedCommits,
+  lastFixed,
+  pathsTouchedBy,
+  peoplesCommits,
+  resetPaths,
+  signOutside,
+} from "./history.ts";
 import { setAsideNested } from "./nested.ts";
 import { commitOf, saveWork } from "./refs.ts";
 import { differingPaths } from "./status.ts";
@@ -58,5 +66,6 @@ async function returnTo(checkout: Checkout, baseline: Baseline, changes: string[
   await resetPaths(dir, baseline.head, toRevert);
   const message = `Revert unfinished work: ${title}\n\nIts commits were already pushed or built on, so they are undone rather than removed.\n`;
   await git(dir, ["commit", "--quiet", "--no-verify", "--file=-"], { stdin: message, env: AS_RALPH });
+  await signOutside(dir, baseline);
   return shared;
 }

@@ -6,12 +6,15 @@ import { Ledger } from "@ralph/core/state/ledger";
 import type { Task, TaskList } from "@ralph/core/task-list/task";
 import { Budget } from "../agent/budget.ts";
 import { AgentPool } from "../agent/pool.ts";
+import { programOf } from "../agent/stream-driver.ts";
+import type { SandboxPreview } from "../exec/sandbox/describe.ts";
 import { buildPrompt } from "../prompt/build-prompt.ts";
 import { Steering } from "../prompt/steering.ts";
 import { readSettings } from "../settings.ts";
 import { requireWorkable } from "../tasks/entries.ts";
 import { chooseTask } from "./choose.ts";
 import { describeLimits } from "./limits.ts";
+import { sandboxRequestOf } from "./open-sandbox.ts";
 import type { RunRequest } from "./request.ts";
 import { chooseJob } from "./source.ts";
 
@@ -24,11 +27,12 @@ export interface Preview {
   argv: string[];
   gates: string[];
   limits: string[];
+  sandbox: SandboxPreview | null;
   prompt: string | null;
 }
 
 /** What the next iteration would do. It changes nothing and starts nothing. */
-export function previewRun(request: RunRequest): Preview {
+export async function previewRun(request: RunRequest): Promise<Preview> {
   const { workspace, config, taskId } = request;
   const { source, prompt } = chooseJob(request);
   const agent = new AgentPool({ ...request, lenient: true }).main;
@@ -56,6 +60,9 @@ export function previewRun(request: RunRequest): Preview {
     argv: agent.argv(new Budget(config.loop, ledger).moneyLeft(spent)),
     gates: gateCommands(config),
     limits: describeLimits(config.loop),
+    sandbox: config.sandbox.enabled
+      ? (await import("../exec/sandbox/describe.ts")).describeSandbox(sandboxRequestOf(request), programOf(agent))
+      : null,
     prompt: assignment ? buildPrompt(sources, assignment) : null,
   };
 }

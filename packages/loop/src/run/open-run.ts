@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { chmodSync, existsSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, relative } from "node:path";
+import { sandboxRecordOf } from "@ralph/core/sandbox/record";
 import { ensureRalphGitignore } from "@ralph/core/scaffold/gitignore";
 import { watchSettings } from "@ralph/core/state/held-settings";
 import { lanes, runNotes } from "@ralph/core/state/journal";
@@ -10,12 +11,12 @@ import { Ledger } from "@ralph/core/state/ledger";
 import { storePath } from "@ralph/core/state/store";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { keepAwake } from "@ralph/core/system/keep-awake";
-import { isSameProcess, ownIdentity } from "@ralph/core/system/process-identity";
+import { isAlive, isSameProcess, ownIdentity } from "@ralph/core/system/process-identity";
 import { sweepScratch } from "@ralph/core/system/scratch";
 import { showLife } from "@ralph/core/system/show-life";
 import { shellQuote } from "@ralph/core/system/text";
 import { type Emit, type Listener, warn } from "../events.ts";
-import { plainExecutor } from "../exec/executor.ts";
+import { createExecutor } from "../exec/executor.ts";
 import { Backups } from "../journal/backups.ts";
 import { mayTouchCheckout, withNotesLock } from "../journal/locks.ts";
 import type { Environment } from "../project.ts";
@@ -24,6 +25,7 @@ import { clearUpAfterCrashes, sweepHalfWritten } from "../workplace/after-crash.
 import { announce } from "./listeners/announce.ts";
 import { createMonitorFeed } from "./listeners/monitor-feed.ts";
 import { createNotifier } from "./listeners/notify.ts";
+import { leaveSandbox, sandboxFor } from "./open-sandbox.ts";
 import type { RunRequest } from "./request.ts";
 import type { Run } from "./run.ts";
 import type { Job } from "./source.ts";
@@ -65,8 +67,19 @@ async function openRun(request: RunRequest, opening: Opening, defer: (cleanup: C
   const tell: Emit = (event) => request.listener(event, 0);
   const onTrouble = (text: string): void => warn(tell, text);
 
+  let run: Run | undefined;
   defer(keepAwake(env));
   showLife(workspace);
+  const hasCompany = (): boolean => runNotes.all(workspace).some(({ id, owner }) => id !== loopId && isAlive(owner));
+  // What a run in the sandbox has left to be merged is checked in it too.
+  const isConfined = config.sandbox.enabled ?? (opening.mergesOnly === true && sandboxRecordOf(workspace) !== null);
+  const sandbox = isConfined
+    ? await sandboxFor(request, source.file, (event) => (run?.loop.emit ?? tell)(event))
+    : null;
+  defer(() => sandbox?.close({ isLast: !hasCompany() }));
+  await sandbox?.open();
+  sandbox?.guardProject();
+  if (!sandbox && !hasCompany()) leaveSandbox(request, tell);
   const crashedRuns = await clearUpAfterCrashes(workspace, mayTouchCheckout({ workspace, primary }), tell);
   const crashed = crashedRuns.length > 0;
   const settings = readSettings(request);
@@ -81,12 +94,11 @@ async function openRun(request: RunRequest, opening: Opening, defer: (cleanup: C
   await withNotesLock(workspace, () => watchSettings(workspace, settings.files.settings));
 
   const tag = randomUUID();
-  const exec = plainExecutor(withRalphOnPath(request), tag);
+  const exec = createExecutor(withRalphOnPath(request), tag, sandbox?.launch);
   const ledger = new Ledger(workspace, source);
   const watch = createWatch(request, { id: loopId, tag, source: sourceKey(source) }, exec);
   const current = mayTouchCheckout({ workspace, primary }) && !opening.mergesOnly;
   const corrupt = await ledger.begin(watch.begin, { current });
-  let run: Run | undefined;
   defer(async () => {
     watch.close();
     await endWatchOfSettings(workspace, loopId);
@@ -100,7 +112,7 @@ async function openRun(request: RunRequest, opening: Opening, defer: (cleanup: C
 
   const feed = createMonitorFeed(env, onTrouble);
   // Its own executor, since the last notification outlives the run's processes.
-  const notify = createNotifier({ workspace, exec: plainExecutor(env), notify: config.notify }, onTrouble);
+  const notify = createNotifier({ workspace, exec: createExecutor(env), notify: config.notify }, onTrouble);
   const listener: Listener = (event, worker) => {
     request.listener(event, worker);
     feed.take(event, worker);

@@ -1,10 +1,12 @@
 import { spawn } from "node:child_process";
+import { sandboxRecordOf } from "@ralph/core/sandbox/record";
 import { stopWatchingSettings } from "@ralph/core/state/held-settings";
 import { type RunNote, runNotes } from "@ralph/core/state/journal";
+import { rememberCheckout } from "@ralph/core/system/process-folder";
 import { isAlive, ownIdentity } from "@ralph/core/system/process-identity";
 import { trackProcessTree } from "@ralph/core/system/process-tree";
 import type { Workspace } from "@ralph/core/workspace";
-import { type Executor, plainExecutor } from "../exec/executor.ts";
+import { createExecutor, type Executor } from "../exec/executor.ts";
 import { undoCrashedSwaps } from "../git/swap.ts";
 import { withNotesLock } from "../journal/locks.ts";
 import type { Environment } from "../project.ts";
@@ -93,8 +95,11 @@ export function endWatchOfSettings(workspace: Workspace, loopId: string): Promis
 /** What the watchdog does: ends all that a killed run had started, notes when that was over, and tells the user. */
 export async function reap({ WATCHDOG_ORDERS = "", ...env }: NodeJS.ProcessEnv): Promise<void> {
   const { workspace, loopId, tag, notify, name }: Orders = JSON.parse(WATCHDOG_ORDERS);
+  rememberCheckout(workspace);
   await trackProcessTree({ tag, members: runNotes.get(workspace, loopId)?.members }).end();
-  notifyOfKill({ notify, workspace, exec: plainExecutor(env) }, loopId, name);
+  const record = sandboxRecordOf(workspace);
+  if (record) (await import("@ralph/core/sandbox/links")).removeNewLinks(record, workspace.root);
+  notifyOfKill({ notify, workspace, exec: createExecutor(env) }, loopId, name);
   // The project may have been deleted, or the next run may have taken over already.
   if (!runNotes.get(workspace, loopId)) return;
   await undoCrashedSwaps(workspace, () => {});

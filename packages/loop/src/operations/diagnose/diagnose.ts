@@ -11,7 +11,7 @@ import type { Environment } from "../../project.ts";
 import { collect, type Finding, findingOf, ok } from "./finding.ts";
 import { checkDisk, checkLocks, checkWorktrees, describeWorktrees } from "./leftovers.ts";
 import { checkList, checkState, describeState } from "./records.ts";
-import { checkAgents, checkConfig, checkGates, checkGit } from "./setup.ts";
+import { checkAgents, checkConfig, checkGates, checkGit, checkSandbox } from "./setup.ts";
 
 interface DiagnoseRequest extends Omit<Environment, "config" | "configFiles"> {
   /** Throws for a broken file, which is then a finding like any other. */
@@ -74,6 +74,7 @@ function checksFor(request: DiagnoseRequest): Record<string, Parameters<typeof c
     git: [() => checkGit(project, unlessBroken(open)?.source)],
     config: [() => checkConfig(project, () => loaded ?? readConfig())],
     // With a broken config, the defaults would name the wrong agent and no gates.
+    ...(config.sandbox.enabled && { sandbox: [() => checkSandbox(project)] }),
     ...(loaded && { agents: [() => checkAgents(project)], gates: [() => checkGates(project, request.testGates)] }),
     tasks: [
       () => (hasPromptOnly() ? [ok("no list, so a run works on the project's prompt")] : checkList(project, open())),

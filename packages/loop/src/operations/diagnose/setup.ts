@@ -15,12 +15,14 @@ import { isMarkedBare } from "@ralph/core/system/git-dirs";
 import { requireRecentGit } from "@ralph/core/system/git-version";
 import { insideRoot } from "@ralph/core/system/paths";
 import { orRalphError } from "@ralph/core/system/problems";
-import type { ProcessOptions, ProcessResult } from "@ralph/core/system/run-process";
+import type { ProcessResult } from "@ralph/core/system/run-process";
 import { listSome, oneLine, shellQuote } from "@ralph/core/system/text";
 import { listTemplates } from "@ralph/core/templates/templates";
 import { resolveAgent, resolveMainAgent } from "../../agent/resolve.ts";
+import { programOf } from "../../agent/stream-driver.ts";
 import { gistOf } from "../../exec/excerpt.ts";
-import { plainExecutor } from "../../exec/executor.ts";
+import type { Command } from "../../exec/executor.ts";
+import { createExecutor } from "../../exec/executor.ts";
 import { OutputTail } from "../../exec/output-tail.ts";
 import { checkArgv } from "../../exec/shell-command.ts";
 import { LOOP_WORKTREES, ownFilesOf } from "../../git/own-files.ts";
@@ -28,6 +30,7 @@ import { requireCleanTree, requireCommittable, requireGit } from "../../git/pref
 import { unmarkBare } from "../../git/repair.ts";
 import { isLinkedWorktree, readStatus, untrackedIn } from "../../git/status.ts";
 import type { Environment } from "../../project.ts";
+import { sandboxFor } from "../../run/open-sandbox.ts";
 import { readSettings } from "../../settings.ts";
 import { busyProcess } from "../idle-checkout.ts";
 import { collect, error, type Finding, findingOf, fixable, ok, warning } from "./finding.ts";
@@ -96,14 +99,27 @@ export async function* checkConfig(environment: Environment, readConfig: () => L
   }
 }
 
+/** Starts a command as a run would. */
 async function probe(
-  { workspace, env, signal }: Prober,
-  options: Pick<ProcessOptions, "argv" | "timeoutMs" | "idleTimeoutMs">,
+  prober: Prober,
+  options: Pick<Command, "argv" | "agent" | "timeoutMs" | "idleTimeoutMs">,
 ): Promise<ProcessResult & { output: string }> {
+  const { workspace, config, env, signal } = prober;
   const tail = new OutputTail();
   const take = (chunk: Buffer): void => tail.push(chunk);
   const command = { ...options, cwd: workspace.root, signal, endLeftovers: true, onStdout: take, onStderr: take };
-  return { ...(await plainExecutor(env).run(command)), output: tail.text().trim() };
+  const sandbox = config.sandbox.enabled ? await sandboxFor(prober, null, () => {}) : null;
+  try {
+    await sandbox?.open();
+    return { ...(await createExecutor(env, undefined, sandbox?.launch).run(command)), output: tail.text().trim() };
+  } finally {
+    await sandbox?.close({ isLast: false });
+  }
+}
+
+export async function* checkSandbox(prober: Prober): AsyncIterable<Finding> {
+  await probe(prober, { argv: ["/bin/sh", "-c", "exit 0"] });
+  yield ok("it starts; ralph run --dry-run shows what it allows");
 }
 
 export async function* checkAgents(prober: Prober): AsyncIterable<Finding> {
@@ -118,7 +134,11 @@ async function checkAgent(prober: Prober, name: string | null): Promise<Finding>
   const [program = ""] = agent.argv();
   // A user's own script may ignore its arguments, and start working.
   if (!AGENT_NAMES.some((known) => `/${program}`.endsWith(`/${known}`))) return ok(`${agent.name} runs ${program}`);
-  const { code, output } = await probe(prober, { argv: [program, "--version"], timeoutMs: VERSION_TIMEOUT_MS });
+  const { code, output } = await probe(prober, {
+    argv: [program, "--version"],
+    agent: programOf(agent),
+    timeoutMs: VERSION_TIMEOUT_MS,
+  });
   if (code === 0) return ok(`${agent.name} ${/\d+\.\d+\S*/.exec(output)?.[0] ?? "(version unknown)"}`);
   const gist = oneLine(gistOf(output)) || "it printed nothing";
   return error(`${program} --version failed: ${gist}`, `Install ${agent.name} again.`);

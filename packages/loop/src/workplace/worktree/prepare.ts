@@ -70,7 +70,7 @@ async function checkOut(place: OpenWorktree): Promise<void> {
 }
 
 /** Where agents find their instructions, tools and settings. Projects often keep these out of git. */
-const AGENT_FILES = [
+export const AGENT_FILES = [
   ...[".mcp.json", "CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "AGENTS.override.md", "GEMINI.md"],
   ...["CLAUDE.md", "settings.json", "settings.local.json", "agents", "commands", "hooks", "rules", "skills"].map(
     (name) => `.claude/${name}`,
