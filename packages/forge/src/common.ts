@@ -30,6 +30,7 @@ export function toIssue(repo: string, data: IssueData): Issue {
     labels,
     state: data.state === "open" ? "open" : isDone ? "done" : "dropped",
     updatedMs: Date.parse(data.updated_at),
+    comments: data.comments,
     links: blockers || children ? { blockers: blockers?.total_blocked_by ?? 0, children: children?.total ?? 0 } : null,
   };
 }
@@ -114,7 +115,8 @@ export function commonCalls(api: Api) {
       api
         .of(repo)
         .call("GET /repos/{owner}/{repo}/issues/{issue_number}", { issue_number: number })
-        .then((data) => toIssue(repo, data), orIfRefused(null, 404, 410)),
+        // One that was transferred answers from its new place.
+        .then((data) => (data.number === number ? toIssue(repo, data) : null), orIfRefused(null, 404, 410)),
     async closeIssue(issue_number) {
       await api.call("PATCH /repos/{owner}/{repo}/issues/{issue_number}", { issue_number, state: "closed" });
     },

@@ -15,6 +15,7 @@ export interface Issue extends IssueRef {
   /** `dropped`: closed, and not because it was done. */
   state: "open" | "done" | "dropped";
   updatedMs: number;
+  comments: number;
   /** How many blockers and sub-issues it has; null where the forge does not say. */
   links: { blockers: number; children: number } | null;
 }

@@ -88,8 +88,8 @@ test("a request is found by its branch, has its checks and reviews read, and is 
   await owner("POST /check-runs", { name: "lint", head_sha: head, status: "in_progress" });
   const output = { title: "2 failed", summary: "See the parser" };
   await owner("POST /check-runs", { name: "test", head_sha: head, status: "completed", conclusion: "failure", output });
-  const comments = [{ path: "a.js", line: 3, body: "Rename this" }];
-  await owner(`POST /pulls/${number}/reviews`, { event: "COMMENT", body: "Nearly", comments });
+  await owner(`POST /pulls/${number}/reviews`, { event: "COMMENT", body: "Nearly" });
+  await owner(`POST /pulls/${number}/comments`, { commit_id: head, path: "a.js", line: 3, body: "Rename this" });
 
   const checks = (await forge.checks(head)).sort((a, b) => a.name.localeCompare(b.name));
   expect(checks).toMatchObject([

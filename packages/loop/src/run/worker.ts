@@ -144,9 +144,10 @@ async function leaveLane({ busyLanes, steering }: Run, { place, loop }: ActiveLa
 /** Work on a task that was blocked by hand, or that `--task-id` passes over, must not pass as another task's. */
 async function dropOrphanedWork({ place }: ActiveLane, { taskId }: Scope): Promise<void> {
   const { work } = place.lane;
-  const task = findEntry(place.ledger, work?.key)?.task;
+  const { task, record } = findEntry(place.ledger, work?.key) ?? {};
+  const wasClosed = task?.status === "done" && record?.issue !== undefined;
   const passedOver = task?.status === "open" && (taskId ?? task.id) !== task.id;
-  if (work && (task?.status === "blocked" || task?.status === "deferred" || passedOver))
+  if (work && (task?.status === "blocked" || task?.status === "deferred" || passedOver || wasClosed))
     await place.setAside(work, null);
 }
 

@@ -1,5 +1,8 @@
 // What becomes of the tasks once their pull request has ended.
+
 import { lanes } from "@ralph/core/state/journal";
+import { sourceKey } from "@ralph/core/state/lane";
+import type { LedgerView } from "@ralph/core/state/ledger";
 import { markDone } from "@ralph/core/state/outcomes";
 import type { Flag } from "@ralph/core/state/proof";
 import type { PullRequestRecord } from "@ralph/core/state/remote";
@@ -10,6 +13,7 @@ import { inform } from "../../events.ts";
 import { isAncestor, keepCommit } from "../../git/refs.ts";
 import { announceDone, appendProgress } from "../../tasks/progress.ts";
 import { CHECKED_BRANCHES, REQUEST_BRANCHES } from "./branches.ts";
+import { tasksOf } from "./records.ts";
 import type { Books, Request } from "./request.ts";
 import { submit } from "./submit.ts";
 
@@ -19,12 +23,8 @@ const UNCHECKED: Flag = {
   detail: "its pull request was merged with someone's commits that Ralph had not checked",
 };
 
-/** `mergedHead` is the branch as it was merged. A task that came too late for it goes into a new request. */
-export async function concludeMerged(
-  request: Request,
-  { mergeCommit }: PullRequest,
-  mergedHead: string,
-): Promise<void> {
+/** A task that came too late for it goes into a new request. */
+export async function concludeMerged(request: Request, { head: mergedHead, mergeCommit }: PullRequest): Promise<void> {
   const { books, record } = request;
   const { root } = books.workspace;
   const { head, checked, incoming, base } = record;
@@ -47,7 +47,7 @@ export async function concludeMerged(
       const { key, submission } = task;
       if (!submission) continue;
       const { commit, proof, reports } = submission;
-      Object.assign(submission, { waits: false, feedback: undefined, reports: [] });
+      Object.assign(submission, { waits: false, feedback: undefined, reports: reports.slice(-1) });
       task.broke = undefined;
       if (keys.includes(key))
         markDone(draft, key, {
@@ -55,7 +55,6 @@ export async function concludeMerged(
           commit: mergeCommit ?? mergedHead,
         });
       else submit(draft, books, { key, commit, base, proof, report: reports.at(-1) });
-      if (keys.includes(key)) submission.reports = reports.slice(-1);
     }
   });
   request.announce("merged");
@@ -88,8 +87,8 @@ export async function concludeClosed(request: Request, forge: Forge, number: num
   );
 }
 
-/** Deletes the local branches whose work is merged, or has reached its request. */
-export async function tidyBranches({ workspace, ledger }: Books): Promise<void> {
+/** Deletes the local branches whose work is merged or has reached its request, and forgets requests that have no task. */
+export async function tidyUp({ workspace, ledger }: Books): Promise<void> {
   const { root } = workspace;
   const rows = await git(root, [
     "for-each-ref",
@@ -105,4 +104,11 @@ export async function tidyBranches({ workspace, ledger }: Books): Promise<void> 
       : requests[branch]?.state === "merged";
     if (isSpent && !inUse.includes(branch)) await git(root, ["update-ref", "-d", `refs/heads/${branch}`]);
   }
+  const isOrphan = (view: LedgerView, { branch, source }: PullRequestRecord): boolean =>
+    source === sourceKey(ledger.source) && !inUse.includes(branch) && tasksOf(view, branch).length === 0;
+  if (!Object.values(requests).some((request) => isOrphan(ledger.read(), request))) return;
+  await ledger.update((draft) => {
+    const all = Object.entries(draft.state.pull_requests ?? {});
+    draft.state.pull_requests = Object.fromEntries(all.filter(([, request]) => !isOrphan(draft, request)));
+  });
 }

@@ -10,6 +10,8 @@ const TIMEOUT_MS = 10 * 60_000;
 /** Where the forge's copies of the requests' branches are fetched to. */
 const FETCHED = "refs/ralph/origin/";
 
+const LASTING_TROUBLE = /Authentication failed|could not read Username|Permission denied \(|couldn't find remote ref/;
+
 /** The remote's branches, as of one fetch. */
 export type Tips = ReadonlyMap<string, string>;
 
@@ -100,7 +102,13 @@ export class Origin {
       "--no-recurse-submodules",
     ];
     const result = await this.#git(urls.fetch, ["fetch", ...flags, urls.fetch, ...specs]);
-    if (!result.ok) throw new Unavailable(`git cannot fetch from origin: ${this.#why(result)}`);
+    if (!result.ok) {
+      const message = `git cannot fetch from origin: ${this.#why(result)}`;
+      if (!LASTING_TROUBLE.test(result.stderr)) throw new Unavailable(message);
+      throw new RalphError(message, {
+        hint: "Check the token or the SSH key, and that the base branch is still there.",
+      });
+    }
     const copies = `refs/heads/${copyOfBase("")}`;
     const rows = await git(root, ["for-each-ref", "--format=%(refname) %(objectname)", FETCHED, copies]);
     return new Map(
@@ -126,7 +134,7 @@ export class Origin {
       [`GIT_CONFIG_KEY_${first + index}`, key],
       [`GIT_CONFIG_VALUE_${first + index}`, value],
     ]);
-    const added = { ...Object.fromEntries(variables), GIT_CONFIG_COUNT: String(first + settings.length) };
+    const added = { ...Object.fromEntries(variables), LC_ALL: "C", GIT_CONFIG_COUNT: String(first + settings.length) };
     return tryGit(root, args, { env: added, signal, timeoutMs: TIMEOUT_MS });
   }
 

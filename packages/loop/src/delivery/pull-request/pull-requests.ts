@@ -7,7 +7,7 @@ import { Refused, Unavailable } from "@ralph/forge/errors";
 import type { CiCheck, PullRequest } from "@ralph/forge/forge";
 import { isAncestor } from "../../git/refs.ts";
 import { assessCi, assessReviews, type CiVerdict, type Reviews } from "./assess.ts";
-import { concludeClosed, concludeMerged, tidyBranches } from "./conclude.ts";
+import { concludeClosed, concludeMerged, tidyUp } from "./conclude.ts";
 import type { Merger } from "./merge-in.ts";
 import type { Tips } from "./origin.ts";
 import { findOpened, type Outlet, publish } from "./publish.ts";
@@ -21,6 +21,12 @@ const TURNS_PER_POLL = 2;
 const RUNNING_WEIGHT = 4;
 const TURNS_PER_REVIEW = 5;
 const FEEDBACK_BUDGETS = 3;
+
+/**
+ * `ended` only books the requests that were merged or closed, and `handed_in` only publishes new work.
+ * `poll` reads what has changed or has its turn, and `all` reads everything.
+ */
+type Depth = "ended" | "handed_in" | "poll" | "all";
 
 interface Setup extends Books, Outlet {
   merger: Merger;
@@ -47,29 +53,35 @@ export class PullRequests {
   readonly #looks = new Map<string, Look>();
   #polls = 0;
   #tips: Tips = new Map();
+  #baseChecks: { key: string; checks: CiCheck[] } | null = null;
 
   constructor(setup: Setup) {
     this.#setup = setup;
   }
 
-  /** `handed_in` only publishes new work. `poll` reads what has changed or has its turn, and `all` reads everything. */
-  pass(depth: "handed_in" | "poll" | "all"): Promise<void> {
-    const { workspace, ledger, forge, merger } = this.#setup;
-    return withLockInTurn(storePath(workspace, "pull-requests"), async () => {
-      const records = openRequests(ledger).filter(({ incoming }) => depth !== "handed_in" || incoming.length > 0);
-      if (records.length === 0) return;
-      // Fetched first: a base that holds a request's own merge must never be merged into that request.
-      await this.#fetch();
-      const listed = depth === "handed_in" ? [] : await forge.openRequests();
-      const requests = records.map(({ branch }) => new Request(this.#setup, branch));
-      const due = depth === "all" ? requests : depth === "poll" ? this.#whoseTurn(requests) : [];
-      for (const request of requests) {
-        if (merger.lifetime.signal.aborted) return;
-        const seen = listed.find(({ number }) => number === request.record.number);
-        await this.#follow(request, seen, due.includes(request)).catch((error) => this.#setBack(request, error));
-      }
-      await tidyBranches(this.#setup);
-    });
+  pass(depth: Depth): Promise<void> {
+    const { workspace, merger } = this.#setup;
+    return withLockInTurn(storePath(workspace, "pull-requests"), () => this.#pass(depth), merger.lifetime.signal);
+  }
+
+  async #pass(depth: Depth): Promise<void> {
+    const { ledger, forge, merger } = this.#setup;
+    const requests = openRequests(ledger)
+      .filter(({ incoming }) => depth !== "handed_in" || incoming.length > 0)
+      .map(({ branch }) => new Request(this.#setup, branch));
+    if (requests.length === 0) return;
+    // Fetched first: a base that holds a request's own merge must never be merged into that request.
+    await this.#fetch();
+    if (depth === "all") this.#baseChecks = null;
+    const listed = depth === "handed_in" ? [] : await forge.openRequests();
+    const due = depth === "all" ? requests : depth === "poll" ? this.#whoseTurn(requests) : [];
+    for (const request of requests) {
+      if (merger.lifetime.signal.aborted) return;
+      const seen = listed.find(({ number }) => number === request.record.number);
+      if (depth === "ended" && (seen || request.record.number === null)) continue;
+      await this.#follow(request, seen, due.includes(request)).catch((error) => this.#setBack(request, error));
+    }
+    await tidyUp(this.#setup);
   }
 
   async #fetch(): Promise<void> {
@@ -99,7 +111,7 @@ export class PullRequests {
   /** Trouble with one request blocks its tasks, and leaves the others alone. */
   async #setBack(request: Request, error: unknown): Promise<void> {
     const isAboutAll = error instanceof Unavailable || (error instanceof Refused && error.status === 401);
-    if (!(error instanceof RalphError) || isAboutAll) throw error;
+    if (!(error instanceof RalphError) || isAboutAll || this.#setup.merger.lifetime.signal.aborted) throw error;
     await request.block(request.waiting, oneLine(`${error.message} ${error.hint}`, 600), null);
   }
 
@@ -162,8 +174,6 @@ export class PullRequests {
     await (obstacle ? request.waitFor(obstacle) : this.#merge(request, remote));
   }
 
-  #baseChecks: { key: string; checks: CiCheck[] } | null = null;
-
   /** Shared by the requests, and read again every few polls. */
   async #checksOnBase(tip: string): Promise<CiCheck[]> {
     const key = `${tip} ${Math.floor(this.#polls / TURNS_PER_REVIEW)}`;
@@ -218,7 +228,7 @@ export class PullRequests {
   /** The base is fetched first, because the tasks that waited for these start from it. */
   async #finish(request: Request, merged: PullRequest): Promise<void> {
     await this.#fetch();
-    await concludeMerged(request, merged, merged.head);
+    await concludeMerged(request, merged);
     this.#looks.delete(request.branch);
     this.#changes.forget(request.branch);
     await this.#setup.onMerged();

@@ -75,7 +75,7 @@ export function submit(
 }
 
 /** A forge closes the issues that merged commits name. Gives one commit of the same files in place of any that would. */
-export async function withoutClosingMessages(root: string, start: string, commit: string): Promise<string> {
+async function withoutClosingMessages(root: string, start: string, commit: string): Promise<string> {
   const messages = await git(root, ["log", "--reverse", "--no-show-signature", "--format=%B", `${start}..${commit}`]);
   if (withoutClosing(messages) === messages) return commit;
   const args = ["commit-tree", `${commit}^{tree}`, "-p", start, ...(await signingFlags(root))];

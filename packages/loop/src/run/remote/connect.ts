@@ -1,6 +1,10 @@
 // Loaded only for `--issues` and `--pr`.
+
+import { plainExecutor } from "../../exec/executor.ts";
 import { randomBytes } from "node:crypto";
 import { RalphError } from "@ralph/core/errors";
+import { lanesOf } from "@ralph/core/state/journal";
+import { type LaneRecord, workOf } from "@ralph/core/state/lane";
 import { storePath } from "@ralph/core/state/store";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { readTextIfPresent } from "@ralph/core/system/files";
@@ -13,6 +17,7 @@ import { connectForge } from "@ralph/forge/connect";
 import type { Forge } from "@ralph/forge/forge";
 import { locateForge } from "@ralph/forge/locate";
 import { findToken, TOKEN_VARIABLES } from "@ralph/forge/token";
+import { isRequestBranch } from "../../delivery/pull-request/branches.ts";
 import { Origin } from "../../delivery/pull-request/origin.ts";
 import { warn } from "../../events.ts";
 import { requireCommittable } from "../../git/preflight.ts";
@@ -50,9 +55,10 @@ export async function connect(request: RunRequest): Promise<(run: Run) => Promis
   const identity = await identityOf(workspace);
 
   return (run) => {
+    // Like a notifier, the command needs the network and its secrets, so it has an executor of its own.
     const tracker =
       label !== null && command
-        ? commandTracker({ command, label, identity, cwd: root, exec: run.exec, secrets, signal: control.signal })
+        ? commandTracker({ command, label, identity, cwd: root, exec: plainExecutor(env), secrets, signal: control.signal })
         : forge && forgeLabel !== null && forgeTracker(forge, forgeLabel, identity);
     return openRemote(run, tracker || undefined, outlet);
   };
@@ -103,10 +109,22 @@ function requireSense(request: RunRequest, label: string | null): void {
     throw new RalphError("--pr needs tasks, and this project has only a prompt.", {
       hint: "Add one with ralph task add, or use --issues.",
     });
+  if (lanesOf(request.workspace, chooseJob(request).source).some(isForTheCheckout)) {
+    throw new RalphError("A run without --pr has left work that would be committed to your branch.", {
+      hint: "Let ralph run finish it without --pr, or drop it with ralph loops discard.",
+    });
+  }
   if (!request.config.git.auto_commit)
     throw new RalphError("--pr needs commits, and auto_commit is off.", {
       hint: "Take auto_commit = false out of [git].",
     });
+}
+
+/** Unfinished work in the checkout itself is no obstacle: it moves to the task's worktree. */
+function isForTheCheckout(lane: LaneRecord): boolean {
+  const { worktree, state } = lane;
+  if (!worktree) return ["claimed", "checking", "committing"].includes(state.phase);
+  return !isRequestBranch(worktree.target) && (workOf(lane) !== null || worktree.passed.length > 0);
 }
 
 async function requireLabel(forge: Forge, label: string): Promise<void> {

@@ -36,12 +36,14 @@ export async function openRemote(run: Run, tracker?: Tracker, outlet?: Deliverin
   const { config, ledger, lifetime, loop } = run;
   const { emit } = loop;
   const pollMs = config.forge.poll_seconds * 1000;
-  const sync = tracker && new TrackerSync(tracker, ledger, emit);
   const requests = outlet && followRequests(run, outlet);
+  const isShared = config.forge.pull_request === "per_run";
+  const sync = tracker && new TrackerSync(tracker, ledger, emit, async () => requests?.pass("ended"));
   const stopping = new AbortController();
   const pollers: Promise<void>[] = [];
   /** How many of them are waiting for the other side. */
   let troubled = 0;
+  let telling = Promise.resolve();
   const told = new Set<string>();
 
   const patience = (more: Partial<Patience> & Pick<Patience, "onWait">): Patience => ({
@@ -64,7 +66,7 @@ export async function openRemote(run: Run, tracker?: Tracker, outlet?: Deliverin
   }
 
   function unlessAway(error: unknown): void {
-    if (!(error instanceof Unavailable)) lifetime.fail(error);
+    if (!(error instanceof Unavailable) && !lifetime.signal.aborted) lifetime.fail(error);
   }
 
   async function readTracker(): Promise<void> {
@@ -96,7 +98,7 @@ export async function openRemote(run: Run, tracker?: Tracker, outlet?: Deliverin
       if (requests) pollers.push(keepPolling(() => requests.pass("poll")));
     },
     targetFor(entry) {
-      const request = requestFor(ledger, entry, config.forge.pull_request === "per_run");
+      const request = requestFor(ledger, entry, isShared);
       return outlet && (request?.head ? request.branch : copyOfBase(outlet.base));
     },
     async claim(key) {
@@ -111,10 +113,15 @@ export async function openRemote(run: Run, tracker?: Tracker, outlet?: Deliverin
     },
     async tell() {
       if (lifetime.signal.aborted) return;
-      await requests?.pass("handed_in").catch(unlessAway);
-      if (troubled === 0) await sync?.tell().catch(unlessAway);
+      telling = telling.then(async () => {
+        await requests?.pass("handed_in").catch(unlessAway);
+        if (troubled === 0) await sync?.tell().catch(unlessAway);
+      });
+      // Other requests may be in the middle of their checks. Only a task that builds on this one has to wait for that.
+      if (isShared) await telling;
     },
     async settle() {
+      await telling;
       if (lifetime.signal.aborted) return;
       const everything = async (): Promise<void> => {
         await requests?.pass("all");
@@ -128,7 +135,7 @@ export async function openRemote(run: Run, tracker?: Tracker, outlet?: Deliverin
     },
     async stop() {
       stopping.abort();
-      await Promise.all(pollers);
+      await Promise.all([...pollers, telling]);
     },
   };
 }

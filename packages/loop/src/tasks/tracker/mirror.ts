@@ -71,7 +71,7 @@ function link(rows: ReadonlyMap<string, Row>, tracked: readonly Tracked[]): void
       else if (state !== "done" || other)
         hold(
           row,
-          `waits for issue ${id}, which ${state === "dropped" ? "was closed without being done" : "is not Ralph's to do"}`,
+          `waits for issue ${id}, which ${state === "dropped" ? "was closed without being done" : "is not finished"}`,
         );
     }
   }
@@ -93,6 +93,9 @@ export function planMirror(entries: readonly Entry[], tracked: readonly Tracked[
   return textOf(rows) === textOf(entries.map(({ task, record }) => ({ task, issue: record.issue }))) ? null : rows;
 }
 
+const wordingOf = ({ title, description, criteria, verify }: TrackerTask): string =>
+  JSON.stringify([title, description, criteria, verify]);
+
 /** Where an agent has ticked the file, it stays: the guard reads the tick, and then puts the trusted list there. */
 export function writeMirror(draft: LedgerDraft, root: string, rows: readonly Row[]): void {
   if (!draft.list) return;
@@ -102,6 +105,7 @@ export function writeMirror(draft: LedgerDraft, root: string, rows: readonly Row
   // Left in, a record could pass to another issue of the same title.
   draft.entries = draft.entries.filter(({ task }) => byId.has(task.id));
   for (const { task, record } of draft.entries) {
+    if (wordingOf(task) !== wordingOf(byId.get(task.id)?.task ?? task)) record.edited_at = new Date().toISOString();
     if (task.status === "deferred" && byId.get(task.id)?.task.status === "open")
       Object.assign(record, { attempts: 0, iterations: 0 });
     if (byId.get(task.id)?.task.status !== "blocked" && record.blocked?.branch)

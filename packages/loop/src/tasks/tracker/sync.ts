@@ -4,7 +4,8 @@ import { markAnswered } from "@ralph/core/state/outcomes";
 import type { IssueRecord } from "@ralph/core/state/remote";
 import { storePath } from "@ralph/core/state/store";
 import { withLockInTurn } from "@ralph/core/system/lock-in-turn";
-import { type Emit, inform } from "../../events.ts";
+import { Refused } from "@ralph/forge/errors";
+import { type Emit, inform, warn } from "../../events.ts";
 import { quoteTitles } from "../edits-in-words.ts";
 import { entryIn, findEntry } from "../entries.ts";
 import { planMirror, writeMirror } from "./mirror.ts";
@@ -18,12 +19,15 @@ export class TrackerSync {
   readonly #tracker: Tracker;
   readonly #ledger: Ledger;
   readonly #emit: Emit;
+  readonly #followRequests: () => Promise<unknown>;
   /** Tasks whose claim the tracker has refused, and until when they are left alone. */
   readonly #refused = new Map<string, number>();
   /** Why issues with the label are no tasks, as of the last reading. */
   passedOver: string[] = [];
 
-  constructor(tracker: Tracker, ledger: Ledger, emit: Emit) {
+  /** `followRequests` books the pull requests that were merged. */
+  constructor(tracker: Tracker, ledger: Ledger, emit: Emit, followRequests: () => Promise<unknown>) {
+    this.#followRequests = followRequests;
     this.#tracker = tracker;
     this.#ledger = ledger;
     this.#emit = emit;
@@ -51,7 +55,7 @@ export class TrackerSync {
     return this.#alone(async () => {
       const entry = findEntry(this.#ledger, key);
       if (entry?.task.status !== "open" || entry.record.issue?.claimed) return entry !== undefined;
-      if (await this.#tracker.claim(entry.task.id, STARTED)) {
+      if (await this.#tracker.claim(entry.task.id, STARTED).catch(this.#orWarn(entry))) {
         await this.#note(key, { claimed: true, told: shortHash(STARTED) });
         return true;
       }
@@ -63,6 +67,15 @@ export class TrackerSync {
 
   #alone<T>(action: () => Promise<T>): Promise<T> {
     return withLockInTurn(storePath(this.#ledger.workspace, "tracker"), action);
+  }
+
+  /** One issue that takes no change, such as a locked one, must not end the run. */
+  #orWarn({ task }: Entry): (error: unknown) => false {
+    return (error) => {
+      if (!(error instanceof Refused) || error.status === 401) throw error;
+      warn(this.#emit, `Issue ${task.id}: ${error.message}`);
+      return false;
+    };
   }
 
   #note(key: string, facts: Partial<IssueRecord>): Promise<unknown> {
@@ -79,11 +92,19 @@ export class TrackerSync {
     const tracked = (await this.#tracker.read(known)).map((each): Tracked => {
       const isTaken = each.state === "open" && Date.now() < (this.#refused.get(each.id) ?? 0);
       if (!isTaken) this.#refused.delete(each.id);
-      return isTaken ? { id: each.id, state: "withdrawn", reason: "someone else has claimed it" } : each;
+      return isTaken ? { id: each.id, state: "withdrawn", reason: "it could not be claimed" } : each;
     });
     this.passedOver = tracked.flatMap((each) =>
       each.state === "withdrawn" && each.needsPerson ? `Issue ${each.id} is passed over: ${each.reason}.` : [],
     );
+    const closed = tracked.flatMap(({ id, state }) => (state === "done" ? id : []));
+    // A merge closes its issue too, and must not be taken for someone's calling the work off.
+    if (
+      ledger
+        .read()
+        .entries.some(({ task, record }) => closed.includes(task.id) && task.status === "open" && record.submission)
+    )
+      await this.#followRequests();
     if (!planMirror(ledger.read().entries, tracked)) return;
     await ledger.update((draft) => {
       const rows = planMirror(draft.entries, tracked);
@@ -116,8 +137,8 @@ export class TrackerSync {
     const text = noteOn(entry, request);
     const release = task.status === "done" || (task.status === "deferred" && request?.state !== "open");
     if (!release && shortHash(text) === record.issue?.told) return;
-    if (task.status === "done" && record.completed_at) await this.#tracker.close(task.id);
-    await this.#tracker.note(task.id, text, { release });
+    if (task.status === "done" && record.completed_at) await this.#tracker.close(task.id).catch(this.#orWarn(entry));
+    await this.#tracker.note(task.id, text, { release }).catch(this.#orWarn(entry));
     await this.#note(key, { told: shortHash(text), claimed: !release });
   }
 }
