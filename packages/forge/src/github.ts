@@ -31,7 +31,7 @@ export function github(api: Api): Forge {
   async function explain({ id, app, output }: CheckRun): Promise<string> {
     const annotations = await api
       .list("GET /repos/{owner}/{repo}/check-runs/{check_run_id}/annotations", { check_run_id: Number(id) }, (page) =>
-        page.map(({ path, start_line, message }) => `${path}:${start_line}: ${message}`),
+        (Array.isArray(page) ? page : []).map(({ path, start_line, message }) => `${path}:${start_line}: ${message}`),
       )
       .catch(orIfRefused([], 403, 404));
     // A job of GitHub Actions has the id of its check run.

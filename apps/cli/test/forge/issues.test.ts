@@ -1,3 +1,4 @@
+import { addPrograms } from "../sandbox/confined.ts";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -138,4 +139,19 @@ test("two loops on one label deliver each issue once", async (context) => {
   expect(project.built().sort(), runs.map(({ all }) => all).join("\n")).toEqual(["A", "B", "C"]);
   expect(await owner("GET /pulls")).toHaveLength(3);
   for (const number of [1, 2, 3]) expect(await owner(`GET /issues/${number}/comments`)).toHaveLength(1);
+});
+
+test("in the sandbox, an issue is delivered, brought up to date, and done once a person merges it", async (context) => {
+  const { project, watch, file, owner, push, merge } = await onGitea(context, { tasks: null });
+  addPrograms(context, project, "bwrap");
+  await file("A");
+  const loop = watch("--issues", "ralph", "--pr", "--sandbox", "-c", `sandbox.write=${JSON.stringify([project.records])}`);
+  await eventually(() => expect(loop.output()).toContain("Pull request 2 (A) is open"));
+
+  const base = push("main", { "other.txt": "other\n" });
+  await eventually(async () => expect(await owner("GET /pulls/2"), loop.output()).toMatchObject({ merge_base: base }));
+  await merge(2);
+
+  await eventually(async () => expect(await owner("GET /issues/1/comments"), loop.output()).toMatchObject([{ body: expect.stringContaining("has done this") }]));
+  expect((await project.json(["status"])).tasks).toMatchObject([{ status: "done", proof: "checked", flags: [] }]);
 });

@@ -5,6 +5,9 @@ import type { Finished, Running } from "@ralph/testkit/sandbox";
 import type { LoopOptions, LoopProject } from "@ralph/testkit/scripted-loop";
 import { afterAll, type TestContext, vi } from "vitest";
 
+/** The scripted agent keeps its records outside the project. */
+export const NO_SANDBOX = "[sandbox]\nenabled = false";
+
 let server: Promise<Gitea> | undefined;
 afterAll(async () => (await server)?.stop());
 
@@ -37,7 +40,7 @@ export async function onGitea(
   { forge = "", ...options }: LoopOptions & { forge?: string } = {},
 ): Promise<Scene> {
   const gitea = await requireGitea(context);
-  const project = createLoop({ ...options, config: `${options.config ?? ""}\n[forge]\npoll_seconds = 0.3\n${forge}` });
+  const project = createLoop({ ...options, config: `${options.config ?? ""}\n${NO_SANDBOX}\n[forge]\npoll_seconds = 0.3\n${forge}` });
   const hosted = await gitea.host(project);
   const { owner, env, label, pushUrl } = hosted;
   let clones = 0;

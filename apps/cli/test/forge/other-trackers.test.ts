@@ -1,3 +1,4 @@
+import { NO_SANDBOX } from "./on-gitea.ts";
 import { GITHUB_TOKEN, hostBeside, startGithub } from "@ralph/testkit/forge/github";
 import { createLoop } from "@ralph/testkit/project";
 import { expect, onTestFinished, test } from "vitest";
@@ -6,7 +7,7 @@ test("on GitHub, an issue becomes a request with gh's login, and one that is not
   const github = await startGithub();
   onTestFinished(github.stop);
   const { owner } = github;
-  const project = createLoop({ tasks: null });
+  const project = createLoop({ tasks: null, config: NO_SANDBOX });
   project.write({ [`${project.sandbox.bin}/gh`]: `#!/bin/sh\necho ${GITHUB_TOKEN}\n` });
   const args = ["run", "--issues", "ralph", "--pr", ...hostBeside(github, project)];
   for (const body of ["", "Depends on #1", "Depends on #2"])
@@ -38,7 +39,7 @@ esac
 `;
 
 function withTracker(tasks: unknown, agent?: string) {
-  const project = createLoop({ tasks: null, agent, config: '[tracker]\ncommand = "~/tracker"\nsecrets = ["KEY"]' });
+  const project = createLoop({ tasks: null, agent, config: `${NO_SANDBOX}\n[tracker]\ncommand = "~/tracker"\nsecrets = ["KEY"]` });
   const list = (value: unknown): void => project.write({ "../home/tasks.json": JSON.stringify(value) });
   project.write({ "../home/tracker": TRACKER });
   list(tasks);

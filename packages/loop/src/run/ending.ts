@@ -120,7 +120,7 @@ function requestEnding(ledger: Ledger, suggest: Suggest, again: string): Ending 
       ? `${branches.length} pull requests wait to be merged`
       : `A pull request waits for ${first.waits_for}`;
   const command = `${suggest("run")}${state.last_run?.pr ? "" : " --pr"}`;
-  const hint = again ? `${command} picks up from here. With --watch it stays and follows.` : "Ralph follows.";
+  const hint = again ? `${command} picks up from here. With --watch it stays and follows.` : "Ralph keeps watching.";
   return { reason: "awaiting_merge", message, hint };
 }
 

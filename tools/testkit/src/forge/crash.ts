@@ -8,7 +8,7 @@ import type { Gitea, Hosted } from "./gitea.ts";
 
 const TITLES = ["first", "second", "third"];
 const ARGS = ["--issues", "ralph", "--pr"];
-const CONFIG = '[forge]\nmerge = "squash"\nci_start_seconds = 0\npoll_seconds = 0.2';
+const CONFIG = '[sandbox]\nenabled = false\n[forge]\nmerge = "squash"\nci_start_seconds = 0\npoll_seconds = 0.2';
 /** Gitea works out whether a request can be merged in the background, so a run may find that it has to wait. */
 const MOST_CLEAN_RUNS = 15;
 

@@ -135,7 +135,7 @@ export class Origin {
       [`GIT_CONFIG_VALUE_${first + index}`, value],
     ]);
     const added = { ...Object.fromEntries(variables), LC_ALL: "C", GIT_CONFIG_COUNT: String(first + settings.length) };
-    return tryGit(root, args, { env: added, signal, timeoutMs: TIMEOUT_MS });
+    return tryGit(root, args, { env: added, needsKeys: true, signal, timeoutMs: TIMEOUT_MS });
   }
 
   #why({ stdout, stderr }: GitResult): string {

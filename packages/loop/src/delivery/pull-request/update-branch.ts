@@ -1,4 +1,5 @@
 // Brings a request's branch up to date here: with other people's commits, its tasks' commits, and its base.
+import { differingPaths } from "../../git/status.ts";
 import { git } from "@ralph/core/system/git";
 import { inform } from "../../events.ts";
 import { isAncestor, keepCommit } from "../../git/refs.ts";
@@ -91,14 +92,17 @@ export async function takeIncoming(request: Request, merger: Merger): Promise<bo
   return true;
 }
 
-/** True where the head is checked, and has all of the base. */
+/** True where the head is checked, and needs nothing more of this base. */
 export async function catchUpWithBase(request: Request, merger: Merger, baseTip: string): Promise<boolean> {
   const { head, checked, base } = request.record;
   if (!head) return false;
-  if (head === checked && (await isAncestor(rootOf(request), baseTip, head))) return true;
+  const root = rootOf(request);
+  // A forge moves the base a moment before it shows the request as merged. So the base may have the work already.
+  if (head === checked && ((await isAncestor(root, baseTip, head)) || (await isAncestor(root, head, baseTip)))) return true;
   const block = (reason: string): Promise<void> =>
     request.block(request.waiting.slice(-1), `its pull request does not pass together with ${base}: ${reason}`, null);
   const next = await merge(request, merger, { target: baseTip, name: base }, block);
+  if (next && head === checked && (await differingPaths(root, baseTip, next)).length === 0) return true;
   if (next) await moveHead(request, next, (record) => Object.assign(record, { checked: next }));
   return next !== null;
 }

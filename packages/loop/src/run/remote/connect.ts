@@ -1,6 +1,6 @@
 // Loaded only for `--issues` and `--pr`.
 
-import { plainExecutor } from "../../exec/executor.ts";
+import { createExecutor } from "../../exec/executor.ts";
 import { randomBytes } from "node:crypto";
 import { RalphError } from "@ralph/core/errors";
 import { lanesOf } from "@ralph/core/state/journal";
@@ -58,7 +58,7 @@ export async function connect(request: RunRequest): Promise<(run: Run) => Promis
     // Like a notifier, the command needs the network and its secrets, so it has an executor of its own.
     const tracker =
       label !== null && command
-        ? commandTracker({ command, label, identity, cwd: root, exec: plainExecutor(env), secrets, signal: control.signal })
+        ? commandTracker({ command, label, identity, cwd: root, exec: createExecutor(env), secrets, signal: control.signal })
         : forge && forgeLabel !== null && forgeTracker(forge, forgeLabel, identity);
     return openRemote(run, tracker || undefined, outlet);
   };
