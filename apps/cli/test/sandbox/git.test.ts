@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { installHusky } from "../night/commitlint.ts";
 import { addPrograms, confinedLoop, PLACEMENTS } from "./confined.ts";
 
 const ESCAPE = '#!/bin/sh\ntouch "$HOME/escaped"\n';
@@ -83,6 +84,26 @@ test("a branch that was left for later is checked in the sandbox too, and leavin
     false,
   ]);
   expect((await project.ralph(["run"])).all).toContain("this one is not");
+});
+
+test("Husky's hooks run in a worktree", async (context) => {
+  const project = confinedLoop(context, {
+    loop: { max_attempts_per_task: 1 },
+    files: { ".husky/pre-commit": "test ! -e A.txt\n" },
+  });
+  await installHusky(project);
+
+  expect((await project.json(["run", "--parallel"])).tasks[0].reason).toContain("a commit hook refused the commit");
+});
+
+test("a rollback takes back a run, and its state", async (context) => {
+  const project = confinedLoop(context, { tasks: ["A", "B"] });
+  await project.ralph(["step"]);
+  await project.ralph(["snapshot", "half"]);
+  await project.ralph(["step"]);
+
+  expect(await project.json(["rollback", "half", "--yes"])).toMatchObject({ rolled_back: true });
+  expect((await project.json(["status"])).tasks).toMatchObject([{ verified: true }, { status: "open" }]);
 });
 
 test("a program that an agent leaves on PATH is not taken for the sandbox", async (context) => {

@@ -31,9 +31,14 @@ async function workingIsolation(record: SandboxRecord): Promise<string | null> {
 export interface ConfinedCall extends ProcessOptions {
   /** Only what is added to the usual environment. */
   env: NodeJS.ProcessEnv;
-  /** It needs a key or git's config, and reads no file of a working tree. */
-  outside: boolean;
+  /** The subcommand and what follows it. None for several in one shell. */
+  args: readonly string[];
+  needsKeys?: boolean;
 }
+
+/** These read no file of a working tree. */
+const runsOutside = ({ args, needsKeys }: ConfinedCall): boolean =>
+  needsKeys || args[0] === "config" || (args[0] === "commit-tree" && args.includes("-S"));
 
 /** Runs one of Ralph's own git calls, with no hook, and with no more than the projects to write to. */
 export async function runConfinedGit(
@@ -49,12 +54,15 @@ export async function runConfinedGit(
   rmSync(join(commonDir, "commondir"), { force: true });
   const PATH = trustedPath(record, ownEnv.PATH).join(delimiter);
   program ??= workingIsolation(record);
-  const found = call.outside ? null : await program;
+  const isOutside = runsOutside(call);
+  // These two run no hook, and are asked where the hooks are.
+  const hooks = call.args[0] === "config" || call.args[0] === "rev-parse" ? {} : NO_HOOKS;
+  const found = isOutside ? null : await program;
   const worktrees = worktreesOf(commonDir);
   if (!found) {
     const gitDir = worktrees.find(({ root }) => root === cwd)?.gitDir ?? (cwd === record.root && commonDir);
-    const place = call.outside && gitDir ? { GIT_DIR: gitDir, GIT_COMMON_DIR: commonDir } : {};
-    return runProcess({ ...call, env: { ...ownEnv, PATH, ...gitSettingsAsEnv(NO_HOOKS), ...place, ...call.env } });
+    const place = isOutside && gitDir ? { GIT_DIR: gitDir, GIT_COMMON_DIR: commonDir } : {};
+    return runProcess({ ...call, env: { ...ownEnv, PATH, ...gitSettingsAsEnv(hooks), ...place, ...call.env } });
   }
   const checkouts = [...record.writable, ...openScratchFolders().flatMap((folder) => realPath(folder) ?? [])];
   const rules = [
@@ -63,8 +71,10 @@ export async function runConfinedGit(
     ...record.hidden.filter((path) => !holds(record.root, path)).map(hidden),
     ...checkouts.map(writable),
     ...repositoryRules(commonDir),
+    // A rollback checks files out there, with a git directory of its own.
+    ...(cwd === join(commonDir, "ralph") ? [writable(cwd)] : []),
   ];
-  const settings = gitSettingsAsEnv({ ...INSIDE_SETTINGS, ...NO_HOOKS });
+  const settings = gitSettingsAsEnv({ ...INSIDE_SETTINGS, ...hooks });
   const env = { ...passedVariables(ownEnv), ...settings, ...call.env };
   return confine({ ...call, env }, { record, program: found, rules, network: record.hasNetwork ? "on" : [] });
 }

@@ -48,9 +48,7 @@ function gitArgv(args: readonly string[]): string[] {
 
 /** Runs git in `cwd` and reports how it went. Paths are never patterns, and git never asks a question. */
 export async function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
-  // `git config` starts no program.
-  const outside = options.needsKeys || args[0] === "config" || (args[0] === "commit-tree" && args.includes("-S"));
-  const run = (words: readonly string[]): Promise<GitResult> => capture(cwd, gitArgv(words), options, outside);
+  const run = (words: readonly string[]): Promise<GitResult> => capture(cwd, gitArgv(words), options, args);
   const result = await run(args);
   return result.code === 128 && isMarkedBare(cwd) ? run(["--work-tree=.", ...args]) : result;
 }
@@ -85,7 +83,12 @@ async function startGit(call: ConfinedCall): Promise<ProcessResult> {
   return (await import("../sandbox/confined-git.ts")).runConfinedGit(records, env, call);
 }
 
-async function capture(cwd: string, argv: readonly string[], options: GitOptions, outside = false): Promise<GitResult> {
+async function capture(
+  cwd: string,
+  argv: readonly string[],
+  options: GitOptions,
+  args: readonly string[] = [],
+): Promise<GitResult> {
   const run: typeof startGit = options.run ?? startGit;
   const stdout: Buffer[] = [];
   const stderr: Buffer[] = [];
@@ -93,7 +96,7 @@ async function capture(cwd: string, argv: readonly string[], options: GitOptions
   const { ending, code } = await run({
     ...options,
     stdinFile,
-    outside,
+    args,
     argv,
     cwd,
     env: { GIT_TERMINAL_PROMPT: "0", GIT_EDITOR: "true", ...options.env },
