@@ -1,9 +1,9 @@
-import { addPrograms } from "../sandbox/confined.ts";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { scriptedLoop } from "@ralph/testkit/scripted-loop";
 import { expect, test } from "vitest";
+import { addPrograms } from "../sandbox/confined.ts";
 import { eventually, onGitea } from "./on-gitea.ts";
 
 /** A forge's clock moves in whole seconds. */
@@ -145,13 +145,24 @@ test("in the sandbox, an issue is delivered, brought up to date, and done once a
   const { project, watch, file, owner, push, merge } = await onGitea(context, { tasks: null });
   addPrograms(context, project, "bwrap");
   await file("A");
-  const loop = watch("--issues", "ralph", "--pr", "--sandbox", "-c", `sandbox.write=${JSON.stringify([project.records])}`);
+  const loop = watch(
+    "--issues",
+    "ralph",
+    "--pr",
+    "--sandbox",
+    "-c",
+    `sandbox.write=${JSON.stringify([project.records])}`,
+  );
   await eventually(() => expect(loop.output()).toContain("Pull request 2 (A) is open"));
 
   const base = push("main", { "other.txt": "other\n" });
   await eventually(async () => expect(await owner("GET /pulls/2"), loop.output()).toMatchObject({ merge_base: base }));
   await merge(2);
 
-  await eventually(async () => expect(await owner("GET /issues/1/comments"), loop.output()).toMatchObject([{ body: expect.stringContaining("has done this") }]));
+  await eventually(async () =>
+    expect(await owner("GET /issues/1/comments"), loop.output()).toMatchObject([
+      { body: expect.stringContaining("has done this") },
+    ]),
+  );
   expect((await project.json(["status"])).tasks).toMatchObject([{ status: "done", proof: "checked", flags: [] }]);
 });

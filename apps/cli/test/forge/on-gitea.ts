@@ -40,7 +40,10 @@ export async function onGitea(
   { forge = "", ...options }: LoopOptions & { forge?: string } = {},
 ): Promise<Scene> {
   const gitea = await requireGitea(context);
-  const project = createLoop({ ...options, config: `${options.config ?? ""}\n${NO_SANDBOX}\n[forge]\npoll_seconds = 0.3\n${forge}` });
+  const project = createLoop({
+    ...options,
+    config: `${options.config ?? ""}\n${NO_SANDBOX}\n[forge]\npoll_seconds = 0.3\n${forge}`,
+  });
   const hosted = await gitea.host(project);
   const { owner, env, label, pushUrl } = hosted;
   let clones = 0;

@@ -1,7 +1,7 @@
-import { NO_SANDBOX } from "./on-gitea.ts";
 import { GITHUB_TOKEN, hostBeside, startGithub } from "@ralph/testkit/forge/github";
 import { createLoop } from "@ralph/testkit/project";
 import { expect, onTestFinished, test } from "vitest";
+import { NO_SANDBOX } from "./on-gitea.ts";
 
 test("on GitHub, an issue becomes a request with gh's login, and one that is not planned is not done", async () => {
   const github = await startGithub();
@@ -39,7 +39,11 @@ esac
 `;
 
 function withTracker(tasks: unknown, agent?: string) {
-  const project = createLoop({ tasks: null, agent, config: `${NO_SANDBOX}\n[tracker]\ncommand = "~/tracker"\nsecrets = ["KEY"]` });
+  const project = createLoop({
+    tasks: null,
+    agent,
+    config: `${NO_SANDBOX}\n[tracker]\ncommand = "~/tracker"\nsecrets = ["KEY"]`,
+  });
   const list = (value: unknown): void => project.write({ "../home/tasks.json": JSON.stringify(value) });
   project.write({ "../home/tracker": TRACKER });
   list(tasks);

@@ -9,8 +9,8 @@ import { leaveTaskForReview, SHOP, startWaitingLoop } from "./shop.ts";
 
 /** Lines that call ralph here. Others install things, or work on another machine. */
 const CALLS_RALPH = /^(?:\w+=\S+ |echo .* \| )?ralph /;
-/** These need a person, an account, a VM or an open port. Their flags are checked with the rest of the page. */
-const CANNOT_RUN = /--interactive|demo .*--agent|monitor .*--(?:host|config)/;
+/** These need a person, an account, a forge, a VM or an open port. Their flags are checked with the rest of the page. */
+const CANNOT_RUN = /--interactive|demo .*--agent|monitor .*--(?:host|config)|run .*--(?:pr|issues)\b(?!-)/;
 const NEEDS_A_LOOP = /ralph (?:emit|loops (?:stop|logs))/;
 const SERVES = /ralph monitor(?!.*--check)|--monitor/;
 const FOLLOWS = /loops logs .*(?:-f|--follow)/;

@@ -14,7 +14,10 @@ const SETTLING_POLLS = 12;
 export const suite: Suite = async function* () {
   const [sandbox, github] = [createSandbox(), await startGithub()];
   try {
-    const project = scriptedLoop(sandbox, { tasks: null, config: "[sandbox]\nenabled = false\n[forge]\npoll_seconds = 0.2" });
+    const project = scriptedLoop(sandbox, {
+      tasks: null,
+      config: "[sandbox]\nenabled = false\n[forge]\npoll_seconds = 0.2",
+    });
     for (let number = 1; number <= REQUESTS; number++)
       await github.owner("POST /issues", { title: `Task ${number}`, labels: ["ralph"] });
     const args = ["run", "--issues", "ralph", "--pr", "--watch", ...hostBeside(github, project)];

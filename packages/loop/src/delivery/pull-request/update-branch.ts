@@ -1,8 +1,9 @@
 // Brings a request's branch up to date here: with other people's commits, its tasks' commits, and its base.
-import { differingPaths } from "../../git/status.ts";
+
 import { git } from "@ralph/core/system/git";
 import { inform } from "../../events.ts";
 import { isAncestor, keepCommit } from "../../git/refs.ts";
+import { differingPaths } from "../../git/status.ts";
 import { type Merger, mergeIn } from "./merge-in.ts";
 import type { Request } from "./request.ts";
 
@@ -98,7 +99,8 @@ export async function catchUpWithBase(request: Request, merger: Merger, baseTip:
   if (!head) return false;
   const root = rootOf(request);
   // A forge moves the base a moment before it shows the request as merged. So the base may have the work already.
-  if (head === checked && ((await isAncestor(root, baseTip, head)) || (await isAncestor(root, head, baseTip)))) return true;
+  if (head === checked && ((await isAncestor(root, baseTip, head)) || (await isAncestor(root, head, baseTip))))
+    return true;
   const block = (reason: string): Promise<void> =>
     request.block(request.waiting.slice(-1), `its pull request does not pass together with ${base}: ${reason}`, null);
   const next = await merge(request, merger, { target: baseTip, name: base }, block);

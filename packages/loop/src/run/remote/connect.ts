@@ -1,6 +1,5 @@
 // Loaded only for `--issues` and `--pr`.
 
-import { createExecutor } from "../../exec/executor.ts";
 import { randomBytes } from "node:crypto";
 import { RalphError } from "@ralph/core/errors";
 import { lanesOf } from "@ralph/core/state/journal";
@@ -20,6 +19,7 @@ import { findToken, TOKEN_VARIABLES } from "@ralph/forge/token";
 import { isRequestBranch } from "../../delivery/pull-request/branches.ts";
 import { Origin } from "../../delivery/pull-request/origin.ts";
 import { warn } from "../../events.ts";
+import { createExecutor } from "../../exec/executor.ts";
 import { requireCommittable } from "../../git/preflight.ts";
 import { readStatus } from "../../git/status.ts";
 import { Lane } from "../../journal/lane.ts";
@@ -58,7 +58,15 @@ export async function connect(request: RunRequest): Promise<(run: Run) => Promis
     // Like a notifier, the command needs the network and its secrets, so it has an executor of its own.
     const tracker =
       label !== null && command
-        ? commandTracker({ command, label, identity, cwd: root, exec: createExecutor(env), secrets, signal: control.signal })
+        ? commandTracker({
+            command,
+            label,
+            identity,
+            cwd: root,
+            exec: createExecutor(env),
+            secrets,
+            signal: control.signal,
+          })
         : forge && forgeLabel !== null && forgeTracker(forge, forgeLabel, identity);
     return openRemote(run, tracker || undefined, outlet);
   };
