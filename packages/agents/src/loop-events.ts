@@ -1,5 +1,6 @@
 // What a loop tells its listeners. It lives here so that the terminal and the monitor share it.
 
+import type { QueuedBranch } from "@ralph/core/loops/live-status";
 import type { Flag, ProofLevel } from "@ralph/core/state/proof";
 
 export type AgentRole = "build" | "plan" | "judge" | "review" | "merge";
@@ -78,6 +79,8 @@ export type LoopEvent =
   | { type: "agent_started"; role: AgentRole; agent: string; format: string }
   /** For the kind "proof", `command` says in words what is being run. */
   | { type: "check_started"; kind: CheckKind; command: string }
+  /** As many gates are running as `limit` allows. `check_started` follows once it is this one's turn. */
+  | { type: "check_waiting"; limit: number }
   | {
       type: "check_finished";
       kind: CheckKind;
@@ -126,7 +129,11 @@ export type LoopEvent =
       id: string;
       state: "queued" | "merging" | "waiting" | "merged" | "needs_review";
       detail: string | null;
+      /** For "merging": how many other branches are checked together with it. */
+      others?: number;
     }
+  /** The whole merge queue, oldest first, whenever it changes. Both lists are empty once nothing is left. */
+  | { type: "merge_queue"; checking: QueuedBranch[]; waiting: QueuedBranch[] }
   | {
       type: "waiting";
       cause: "usage_limit" | "outage" | "rate_limit" | "other_loop" | "idle";

@@ -1,6 +1,6 @@
 import { describeFlag } from "@ralph/core/state/flag-text";
 import { formatClock, formatCost, formatDuration } from "@ralph/core/system/format";
-import { listSome, oneLine, shellQuote } from "@ralph/core/system/text";
+import { count, listSome, oneLine, shellQuote } from "@ralph/core/system/text";
 import type { CheckKind, IterationOutcome, LoopEvent, TaskRef } from "./loop-events.ts";
 
 export interface Narration {
@@ -59,6 +59,8 @@ export function narrateLoopEvent(event: LoopEvent, nowMs: number): Narration | n
           ? `Asking ${event.command} to ${event.kind}`
           : `Running ${event.command}`,
       );
+    case "check_waiting":
+      return say(`Waiting for a turn, since only ${count(event.limit, "gate")} may run at once`);
     case "check_finished":
       return narrateCheck(event);
     case "iteration_finished": {
@@ -80,8 +82,11 @@ export function narrateLoopEvent(event: LoopEvent, nowMs: number): Narration | n
     }
     case "merge": {
       const [label, tone] = MERGE_STATES[event.state];
-      return say(`${label}: ${event.id}${after(" · ", event.detail)}`, tone);
+      const company = event.others ? `with ${count(event.others, "other")}` : null;
+      return say(`${label}: ${event.id}${after(" · ", event.detail ?? company)}`, tone);
     }
+    case "merge_queue":
+      return narrateQueue(event);
     case "waiting": {
       const until = event.untilMs === null ? "" : ` until ${formatClock(event.untilMs, nowMs)}`;
       return say(`Waiting${until}: ${event.detail}`, "warning");
@@ -97,6 +102,14 @@ export function narrateLoopEvent(event: LoopEvent, nowMs: number): Narration | n
     default:
       return null;
   }
+}
+
+/** The `merge` event says all there is to say of one branch alone. */
+function narrateQueue({ checking, waiting }: EventOf<"merge_queue">): Narration | null {
+  if (checking.length === 0 || checking.length + waiting.length === 1) return null;
+  const what = checking.length === 1 ? "a merge" : `${checking.length} merges together`;
+  const titles = listSome(checking.map(({ title }) => oneLine(title, 40)));
+  return say(`Checking ${what}: ${titles}${waiting.length > 0 ? ` · ${waiting.length} more in the queue` : ""}`);
 }
 
 function narrateCheck({ kind, command, passed, binding, durationMs }: EventOf<"check_finished">): Narration {

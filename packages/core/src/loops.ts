@@ -1,2 +1,2 @@
 export { type Loop, type LoopStatus, listLoops } from "./loops/list.ts";
-export type { LiveStatus } from "./loops/live-status.ts";
+export type { LiveStatus, QueuedBranch } from "./loops/live-status.ts";

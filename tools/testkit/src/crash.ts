@@ -2,11 +2,12 @@
 import { createHash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { batchFaults, createBatchJob, isInBatch } from "./crash/batch-job.ts";
 import { faultsAfterCrash, faultsAtEnd } from "./crash/invariants.ts";
-import { createJob, type Job } from "./crash/job.ts";
+import { createJob } from "./crash/job.ts";
 import { RALPH_BIN } from "./paths.ts";
 import { killTree } from "./processes.ts";
-import { createSandbox, type Finished, type Running } from "./sandbox.ts";
+import { createSandbox, type Finished, type Project, type Running } from "./sandbox.ts";
 
 const FREEZER = fileURLToPath(new URL("crash/freeze-at-step.cjs", import.meta.url));
 
@@ -20,12 +21,16 @@ export interface CrashOptions {
   config?: string;
   /** How many agents can be at work when a kill falls. */
   workers?: number;
+  /** In place of the usual job, one with a long merge queue. It takes no `config`. */
+  batches?: boolean;
   /** Leaves the sandbox on disk if there are faults. */
   keepFaulty?: boolean;
 }
 
 export interface CrashReport {
   kills: number;
+  /** With `batches`: the kills that left several branches half merged. */
+  killsInBatches: number;
   /** Broken invariants, in words. */
   faults: string[];
   /** Where each kill fell, and what each run printed. */
@@ -39,19 +44,23 @@ export async function crashAndResume(options: CrashOptions): Promise<CrashReport
   const { seed, args = [], workers = 1 } = options;
   const random = seededRandom(seed);
   const sandbox = createSandbox();
-  const report: CrashReport = { kills: 0, faults: [], story: `Seed ${seed}, in ${sandbox.dir}\n` };
+  const report: CrashReport = { kills: 0, killsInBatches: 0, faults: [], story: `Seed ${seed}, in ${sandbox.dir}\n` };
   try {
-    const job = createJob(sandbox, random, options.config);
+    const job = options.batches ? null : createJob(sandbox, random, options.config);
+    const project = job?.project ?? (await createBatchJob(sandbox, random));
     for (;;) {
       const kill = report.kills < options.kills ? planKill(random, workers) : null;
-      const run = await runUntil(job, args, kill);
+      const run = await runUntil(project, args, kill);
       report.story += `\n--- ${JSON.stringify(kill)}\n${run.all}`;
       if (run.signal !== "SIGKILL") {
-        report.faults.push(...(await faultsAtEnd(job, run, report.kills * workers)));
+        report.faults.push(
+          ...(await (job ? faultsAtEnd(job, run, report.kills * workers) : batchFaults(project, run))),
+        );
         return report;
       }
       report.kills++;
-      if (kill?.look) report.faults.push(...(await faultsAfterCrash(job)));
+      if (options.batches && isInBatch(project)) report.killsInBatches++;
+      if (kill?.look) report.faults.push(...(await faultsAfterCrash({ project })));
     }
   } finally {
     if (!options.keepFaulty || report.faults.length === 0) await sandbox.dispose();
@@ -80,7 +89,7 @@ function planKill(random: () => number, workers: number): Kill {
   };
 }
 
-async function runUntil({ project }: Job, args: string[], kill: Kill | null): Promise<Finished> {
+async function runUntil(project: Project, args: string[], kill: Kill | null): Promise<Finished> {
   if (!kill) return project.ralph(["run", ...args]);
   const run = project.spawn([process.execPath, "--require", FREEZER, RALPH_BIN, "run", ...args], {
     env: { FREEZE_AT_STEP: String(kill.step), FREEZE: String(kill.freeze) },

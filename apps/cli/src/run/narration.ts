@@ -63,6 +63,7 @@ export class RunView {
   readonly #workers = new Map<number, WorkerState>();
   #costUsd: number | null = null;
   #parallel = false;
+  #batch = "";
 
   constructor(output: Output, options: ViewOptions) {
     this.#output = output;
@@ -78,7 +79,8 @@ export class RunView {
       for (const line of runHeader(this.#output, event)) this.#print(line);
     } else if (event.type === "agent_output") {
       if (event.events.length > 0) this.#tellAgent(event, number);
-    } else if (event.type !== "run_ended") this.#tellLoop(event, number);
+    } else if (event.type === "merge_queue") this.#tellQueue(event);
+    else if (event.type !== "run_ended") this.#tellLoop(event, number);
   };
 
   close(): void {
@@ -118,6 +120,17 @@ export class RunView {
     }
   }
 
+  /** One line for each batch, in place of one for each of its branches. */
+  #tellQueue(event: Extract<RunEvent, { type: "merge_queue" }>): void {
+    const batch = event.checking.map(({ id }) => id).join();
+    const worker = this.#worker(0);
+    if (event.checking.length > 1 && batch !== this.#batch) {
+      if (this.#parallel) worker.label = "[merge] ";
+      for (const narration of narrate(event, Date.now())) this.#say(worker, narration);
+    }
+    this.#batch = batch;
+  }
+
   #tellLoop(event: RunEvent, number: number): void {
     const worker = this.#worker(number);
     if (worker.hidden > 0)
@@ -132,14 +145,16 @@ export class RunView {
     }
     if (event.type === "merge" && this.#parallel && number === 0) {
       worker.label = "[merge] ";
-      if (event.state === "merging") worker.task = `merging ${oneLine(event.id)}`;
+      if (event.state === "merging")
+        worker.task = `merging ${event.others ? `${event.others + 1} branches` : oneLine(event.id)}`;
     }
+    if (event.type === "merge" && event.others) return;
     if (event.type === "iteration_started") worker.faults = [];
     const told =
       event.type === "iteration_finished" ? { ...event, reason: withoutRepeat(event.reason, worker.faults) } : event;
     for (const narration of narrate(told, Date.now())) {
       if (event.type !== "notice") worker.doing = narration.text;
-      if (event.type === "check_started" && this.#live) continue;
+      if ((event.type === "check_started" || event.type === "check_waiting") && this.#live) continue;
       const cost =
         event.type === "iteration_started" && this.#costUsd !== null ? ` · ${formatCost(this.#costUsd)} so far` : "";
       this.#say(worker, { ...narration, text: narration.text + cost }, event.type === "check_started");

@@ -8,6 +8,7 @@ export function liveJson(live: Loop["live"]): object {
     iteration: live?.iteration ?? null,
     activity: live?.activity ?? null,
     waiting_until: live?.waitingUntil ?? null,
+    merge_queue: live?.mergeQueue ?? null,
   };
 }
 

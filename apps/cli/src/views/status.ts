@@ -1,7 +1,8 @@
 import type { Loop } from "@ralph/core/loops/list";
+import type { QueuedBranch } from "@ralph/core/loops/live-status";
 import type { ProjectStatus } from "@ralph/core/state/status";
 import { formatClock, formatCost } from "@ralph/core/system/format";
-import { oneLine } from "@ralph/core/system/text";
+import { count, listSome, oneLine } from "@ralph/core/system/text";
 import { type ListStatus, suggestPlainly } from "@ralph/core/task-list/suggest";
 import type { Output } from "../output/output.ts";
 import { waitingUntil } from "./loop.ts";
@@ -54,11 +55,16 @@ export function printStatus(
   const row = (label: string, text: string): void =>
     output.line(`${output.style("dim", label.padEnd(9))}${oneLine(text, 600)}`);
   output.line(total === 0 ? withoutTasks(status) : headline(output, status));
-  for (const { id, live } of running) {
+  const checking = running.flatMap(({ live }) => live?.mergeQueue?.checking ?? []);
+  const queued = running.flatMap(({ live }) => live?.mergeQueue?.waiting ?? []);
+  const inQueue = new Set([...checking, ...queued].map(({ id }) => id));
+  for (const { id, live } of running.filter((loop) => !inQueue.has(loop.id))) {
     const waiting = waitingUntil(live, Date.now());
     const doing = waiting ? waiting + (live?.activity.replace(/^.*?(?=: )/, "") ?? "") : live?.activity;
     row("Running", [id, live?.task && `task ${live.task.id}`, doing].filter(Boolean).join(" · "));
   }
+  if (checking.length > 0) row("Checking", describeMerges(checking, " together"));
+  if (queued.length > 0) row("Queued", describeMerges(queued));
   if (running.length === 0 && lastRun) {
     row(
       "Last run",
@@ -72,6 +78,11 @@ export function printStatus(
   const upcoming = new Set(tasks.filter((task) => task.status === "open").slice(0, 10));
   const rows = pickRows(tasks, all ? Infinity : MOST_ROWS, (task) => task.attempts > 0 || upcoming.has(task));
   for (const line of shortTaskTable(output, status, rows)) output.line(line);
+}
+
+function describeMerges(branches: readonly QueuedBranch[], ifSeveral = ""): string {
+  const titles = listSome(branches.map(({ title }) => oneLine(title, 40)));
+  return `${count(branches.length, "merge")}${branches.length > 1 ? ifSeveral : ""}: ${titles}`;
 }
 
 function headline(output: Output, { taskList, progress, tasks, iteration, costUsd }: ProjectStatus): string {

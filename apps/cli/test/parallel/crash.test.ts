@@ -14,3 +14,11 @@ test.for([
     expect(kills).toBeGreaterThan(0);
   },
 );
+
+test("a run that is killed during its batches loses nothing", { timeout: 600_000 }, async () => {
+  const options = { seed: 3, kills: 4, batches: true, args: ["--max-workers", "2"], workers: 2 };
+  const { killsInBatches, faults, story } = await crashAndResume(options);
+
+  expect(faults, story).toEqual([]);
+  expect(killsInBatches).toBeGreaterThan(0);
+});

@@ -17,7 +17,8 @@ const PARALLEL = ["run", "--parallel"];
 function createPausedMerge(options: Parameters<typeof createLoop>[0] = {}) {
   const gate = `git rev-parse -q --verify HEAD^{/Ralph-Task} >/dev/null || exit 0
     touch "$HOME/merging"; until [ -e "$HOME/go" ]; do sleep 0.05; done`;
-  const project = createLoop({ gates: [gate], ...options });
+  // With same_tree off, a merge is checked even where it has just the task's files.
+  const project = createLoop({ gates: [gate], config: "[proof]\nsame_tree = false", ...options });
   const { home } = project.sandbox;
   return {
     project,

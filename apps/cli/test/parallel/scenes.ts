@@ -62,6 +62,7 @@ export function expectNothingLeft(project: Project) {
   expect(linesOf(project.git("worktree", "list"))).toHaveLength(1);
   expect(ralphBranches(project)).toEqual([]);
   expect(readdirSync(project.path(".git/ralph/lanes"))).toEqual([]);
+  if (project.exists(".git/ralph/spares")) expect(readdirSync(project.path(".git/ralph/spares"))).toEqual([]);
 }
 
 /** On its own branch, with nothing half done, and no change to a tracked file. */

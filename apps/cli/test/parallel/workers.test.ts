@@ -190,6 +190,7 @@ test("a worker takes its next task while its last one is being merged", async ()
     agent: `touch "$HOME/began-$task"; [ $task != B ] || ${afterMergeOf("A.txt")}; finish`,
     // Only the gate of a merge has no task, and A's file.
     gates: [`[ "$RALPH_TASK_ID" ] || [ ! -e A.txt ] || until [ -e "$HOME/began-C" ]; do sleep 0.05; done`],
+    config: "[proof]\nsame_tree = false",
   });
 
   await ralphExits(0, project, ["run", "--max-workers", "2"]);
@@ -242,7 +243,7 @@ test.for([
       if [ "$task" = A ]; then result Done ${costOfA}; else until [ -e "$HOME/gate" ]; do sleep 0.05; done; result Done; fi`,
   });
   const run = project.start(["run", "--max-workers", "2", "--max-cost", "1"]);
-  await until(() => run.output().includes("Done: B") && !project.exists(".ralph/worktrees/2"));
+  await until(() => run.output().includes("Done: B") && !ralphBranches(project).join().includes("task-2"));
   project.write({ [join(project.sandbox.home, "go")]: "" });
 
   expect((await run.finished).code, run.output()).toBe(code);

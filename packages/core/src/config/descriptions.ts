@@ -83,6 +83,7 @@ export const DESCRIPTIONS: Readonly<Record<string, string>> = {
   "git.branch_prefix": "Starts the name of a per_prd branch that the list does not name.",
   "parallel.enabled": "Run ready tasks at once, each in a worktree.",
   "parallel.max_workers": "Tasks at once.",
+  "parallel.max_gates": "Gates and Verify commands at once, among all runs in the project. 0 means no limit.",
   "parallel.worktree_root": "Where the workers' worktrees go.",
   "parallel.merge_policy": "auto_merge, or manual to leave finished branches in the queue.",
   "parallel.second_run": "Give a second run in a busy checkout a worktree. With false it is refused.",

@@ -145,6 +145,7 @@ export const configSchema = z.object({
   parallel: section({
     enabled: or(z.boolean(), false),
     max_workers: or(positive, 3),
+    max_gates: or(whole, 0),
     worktree_root: or(text, ".ralph/worktrees"),
     merge_policy: or(z.enum(["auto_merge", "manual"]), "auto_merge"),
     /** False makes a second run in a busy checkout an error, instead of giving it a worktree. */

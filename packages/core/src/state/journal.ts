@@ -48,6 +48,14 @@ const swapNoteSchema = z.looseObject({
 /** Manifests and lock files that Ralph has changed in a lane since its last set-up. Its id is the lane's. */
 const installNoteSchema = z.looseObject({ id: z.string(), files: z.array(z.string()) });
 
+/** A worktree between two tasks. It holds nobody's work. Its `path` is from the root, where it lies inside that. */
+const spareSchema = z.looseObject({
+  id: z.string(),
+  path: z.string(),
+  index: z.optional(z.number()),
+  owner: processSchema,
+});
+
 export type SwapNote = z.infer<typeof swapNoteSchema>;
 export type RunNote = z.infer<typeof runNoteSchema>;
 export type PlanNote = z.infer<typeof planNoteSchema>;
@@ -55,6 +63,7 @@ export type PlanNote = z.infer<typeof planNoteSchema>;
 export const runNotes: Records<RunNote> = defineRecords("runs", runNoteSchema);
 export const planNotes: Records<PlanNote> = defineRecords("plans", planNoteSchema);
 export const dueInstalls: Records<z.infer<typeof installNoteSchema>> = defineRecords("installs", installNoteSchema);
+export const spareWorktrees: Records<z.infer<typeof spareSchema>> = defineRecords("spares", spareSchema);
 export const swapNotes: Records<SwapNote> = defineRecords("swaps", swapNoteSchema);
 export const gateWrites: Records<z.infer<typeof gateWritesSchema>> = defineRecords("gate-writes", gateWritesSchema);
 

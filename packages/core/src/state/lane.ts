@@ -48,15 +48,13 @@ const baselineSchema = z.object({
   marksAgents: z.optional(z.boolean()),
 });
 
-/** How a gate did on the branch. */
-const gateOutcomeSchema = z.object({
-  command: text,
-  passed: z.boolean(),
-  tests: z.object({
-    counts: z.nullable(z.object({ passed: z.number(), failed: z.number(), skipped: z.number() })),
-    failures: texts,
-  }),
+const testsSchema = z.object({
+  counts: z.nullable(z.object({ passed: z.number(), failed: z.number(), skipped: z.number() })),
+  failures: texts,
 });
+
+/** How a gate did on the branch. */
+const gateOutcomeSchema = z.object({ command: text, passed: z.boolean(), tests: testsSchema });
 
 /** A task that has been started and is neither done nor blocked. */
 const work = z.object({
@@ -134,8 +132,15 @@ export const laneStateSchema = z.discriminatedUnion("phase", [
   z.object({ phase: z.literal("blocking"), work, failure: z.nullable(failureSchema), branch: text }),
   /** The worktree holds a merge with the target, instead of its own branch alone. */
   z.object({ phase: z.literal("merging"), ...merge }),
-  /** The checkout is moving to `commit`, which changes `paths`. */
-  z.object({ phase: z.literal("landing"), ...merge, checked: content, commit: text, paths: texts }),
+  /** The checkout is moving to `commit`, or past it to the `last` of a batch. That changes `paths`. */
+  z.object({
+    phase: z.literal("landing"),
+    ...merge,
+    checked: content,
+    commit: text,
+    last: z.optional(text),
+    paths: texts,
+  }),
   /** The target has `commit`, and the worktree has yet to follow or go. */
   z.object({ phase: z.literal("landed"), checked: content, commit: text }),
 ]);
@@ -154,7 +159,7 @@ const worktreeSchema = z.looseObject({
   home: text,
   /** The branch that its work is merged into. */
   target: text,
-  /** From 1. No other lane has it while this one exists. */
+  /** From 1. No other worktree has it. A lane that has given up its worktree has none. */
   index: z.optional(z.number()),
   /** The start of the user's prompt; null for a task list. */
   prompt: z.nullable(text),
@@ -162,6 +167,13 @@ const worktreeSchema = z.looseObject({
   stage: z.enum(["absent", "checked_out", "ready"]),
   /** Tasks that are done once it is merged. */
   passed: z.array(passedTaskSchema),
+  /** The last tree or commit that was checked for it, and the commands that passed there. */
+  lastPass: z.optional(
+    z.object({
+      tree: text,
+      commands: z.array(z.object({ kind: z.enum(["gate", "verify"]), command: text, tests: testsSchema })),
+    }),
+  ),
   /** Gates that had never passed on the commit that it started from. */
   redGates: texts,
   /** The stamp of each file that copying and set-up left. While it is unchanged, it is nobody's work. */

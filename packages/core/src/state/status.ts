@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Config } from "../config/schema.ts";
 import { RalphError } from "../errors.ts";
+import { lockHolder } from "../system/lock.ts";
 import { findTaskList, listSource, mayHoldTasks } from "../task-list/locate.ts";
 import { checkpointsHolding, progressOf, readyTasks, waitingOn } from "../task-list/select.ts";
 import type { Task } from "../task-list/task.ts";
@@ -12,6 +13,7 @@ import { type LaneRecord, passedKeys, type Source, sourceKey } from "./lane.ts";
 import { type Ledger, type LedgerView, loadState, placeOfList } from "./ledger.ts";
 import { type Flag, type ProofLevel, proofOf } from "./proof.ts";
 import { addCost } from "./schema.ts";
+import { storePath } from "./store.ts";
 
 export interface TaskReport {
   id: string;
@@ -87,7 +89,11 @@ export function statusOf(ledger: Ledger): ProjectStatus {
   const { state, list, entries }: LedgerView = ledger.read();
   const tasks = entries.map((entry) => entry.task);
   const ownLanes = lanesOf(ledger.workspace, ledger.source);
-  const unmerged = new Map(ownLanes.flatMap((lane) => passedKeys(lane).map((key) => [key, lane])));
+  const isBeingMerged = ({ state: { phase } }: LaneRecord): boolean =>
+    (phase === "merging" || phase === "landing") && lockHolder(storePath(ledger.workspace, "merge")) !== null;
+  const unmerged = new Map(
+    ownLanes.flatMap((lane) => passedKeys(lane).map((key) => [key, { ...lane, isBeingMerged: isBeingMerged(lane) }])),
+  );
   const holders = checkpointsHolding(tasks);
   const reports = entries.map((entry) =>
     reportOn(
@@ -124,7 +130,12 @@ export function statusOf(ledger: Ledger): ProjectStatus {
 
 type Awaited = (task: Task) => Task[];
 
-function reportOn({ task, record }: Entry, awaitedBy: Awaited, unmerged: LaneRecord | undefined): TaskReport {
+interface Unmerged extends LaneRecord {
+  /** A living process is merging it now. */
+  isBeingMerged: boolean;
+}
+
+function reportOn({ task, record }: Entry, awaitedBy: Awaited, unmerged: Unmerged | undefined): TaskReport {
   const done = task.status === "done";
   const { level, flags } = proofOf(record);
   return {
@@ -144,10 +155,11 @@ function reportOn({ task, record }: Entry, awaitedBy: Awaited, unmerged: LaneRec
   };
 }
 
-function reasonFor({ task, record }: Entry, awaitedBy: Awaited, unmerged: LaneRecord | undefined): string | null {
+function reasonFor({ task, record }: Entry, awaitedBy: Awaited, unmerged: Unmerged | undefined): string | null {
   if (task.status === "blocked") return record.blocked?.reason ?? task.blockedReason ?? "marked as blocked in the list";
   if (task.status === "deferred") return `the plan puts it aside: ${task.blockedReason}`;
   if (unmerged?.worktree) {
+    if (unmerged.isBeingMerged) return "its merge is being checked";
     const { status, detail } = unmerged.worktree.queue ?? {};
     return `${status === "needs_review" ? "its merge needs review" : "waiting to be merged"}${detail ? `: ${detail}` : ""}`;
   }

@@ -27,7 +27,7 @@ interface Submodule {
 }
 
 /** As `tree` has them, or else the index. */
-async function submodulesOf(dir: string, { root, gitDir }: Home, tree?: string): Promise<Submodule[]> {
+export async function submodulesOf(dir: string, { root, gitDir }: Home, tree?: string): Promise<Submodule[]> {
   if (!gitDir || !isFile(join(dir, ".gitmodules"))) return [];
   const listed = await tryGit(dir, ["config", "-z", "--file=.gitmodules", "--get-regexp", "^submodule\\..*\\.path$"]);
   const names = new Map(

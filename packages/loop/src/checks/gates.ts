@@ -13,6 +13,8 @@ import { commandCheck } from "./commands.ts";
 import { matcherOf } from "./globs.ts";
 import type { Change, Check } from "./pipeline.ts";
 
+type Scope = Pick<Change, "paths" | "allPaths" | "claim" | "gates">;
+
 /** The project's gates, and which of them are red on its branch. */
 export class Gates {
   /** Gates that failed when they last ran, with the end of their output. */
@@ -31,13 +33,19 @@ export class Gates {
     this.#ledger = ledger;
     this.#gates = gatesOf(config);
     this.check = commandCheck(config, (change) => {
-      const due = this.#dueFor(change).map(({ command }) => command);
+      const due = this.dueFor(change);
       const excused = [...(change.excusedGates ?? []), ...excusedAsRed(ledger, due, change.isLast)];
       return due.map((command) => ({ kind: "gate", command, binding: !excused.includes(command) }));
     });
   }
 
-  #dueFor({ paths, allPaths = paths, claim }: Change): Gate[] {
+  /** The gates that a change calls for, in the order in which they run. */
+  dueFor(change: Scope): string[] {
+    return this.#select(change).map(({ command }) => command);
+  }
+
+  #select({ paths, allPaths = paths, claim, gates }: Scope): Gate[] {
+    if (gates) return this.#gates.filter(({ command }) => gates.includes(command));
     // A task that is sent back has broken something outside the paths that it touches.
     if (claim?.record.broke) return this.#gates;
     const due = this.#gates.filter((gate) => gate.paths.length === 0 || allPaths.some(matcherOf(gate.paths)));

@@ -18,6 +18,8 @@ export interface Change {
   paths: readonly string[];
   /** Where `paths` leaves out files that were reviewed before: all of them. */
   allPaths?: readonly string[];
+  /** For several merges at once: the gates that any of them calls for. */
+  gates?: readonly string[];
   /** The commit that holds it, if there is one yet. */
   head?: string;
   /** The tasks that are done if it passes. */

@@ -9,7 +9,7 @@ import { listSome } from "@ralph/core/system/text";
 import type { Account, Agents } from "../agent/agents.ts";
 import { addUsage, type Usage } from "../agent/budget.ts";
 import { proofFrom } from "../checks/level.ts";
-import { type Change, type CheckPipeline, CUT_SHORT } from "../checks/pipeline.ts";
+import { type Change, type CheckPipeline, CUT_SHORT, noEvidence } from "../checks/pipeline.ts";
 import { inform } from "../events.ts";
 import type { ExecContext } from "../exec/executor.ts";
 import type { Lifetime } from "../exec/lifetime.ts";
@@ -40,7 +40,14 @@ export interface CheckedTree {
   proof: Proof;
 }
 
+/** A tree on which the checks have just failed. */
+export interface RedTree {
+  tree: string;
+  failure: Failure;
+}
+
 interface Merge extends Sides {
+  red?: RedTree;
   conflicts: Conflict[];
   /** `began` is a commit with the files as git alone had merged them. */
   byAgent: (AgentWork & { account: Account; began: Edits["baseline"] }) | null;
@@ -50,7 +57,7 @@ interface Merge extends Sides {
 export async function combine(
   place: Worktree,
   combiner: Combiner,
-  sides: Sides,
+  sides: Sides & { red?: RedTree },
   context: ExecContext,
 ): Promise<CheckedTree | { reason: string }> {
   const { config, lane, ledger, emit } = place;
@@ -136,7 +143,8 @@ async function examine(
     edits: { baseline: byAgent.began, paths: edited.filter((path) => !checkout.own.has(path)) },
   };
   const change: Change = { checkout, lane, ...files, tasks, isLast, byAgent: fix };
-  const finding = await checks(change, context);
+  const known = !byAgent && merge.red?.tree === tree && { ...noEvidence(), failure: merge.red.failure };
+  const finding = known || (await checks(change, context));
   if (typeof finding === "string") return CUT_SHORT;
   const { failure, results } = finding;
   return failure

@@ -23,6 +23,8 @@ export interface Delivery {
   outcome: "done" | "passed";
   /** Takes the commit over, and frees the lane for another task. May be repeated after a crash. */
   accept(work: Work, commit: TaskCommit): Promise<void>;
+  /** Frees the workplace for the next task, where the delivery needs only the commits. */
+  vacate?(): Promise<void>;
   /** Takes what was accepted as far as it can go. Gives why the lane's work is stuck, if it is. */
   deliver(): Promise<"awaiting_merge" | "needs_review" | null>;
 }

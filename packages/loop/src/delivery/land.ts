@@ -2,17 +2,17 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { appendMergeEvent } from "@ralph/core/merge-queue/queue";
 import { isOwned } from "@ralph/core/state/journal";
-import { IN_PLACE, passedKeys } from "@ralph/core/state/lane";
+import { IN_PLACE, passedKeys, type TreeAndHead } from "@ralph/core/state/lane";
 import { markDone } from "@ralph/core/state/outcomes";
-import { proofOf } from "@ralph/core/state/proof";
+import { type Proof, proofOf } from "@ralph/core/state/proof";
 import { statsOf } from "@ralph/core/system/files";
 import { type GitResult, tryGit } from "@ralph/core/system/git";
 import { commitWorkingTree } from "@ralph/core/system/git-snapshot";
 import { insideRoot } from "@ralph/core/system/paths";
 import { saveSubmodules } from "@ralph/core/system/submodules";
-import { oneLine } from "@ralph/core/system/text";
+import { listSome, oneLine } from "@ralph/core/system/text";
 import { Checkout, removeFile } from "../git/checkout.ts";
-import { resetPaths } from "../git/history.ts";
+import { resetPaths, signingFlags } from "../git/history.ts";
 import { isAncestor, keepCommit } from "../git/refs.ts";
 import { clearStaleLocks, letGitFinish } from "../git/stale-locks.ts";
 import { differingPaths, readStatus } from "../git/status.ts";
@@ -21,8 +21,6 @@ import { announceDone } from "../tasks/progress.ts";
 import { moveSubmodules, noteMovedFiles } from "../workplace/follow-tree.ts";
 import { removeIfUnused } from "../workplace/worktree/remove.ts";
 import type { OpenWorktree } from "../workplace/worktree.ts";
-import type { CheckedTree } from "./combine.ts";
-import type { Sides } from "./git-merge.ts";
 import { bookkeepingPaths, makeMergeCommit } from "./merge-commit.ts";
 import { findObstacle } from "./obstacle.ts";
 
@@ -41,34 +39,64 @@ const ADVANCE = `!advance() {
 /** An editor's git holds the index for a moment now and then. */
 const LOCKED_INDEX_TRIES = 10;
 
-/** Advances the checkout and its branch to a merge whose gates have passed, unless the branch has moved since. */
+/** One branch's part in a landing. */
+export interface CheckedMerge {
+  place: OpenWorktree;
+  tip: string;
+  /** The target with this branch and those before it. The checks have passed on the last one's. */
+  tree: string;
+  /** What the lane's worktree holds. */
+  checked: TreeAndHead;
+  proof: Proof;
+}
+
+/** Makes a merge commit for each, and advances the checkout and its branch to the last in one step, unless the branch has moved. */
 export async function land(
-  place: OpenWorktree,
-  { target, tip, checked, proof }: Sides & CheckedTree,
+  { workspace, lane: first }: OpenWorktree,
+  merges: readonly CheckedMerge[],
+  target: string,
 ): Promise<"landed" | "moved" | { obstacle: string }> {
-  const { workspace, lane } = place;
   const { root } = workspace;
-  const { target: branch, passed } = lane.worktree;
-  const { tree } = checked;
-  const [status, paths] = await Promise.all([readStatus(root), differingPaths(root, target, tree)]);
+  const branch = first.worktree.target;
+  const { tree } = merges.at(-1) as CheckedMerge;
+  const [status, paths, signing] = await Promise.all([
+    readStatus(root),
+    differingPaths(root, target, tree),
+    signingFlags(root),
+  ]);
   if (status.branch === branch && status.head !== target) return "moved";
   const obstacle = findObstacle(workspace, branch, status, paths);
   if (obstacle) return { obstacle };
 
-  const bookkeeping = bookkeepingPaths(place, status);
-  const mergedByHand = paths.length === 0 && passed.length === 0 && (await isAncestor(root, tip, target));
-  const commit = mergedByHand
-    ? target
-    : await makeMergeCommit(place, { tree, parents: [target, tip], bookkeeping, proof });
-  await saveSubmodules(lane.dir, workspace);
-  lane.startLanding(checked, commit, paths, proof);
+  const made: (CheckedMerge & { commit: string })[] = [];
+  const bookkeeping = new Set<string>();
+  let last = target;
+  for (const merge of merges) {
+    const { place, tip } = merge;
+    const bringsNothing = merges.length === 1 && paths.length === 0 && place.lane.worktree.passed.length === 0;
+    const isMergedByHand = bringsNothing && (await isAncestor(root, tip, target));
+    if (!isMergedByHand) {
+      for (const path of bookkeepingPaths(place, status)) bookkeeping.add(path);
+      const earlier = made.map((each) => each.place);
+      const parts = { parents: [last, tip], bookkeeping: [...bookkeeping], earlier, signing };
+      last = await makeMergeCommit(place, { ...merge, ...parts });
+    }
+    await saveSubmodules(place.lane.dir, workspace);
+    made.push({ ...merge, commit: last });
+  }
+  for (const { place, tip, checked, commit, proof } of made) {
+    if (place.lane.state.phase === "idle") place.lane.startMerge(tip);
+    place.lane.startLanding(checked, commit, paths, proof, last);
+  }
 
-  const args = [`refs/heads/${branch}`, target, tree, commit, `ralph: merge ${lane.id}`];
-  const advanced = await advance(root, [...args, ...(mergedByHand ? [] : bookkeeping)]);
-  if (advanced.ok) await finishLanding(place, commit);
-  else if (!(await resumeLanding(place)))
-    return { obstacle: `git could not update the checkout: ${oneLine(advanced.stderr, 300)}` };
-  return "landed";
+  const why = `ralph: merge ${listSome(made.map(({ place }) => place.lane.id))}`;
+  const advanced = await advance(root, [`refs/heads/${branch}`, target, tree, last, why, ...bookkeeping]);
+  let hasLanded = true;
+  for (const { place, commit } of made) {
+    if (advanced.ok) await finishLanding(place, commit);
+    else hasLanded = await resumeLanding(place);
+  }
+  return hasLanded ? "landed" : { obstacle: `git could not update the checkout: ${oneLine(advanced.stderr, 300)}` };
 }
 
 async function advance(root: string, args: readonly string[]): Promise<GitResult> {
@@ -112,7 +140,7 @@ export async function resumeLanding(place: OpenWorktree): Promise<boolean> {
   const { workspace, lane } = place;
   const { root, projectRoot } = workspace;
   if (lane.state.phase !== "landing") return false;
-  const { commit, paths } = lane.state;
+  const { commit, last = commit, paths } = lane.state;
   await letGitFinish(root);
   await clearStaleLocks(root, projectRoot);
   if (await isAncestor(root, commit, `refs/heads/${lane.worktree.target}`)) {
@@ -120,7 +148,7 @@ export async function resumeLanding(place: OpenWorktree): Promise<boolean> {
     await finishLanding(place, commit);
     return true;
   }
-  await takeBack(place, commit, paths);
+  await takeBack(place, last, paths);
   lane.cancelLanding();
   return false;
 }

@@ -8,7 +8,6 @@ import { treeWithRows } from "@ralph/core/system/git-snapshot";
 import { insideRoot } from "@ralph/core/system/paths";
 import { oneLine } from "@ralph/core/system/text";
 import { filesOfList } from "@ralph/core/task-list/folder-text";
-import { signingFlags } from "../git/history.ts";
 import type { Status } from "../git/status.ts";
 import { flagTrailers } from "../git/trailers.ts";
 import { findEntries, findEntry, listFilesOf } from "../tasks/entries.ts";
@@ -33,10 +32,20 @@ export function bookkeepingPaths(
   ];
 }
 
-/** A commit of the checked tree, with the ticks and the rest of `bookkeeping` where git tracks it. No branch moves. */
+interface MergeParts {
+  tree: string;
+  parents: string[];
+  bookkeeping: string[];
+  proof: Proof;
+  /** The lanes whose commits come before it in the same landing. It has their ticks too. */
+  earlier: readonly OpenWorktree[];
+  signing: string[];
+}
+
+/** A commit of the merged tree, with the ticks and the rest of `bookkeeping` where git tracks it. No branch moves. */
 export async function makeMergeCommit(
   place: OpenWorktree,
-  { tree, parents, bookkeeping, proof }: { tree: string; parents: string[]; bookkeeping: string[]; proof: Proof },
+  { tree, parents, bookkeeping, proof, earlier, signing }: MergeParts,
 ): Promise<string> {
   const { workspace, lane } = place;
   const { root } = workspace;
@@ -44,7 +53,7 @@ export async function makeMergeCommit(
     const entry = findEntry(place.ledger, key);
     if (entry) appendProgress(place, entry.task, "done", handoff);
   }
-  const [fullTree, signing] = await Promise.all([withBookkeeping(place, tree, bookkeeping), signingFlags(root)]);
+  const fullTree = await withBookkeeping(place, earlier, tree, bookkeeping);
   const flags = [...signing, ...[...new Set(parents)].flatMap((parent) => ["-p", parent])];
   const subject = oneLine(lane.subject.match(/^[#\s]*(\S.*)/)?.[1] ?? `ralph/${lane.id}`, 100);
   const trailers = [`Ralph-Merge: ${lane.id}`, ...flagTrailers(proof)];
@@ -53,7 +62,12 @@ export async function makeMergeCommit(
   return git(root, ["commit-tree", fullTree, ...flags], { stdin: message });
 }
 
-async function withBookkeeping(place: OpenWorktree, tree: string, paths: readonly string[]): Promise<string> {
+async function withBookkeeping(
+  place: OpenWorktree,
+  earlier: readonly OpenWorktree[],
+  tree: string,
+  paths: readonly string[],
+): Promise<string> {
   const { root } = place.workspace;
   if (paths.length === 0) return tree;
   const trackedFiles = splitNul(await git(root, ["ls-tree", "-z", tree, "--", ...paths]))
@@ -61,10 +75,11 @@ async function withBookkeeping(place: OpenWorktree, tree: string, paths: readonl
     .filter(({ mode }) => mode.startsWith("100"));
   if (trackedFiles.length === 0) return tree;
 
+  const ticked = tickedLists([...earlier, place]);
   const indexRow = async ({ mode, path }: { mode: string; path: string }): Promise<string> => {
     if (path === sourceKey(place.ledger.source) && place.lane.worktree.passed.some(({ listMovedTo }) => listMovedTo))
       return `0 ${"0".repeat(tree.length)}\t${path}\0`;
-    const stdin = contentOf(place, path);
+    const stdin = ticked.get(path) ?? bytesOf(join(root, path));
     if (stdin === null) return "";
     const blob = await git(root, ["hash-object", "-w", "--stdin", `--path=${path}`], { stdin });
     return `${mode} ${blob}\t${path}\0`;
@@ -73,10 +88,14 @@ async function withBookkeeping(place: OpenWorktree, tree: string, paths: readonl
   return treeWithRows(root, tree, rows.join(""));
 }
 
-/** The list on disk gets its ticks only once the branch has moved. */
-function contentOf(place: OpenWorktree, path: string): string | Buffer | null {
-  const { list } = place.ledger.read();
-  const ids = findEntries(place.ledger, passedKeys(place.lane.record)).map(({ task }) => task.id);
-  const ticked = list && filesOfList(list.file, ids.reduce(tick, list).text).find(([file]) => file === path);
-  return ticked?.[1] ?? bytesOf(join(place.workspace.root, path));
+/** The files of these lanes' lists, by path. On disk they get their ticks only once the branch has moved. */
+function tickedLists(places: readonly OpenWorktree[]): Map<string, string> {
+  const ledgers = new Map(places.map(({ ledger }) => [sourceKey(ledger.source), ledger]));
+  const files = [...ledgers].flatMap(([source, ledger]) => {
+    const { list } = ledger.read();
+    const keys = places.flatMap(({ lane }) => (sourceKey(lane.record.source) === source ? passedKeys(lane) : []));
+    const ids = findEntries(ledger, keys).map(({ task }) => task.id);
+    return list ? filesOfList(list.file, ids.reduce(tick, list).text) : [];
+  });
+  return new Map(files);
 }

@@ -1,28 +1,20 @@
 import { RalphError } from "@ralph/core/errors";
 import { appendMergeEvent } from "@ralph/core/merge-queue/queue";
 import { oneLine } from "@ralph/core/system/text";
-import type { Gates } from "../checks/gates.ts";
 import { commitOf } from "../git/refs.ts";
 import { differingPaths, readStatus } from "../git/status.ts";
 import { branchRef } from "../git/worktree.ts";
 import { recordQueued } from "../journal/merge-log.ts";
 import { withLog } from "../workplace/workplace.ts";
 import { endMerge } from "../workplace/worktree/end-merge.ts";
-import { isCheckedOut, prepareWorktree } from "../workplace/worktree/prepare.ts";
+import { isCheckedOut } from "../workplace/worktree/prepare.ts";
 import { forgetBranchlessLane } from "../workplace/worktree/remove.ts";
 import type { OpenWorktree, Worktree } from "../workplace/worktree.ts";
-import { type Combiner, combine } from "./combine.ts";
+import { combine } from "./combine.ts";
 import { land, resumeLanding } from "./land.ts";
+import { announceMerging, type Merger, MOST_ROUNDS, readyWorktree, withSpare } from "./merger.ts";
 import { findObstacle } from "./obstacle.ts";
-import { settleBranch } from "./settle-branch.ts";
-
-interface Merger extends Combiner {
-  gates: Pick<Gates, "accept">;
-  /** Closes an iteration that a crash left open in the worktree. */
-  recover(): Promise<unknown>;
-  /** True while this run has a task in hand in the checkout, which gets out of a merge's way by itself. */
-  isCheckoutInUse(): boolean;
-}
+import { notePassed } from "./passed-tree.ts";
 
 /** Where a merge stands that has not landed. */
 interface Setback {
@@ -33,15 +25,13 @@ interface Setback {
 const CUT_SHORT: Setback = { status: "queued", detail: null };
 const forReview = (detail: string): Setback => ({ status: "needs_review", detail });
 
-/** The user may commit while the gates run; the merge is then made again on the new tip. */
-const MOST_ROUNDS = 3;
-
-/** Takes one queued lane as far as it can go. The caller holds the merge lock and may move the branch. */
-export async function mergeLane(place: Worktree, merger: Merger): Promise<void> {
-  const { workspace, lane, emit } = place;
-  if (await resumeLanding(place)) return;
-  if (!(await commitOf(workspace.root, branchRef(lane)))) return forgetBranchlessLane(place);
+/** Takes one queued lane as far as it can go, with an agent's help. The caller holds the merge lock and may move the branch. */
+export async function mergeLane(queued: Worktree, merger: Merger): Promise<void> {
+  const { workspace, lane, emit } = queued;
+  if (await resumeLanding(queued)) return;
+  if (!(await commitOf(workspace.root, branchRef(lane)))) return forgetBranchlessLane(queued);
   recordQueued(workspace, lane);
+  const place = withSpare(queued, merger);
 
   const setback = await tryMerge(place, merger).catch((error: unknown): Setback => {
     // Trouble with one branch must not end the run that happens to merge it.
@@ -60,29 +50,28 @@ export async function mergeLane(place: Worktree, merger: Merger): Promise<void> 
 
 /** Null once it has landed. */
 async function tryMerge(place: Worktree, merger: Merger): Promise<Setback | null> {
-  const { workspace, lane, emit } = place;
+  const { lane } = place;
+  const red = merger.redTrees.get(lane.id);
+  merger.redTrees.delete(lane.id);
   const waitFor = (detail: string): Setback => ({ status: merger.isCheckoutInUse() ? "queued" : "waiting", detail });
-  if (!(await prepareWorktree(place))) return CUT_SHORT;
-  await endMerge(place);
-  await merger.recover();
-  const tip = await settleBranch(place);
+  const tip = await readyWorktree(place, merger);
+  if (!tip) return CUT_SHORT;
   const branch = lane.worktree.target;
 
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const { target, obstacle } = await lookAtTarget(place, tip);
     if (!target) return forReview(`its target ${branch} is gone; a retry merges it into the checkout's branch`);
     if (obstacle) return waitFor(obstacle);
-    if (round === 0) {
-      appendMergeEvent(workspace.projectRoot, lane.id, { type: "merging", pid: process.pid });
-      emit({ type: "merge", id: lane.id, state: "merging", detail: null });
-    }
+    if (round === 0) announceMerging(place);
     lane.startMerge(tip);
-    const sides = { target, tip };
+    const sides = { target, tip, red };
     const combined = await withLog(place, `merge-${lane.id}`, (context) => combine(place, merger, sides, context));
     if ("reason" in combined) return place.launcher.signal.aborted ? CUT_SHORT : forReview(combined.reason);
 
-    const outcome = await land(place, { ...combined, ...sides });
-    if (outcome === "landed") return merger.gates.accept(combined.results).then(() => null);
+    const { checked, proof, results } = combined;
+    notePassed(place, checked.tree, results);
+    const outcome = await land(place, [{ place, tip, tree: checked.tree, checked, proof }], target);
+    if (outcome === "landed") return merger.gates.accept(results).then(() => null);
     if (outcome !== "moved") return waitFor(outcome.obstacle);
     await endMerge(place);
   }

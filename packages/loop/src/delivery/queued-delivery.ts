@@ -3,13 +3,17 @@ import { passedKeys } from "@ralph/core/state/lane";
 import { isVerified } from "@ralph/core/state/proof";
 import type { Lifetime } from "../exec/lifetime.ts";
 import { enqueue } from "../journal/merge-log.ts";
+import { giveUpWorktree } from "../workplace/worktree/remove.ts";
 import { withdrawCopies } from "../workplace/worktree/shared-files.ts";
 import type { OpenWorktree } from "../workplace/worktree.ts";
 import type { Delivery } from "./delivery.ts";
 import { announceMerged } from "./land.ts";
+import { notePassed } from "./passed-tree.ts";
 import type { MergeQueue } from "./queue.ts";
 
 const POLL_MS = 100;
+/** With these flags, the checks may not pass on the commit as they did on the files. */
+const UNSURE = ["flaky", "hidden_change", "unsteady_file", "more"];
 
 /** For commits that are made in a worktree. They are done once the merge queue has landed them. */
 export function queuedDelivery(place: OpenWorktree, queue: MergeQueue, lifetime: Lifetime): Delivery {
@@ -43,8 +47,14 @@ export function queuedDelivery(place: OpenWorktree, queue: MergeQueue, lifetime:
 
   return {
     outcome: "passed",
-    accept: async ({ key, title, handoff, listMovedTo }, { proof }) =>
-      lane.finishTask({ key, title, handoff, listMovedTo, proof, verified: isVerified(proof) }),
+    async accept({ key, title, handoff, listMovedTo }, { commit, proof, results }) {
+      if (commit && !proof.flags.some(({ kind }) => UNSURE.includes(kind))) notePassed(place, commit, results);
+      lane.finishTask({ key, title, handoff, listMovedTo, proof, verified: isVerified(proof) });
+    },
+    async vacate() {
+      // A person who merges by hand may want to look at the worktree first.
+      if (config.parallel.merge_policy !== "manual") await giveUpWorktree(place);
+    },
     async deliver() {
       await withdrawCopies(place);
       if (config.parallel.merge_policy === "manual") {

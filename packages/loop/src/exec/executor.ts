@@ -4,6 +4,7 @@ import type { ProcessIdentity } from "@ralph/core/system/process-identity";
 import { trackProcessTree, withTag } from "@ralph/core/system/process-tree";
 import { type ProcessOptions, type ProcessResult, runProcess } from "@ralph/core/system/run-process";
 import type { Emit } from "../events.ts";
+import type { GateSlots } from "./gate-slots.ts";
 import type { Recorder } from "./recorder.ts";
 
 /** Starts everything that is the user's or the project's code: agents, gates, set-up, commit hooks and notifiers. */
@@ -27,6 +28,8 @@ export interface ExecContext {
   emit: Emit;
   /** Names the runs that are no check of the work as it stands, in the log and in receipts. */
   purpose?: string;
+  /** Absent where any number of gates may run at once, and for one who holds a slot. */
+  gateSlots?: GateSlots;
 }
 
 /** For runs whose failure may be expected. They are logged, and the caller tells what they mean. */

@@ -6,6 +6,7 @@ import { formatDuration } from "@ralph/core/system/format";
 import { clip } from "@ralph/core/system/text";
 import { excerptOf } from "./excerpt.ts";
 import type { ExecContext } from "./executor.ts";
+import { withGateSlot } from "./gate-slots.ts";
 import { OutputTail } from "./output-tail.ts";
 import { type TestReport, watchReports } from "./test-output/report.ts";
 
@@ -44,7 +45,16 @@ const EXCERPT_LINES = 40;
 const EXCERPT_LENGTH = 4000;
 
 /** Runs one of the project's commands, with a log, a receipt and events. */
-export async function runShellCommand(
+export function runShellCommand(
+  context: ExecContext,
+  command: ShellCommand,
+  config: CommandConfig,
+): Promise<CommandResult> {
+  const run = (inSlot: ExecContext): Promise<CommandResult> => runAndRecord(inSlot, command, config);
+  return command.kind === "setup" ? run(context) : withGateSlot(context, run);
+}
+
+async function runAndRecord(
   { exec, cwd, env, signal, recorder, emit, purpose }: ExecContext,
   { kind, command, binding = true }: ShellCommand,
   config: CommandConfig,

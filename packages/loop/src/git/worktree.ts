@@ -83,11 +83,16 @@ export function addWorktree(root: string, lane: Lane, start: string | null): Pro
 }
 
 /** The caller has made sure that the branch and the folder hold nothing that is not safe elsewhere. Gives what is left of the folder. */
-export async function removeWorktree(root: string, lane: Lane): Promise<string | null> {
-  const left = await deleteFolder(lane.dir);
+export function removeWorktree(root: string, lane: Lane): Promise<string | null> {
+  return deleteWorktree(root, lane.dir, () => git(root, ["update-ref", "-d", branchRef(lane)]));
+}
+
+/** The same for the folder alone. `then` runs before another worktree is added or removed. */
+export async function deleteWorktree(root: string, dir: string, then?: () => Promise<unknown>): Promise<string | null> {
+  const left = await deleteFolder(dir);
   await oneAtATime(root, async () => {
-    await unregister(root, lane.dir);
-    await git(root, ["update-ref", "-d", branchRef(lane)]);
+    await unregister(root, dir);
+    await then?.();
   });
   return left;
 }

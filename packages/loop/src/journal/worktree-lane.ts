@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { lanes } from "@ralph/core/state/journal";
+import { lanes, spareWorktrees } from "@ralph/core/state/journal";
 import type { LaneRecord, LaneState, TreeAndHead, WorktreeNote } from "@ralph/core/state/lane";
 import { isVerified, type Proof, proofOf } from "@ralph/core/state/proof";
 import { ownIdentity } from "@ralph/core/system/process-identity";
@@ -9,6 +9,7 @@ import { emptyLane, Lane } from "./lane.ts";
 
 type NewLane = Pick<LaneRecord, "id" | "dir" | "source"> & Pick<WorktreeNote, "target" | "prompt"> & { stage?: Stage };
 type Stage = WorktreeNote["stage"];
+type Fact = "stage" | "index" | "setupFiles" | "litter" | "redGates" | "target" | "lastPass";
 type QueueStatus = NonNullable<WorktreeNote["queue"]>["status"];
 
 const PROMPT_LENGTH = 4000;
@@ -20,16 +21,21 @@ function afterMerge(own: Proof, merge: Proof): Proof {
   return { level: mayRise || !isVerified(merge) ? merge.level : own.level, flags };
 }
 
+/** The lowest number that no worktree has. */
+export function freeIndex(workspace: Workspace): number {
+  const holders = [...lanes.all(workspace).map((lane) => lane.worktree), ...spareWorktrees.all(workspace)];
+  let index = 1;
+  while (holders.some((holder) => holder?.index === index)) index++;
+  return index;
+}
+
 /** A lane with a branch and a folder of its own, and so with the steps of a merge. */
 export class WorktreeLane extends Lane {
   /** It is not on record until its first step. `target` is the branch that its work is merged into. */
   static create(workspace: Workspace, { id, dir, source, target, prompt, stage = "absent" }: NewLane): WorktreeLane {
     const empty = { passed: [], redGates: [], setupFiles: {}, litter: [], queue: null };
     const origin = { home: workspace.root, target, prompt: prompt && clip(prompt, PROMPT_LENGTH) };
-    const taken = new Set(lanes.all(workspace).map((lane) => lane.worktree?.index));
-    let index = 1;
-    while (taken.has(index)) index++;
-    const worktree: WorktreeNote = { ...origin, index, stage, ...empty };
+    const worktree: WorktreeNote = { ...origin, index: freeIndex(workspace), stage, ...empty };
     return new WorktreeLane(workspace, { ...emptyLane(id, dir, source), worktree });
   }
 
@@ -58,8 +64,13 @@ export class WorktreeLane extends Lane {
   }
 
   /** Notes facts about the folder and the branch, which are no step of the work. */
-  note(facts: Partial<Pick<WorktreeNote, "stage" | "setupFiles" | "litter" | "redGates" | "target">>): void {
+  note(facts: Partial<Pick<WorktreeNote, Fact>>): void {
     this.write({ worktree: { ...this.worktree, ...facts } });
+  }
+
+  /** It lets go of its worktree, and its next one is to be in `dir`. */
+  changeFolder(dir: string, index?: number): void {
+    this.write({ dir, worktree: { ...this.worktree, index, stage: "absent", setupFiles: {}, litter: [] } });
   }
 
   /** The project was moved or copied, and the worktree with it. */
@@ -77,12 +88,13 @@ export class WorktreeLane extends Lane {
     this.enter({ phase: "merging", tip, automatic });
   }
 
-  startLanding(checked: TreeAndHead, commit: string, paths: string[], found: Proof): void {
+  /** `checked` is what its worktree holds. The branch is to move to `last`, which in a batch follows `commit`. */
+  startLanding(checked: TreeAndHead, commit: string, paths: string[], found: Proof, last = commit): void {
     const passed = this.worktree.passed.map((task) => {
       const proof = afterMerge(proofOf(task), found);
       return { ...task, proof, verified: isVerified(proof) };
     });
-    const state = { ...this.#in("merging"), phase: "landing", checked, commit, paths } as const;
+    const state = { ...this.#in("merging"), phase: "landing", checked, commit, last, paths } as const;
     this.enter(state, { worktree: { ...this.worktree, passed } });
   }
 

@@ -6,11 +6,14 @@ import { awakeMs } from "@ralph/core/system/awake-clock";
 import { oneLine } from "@ralph/core/system/text";
 import { needsNoWork, notesOn } from "@ralph/core/task-list/select";
 import { type ListStatus, listStatus } from "@ralph/core/task-list/suggest";
+import type { ExecContext } from "../exec/executor.ts";
+import { withGateSlot } from "../exec/gate-slots.ts";
 import type { Ending } from "../exec/lifetime.ts";
 import { watchGateWrites } from "../git/gate-writes.ts";
 import { progressIn } from "../tasks/progress.ts";
 import { remark } from "../tasks/remarks.ts";
 import { type Workplace, withLog } from "../workplace/workplace.ts";
+import { removeSpares } from "../workplace/worktree/remove.ts";
 import { installInCheckout } from "./between-iterations.ts";
 import { concludeRun, exitCodeOf, isCutShort, isFinished } from "./ending.ts";
 import { FinalCheck } from "./final-check/final-check.ts";
@@ -77,6 +80,7 @@ export async function driveRun(run: Run, request: RunRequest, placement: Scope["
     lifetime.fail(error);
   }
   await base.place.leave().catch(lifetime.fail);
+  await removeSpares(base.place, run.spares).catch(lifetime.fail);
   await reportUnsentGuidance(run).catch(lifetime.fail);
 
   const ending = concludeRun(run, request, { gatesRan: gatesRan && finalCheck.isComplete, broken: finalCheck.verdict });
@@ -100,7 +104,8 @@ async function runGates({ config, gates, lifetime }: Run, place: Workplace, logN
   if ((await place.prepare()) && !lifetime.signal.aborted && gateCommands(config).length > 0) {
     const noteWrites = watchGateWrites(place, await place.checkout.status({ fresh: true }), { crashProof: true });
     const unfinished = Boolean(place.lane.work);
-    await withLog(place, logName, (context) => gates.runAll(context, { unfinished })).finally(noteWrites);
+    const runAll = (context: ExecContext): Promise<void> => gates.runAll(context, { unfinished });
+    await withLog(place, logName, (context) => withGateSlot(context, runAll)).finally(noteWrites);
   }
   return !lifetime.signal.aborted;
 }

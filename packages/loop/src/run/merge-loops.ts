@@ -16,6 +16,7 @@ import { readStatus } from "../git/status.ts";
 import { checkoutLock } from "../journal/locks.ts";
 import { enqueue, recordedState } from "../journal/merge-log.ts";
 import { WorktreeLane } from "../journal/worktree-lane.ts";
+import { removeSpares } from "../workplace/worktree/remove.ts";
 import { installInCheckout } from "./between-iterations.ts";
 import { type Opening, withRun } from "./open-run.ts";
 import { recoverProject } from "./recover-project.ts";
@@ -92,6 +93,7 @@ function mergeQueued(surroundings: Surroundings, label: string): Promise<void> {
   return withRun(surroundings, opening, async (run) => {
     await recoverProject(run);
     await run.queue.process(run.loop.emit);
+    await removeSpares({ ledger: run.ledger, emit: run.loop.emit }, run.spares);
     await installInCheckout(run);
     run.lifetime.end({ reason: surroundings.control.stopReason ?? "completed", message: "" });
   });

@@ -1,5 +1,6 @@
 // The one place that knows which workplace goes with which delivery.
 
+import { join } from "node:path";
 import { sourceKey } from "@ralph/core/state/lane";
 import { Ledger } from "@ralph/core/state/ledger";
 import { type Delivery, directDelivery } from "../delivery/delivery.ts";
@@ -7,6 +8,7 @@ import { queuedDelivery } from "../delivery/queued-delivery.ts";
 import type { Emit } from "../events.ts";
 import { Checkout } from "../git/checkout.ts";
 import { ownFilesOf } from "../git/own-files.ts";
+import { commonDirOf } from "../git/repair.ts";
 import { recoverIteration } from "../iteration/recover.ts";
 import { Lane } from "../journal/lane.ts";
 import type { WorktreeLane } from "../journal/worktree-lane.ts";
@@ -34,7 +36,7 @@ export function openInPlace(
 }
 
 export function openWorktree(run: Run, lane: WorktreeLane, loop = run.loop, emit = loop.emit): ActiveLane<Worktree> {
-  const place = inWorktree(openLane(run, lane, emit), run.guards, launcherOf(run, loop));
+  const place = inWorktree({ ...openLane(run, lane, emit), spares: run.spares }, run.guards, launcherOf(run, loop));
   return { place, delivery: queuedDelivery(place, run.queue, run.lifetime), loop };
 }
 
@@ -46,8 +48,11 @@ function openLane<L extends Lane>(run: Run, lane: L, emit: Emit): OpenLane<L> {
   return { workspace, config, lane, ledger, emit, checkout: new Checkout(lane.dir, own, run.copies) };
 }
 
-function launcherOf({ exec, lifetime, envForCopy, commitStyle }: Run, { id, presence }: AnnouncedLoop): Launcher {
-  return { exec, signal: lifetime.signal, loopId: id, eventsFile: presence.eventsFile, envForCopy, commitStyle };
+function launcherOf(run: Run, { id, presence: { eventsFile } }: AnnouncedLoop): Launcher {
+  const { workspace, config, exec, lifetime, envForCopy, commitStyle } = run;
+  const count = config.parallel.max_gates;
+  const gateSlots = count > 0 ? { folder: join(commonDirOf(workspace.root), "ralph"), count } : undefined;
+  return { exec, signal: lifetime.signal, loopId: id, eventsFile, envForCopy, commitStyle, gateSlots };
 }
 
 /** Closes what a crash left open in the lane. A task that this blocks counts as it would have then. */

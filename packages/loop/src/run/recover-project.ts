@@ -18,7 +18,7 @@ import { mayTouchCheckout } from "../journal/locks.ts";
 import { WorktreeLane } from "../journal/worktree-lane.ts";
 import { endMerge } from "../workplace/worktree/end-merge.ts";
 import { isCheckedOut } from "../workplace/worktree/prepare.ts";
-import { forgetBranchlessLane } from "../workplace/worktree/remove.ts";
+import { forgetBranchlessLane, removeSpares } from "../workplace/worktree/remove.ts";
 import { collectCopies } from "../workplace/worktree/shared-files.ts";
 import { openInPlace, openWorktree, recoverLane } from "./open-lane.ts";
 import type { Run } from "./run.ts";
@@ -42,6 +42,8 @@ export async function recoverProject(run: Run): Promise<string> {
 /** Leaves each worktree so that it can be taken up, merged or forgotten. */
 async function recoverWorktrees(run: Run): Promise<void> {
   const { workspace, ledger, loop } = run;
+  // First, since one of them may still have a lane's branch checked out.
+  await removeSpares({ ledger, emit: loop.emit }, run.spares);
   for (const lane of mayTouchCheckout(run) ? WorktreeLane.all(workspace) : []) {
     // Its owner lives, so it was another loop that died while landing it.
     if (isOwned(lane.record)) await resumeLanding(openWorktree(run, lane).place);

@@ -14,6 +14,7 @@ import type { Project } from "../project.ts";
 import type { PromptSources } from "../prompt/build-prompt.ts";
 import type { Steering } from "../prompt/steering.ts";
 import type { Guards, Launcher } from "../workplace/workplace.ts";
+import type { Spares } from "../workplace/worktree/spares.ts";
 import type { Limits } from "./limits.ts";
 import type { AnnouncedLoop } from "./listeners/announce.ts";
 
@@ -41,6 +42,7 @@ export interface Run extends Project {
   steering: Steering;
   guards: Guards;
   copies: FileCopies;
+  spares: Spares;
   /** Lanes that one of this run's workers is in. */
   busyLanes: Set<string>;
 }

@@ -14,7 +14,10 @@ import type { WorkerPool } from "./worker-pool.ts";
 /** `lane` is null where the task goes into the worker's own. */
 export type Taken = Exclude<Choice, { kind: "task" }> | { kind: "task"; entry: Entry; lane: WorktreeLane | null };
 
-type Taker = Pick<Run, "workspace" | "config" | "source" | "ledger" | "lifetime" | "limits" | "budget" | "busyLanes">;
+type Taker = Pick<
+  Run,
+  "workspace" | "config" | "source" | "ledger" | "lifetime" | "limits" | "budget" | "busyLanes" | "spares"
+>;
 
 /** Chooses a task within the run's limits and writes down that this process holds it, as one step among all processes. */
 export function takeTask(run: Taker, scope: Scope, workers: WorkerPool, own: Lane | null): Promise<Taken> {
@@ -40,6 +43,7 @@ export function takeTask(run: Taker, scope: Scope, workers: WorkerPool, own: Lan
     const lane = abandoned ?? own ?? newTaskLane(run, scope, entry.task.id, all);
     const lastIteration = Math.max(state.iteration, lane.record.iteration, ...all.map((other) => other.iteration));
     lane.take(source, entry.record.key, lastIteration + 1);
+    if (lane !== own && lane instanceof WorktreeLane) run.spares.lend(lane);
     busyLanes.add(lane.id);
     limits.iterations++;
     workers.atWork++;
@@ -47,7 +51,7 @@ export function takeTask(run: Taker, scope: Scope, workers: WorkerPool, own: Lan
   });
 }
 
-/** Its folder is named after the task, unless that name is in use. */
+/** Its folder is named after the task, unless that name is in use. It may yet get a spare one instead. */
 function newTaskLane({ workspace, config, source }: Taker, scope: Scope, taskId: string, others: LaneRecord[]): Lane {
   const name = safeName(taskId);
   const id = `task-${name.replace(/^task-(?=.)/i, "")}-${randomBytes(3).toString("hex")}`;

@@ -12,7 +12,6 @@ import { proofCheck } from "../checks/proof/proof.ts";
 import { repairCheck } from "../checks/repair.ts";
 import { steadinessCheck } from "../checks/steadiness.ts";
 import { unfitFilesCheck } from "../checks/unfit-files.ts";
-import { mergeLane } from "../delivery/merge.ts";
 import { MergeQueue } from "../delivery/queue.ts";
 import { Lifetime } from "../exec/lifetime.ts";
 import { CommitStyle } from "../git/commit-style.ts";
@@ -22,6 +21,7 @@ import { mayTouchCheckout } from "../journal/locks.ts";
 import { Steering } from "../prompt/steering.ts";
 import type { Settings } from "../settings.ts";
 import { pythonEnvFor, pythonSourceFolders } from "../workplace/own-code.ts";
+import { Spares } from "../workplace/worktree/spares.ts";
 import { Limits } from "./limits.ts";
 import { openWorktree, recoverLane } from "./open-lane.ts";
 import type { RunRequest } from "./request.ts";
@@ -68,10 +68,12 @@ export function wireRun(request: RunRequest, job: Job & Pick<Run, "primary">, op
     signal: control.signal,
     busyLanes,
     mayMoveBranch: () => mayTouchCheckout({ workspace, primary }),
-    merge(lane, emit) {
-      const active = openWorktree(run, lane, loop, emit);
-      const recover = (): Promise<void> => recoverLane(run, active);
-      return mergeLane(active.place, { checks, gates, agents, lifetime, permissions, recover, isCheckoutInUse });
+    emit: loop.emit,
+    merger: {
+      ...{ checks, gates, agents, lifetime, permissions, isCheckoutInUse },
+      redTrees: new Map(),
+      open: (lane, emit) => openWorktree(run, lane, loop, emit).place,
+      recover: ({ lane, emit }) => recoverLane(run, openWorktree(run, lane, loop, emit)),
     },
   });
 
@@ -88,6 +90,7 @@ export function wireRun(request: RunRequest, job: Job & Pick<Run, "primary">, op
     steering: new Steering(workspace.projectRoot, loop.presence.eventsFile),
     guards: { permissions, backups, presence: loop.presence },
     copies: new FileCopies(workspace),
+    spares: new Spares(project),
   };
   return run;
 }

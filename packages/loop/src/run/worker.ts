@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Entry } from "@ralph/core/state/entries";
+import { lanesOf } from "@ralph/core/state/journal";
 import { IN_PLACE, passedKeys } from "@ralph/core/state/lane";
 import { iterate } from "../iteration/iterate.ts";
 import { WorktreeLane } from "../journal/worktree-lane.ts";
@@ -112,6 +113,7 @@ async function work(run: Run, { scope, pool, number, base }: WorkerSetup): Promi
       return;
     }
     await delivering;
+    if (hasUntakenTasks(run)) await active.delivery.vacate?.();
     current = null;
     const handedOver = openWorktree(run, lane, active.loop, active.loop.emitAs(0));
     const delivered = handedOver.delivery.deliver().finally(pool.wakeIdle);
@@ -124,6 +126,11 @@ async function work(run: Run, { scope, pool, number, base }: WorkerSetup): Promi
     current = base;
     if (left && left !== base) await leaveLane(run, left);
   }
+}
+
+function hasUntakenTasks({ workspace, source, ledger }: Run): boolean {
+  const taken = lanesOf(workspace, source).flatMap((lane) => [lane.holds, ...passedKeys(lane)]);
+  return ledger.read().entries.some(({ task, record }) => task.status === "open" && !taken.includes(record.key));
 }
 
 /** Lets go of a task's own worktree, and takes its loop off the list. */

@@ -10,6 +10,7 @@ import { formatStamp } from "@ralph/core/system/format";
 import type { Task } from "@ralph/core/task-list/task";
 import type { Emit } from "../events.ts";
 import type { ExecContext, Executor } from "../exec/executor.ts";
+import type { GateSlots } from "../exec/gate-slots.ts";
 import { Recorder } from "../exec/recorder.ts";
 import type { Checkout, Survey } from "../git/checkout.ts";
 import type { CommitStyle } from "../git/commit-style.ts";
@@ -45,6 +46,7 @@ export interface Launcher {
   /** The variables that make checks in a copy of the project test that copy. */
   envForCopy(dir: string): NodeJS.ProcessEnv;
   commitStyle: CommitStyle;
+  gateSlots?: GateSlots;
 }
 
 export interface Inspection {
@@ -115,7 +117,7 @@ export function contextFor(
   iteration: number,
   task?: TaskRef & Pick<Task, "file">,
 ): ExecContext {
-  const { exec, signal, loopId, eventsFile } = place.launcher;
+  const { exec, signal, loopId, eventsFile, gateSlots } = place.launcher;
   const cwd = place.lane.dir;
   const env = {
     ...(place.lane.record.worktree && place.launcher.envForCopy(cwd)),
@@ -130,7 +132,7 @@ export function contextFor(
     RALPH_EVENTS_FILE: eventsFile,
     PWD: cwd,
   };
-  return { exec, cwd, env, signal, recorder, emit: place.emit };
+  return { exec, cwd, env, signal, recorder, gateSlots, emit: place.emit };
 }
 
 /** Runs something that is no iteration, such as the first round of gates, with a log and receipts of its own. */

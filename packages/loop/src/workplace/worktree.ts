@@ -24,8 +24,12 @@ import { goodTip } from "./worktree/good-tip.ts";
 import { isCheckedOut, prepareWorktree, setUp } from "./worktree/prepare.ts";
 import { removeIfUnused } from "./worktree/remove.ts";
 import { collectCopies, handOutCopies, listCopyIn, removeLinksToCopies } from "./worktree/shared-files.ts";
+import type { Spares } from "./worktree/spares.ts";
 
-export type OpenWorktree = OpenLane<WorktreeLane>;
+export interface OpenWorktree extends OpenLane<WorktreeLane> {
+  /** Without them, a worktree is made for each lane and removed with it. */
+  spares?: Spares;
+}
 
 export type Worktree = Workplace & OpenWorktree;
 

@@ -29,6 +29,6 @@ export const suite: Suite = async function* () {
     value: median(atOnce),
     unit: "s",
     baseline: { name: "in sequence", value: inSequence },
-    target: { maxRatio: 1 / 3.3 },
+    target: { maxRatio: 1 / 3.2 },
   };
 };

@@ -12,20 +12,20 @@ interface TaskStatus {
   cost_usd: number | null;
 }
 
-const LEFTOVER = /\.lock$|\.lockdir|\.tmp$|^\.git\/ralph\/(runs|lanes)\/./;
+const LEFTOVER = /\.lock$|\.lockdir|\.tmp$|^\.git\/ralph\/(runs|lanes|spares)\/./;
 
-const linesOf = (text: string): string[] => text.split("\n").filter(Boolean);
+export const linesOf = (text: string): string[] => text.split("\n").filter(Boolean);
 
 function recorded({ project }: Job, name: string): string[] {
   const file = join(project.records, name);
   return project.exists(file) ? linesOf(project.read(file)) : [];
 }
 
-const committedIds = ({ project }: Job): string[] =>
+const committedIds = ({ project }: Pick<Job, "project">): string[] =>
   linesOf(project.git("log", "main", "--format=%(trailers:key=Ralph-Task,valueonly)"));
 
 /** What must hold even between a crash and the next run. */
-export async function faultsAfterCrash(job: Job): Promise<string[]> {
+export async function faultsAfterCrash(job: Pick<Job, "project">): Promise<string[]> {
   const { tasks }: { tasks: TaskStatus[] } = await job.project.json(["status"]);
   const committed = committedIds(job);
   return tasks
@@ -113,7 +113,7 @@ function* costFaults(job: Job, tasks: TaskStatus[], lostCalls: number): Iterable
     yield `the total counts ${total} calls, the tasks ${charged.length - missing}`;
 }
 
-function leftovers({ project }: Job): string[] {
+export function leftovers({ project }: Pick<Job, "project">): string[] {
   return [project.root, project.sandbox.home, String(project.sandbox.env.TMPDIR)]
     .flatMap((folder) => readdirSync(folder, { recursive: true, encoding: "utf8" }))
     .filter((path) => LEFTOVER.test(path))

@@ -1,6 +1,7 @@
 import type { Config } from "@ralph/core/config/schema";
 import type { Workspace } from "@ralph/core/workspace";
 import { type ExecContext, sideRuns } from "../../exec/executor.ts";
+import { withGateSlot } from "../../exec/gate-slots.ts";
 import { type CommandResult, runShellCommand } from "../../exec/shell-command.ts";
 import type { Edits } from "../../git/changed-files.ts";
 import { mayBeBuilt } from "../../git/ignored-kinds.ts";
@@ -75,10 +76,10 @@ export class Comparison {
     if (!canSwap(checkout.dir, standIns)) return null;
     emit({ type: "check_started", kind: "proof", command: PURPOSES[purpose] });
     const results: CommandResult[] = [];
-    const runAll = async (): Promise<boolean> => {
+    const runAll = async (context: ExecContext): Promise<boolean> => {
       const reflog = reflogStamp(checkout.dir);
       for (const command of commands) {
-        const result = await runShellCommand(sideRuns(this.#context, purpose), command, this.#project.config);
+        const result = await runShellCommand(sideRuns(context, purpose), command, this.#project.config);
         results.push(result);
         if (result.cutShort || settles?.(result)) break;
       }
@@ -86,8 +87,10 @@ export class Comparison {
     };
     const place = { workspace: this.#project.workspace, checkout, lane, emit };
     const watcher = { name: "proof", who: `Running ${PURPOSES[purpose]}`, ownFiles: this.#edits.paths };
-    const usedGit = await withTreeUnchanged(place, watcher, () =>
-      withStandIns(place, this.#edits.baseline, standIns, runAll),
+    const usedGit = await withGateSlot(this.#context, (inSlot) =>
+      withTreeUnchanged(place, watcher, () =>
+        withStandIns(place, this.#edits.baseline, standIns, () => runAll(inSlot)),
+      ),
     );
     if (results.some(({ cutShort }) => cutShort)) throw new Interrupted(CUT_SHORT);
     if (usedGit && this.#change.claim) throw new Interrupted(MOVED);

@@ -1,6 +1,7 @@
 // The two places where a check can be tried on one of the branch's commits.
 import { RalphError } from "@ralph/core/errors";
 import { type ExecContext, sideRuns } from "../../exec/executor.ts";
+import { withGateSlot } from "../../exec/gate-slots.ts";
 import { type CommandResult, runShellCommand, type ShellCommand } from "../../exec/shell-command.ts";
 import { withTreeUnchanged } from "../../git/read-only.ts";
 import { differingPaths } from "../../git/status.ts";
@@ -20,11 +21,13 @@ async function runAll(
   commands: readonly ShellCommand[],
 ): Promise<CommandResult[]> {
   const results: CommandResult[] = [];
-  for (const command of commands) {
-    const result = await runShellCommand(context, command, config);
-    if (result.cutShort) throw new Stopped();
-    results.push(result);
-  }
+  await withGateSlot(context, async (inSlot) => {
+    for (const command of commands) {
+      const result = await runShellCommand(inSlot, command, config);
+      if (result.cutShort) throw new Stopped();
+      results.push(result);
+    }
+  });
   return results;
 }
 

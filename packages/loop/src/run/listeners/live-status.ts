@@ -29,6 +29,12 @@ export function createLiveStatus(projectRoot: string, loopId: string): { take: E
   return {
     take(event) {
       if (stopped || event.type === "notice") return;
+      if (event.type === "merge_queue") {
+        const { checking, waiting } = event;
+        status.mergeQueue = checking.length + waiting.length > 0 ? { checking, waiting } : undefined;
+        timer ??= setTimeout(write, WRITE_EVERY_MS);
+        return;
+      }
       if (event.type === "run_started") workers = event.workers;
       if (event.type === "log_opened") status.logFile = event.logFile;
       if (event.type === "iteration_started") Object.assign(status, { task: event.task, iteration: event.iteration });

@@ -22,7 +22,7 @@ export async function endMerge(place: OpenWorktree): Promise<void> {
   const operation = unfinishedOperation(dir);
   if (operation && operation !== "merge") await git(dir, [operation, "--quit"]);
   await git(dir, ["symbolic-ref", "HEAD", branchRef(lane)]);
-  if (state.phase === "merging") noteMovedFiles(place.workspace, lane.id, await differingPaths(dir, goal));
+  noteMovedFiles(place.workspace, lane.id, await differingPaths(dir, goal));
   await git(dir, ["reset", "--quiet", "--hard", goal]);
   await moveSubmodules(place);
   lane.endMerge(untrackedIn(await readStatus(dir)));

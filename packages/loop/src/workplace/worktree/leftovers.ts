@@ -25,7 +25,11 @@ interface Leftovers {
 
 /** How the worktree differs from `safe`, a state that is kept elsewhere or can be made again. */
 export async function findLeftovers(lane: WorktreeLane, safe: TreeAndHead): Promise<Leftovers> {
-  const [changed, status] = await Promise.all([differingPaths(lane.dir, safe.tree), readStatus(lane.dir)]);
+  const status = await readStatus(lane.dir);
+  // In a large repository, each look at the files is slow.
+  const changed = ["HEAD", status.head].includes(safe.tree)
+    ? status.entries.flatMap(({ path, kind }) => (kind === "untracked" ? [] : path))
+    : await differingPaths(lane.dir, safe.tree);
   const tip = status.branch === loopBranch(lane.id) ? status.head : await commitOf(lane.dir, branchRef(lane));
   const isWork = (path: string): boolean => !isSetupFile(lane, path);
   return {

@@ -14,13 +14,15 @@ import { commitOf } from "../../git/refs.ts";
 import { clearStaleLocks, hasIndexLock } from "../../git/stale-locks.ts";
 import { readStatus } from "../../git/status.ts";
 import { addWorktree, branchRef, relinkWorktree } from "../../git/worktree.ts";
-import type { WorktreeLane } from "../../journal/worktree-lane.ts";
+import { freeIndex, type WorktreeLane } from "../../journal/worktree-lane.ts";
 import { neverPassedGates } from "../../tasks/entries.ts";
 import { moveSubmodules } from "../follow-tree.ts";
 import { relinkWorkspaces } from "../own-code.ts";
 import { withLog } from "../workplace.ts";
 import type { OpenWorktree, Worktree } from "../worktree.ts";
 import { goodTip } from "./good-tip.ts";
+import { reuseWorktree } from "./reuse.ts";
+import { recordSetUp } from "./set-up-record.ts";
 import { forgetHandOuts } from "./shared-files.ts";
 
 /** Whether the worktree is there, so that git commands in its folder are about it. */
@@ -30,14 +32,20 @@ export function isCheckedOut({ workspace, lane }: OpenWorktree): boolean {
 
 /** Makes the worktree and sets it up, as far as that has not been done. False where a stop cut it short. */
 export async function prepareWorktree(place: Worktree): Promise<boolean> {
-  const { lane } = place;
-  if (!isCheckedOut(place)) await checkOut(place);
+  const { config, lane, spares } = place;
+  const isSpare = spares?.wasLentTo(lane) ?? false;
+  if (!isCheckedOut(place)) await checkOut(place, isSpare);
   else if (hasIndexLock(lane.dir)) await clearStaleLocks(lane.dir, lane.dir, { ownOnly: true });
   if (lane.worktree.stage === "ready") return true;
 
   await moveSubmodules(place);
   const setup = await setUp(place);
   if (setup?.cutShort) return false;
+  if (setup && !setup.passed && isSpare) {
+    // The command may not expect to find what it left the last time.
+    lane.note({ stage: "absent" });
+    return prepareWorktree(place);
+  }
   if (setup && !setup.passed) {
     const gist = oneLine(gistOf(setup.output));
     throw new RalphError(`The set-up command \`${setup.command}\` failed in a new worktree: ${gist}`, {
@@ -46,10 +54,14 @@ export async function prepareWorktree(place: Worktree): Promise<boolean> {
   }
   const links = relinkWorkspaces(place.workspace.root, lane.dir).map((path) => [path, fileStamp(join(lane.dir, path))]);
   lane.note({ stage: "ready", setupFiles: { ...lane.worktree.setupFiles, ...Object.fromEntries(links) } });
+  if (spares?.covers(lane)) {
+    const commit = config.parallel.setup_command && !lane.work ? await commitOf(lane.dir, "HEAD") : null;
+    spares.setUps.set(lane.dir, await recordSetUp(lane.dir, Object.keys(lane.worktree.setupFiles), commit));
+  }
   return true;
 }
 
-async function checkOut(place: OpenWorktree): Promise<void> {
+async function checkOut(place: OpenWorktree, isSpare: boolean): Promise<void> {
   const { workspace, config, lane, ledger, emit } = place;
   const { worktree } = lane;
   if (worktree.stage !== "absent" && existsSync(lane.dir)) {
@@ -58,14 +70,20 @@ async function checkOut(place: OpenWorktree): Promise<void> {
     warn(emit, `Git no longer knows the worktree ${lane.dir}. Its files were moved to ${aside}.`);
   }
   forgetHandOuts(place);
-  lane.note({ stage: "absent", setupFiles: {}, litter: [] });
+  lane.changeFolder(lane.dir, worktree.index ?? freeIndex(workspace));
 
-  const [ownTip, start] = await Promise.all([
+  const [ownTip, targetTip] = await Promise.all([
     commitOf(workspace.root, branchRef(lane)),
     goodTip(workspace, worktree.target),
   ]);
   const redGates = ownTip ? worktree.redGates : neverPassedGates(ledger, gateCommands(config));
-  await addWorktree(workspace.root, lane, ownTip ? null : (start ?? `refs/heads/${worktree.target}`));
+  const start = ownTip ? null : (targetTip ?? `refs/heads/${worktree.target}`);
+  if (isSpare) {
+    lane.note({ redGates });
+    return (await reuseWorktree(place, start)) ? undefined : checkOut(place, false);
+  }
+  place.spares?.setUps.delete(lane.dir);
+  await addWorktree(workspace.root, lane, start);
   lane.note({ stage: "checked_out", redGates });
 }
 

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { RalphError } from "@ralph/core/errors";
 import { appendMergeEvent } from "@ralph/core/merge-queue/queue";
+import { dueInstalls } from "@ralph/core/state/journal";
 import type { TreeAndHead } from "@ralph/core/state/lane";
 import { forgetLane } from "@ralph/core/state/worktree-lanes";
 import { listSome, oneLine } from "@ralph/core/system/text";
@@ -14,10 +15,11 @@ import { saveIgnoredWork } from "./ignored-work.ts";
 import { findLeftovers, saveInnerWork, saveLeftovers } from "./leftovers.ts";
 import { isCheckedOut } from "./prepare.ts";
 import { withdrawCopies } from "./shared-files.ts";
+import type { Spares } from "./spares.ts";
 
-/** Removes the lane, its worktree and its branch, unless it has a task in hand or unmerged commits. */
+/** Removes the lane and its branch, unless it has a task in hand or unmerged commits. Its worktree goes too, or becomes a spare. */
 export async function removeIfUnused(place: OpenWorktree): Promise<boolean> {
-  const { workspace, lane } = place;
+  const { workspace, lane, spares } = place;
   const { root } = workspace;
   const { queue, passed, target } = lane.worktree;
   if (lane.work || queue || passed.length > 0) return false;
@@ -32,18 +34,34 @@ export async function removeIfUnused(place: OpenWorktree): Promise<boolean> {
   if (reasonToStay) {
     warn(place.emit, `Kept the worktree ${lane.dir}: ${reasonToStay}.`);
   } else {
+    if (spares?.mayKeep(lane)) await spares.keep(lane);
     // Noted first, so that a half-deleted worktree is never taken for somebody's work.
     lane.note({ stage: "absent" });
     const left = await removeWorktree(root, lane);
-    if (left)
-      await remark(
-        place,
-        `${left} is what is left of a worktree: Ralph may not delete its files. Remove it as their owner.`,
-      );
+    if (left) await remarkOnRemains(place, left);
   }
   forgetLane(workspace, lane.id);
   return true;
 }
+
+/** Makes a spare of the worktree of a lane whose work is all on its branch. The lane stays. */
+export async function giveUpWorktree(place: OpenWorktree): Promise<void> {
+  const { workspace, lane, spares } = place;
+  if (lane.state.phase !== "idle" || !spares?.mayKeep(lane)) return;
+  const head = await commitOf(workspace.root, branchRef(lane));
+  if (!head || (await saveWhatIsLeft(place, { tree: "HEAD", head }))) return;
+  await spares.keep(lane);
+  dueInstalls.remove(workspace, lane.id);
+}
+
+export async function removeSpares(teller: Teller, spares: Spares): Promise<void> {
+  for (const left of await spares.removeAll()) await remarkOnRemains(teller, left);
+}
+
+type Teller = Pick<OpenWorktree, "ledger" | "emit">;
+
+const remarkOnRemains = (teller: Teller, folder: string): Promise<void> =>
+  remark(teller, `${folder} is what is left of a worktree: Ralph may not delete its files. Remove it as their owner.`);
 
 /** Gives why the folder has to stay, if it does. */
 async function saveWhatIsLeft(place: OpenWorktree, safe: TreeAndHead): Promise<string | null> {
