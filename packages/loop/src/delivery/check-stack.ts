@@ -55,6 +55,7 @@ async function runChecks(stack: Stack, target: string, merger: Merger): Promise<
   if (!(await prepareWorktree(host))) return CUT_SHORT;
   // The host gets the others' commits in submodules by way of the checkout.
   for (const { place } of stack) if (place !== chosen) await saveSubmodules(place.lane.dir, workspace);
+  checkout.remember(null);
   lane.startMerge(tip);
   await startMerge(host, draft);
   lane.startMerge(tip, { tree, head: tip });

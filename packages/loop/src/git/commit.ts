@@ -135,7 +135,7 @@ export async function dropStrays(checkout: Checkout, baseline: Baseline, isWante
   await dropFromCommits(checkout.dir, baseline, strays);
 }
 
-async function hasHook(dir: string, name: string): Promise<boolean> {
+export async function hasHook(dir: string, name: string): Promise<boolean> {
   return existsSync(resolve(dir, await git(dir, ["rev-parse", "--git-path", `hooks/${name}`])));
 }
 

@@ -45,7 +45,7 @@ export function inWorktree(open: OpenWorktree, guards: Guards, launcher: Launche
     await endMerge(open);
     if (!lane.work && !isNew) await catchUpWithTarget(place);
     await installIfDue(place, () => setUp(place));
-    checkout.remember(null);
+    if (!isNew) checkout.remember(null);
     return true;
   }
 
@@ -98,7 +98,10 @@ export function inWorktree(open: OpenWorktree, guards: Guards, launcher: Launche
     async commit(claim, context) {
       const result = await commitClaim(place, claim, context, { isWanted: () => false, writtenSince: [] });
       await unmarkBare(workspace, open.emit);
-      if ("status" in result) lane.note({ litter: untrackedIn(result.status) });
+      if ("status" in result) {
+        lane.note({ litter: untrackedIn(result.status) });
+        checkout.remember(result.status);
+      }
       return result;
     },
     async withdrawClaim(work) {

@@ -7,7 +7,7 @@ import { saveSubmodules } from "@ralph/core/system/submodules";
 import { listSome } from "@ralph/core/system/text";
 import { inform } from "../../events.ts";
 import { commitOf, keepCommit, saveWork } from "../../git/refs.ts";
-import { differingPaths, isLinkedWorktree, readStatus, untrackedIn } from "../../git/status.ts";
+import { differingPaths, isLinkedWorktree, readStatus, type Status, untrackedIn } from "../../git/status.ts";
 import { branchRef, worktreesInside } from "../../git/worktree.ts";
 import type { WorktreeLane } from "../../journal/worktree-lane.ts";
 import type { OpenWorktree } from "../worktree.ts";
@@ -24,8 +24,8 @@ interface Leftovers {
 }
 
 /** How the worktree differs from `safe`, a state that is kept elsewhere or can be made again. */
-export async function findLeftovers(lane: WorktreeLane, safe: TreeAndHead): Promise<Leftovers> {
-  const status = await readStatus(lane.dir);
+export async function findLeftovers(lane: WorktreeLane, safe: TreeAndHead, known?: Status): Promise<Leftovers> {
+  const status = known ?? (await readStatus(lane.dir));
   // In a large repository, each look at the files is slow.
   const changed = ["HEAD", status.head].includes(safe.tree)
     ? status.entries.flatMap(({ path, kind }) => (kind === "untracked" ? [] : path))

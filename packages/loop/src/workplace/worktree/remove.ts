@@ -7,6 +7,7 @@ import { forgetLane } from "@ralph/core/state/worktree-lanes";
 import { listSome, oneLine } from "@ralph/core/system/text";
 import { warn } from "../../events.ts";
 import { commitOf, isAncestor } from "../../git/refs.ts";
+import type { Status } from "../../git/status.ts";
 import { branchRef, removeWorktree } from "../../git/worktree.ts";
 import { recordedState } from "../../journal/merge-log.ts";
 import { remark } from "../../tasks/remarks.ts";
@@ -14,7 +15,7 @@ import type { OpenWorktree } from "../worktree.ts";
 import { saveIgnoredWork } from "./ignored-work.ts";
 import { findLeftovers, saveInnerWork, saveLeftovers } from "./leftovers.ts";
 import { isCheckedOut } from "./prepare.ts";
-import { withdrawCopies } from "./shared-files.ts";
+import { isHandedOut, withdrawCopies } from "./shared-files.ts";
 import type { Spares } from "./spares.ts";
 
 /** Removes the lane and its branch, unless it has a task in hand or unmerged commits. Its worktree goes too, or becomes a spare. */
@@ -46,10 +47,13 @@ export async function removeIfUnused(place: OpenWorktree): Promise<boolean> {
 
 /** Makes a spare of the worktree of a lane whose work is all on its branch. The lane stays. */
 export async function giveUpWorktree(place: OpenWorktree): Promise<void> {
-  const { workspace, lane, spares } = place;
-  if (lane.state.phase !== "idle" || !spares?.mayKeep(lane)) return;
+  const { workspace, lane, checkout, spares } = place;
+  if (lane.state.phase !== "idle" || !spares?.mayKeep(lane) || !isCheckedOut(place)) return;
+  // Right after a commit this is known already. The copies in it are about to be withdrawn.
+  const status = await checkout.status();
+  const known = { ...status, entries: status.entries.filter(({ path }) => !isHandedOut(place, path)) };
   const head = await commitOf(workspace.root, branchRef(lane));
-  if (!head || (await saveWhatIsLeft(place, { tree: "HEAD", head }))) return;
+  if (!head || (await saveWhatIsLeft(place, { tree: "HEAD", head }, known))) return;
   await spares.keep(lane);
   dueInstalls.remove(workspace, lane.id);
 }
@@ -64,13 +68,13 @@ const remarkOnRemains = (teller: Teller, folder: string): Promise<void> =>
   remark(teller, `${folder} is what is left of a worktree: Ralph may not delete its files. Remove it as their owner.`);
 
 /** Gives why the folder has to stay, if it does. */
-async function saveWhatIsLeft(place: OpenWorktree, safe: TreeAndHead): Promise<string | null> {
+async function saveWhatIsLeft(place: OpenWorktree, safe: TreeAndHead, known?: Status): Promise<string | null> {
   const { lane } = place;
   if (!isCheckedOut(place)) {
     return lane.worktree.stage !== "absent" && existsSync(lane.dir) ? "git no longer knows it" : null;
   }
   await withdrawCopies(place);
-  const { changed, untracked, ignored, repositories, hasCommits } = await findLeftovers(lane, safe);
+  const { changed, untracked, ignored, repositories, hasCommits } = await findLeftovers(lane, safe, known);
   if (repositories.length > 0) return `it holds a repository of its own (${listSome(repositories)})`;
   const paths = [...changed, ...untracked];
   if (paths.length > 0 || hasCommits) await saveLeftovers(place, paths);

@@ -3,8 +3,10 @@ import { join } from "node:path";
 import { loopBranch } from "@ralph/core/loops/checkouts";
 import { fileStamp, namesIn, statsOf } from "@ralph/core/system/files";
 import { git, splitNul, tryGit } from "@ralph/core/system/git";
+import { joinNul } from "@ralph/core/system/git-snapshot";
 import { removeFolder } from "@ralph/core/system/remove-folder";
 import { submodulesOf } from "@ralph/core/system/submodules";
+import { hasHook } from "../../git/commit.ts";
 import { foldersAbove } from "../../git/obstacles.ts";
 import { gitDirOf } from "../../git/repair.ts";
 import { differingPaths } from "../../git/status.ts";
@@ -37,7 +39,24 @@ export async function reuseWorktree(place: OpenWorktree, start: string | null): 
   const paths = kept.map((path) => (statsOf(join(dir, path))?.isDirectory() ? `${path}/` : path));
   const setupFiles = Object.fromEntries(paths.map((path) => [path, fileStamp(join(dir, path))]));
   lane.note({ stage: isReady ? "ready" : "checked_out", setupFiles });
+  if (isReady && start) await foretellStatus(place, start, paths);
   return true;
+}
+
+/** Spares the task's baseline a look at every file, where nothing but ignored `paths` can lie beside the commit. */
+async function foretellStatus({ lane, checkout }: OpenWorktree, head: string, paths: string[]): Promise<void> {
+  if (head.startsWith("refs/") || (await hasHook(lane.dir, "post-checkout"))) return;
+  const check = ["check-ignore", "--no-index", "-z", "--stdin"];
+  const ignored = paths.length > 0 ? splitNul((await tryGit(lane.dir, check, { stdin: joinNul(paths) })).stdout) : [];
+  if (ignored.length < paths.length) return;
+  checkout.remember({
+    head,
+    branch: loopBranch(lane.id),
+    entries: [],
+    ignored,
+    nested: [],
+    readAtMs: performance.now(),
+  });
 }
 
 /** The user has edited a file such as .env since it was copied. */

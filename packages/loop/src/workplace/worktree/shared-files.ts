@@ -208,6 +208,8 @@ export async function withdrawCopies(place: OpenWorktree): Promise<void> {
   forgetHandOuts(place);
 }
 
+export const isHandedOut = (place: OpenWorktree, path: string): boolean => isFile(join(baseFolder(place), path));
+
 export function forgetHandOuts({ workspace, lane }: OpenWorktree): void {
   fs.rmSync(handOutFolder(workspace, lane.id), { recursive: true, force: true });
 }
