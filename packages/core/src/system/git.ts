@@ -44,7 +44,10 @@ function gitArgv(args: readonly string[]): string[] {
 /** Runs git in `cwd` and reports how it went. Paths are never patterns, and git never asks a question. */
 export async function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
   const result = await capture(cwd, gitArgv(args), options);
-  return result.code === 128 && isMarkedBare(cwd) ? capture(cwd, gitArgv(["--work-tree=.", ...args]), options) : result;
+  if (result.code !== 128) return result;
+  if (isMarkedBare(cwd)) return capture(cwd, gitArgv(["--work-tree=.", ...args]), options);
+  // Another worker may have taken the mark off in the meantime.
+  return result.stderr.includes("must be run in a work tree") ? capture(cwd, gitArgv(args), options) : result;
 }
 
 /**

@@ -41,13 +41,14 @@ function createMerge() {
 test("a crash while merging returns the worktree to its branch, and saves what an agent wrote", async () => {
   const { project, lane, place, tip, saved } = createMerge();
   lane.startMerge(tip);
-  project.write({ "../w/a.txt": "half fixed\n" });
+  project.write({ "../w/a.txt": "half fixed\n", "../w/glue.txt": "glue\n" });
 
   await endMerge(place);
 
   expect(lane.state.phase).toBe("idle");
   expect(project.read("../w/a.txt")).toBe("new\n");
-  expect(project.git("show", `${saved()}:a.txt`)).toBe("half fixed");
+  expect(project.exists("../w/glue.txt")).toBe(false);
+  expect(project.git("show", `${saved()}:a.txt`, `${saved()}:glue.txt`)).toBe("half fixed\nglue");
 });
 
 test.for([

@@ -10,7 +10,9 @@ const ARGS = process.env.ARGS?.split(" ") ?? [];
 async function killUntil(wanted: number, options: Omit<CrashOptions, "seed" | "kills">): Promise<Figure> {
   let [kills, jobs, faulty] = [0, 0, 0];
   for (let seed = Number(process.env.SEED ?? 100); kills < wanted; seed++) {
-    const report = await crashAndResume({ ...options, seed, kills: Math.min(wanted - kills, 40), keepFaulty: true });
+    // A job's long queue is gone after a few runs.
+    const most = options.batches ? 8 : Math.min(wanted - kills, 40);
+    const report = await crashAndResume({ ...options, seed, kills: most, keepFaulty: true });
     kills += options.batches ? report.killsInBatches : report.kills;
     jobs++;
     if (report.faults.length === 0) continue;
@@ -29,5 +31,5 @@ async function killUntil(wanted: number, options: Omit<CrashOptions, "seed" | "k
 /** KILLS, BATCH_KILLS, ARGS and SEED, the first job's, can be set in the environment. A faulty job is printed, and its folder kept. */
 export const suite: Suite = async function* () {
   if (KILLS > 0) yield await killUntil(KILLS, { args: ARGS, workers: ARGS.includes("--parallel") ? 3 : 1 });
-  if (BATCH_KILLS > 0) yield await killUntil(BATCH_KILLS, { batches: true, args: ["--max-workers", "2"], workers: 3 });
+  if (BATCH_KILLS > 0) yield await killUntil(BATCH_KILLS, { batches: true, args: ["--max-workers", "2"], workers: 2 });
 };
