@@ -50,7 +50,10 @@ function gitArgv(args: readonly string[]): string[] {
 export async function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
   const run = (words: readonly string[]): Promise<GitResult> => capture(cwd, gitArgv(words), options, args);
   const result = await run(args);
-  return result.code === 128 && isMarkedBare(cwd) ? run(["--work-tree=.", ...args]) : result;
+  if (result.code !== 128) return result;
+  if (isMarkedBare(cwd)) return run(["--work-tree=.", ...args]);
+  // Another worker may have taken the mark off in the meantime.
+  return result.stderr.includes("must be run in a work tree") ? run(args) : result;
 }
 
 /**

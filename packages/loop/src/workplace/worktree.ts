@@ -24,8 +24,12 @@ import { goodTip } from "./worktree/good-tip.ts";
 import { isCheckedOut, prepareWorktree, setUp } from "./worktree/prepare.ts";
 import { removeIfUnused } from "./worktree/remove.ts";
 import { collectCopies, handOutCopies, listCopyIn, removeLinksToCopies } from "./worktree/shared-files.ts";
+import type { Spares } from "./worktree/spares.ts";
 
-export type OpenWorktree = OpenLane<WorktreeLane>;
+export interface OpenWorktree extends OpenLane<WorktreeLane> {
+  /** Without them, a worktree is made for each lane and removed with it. */
+  spares?: Spares;
+}
 
 export type Worktree = Workplace & OpenWorktree;
 
@@ -41,7 +45,7 @@ export function inWorktree(open: OpenWorktree, guards: Guards, launcher: Launche
     await endMerge(open);
     if (!lane.work && !isNew) await catchUpWithTarget(place);
     await installIfDue(place, () => setUp(place));
-    checkout.remember(null);
+    if (!isNew) checkout.remember(null);
     return true;
   }
 
@@ -94,7 +98,10 @@ export function inWorktree(open: OpenWorktree, guards: Guards, launcher: Launche
     async commit(claim, context) {
       const result = await commitClaim(place, claim, context, { isWanted: () => false, writtenSince: [] });
       await unmarkBare(workspace, open.emit);
-      if ("status" in result) lane.note({ litter: untrackedIn(result.status) });
+      if ("status" in result) {
+        lane.note({ litter: untrackedIn(result.status) });
+        checkout.remember(result.status);
+      }
       return result;
     },
     async withdrawClaim(work) {

@@ -6,19 +6,18 @@ import { createSandbox } from "../sandbox.ts";
 import { scriptedLoop } from "../scripted-loop.ts";
 import type { Gitea, Hosted } from "./gitea.ts";
 
+type Report = Pick<CrashReport, "kills" | "faults" | "story">;
+
 const TITLES = ["first", "second", "third"];
 const ARGS = ["--issues", "ralph", "--pr"];
 const CONFIG = '[sandbox]\nenabled = false\n[forge]\nmerge = "squash"\nci_start_seconds = 0\npoll_seconds = 0.2';
 /** Gitea works out whether a request can be merged in the background, so a run may find that it has to wait. */
 const MOST_CLEAN_RUNS = 15;
 
-export async function crashWithForge(
-  gitea: Gitea,
-  { seed, kills }: { seed: number; kills: number },
-): Promise<CrashReport> {
+export async function crashWithForge(gitea: Gitea, { seed, kills }: { seed: number; kills: number }): Promise<Report> {
   const random = seededRandom(seed);
   const sandbox = createSandbox();
-  const report: CrashReport = { kills: 0, faults: [], story: `Seed ${seed}\n` };
+  const report: Report = { kills: 0, faults: [], story: `Seed ${seed}\n` };
   try {
     const project = scriptedLoop(sandbox, { tasks: null, config: CONFIG });
     const hosted = await gitea.host(project);

@@ -10,12 +10,14 @@ import type { Project } from "../../project.ts";
 import { withLog } from "../../workplace/workplace.ts";
 import { endMerge } from "../../workplace/worktree/end-merge.ts";
 import { isCheckedOut, prepareWorktree } from "../../workplace/worktree/prepare.ts";
+import type { Spares } from "../../workplace/worktree/spares.ts";
 import type { Worktree } from "../../workplace/worktree.ts";
 import { type Combiner, combine } from "../combine.ts";
 import type { Sides } from "../git-merge.ts";
 
 export interface Merger extends Project, Combiner {
   source: Source;
+  spares: Spares;
   open(lane: WorktreeLane): Worktree;
 }
 
@@ -35,6 +37,7 @@ export async function mergeIn(
   const dir = resolve(root, config.parallel.worktree_root, id);
   const lane = WorktreeLane.create(workspace, { id, dir, source, target: branch, prompt: null });
   lane.occupy();
+  merger.spares.lend(lane);
   const place = merger.open(lane);
   try {
     if (!(await prepareWorktree(place))) return null;
