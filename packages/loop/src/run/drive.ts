@@ -60,7 +60,7 @@ export async function driveRun(run: Run, request: RunRequest, placement: Scope["
   const endsWithCheck = (): boolean =>
     config.proof.clean_checkout && config.git.auto_commit && !request.step && !request.pr && !isCutShort(lifetime);
   const remoteGivesWork = async (): Promise<boolean> => {
-    await run.remote?.settle();
+    await run.remote?.settle({ mayEnd: !staysUp });
     return Boolean(run.remote) && !request.taskId && !lifetime.isEnding() && hasWork(run, base);
   };
   const staysUp = request.watch && source.kind === "list";

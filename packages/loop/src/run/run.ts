@@ -58,8 +58,8 @@ export interface Remote {
   claim(key: string): Promise<boolean>;
   /** Passes on what has just happened, unless the other side is out of reach. */
   tell(): Promise<void>;
-  /** The same, but it waits for the other side. */
-  settle(): Promise<void>;
+  /** Brings both sides fully up to date, and waits for them. With `mayEnd`, nothing changes after that until the next claim. */
+  settle(options: { mayEnd: boolean }): Promise<void>;
   stop(): Promise<void>;
 }
 

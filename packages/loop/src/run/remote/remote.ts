@@ -43,6 +43,7 @@ export async function openRemote(run: Run, tracker?: Tracker, outlet?: Deliverin
   const pollers: Promise<void>[] = [];
   /** How many of them are waiting for the other side. */
   let troubled = 0;
+  let isPaused = false;
   let telling = Promise.resolve();
   const told = new Set<string>();
 
@@ -82,7 +83,7 @@ export async function openRemote(run: Run, tracker?: Tracker, outlet?: Deliverin
         if (!isTroubled && troubled++ === 0) warn(emit, `Ralph will try again: ${message}.`);
         isTroubled = true;
       };
-      await patiently(patience({ onWait, backoffMs: pollMs }), pass).catch(unlessAway);
+      await patiently(patience({ onWait, backoffMs: pollMs }), async () => isPaused || pass()).catch(unlessAway);
       if (isTroubled) troubled--;
     }
   }
@@ -102,6 +103,7 @@ export async function openRemote(run: Run, tracker?: Tracker, outlet?: Deliverin
       return outlet && (request?.head ? request.branch : copyOfBase(outlet.base));
     },
     async claim(key) {
+      isPaused = false;
       let isOurs = !sync;
       const take = async (): Promise<void> => {
         isOurs = (await sync?.claim(key)) ?? true;
@@ -120,7 +122,8 @@ export async function openRemote(run: Run, tracker?: Tracker, outlet?: Deliverin
       // Other requests may be in the middle of their checks. Only a task that builds on this one has to wait for that.
       if (isShared) await telling;
     },
-    async settle() {
+    async settle({ mayEnd }) {
+      isPaused = mayEnd;
       await telling;
       if (lifetime.signal.aborted) return;
       const everything = async (): Promise<void> => {
