@@ -56,6 +56,7 @@ export type LoopEvent =
       /** The task list or prompt file; null for a prompt given as text. */
       source: string | null;
       agent: string;
+      isSandboxed?: boolean;
       gates: string[];
       /** In words: "50 iterations", "8h", "$20.00". */
       limits: string[];

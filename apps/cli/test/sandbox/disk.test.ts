@@ -147,6 +147,7 @@ test("a gate that fails over a write is told which, and the setting", async (con
   const { stdout } = await project.ralph(["run"]);
 
   const message = /refused a write to \S+\/home\/out.txt. To allow that, add it to write under \[sandbox\]/;
+  expect(stdout).toMatch(/in the sandbox\n/);
   expect(stdout).toMatch(message);
   expect(project.calls()[1].prompt).toMatch(message);
 });

@@ -57,8 +57,8 @@ function findFault(lines: readonly string[]): Fault {
   if (last.startsWith("Timed out")) return { gist: last, lines: [last] };
   const test = failedTest(lines);
   const refusals = lines.slice(-2).filter((line) => line.startsWith(SANDBOX_REFUSED));
-  if (test) return { ...test, lines: [...refusals, ...test.lines] };
-  if (refusals[0]) return { gist: refusals[0], lines: refusals };
+  if (refusals[0]) return { gist: refusals[0], lines: [...refusals, ...(test?.lines ?? [])] };
+  if (test) return test;
   const at = lines.findIndex((line) => FAULT.test(line) && !HARMLESS.test(line));
   return { gist: lines.at(at) ?? "", lines: lines.slice(at) };
 }

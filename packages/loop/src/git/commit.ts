@@ -72,9 +72,10 @@ export async function commitTask(checkout: Checkout, request: CommitRequest): Pr
     !entries.some((entry) => entry.path === path) && !isIgnored(ignored, path);
   const wanted = [...entries.filter(belongs).map((entry) => entry.path), ...request.writtenSince.filter(wasClean)];
   // The index has such a rename already.
+  const staged = new Set(entries.flatMap((entry) => (entry.staged ? entry.path : [])));
   const renamed = formerSpellings(
     dir,
-    wanted.filter((path) => statsOf(join(dir, path))),
+    wanted.filter((path) => staged.has(path) || statsOf(join(dir, path))),
   );
   const paths = wanted.filter((path) => !renamed.includes(path));
 

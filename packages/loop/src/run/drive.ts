@@ -50,6 +50,7 @@ export async function driveRun(run: Run, request: RunRequest, placement: Scope["
     mode: source.kind === "list" ? "tasks" : "prompt",
     source: source.file,
     agent: agents.pool.main.name,
+    isSandboxed: config.sandbox.enabled,
     gates: gateCommands(config),
     limits: describeLimits(config.loop),
     workers: placement === "parallel" ? config.parallel.max_workers : 1,

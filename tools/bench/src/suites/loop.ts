@@ -10,7 +10,7 @@ const TASKS = 520;
 const titles = (length: number): string[] => Array.from({ length }, (_, index) => `Task number ${index + 1}`);
 
 const node =
-  ({ root, env }: Project, ...args: string[]) =>
+  ({ root, sandbox: { env } }: Project, ...args: string[]) =>
   (): void => {
     const { status, stderr } = spawnSync(process.execPath, args, { cwd: root, env });
     if (status !== 0) throw new Error(String(stderr));

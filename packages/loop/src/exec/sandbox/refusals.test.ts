@@ -11,6 +11,8 @@ test.for([
   ["Error: EROFS: read-only file system, mkdir '/srv/x'", "write to /srv/x."],
   ["OSError: [Errno 30] Read-only file system: '/srv/x'", "write to /srv/x."],
   ["error: could not write config file .git/config: Device or resource busy", "write to /app/.git/config."],
+  [`error: "EROFS: read-only file system, open '/srv/x'"`, "write to /srv/x."],
+  ['Read-only file system (os error 30) at path "/srv/x"', "write to /srv/x."],
   ["open /srv/x: read-only file system", "write to /srv/x."],
   ["Error: getaddrinfo EAI_AGAIN api.invalid", "connection to api.invalid."],
   ["curl: (6) Could not resolve host: api.invalid", "connection to api.invalid."],

@@ -6,8 +6,9 @@ import { isListed } from "./hosts.ts";
 
 const NOT_WRITTEN = /read-only file system|\bEROFS\b|resource busy|\bEBUSY\b|operation not permitted/i;
 const PATH_IN_LINE = [
-  /['"‘`]([^'"’`]*[/.][^'"’`]*)['"’`][^'"’`]*$/,
-  /([^\s:]+): (?:read-only|device|operation)/i,
+  /(?<!\w)['‘`]((?!\w+: )[^'’`]*[/.][^'’`]*)['’`]/,
+  /"((?:\.*\/|~)[^"]*)"/,
+  /([^\s:'"]+): (?:read-only|device|operation)/i,
   /(\/[^\s:]+)/,
 ];
 

@@ -38,7 +38,9 @@ export function* checkList({ workspace, config }: Project, ledger: Ledger): Iter
     yield warning(`files.prd names ${prd}, which does not exist.`, `Correct it, or take it out to use ${list.file}.`);
   for (const { task, record } of entries.filter(({ task }) => task.status === "blocked").slice(0, MOST_BLOCKED)) {
     const reason = oneLine(record.blocked?.reason ?? task.blockedReason ?? "it is marked so in the list");
-    const hint = `See ${suggest(`status ${shellQuote(task.id)}`)}, then: ${suggest(`unblock ${shellQuote(task.id)}`)}`;
+    const id = shellQuote(task.id);
+    const remedy = record.failure?.isQuestion ? `answer ${id} "…"` : `unblock ${id}`;
+    const hint = `See ${suggest(`status ${id}`)}, then: ${suggest(remedy)}`;
     yield warning(`Task ${task.id} is blocked: ${reason}`, hint);
   }
 }
