@@ -90,7 +90,8 @@ test("the user's own links among Ralph's files stay", async (context) => {
 
 test("settings that would run a program later cannot be left behind", async (context) => {
   const project = confinedLoop(context, {
-    agent: "finish; mkdir .claude; echo '{}' > .claude/settings.local.json; echo .. > .git/commondir",
+    agent: "finish; mkdir .claude; echo '{}' > .claude/settings.local.json; echo .. > .git/commondir; touch .mcp.json",
+    write: [".mcp.json"],
   });
 
   const { code, all } = await project.ralph(["run"]);
@@ -100,6 +101,7 @@ test("settings that would run a program later cannot be left behind", async (con
     false,
     false,
   ]);
+  expect(project.git("ls-files", ".mcp.json")).toBe(".mcp.json");
   expect(all).toContain("settings.local.json may not be made in the sandbox");
 });
 

@@ -42,8 +42,21 @@ export interface Terms {
 /** The shell's first byte on standard error tells a sandbox that did not start from a command that failed. */
 const STARTED = String.raw`printf '\0' >&2; exec "$@"`;
 
+/** A socket or a worktree can go between the look at the disk and the start. */
+const MOST_STARTS = 3;
+
 /** Runs a command inside the rules. Throws where the sandbox does not start. */
 export async function confine(command: ProcessOptions, terms: Terms): Promise<ProcessResult> {
+  for (let starts = 1; ; starts++) {
+    const result = await start(command, terms);
+    if (typeof result !== "string") return result;
+    if (starts === MOST_STARTS)
+      throw new RalphError(`The sandbox cannot start: ${oneLine(result, 300)}`, { hint: isolation().startHint });
+  }
+}
+
+/** Gives the sandbox's complaint where the command did not get to run. */
+async function start(command: ProcessOptions, terms: Terms): Promise<ProcessResult | string> {
   const { record, program, network, prelude = "", onRemoved } = terms;
   const { rules, absent } = settle(terms.rules);
   const fileWith = (text: string): string => {
@@ -59,17 +72,15 @@ export async function confine(command: ProcessOptions, terms: Terms): Promise<Pr
   const args = isolation().argsFor({ rules, absent, network, cwd: realPath(command.cwd) ?? command.cwd, fileWith });
   let complaint: string | null = "";
   function onStderr(chunk: Buffer): void {
-    const start = complaint === null ? 0 : chunk.indexOf(0) + 1;
-    complaint = complaint === null || start > 0 ? null : complaint + chunk.toString();
-    if (complaint === null && start < chunk.length) command.onStderr?.(chunk.subarray(start));
+    const from = complaint === null ? 0 : chunk.indexOf(0) + 1;
+    complaint = complaint === null || from > 0 ? null : complaint + chunk.toString();
+    if (complaint === null && from < chunk.length) command.onStderr?.(chunk.subarray(from));
   }
   try {
     const argv = [program, ...args, "/bin/sh", "-c", prelude + STARTED, "sh", ...command.argv];
     const result = await runProcess({ ...command, argv, onStderr, isSupervisor: isolation() === bubblewrap });
     if (complaint === null || result.ending !== "exit" || result.signal) return result;
-    throw new RalphError(`The sandbox cannot start: ${oneLine(complaint, 300) || `status ${result.code}`}`, {
-      hint: isolation().startHint,
-    });
+    return complaint || `status ${result.code}`;
   } finally {
     // No mount can cover a path that does not exist.
     for (const path of absent.filter(statsOf)) {

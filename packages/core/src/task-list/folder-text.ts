@@ -5,7 +5,7 @@ import { writeAtomic } from "../system/atomic-write.ts";
 import { bytesOf, isFolder, namesIn } from "../system/files.ts";
 
 const SEPARATOR = "\x1e";
-const HAS_FRONT_MATTER = /^\ufeff?---\r?\n/;
+const HAS_FRONT_MATTER = /^\ufeff?---[ \t]*\r?\n/;
 
 export const isFolderText = (text: string): boolean => text.startsWith(SEPARATOR);
 

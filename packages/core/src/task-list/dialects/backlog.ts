@@ -11,7 +11,7 @@ import { formatOf } from "../problems.ts";
 import { statusOfWord } from "../structured/read.ts";
 import type { Task, TaskStatus } from "../task.ts";
 
-const FRONT_MATTER = /^\ufeff?---\r?\n([\s\S]*?\n)---[ \t]*(?:\r?\n|$)/;
+const FRONT_MATTER = /^\ufeff?---[ \t]*\r?\n([\s\S]*?\n)---[ \t]*(?:\r?\n|$)/;
 const BOX_LINE = /^[ \t]*[-*] \[([ xX])\] (?:#\d+ )?(.*)\r?\n?/gm;
 const CRITERIA = /^## (?:Acceptance Criteria|Definition of Done)[\s\S]*?(?=^## |(?![\s\S]))/gim;
 const WORDS = { open: "To Do", done: "Done", blocked: "Blocked", deferred: "Draft" };

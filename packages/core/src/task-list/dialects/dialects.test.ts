@@ -34,6 +34,12 @@ describe.for(DIALECT_NAMES)("%s", (dialect) => {
     expect(saved.text.split("\r\n").length).toBe(sample(dialect, windows).text.split("\r\n").length);
   });
 
+  test("spaces at the ends of lines change nothing", () => {
+    const read = (list) => [list.dialect, list.tasks.map(({ id, title, criteria }) => [id, title, criteria])];
+
+    expect(read(sample(dialect, (text) => text.replaceAll("\n", "  \n")))).toEqual(read(sample(dialect)));
+  });
+
   test("a task can be blocked and reopened", () => {
     const list = sample(dialect);
     const blocked = setTaskStatus(list, list.tasks[0].id, "blocked");

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { basename, join, resolve } from "node:path";
+import { basename, delimiter, join, resolve } from "node:path";
 import type { Config } from "@ralph/core/config/schema";
 import { checkoutRules, gitSettingsAsEnv, INSIDE_SETTINGS, worktreesOf } from "@ralph/core/sandbox/git-rules";
 import { machineRules } from "@ralph/core/sandbox/machine";
@@ -78,6 +78,10 @@ export class Policy {
     const here = (name: string): string => resolve(root, name);
     const list = added.RALPH_TASK_FILE;
     const shared = [added.RALPH_EVENTS_FILE, list && insideRoot(root, list) === null && realPath(list)];
+    const write = this.write.map((path) => here(insideRoot(workspace.root, path) ?? path));
+    const isAllowed = (path: string): boolean => write.some((named) => holds(root, named) && holds(named, path));
+    const agentSettings = PROJECT_SETTINGS.map(here).filter((path) => !isAllowed(path));
+    const programs = (env.PATH ?? "").split(delimiter).map((folder) => join(folder, argv[0] ?? ""));
     // The notifier runs outside.
     const notifierWords = [config.notify.command ?? []].flat().flatMap((words) => words.split(/[\s"';|&]+/));
     const notifierFiles = notifierWords.map(here).filter(isFile);
@@ -87,6 +91,7 @@ export class Policy {
       this.commonDir,
       ...ralphArgv,
       ...argv,
+      ...programs,
       ...Object.values(passedVariables(env)),
     ];
     return [
@@ -101,8 +106,8 @@ export class Policy {
       ...(gitDir ? checkoutRules(root, gitDir, this.commonDir) : []),
       ...[...RECORDS.map((name) => here(`.ralph/${name}`)), ...worktreeFolders].map(readOnly),
       ...[...settingsFiles, ...notifierFiles].map(readOnly),
-      ...PROJECT_SETTINGS.map(here).map(forbidden),
-      ...this.write.map((path) => writable(here(insideRoot(workspace.root, path) ?? path))),
+      ...agentSettings.map(forbidden),
+      ...write.map(writable),
       ...[...this.hide, ...this.settings.hide.map((name) => this.#pathOf(name, root))].map(hidden),
     ];
   }

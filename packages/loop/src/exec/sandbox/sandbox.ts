@@ -158,7 +158,7 @@ export class Sandbox {
           prelude: gateway?.prelude,
           onRemoved: (path, keptAs) =>
             this.#tell(
-              `${path} may not be made in the sandbox, and was moved to ${keptAs}. To allow it, make the file and add it to write under [sandbox].`,
+              `${path} may not be made in the sandbox, and was moved to ${keptAs}. To allow that, add it to write under [sandbox].`,
             ),
         },
       );
