@@ -43,6 +43,7 @@ export async function startLoop(context: Context, args: RunArgs, { step }: { ste
 
   if (dryRun) {
     const preview = await previewRun({ ...inputs, ...job, control: new RunControl(), listener: () => {} });
+    if (args.issues) output.warn("A dry run does not ask the tracker. Its task is from the last run's issues.");
     if (json) output.json(previewJson(preview));
     else printPreview(output, inputs.workspace.root, preview);
     return 0;

@@ -141,18 +141,14 @@ test("two loops on one label deliver each issue once", async (context) => {
   for (const number of [1, 2, 3]) expect(await owner(`GET /issues/${number}/comments`)).toHaveLength(1);
 });
 
-test("in the sandbox, an issue is delivered, brought up to date, and done once a person merges it", async (context) => {
-  const { project, watch, file, owner, push, merge } = await onGitea(context, { tasks: null });
-  addPrograms(context, project, "bwrap");
+test("in the sandbox by default, an issue is delivered, brought up to date, and done once a person merges it", async (context) => {
+  const sandbox = '[sandbox]\nwrite = ["../records-app"]';
+  const { project, run, watch, file, owner, push, merge } = await onGitea(context, { tasks: null, sandbox });
   await file("A");
-  const loop = watch(
-    "--issues",
-    "ralph",
-    "--pr",
-    "--sandbox",
-    "-c",
-    `sandbox.write=${JSON.stringify([project.records])}`,
-  );
+  expect((await run("--issues", "ralph")).stderr).toMatch(/needs bwrap.*enabled = false/s);
+  expect((await run("--issues", "ralph", "--dry-run")).stdout).toContain("Sandbox  bwrap");
+  addPrograms(context, project, "bwrap");
+  const loop = watch("--issues", "ralph", "--pr");
   await eventually(() => expect(loop.output()).toContain("Pull request 2 (A) is open"));
 
   const base = push("main", { "other.txt": "other\n" });

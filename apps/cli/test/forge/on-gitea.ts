@@ -37,12 +37,12 @@ export const eventually = <T>(look: () => T | Promise<T>): Promise<T> =>
 /** `forge` has more lines for that table. */
 export async function onGitea(
   context: TestContext,
-  { forge = "", ...options }: LoopOptions & { forge?: string } = {},
+  { forge = "", sandbox = NO_SANDBOX, ...options }: LoopOptions & { forge?: string; sandbox?: string } = {},
 ): Promise<Scene> {
   const gitea = await requireGitea(context);
   const project = createLoop({
     ...options,
-    config: `${options.config ?? ""}\n${NO_SANDBOX}\n[forge]\npoll_seconds = 0.3\n${forge}`,
+    config: `${options.config ?? ""}\n${sandbox}\n[forge]\npoll_seconds = 0.3\n${forge}`,
   });
   const hosted = await gitea.host(project);
   const { owner, env, label, pushUrl } = hosted;

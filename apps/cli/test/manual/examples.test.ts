@@ -4,6 +4,7 @@ import { RALPH_BIN } from "@ralph/testkit/paths";
 import { until, useSandbox } from "@ralph/testkit/project";
 import { type LoopProject, scriptedLoop } from "@ralph/testkit/scripted-loop";
 import { expect, test } from "vitest";
+import { addPrograms } from "../sandbox/confined.ts";
 import { examplesOf, PAGES } from "./pages.ts";
 import { leaveTaskForReview, SHOP, startWaitingLoop } from "./shop.ts";
 
@@ -46,10 +47,13 @@ test("the manual has examples to run", () => {
   expect(examples.length).toBeGreaterThan(8);
 });
 
-test.for(examples)("$page: $first, and what follows it", async ({ lines }) => {
+test.for(examples)("$page: $first, and what follows it", async ({ lines }, context) => {
   const sandbox = useSandbox();
   symlinkSync(RALPH_BIN, join(sandbox.bin, "ralph"));
-  const shop = scriptedLoop(sandbox, SHOP);
+  const isConfined = lines.some((line) => line.includes("--sandbox"));
+  const config = `${SHOP.config ?? ""}${isConfined ? '\n[sandbox]\nwrite = [".."]' : ""}`;
+  const shop = scriptedLoop(sandbox, { ...SHOP, config });
+  if (isConfined) addPrograms(context, shop, "bwrap");
   const names = new Set(lines.flatMap((line) => /--project (?!shop)(\w+)/.exec(line)?.[1] ?? []));
   const others = [...names].map((name) => scriptedLoop(sandbox, { ...SHOP, name }));
   for (const project of names.size > 0 ? [shop, ...others] : []) await project.ralph(["projects", "add"]);

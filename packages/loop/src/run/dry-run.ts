@@ -1,10 +1,12 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { gateCommands } from "@ralph/core/config/gates";
-import { RalphError } from "@ralph/core/errors";
 import { lanes } from "@ralph/core/state/journal";
 import { workOf } from "@ralph/core/state/lane";
 import { Ledger } from "@ralph/core/state/ledger";
+import { NOTHING_SPENT } from "@ralph/core/state/schema";
 import type { Task, TaskList } from "@ralph/core/task-list/task";
+import { trackerLabelOf } from "@ralph/core/task-list/tracker-file";
 import { Budget } from "../agent/budget.ts";
 import { AgentPool } from "../agent/pool.ts";
 import { programOf } from "../agent/stream-driver.ts";
@@ -17,7 +19,7 @@ import { chooseTask } from "./choose.ts";
 import { describeLimits } from "./limits.ts";
 import { sandboxRequestOf } from "./open-sandbox.ts";
 import type { RunRequest } from "./request.ts";
-import { chooseJob } from "./source.ts";
+import { chooseJob, withSandboxDefault } from "./source.ts";
 
 export interface Preview {
   /** Null where no task is ready. */
@@ -33,16 +35,15 @@ export interface Preview {
 }
 
 /** What the next iteration would do. It changes nothing and starts nothing. */
-export async function previewRun(request: RunRequest): Promise<Preview> {
+export async function previewRun(asked: RunRequest): Promise<Preview> {
+  const request = withSandboxDefault(asked);
   const { workspace, config, taskId } = request;
   const { source, prompt } = chooseJob(request);
-  if (request.issues !== undefined)
-    throw new RalphError("A dry run does not ask the tracker.", {
-      hint: "ralph status shows the issues of the last run.",
-    });
   const agent = new AgentPool({ ...request, lenient: true }).main;
   const ledger = new Ledger(workspace, source);
-  const { entries, list, spent } = ledger.read();
+  // It asks no tracker, and knows only the issues of the last run.
+  const isUnread = trackerLabelOf(source) !== null && !existsSync(ledger.listPath());
+  const { entries, list, spent } = isUnread ? { entries: [], list: null, spent: NOTHING_SPENT } : ledger.read();
   if (taskId) requireWorkable(entries, taskId);
   const all = lanes.all(workspace);
   const own = all.find((lane) => !lane.worktree) ?? null;

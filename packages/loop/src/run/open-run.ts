@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { chmodSync, existsSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, relative } from "node:path";
+import { RalphError } from "@ralph/core/errors";
 import { sandboxRecordOf } from "@ralph/core/sandbox/record";
 import { ensureRalphGitignore } from "@ralph/core/scaffold/gitignore";
 import { watchSettings } from "@ralph/core/state/held-settings";
@@ -15,6 +16,7 @@ import { isAlive, isSameProcess, ownIdentity } from "@ralph/core/system/process-
 import { sweepScratch } from "@ralph/core/system/scratch";
 import { showLife } from "@ralph/core/system/show-life";
 import { shellQuote } from "@ralph/core/system/text";
+import { trackerLabelOf } from "@ralph/core/task-list/tracker-file";
 import { type Emit, type Listener, warn } from "../events.ts";
 import { createExecutor } from "../exec/executor.ts";
 import { Backups } from "../journal/backups.ts";
@@ -77,7 +79,11 @@ async function openRun(request: RunRequest, opening: Opening, defer: (cleanup: C
     ? await sandboxFor(request, source.file, (event) => (run?.loop.emit ?? tell)(event))
     : null;
   defer(() => sandbox?.close({ isLast: !hasCompany() }));
-  await sandbox?.open();
+  await sandbox?.open().catch((error: unknown) => {
+    if (!(error instanceof RalphError) || trackerLabelOf(source) === null) throw error;
+    const why = "Tasks from a tracker run in the sandbox, unless [sandbox] has enabled = false.";
+    throw new RalphError(error.message, { hint: `${error.hint}\n${why}` });
+  });
   sandbox?.guardProject();
   if (!sandbox && !hasCompany()) leaveSandbox(request, tell);
   const crashedRuns = await clearUpAfterCrashes(workspace, mayTouchCheckout({ workspace, primary }), tell);

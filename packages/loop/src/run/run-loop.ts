@@ -14,12 +14,12 @@ import { recordedState } from "../journal/merge-log.ts";
 import { driveRun, type RunSummary } from "./drive.ts";
 import { type Opening, withRun } from "./open-run.ts";
 import type { RunRequest } from "./request.ts";
-import { chooseJob, type Job, labelAskedFor } from "./source.ts";
+import { chooseJob, type Job, labelAskedFor, withSandboxDefault } from "./source.ts";
 import { takeCheckout } from "./take-checkout.ts";
 
 /** Runs the loop until its work is done or something ends it. Throws where it refuses to start. */
 export async function runLoop(asked: RunRequest): Promise<RunSummary> {
-  const request = asked.pr ? withWorktreePerTask(asked) : asked;
+  const request = withSandboxDefault(asked.pr ? withWorktreePerTask(asked) : asked);
   const { workspace, config } = request;
   requireGit(workspace);
   refuseBesideForeignLoop(workspace.projectRoot);

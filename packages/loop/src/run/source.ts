@@ -83,3 +83,10 @@ function promptJob(prompt: string, file: string | null): Job {
     throw new RalphError(`${file ?? "The prompt"} is empty.`, { hint: "Say in it what the agent is to do." });
   return { source: { kind: "prompt", hash: shortHash(prompt), title: oneLine(firstLine, 72), file }, prompt };
 }
+
+/** A tracker's text comes from other people, so its tasks run in the sandbox unless the config says otherwise. */
+export function withSandboxDefault(request: RunRequest): RunRequest {
+  const { config } = request;
+  if (config.sandbox.enabled !== undefined || labelAskedFor(request) === null) return request;
+  return { ...request, config: { ...config, sandbox: { ...config.sandbox, enabled: true } } };
+}

@@ -82,9 +82,11 @@ export class Policy {
     const isAllowed = (path: string): boolean => write.some((named) => holds(root, named) && holds(named, path));
     const agentSettings = PROJECT_SETTINGS.map(here).filter((path) => !isAllowed(path));
     const programs = (env.PATH ?? "").split(delimiter).map((folder) => join(folder, argv[0] ?? ""));
-    // The notifier runs outside.
-    const notifierWords = [config.notify.command ?? []].flat().flatMap((words) => words.split(/[\s"';|&]+/));
-    const notifierFiles = notifierWords.map(here).filter(isFile);
+    // These two run outside.
+    const outsideWords = [config.notify.command ?? [], config.tracker.command ?? []]
+      .flat()
+      .flatMap((words) => words.split(/[\s"';|&]+/));
+    const outsideScripts = outsideWords.map(here).filter(isFile);
     const needed = [
       root,
       workspace.root,
@@ -105,7 +107,7 @@ export class Policy {
       ...shared.flatMap((path) => (path ? writable(path) : [])),
       ...(gitDir ? checkoutRules(root, gitDir, this.commonDir) : []),
       ...[...RECORDS.map((name) => here(`.ralph/${name}`)), ...worktreeFolders].map(readOnly),
-      ...[...settingsFiles, ...notifierFiles].map(readOnly),
+      ...[...settingsFiles, ...outsideScripts].map(readOnly),
       ...agentSettings.map(forbidden),
       ...write.map(writable),
       ...[...this.hide, ...this.settings.hide.map((name) => this.#pathOf(name, root))].map(hidden),
