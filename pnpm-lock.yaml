@@ -117,6 +117,9 @@ importers:
       '@ralph/core':
         specifier: workspace:*
         version: link:../../packages/core
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16

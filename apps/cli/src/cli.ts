@@ -47,7 +47,12 @@ export async function runCli(words: string[]): Promise<number> {
         hint: 'Go to one that does. If it was made again: cd "$PWD"',
       });
     }
-    return (await command.run(args, createContext(output))) ?? 0;
+    const context = createContext(output);
+    try {
+      return (await command.run(args, context)) ?? 0;
+    } finally {
+      if (path.at(-1)?.restates) (await import("./project/restate.ts")).restateVisited(context);
+    }
   }
 
   return dispatch().catch((error: unknown) => {

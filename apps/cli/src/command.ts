@@ -31,4 +31,6 @@ export type CommandEntry = {
   /** It runs when none of its siblings is named. */
   isDefault?: boolean;
   hidden?: boolean;
+  /** It may change what waits for a person, or find it changed, so the monitor is told afterwards. */
+  restates?: boolean;
 } & ({ load(): Promise<{ command: AnyCommand }> } | { subcommands: CommandEntry[] });

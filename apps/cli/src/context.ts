@@ -15,12 +15,16 @@ export interface Context {
   ralphArgv: [node: string, script: string];
   /** The project around `cwd`, resolved on first use. */
   workspace(): Workspace;
+  /** The checkouts that the command has asked for so far, by root. */
+  visited: Map<string, Workspace>;
 }
 
 export function createContext(output: Output): Context {
   const cwd = process.cwd();
   let workspace: Workspace | undefined;
+  const visited = new Map<string, Workspace>();
   return {
+    visited,
     cwd,
     home: homedir(),
     env: process.env,
@@ -32,6 +36,7 @@ export function createContext(output: Output): Context {
     workspace() {
       if (workspace) return workspace;
       workspace = resolveWorkspace(cwd);
+      visited.set(workspace.root, workspace);
       for (const folder of passedOverFolders(cwd, workspace.root)) {
         output.warn(`${folder} is not used: the project's root is ${workspace.root}.`);
       }
@@ -43,5 +48,6 @@ export function createContext(output: Output): Context {
 /** The same surroundings, for work on the checkout at `root`. */
 export function inProject(context: Context, root: string): Context {
   const workspace = resolveWorkspace(root);
+  context.visited.set(workspace.root, workspace);
   return { ...context, workspace: () => workspace };
 }

@@ -20,7 +20,7 @@ export interface ToolResult {
   /** As the agent gave it: of any length, and with any escape codes. */
   output: string;
   exitCode?: number;
-  /** A unified diff, where the agent gives one or its input implies one. */
+  /** A unified diff, where the agent gives one. */
   diff?: string;
   /** Commits that the call is known to have made. */
   commits?: string[];

@@ -51,6 +51,8 @@ export type LoopEvent =
       loopId: string;
       project: string;
       root: string;
+      /** The checkout that it was started in. Absent from the logs of release 0.1.0. */
+      checkout?: string;
       branch: string | null;
       mode: "tasks" | "prompt";
       /** The task list or prompt file; null for a prompt given as text. */
@@ -64,6 +66,8 @@ export type LoopEvent =
       worker?: number;
       progress: Progress;
     }
+  /** A worker has a task, and makes a worktree ready for it. */
+  | { type: "task_taken"; task: TaskRef }
   | {
       type: "iteration_started";
       iteration: number;
@@ -88,6 +92,8 @@ export type LoopEvent =
       durationMs: number;
       /** Where it failed, the part of its output that seems to say why. */
       output: string;
+      /** The end of all that it printed, where that is more than `output`. */
+      wholeOutput?: string;
     }
   | {
       type: "iteration_finished";
@@ -143,6 +149,8 @@ export type LoopEvent =
       exitCode: number;
       /** One sentence that says why. */
       message: string;
+      /** The remedy. Absent from the logs of release 0.1.0. */
+      hint?: string;
       progress: Progress;
       costUsd: number | null;
       durationMs: number;
@@ -155,4 +163,15 @@ export interface StreamLine {
   type: "ralph";
   timestamp: string;
   event: LoopEvent;
+  /** Absent from the logs of release 0.1.0. */
+  run?: RunFigures;
+  /** It has been written before, and is said again at the start of a new file. */
+  repeated?: true;
+}
+
+/** What a run has come to so far, over all its workers. Any one line has it, so no lost line changes a total. */
+export interface RunFigures {
+  startedMs: number;
+  costUsd: number | null;
+  commits: number;
 }

@@ -3,7 +3,7 @@ import type { AgentEvent, AgentFailure, EarlierEnding, ToolCall, ToolResult } fr
 import type { ApiError } from "./failures/classify.ts";
 import { asFields } from "./fields.ts";
 import { TextTail } from "./text-tail.ts";
-import { commitsMade, impliedDiff } from "./tools/call-effects.ts";
+import { commitsMade } from "./tools/call-effects.ts";
 import { describeCall } from "./tools/describe-call.ts";
 import { PendingCalls } from "./tools/pending-calls.ts";
 
@@ -120,8 +120,6 @@ export class Session {
       return;
     }
     const { call, timeMs } = pending;
-    const diff = result.diff ?? (result.failed ? undefined : impliedDiff(call));
-    if (diff) result.diff = diff;
     const commits = commitsMade(call, result.output);
     if (commits) result.commits = commits;
     const event: AgentEvent = { type: "tool_result", result, call };

@@ -77,7 +77,11 @@ describe("one session", () => {
     const { events } = readStream(agent, linesOf(`${agent}/session`));
 
     const edit = events.find((event) => event.type === "tool_result" && event.call.summary === "Editing math.js");
-    expect(edit.result.diff).toMatch(/^--- \S*math.js\n\+\+\+ \S*math.js\n@@ -1,1 \+1,1 @@\n-.*a - b;\n\+.*a \+ b;\n$/);
+    // Gemini CLI gives none.
+    if (agent !== "gemini")
+      expect(edit.result.diff).toMatch(
+        /^--- \S*math.js\n\+\+\+ \S*math.js\n@@ -1,1 \+1,1 @@\n-.*a - b;\n\+.*a \+ b;\n$/,
+      );
     expect(edit.durationMs).toBe(durationMs);
     expect(new Date(edit.timeMs).toISOString()).toMatch(/^2026-12-25T09:4/);
   });

@@ -10,6 +10,9 @@ export { acceptHeldEdits, listHeldEdits } from "./operations/held-settings.ts";
 export { busyProcess } from "./operations/idle-checkout.ts";
 export type { PlanResult } from "./operations/plan/draft.ts";
 export { plan } from "./operations/plan/plan.ts";
+export { removeNote } from "./operations/project-note/note-file.ts";
+export { noteRefusal, restateProject } from "./operations/project-note/restate.ts";
+export { runNotedLoop as runLoop } from "./operations/project-note/run-noted.ts";
 export {
   gatherReport,
   type ProjectReport,
@@ -27,7 +30,6 @@ export type { RunSummary } from "./run/drive.ts";
 export { type Preview, previewRun } from "./run/dry-run.ts";
 export { type MergeReport, mergeLoops, pendingMerges } from "./run/merge-loops.ts";
 export type { Surroundings } from "./run/request.ts";
-export { runLoop } from "./run/run-loop.ts";
 export { reap } from "./run/watchdog.ts";
 export { requireEntry } from "./tasks/entries.ts";
 export { undoCrashedPlans } from "./tasks/undo-plan.ts";

@@ -16,6 +16,10 @@ export interface Relay {
   restore(): void;
   /** Passes no more than this in each direction, on connections that are made from now on. */
   throttle(bytesPerSecond: number): void;
+  /** Holds back everything for this long in each direction, on connections that are made from now on. */
+  delay(ms: number): void;
+  /** Passed on so far, in both directions. */
+  bytes(): number;
   close(): Promise<void>;
 }
 
@@ -24,11 +28,18 @@ export async function startRelay(targetPort: () => number): Promise<Relay> {
   let mode: "pass" | "block" | "stall" = "pass";
   let connections = 0;
   let rate = Infinity;
+  let delayMs = 0;
+  let bytes = 0;
 
   function forward(from: Socket, to: Socket): void {
     sockets.add(from);
     const source = rate === Infinity ? from : from.pipe(slowedTo(rate));
-    source.on("data", (chunk) => to.write(chunk));
+    const lateMs = delayMs;
+    source.on("data", (chunk: Buffer) => {
+      bytes += chunk.length;
+      if (lateMs > 0) setTimeout(() => to.write(chunk), lateMs);
+      else to.write(chunk);
+    });
     from.on("error", () => {});
     from.on("close", () => {
       sockets.delete(from);
@@ -69,6 +80,10 @@ export async function startRelay(targetPort: () => number): Promise<Relay> {
     throttle(bytesPerSecond) {
       rate = bytesPerSecond;
     },
+    delay(ms) {
+      delayMs = ms;
+    },
+    bytes: () => bytes,
     async close() {
       cut();
       await once(server.close(), "close");

@@ -3,13 +3,29 @@ import type { CommandEntry } from "../command.ts";
 
 const task: CommandEntry[] = [
   { usage: "list", isDefault: true, aliases: ["ls"], summary: "List the tasks", load: () => import("./task/list.ts") },
-  { usage: "add [text..]", summary: "Add a task at the end of the list", load: () => import("./task/add.ts") },
-  { usage: "edit <task>", summary: "Correct a task, also during a run", load: () => import("./task/edit.ts") },
-  { usage: "done <task> [text..]", summary: "Mark a task as done, on your word", load: () => import("./task/done.ts") },
+  {
+    usage: "add [text..]",
+    summary: "Add a task at the end of the list",
+    restates: true,
+    load: () => import("./task/add.ts"),
+  },
+  {
+    usage: "edit <task>",
+    summary: "Correct a task, also during a run",
+    restates: true,
+    load: () => import("./task/edit.ts"),
+  },
+  {
+    usage: "done <task> [text..]",
+    summary: "Mark a task as done, on your word",
+    restates: true,
+    load: () => import("./task/done.ts"),
+  },
   {
     usage: "remove <task>",
     aliases: ["rm"],
     summary: "Take a task off the list",
+    restates: true,
     load: () => import("./task/remove.ts"),
   },
   { usage: "templates", summary: "List the templates for new tasks", load: () => import("./task/templates.ts") },
@@ -17,24 +33,41 @@ const task: CommandEntry[] = [
 
 const loops: CommandEntry[] = [
   { usage: "list", isDefault: true, summary: "List loops", load: () => import("./loops/list.ts") },
-  { usage: "stop [id]", summary: "Stop a loop and its agent", load: () => import("./loops/stop.ts") },
+  { usage: "stop [id]", summary: "Stop a loop and its agent", restates: true, load: () => import("./loops/stop.ts") },
   { usage: "logs [id]", summary: "Show or follow a loop's events", load: () => import("./loops/logs.ts") },
   { usage: "history [id]", summary: "Show a loop's iterations and merges", load: () => import("./loops/history.ts") },
   { usage: "diff <id>", summary: "Show what a worktree loop changed", load: () => import("./loops/diff.ts") },
   { usage: "attach <id>", summary: "Open a shell in a loop's worktree", load: () => import("./loops/attach.ts") },
-  { usage: "merge <id>", summary: "Merge a worktree loop's branch", load: () => import("./loops/merge.ts") },
+  {
+    usage: "merge <id>",
+    summary: "Merge a worktree loop's branch",
+    restates: true,
+    load: () => import("./loops/merge.ts"),
+  },
   {
     usage: "retry <id>",
     summary: "Try a merge again that waits or needs review",
+    restates: true,
     load: () => import("./loops/retry.ts"),
   },
-  { usage: "process", summary: "Merge everything that is queued", load: () => import("./loops/process.ts") },
+  {
+    usage: "process",
+    summary: "Merge everything that is queued",
+    restates: true,
+    load: () => import("./loops/process.ts"),
+  },
   {
     usage: "discard <id>",
     summary: "Remove a worktree loop, saving its work",
+    restates: true,
     load: () => import("./loops/discard.ts"),
   },
-  { usage: "prune", summary: "Forget stale loops and vanished projects", load: () => import("./loops/prune.ts") },
+  {
+    usage: "prune",
+    summary: "Forget stale loops and vanished projects",
+    restates: true,
+    load: () => import("./loops/prune.ts"),
+  },
 ];
 
 const projects: CommandEntry[] = [
@@ -67,6 +100,7 @@ export const COMMANDS: CommandEntry[] = [
   {
     usage: "config [key]",
     summary: "Show each setting, and the file that it came from",
+    restates: true,
     load: () => import("./config.ts"),
   },
 
@@ -100,6 +134,7 @@ export const COMMANDS: CommandEntry[] = [
   {
     usage: "plan [description..]",
     summary: "Have the agent turn a description, or the specs, into tasks",
+    restates: true,
     load: () => import("./plan.ts"),
   },
   { usage: "task", aliases: ["tasks"], summary: "List, add, edit, finish and remove tasks", subcommands: task },
@@ -140,16 +175,19 @@ export const COMMANDS: CommandEntry[] = [
   {
     usage: "report",
     summary: "Show what was done, what is blocked, and what to do next",
+    restates: true,
     load: () => import("./report.ts"),
   },
   {
     usage: "answer <task> [text..]",
     summary: "Answer a blocked task's question, and let it go on",
+    restates: true,
     load: () => import("./answer.ts"),
   },
   {
     usage: "unblock <task>",
     summary: "Reopen a blocked task, with its saved work if wanted",
+    restates: true,
     load: () => import("./unblock.ts"),
   },
   {
@@ -160,6 +198,7 @@ export const COMMANDS: CommandEntry[] = [
   {
     usage: "rollback <name>",
     summary: "Return to a snapshot; this too can be undone",
+    restates: true,
     load: () => import("./rollback.ts"),
   },
   {
@@ -180,5 +219,10 @@ export const COMMANDS: CommandEntry[] = [
     summary: "Have an editor complete the config files",
     load: () => import("./schema.ts"),
   },
-  { usage: "bridge", summary: "Serve an editor over JSON-RPC on stdio", load: () => import("./bridge.ts") },
+  {
+    usage: "bridge",
+    summary: "Serve an editor over JSON-RPC on stdio",
+    restates: true,
+    load: () => import("./bridge.ts"),
+  },
 ];

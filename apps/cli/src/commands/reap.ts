@@ -1,4 +1,7 @@
-import { reap } from "@ralph/loop";
+import { reap, restateProject } from "@ralph/loop";
 import { defineCommand } from "../command.ts";
 
-export const command = defineCommand({ options: (parser) => parser, run: (_, { env }) => reap(env) });
+export const command = defineCommand({
+  options: (parser) => parser,
+  run: (_, { env, home }) => reap(env, (workspace) => restateProject({ workspace, env, home })),
+});

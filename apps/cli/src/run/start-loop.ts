@@ -1,5 +1,5 @@
 import { oneLine, plainText, shellQuote } from "@ralph/core/system/text";
-import { type Preview, previewRun, RunControl, requireGit, runLoop } from "@ralph/loop";
+import { noteRefusal, type Preview, previewRun, RunControl, requireGit, runLoop } from "@ralph/loop";
 import type { Context } from "../context.ts";
 import { scanBeforeRun } from "../guidance/start-scan.ts";
 import type { Output } from "../output/output.ts";
@@ -15,6 +15,15 @@ import { printSummary } from "./summary.ts";
 
 /** What `run` and `step` do. Gives the exit status. */
 export async function startLoop(context: Context, args: RunArgs, { step }: { step: boolean }): Promise<number> {
+  try {
+    return await startOrRefuse(context, args, step);
+  } catch (error) {
+    if (!args.dryRun) noteRefusal({ workspace: context.workspace(), home: context.home, env: context.env }, error);
+    throw error;
+  }
+}
+
+async function startOrRefuse(context: Context, args: RunArgs, step: boolean): Promise<number> {
   const { output } = context;
   const json = wantsJson(args);
   const quiet = json || args.quiet === true;

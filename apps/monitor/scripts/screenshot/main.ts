@@ -5,12 +5,27 @@ import { launchBrowser } from "@ralph/testkit/browser";
 import { REPO_ROOT } from "@ralph/testkit/paths";
 import { createSandbox } from "@ralph/testkit/sandbox";
 import { startSshd } from "@ralph/testkit/sshd";
+import type { Page } from "playwright-core";
 import { PNG } from "pngjs";
 import { startMonitor } from "../../src/server/start-monitor.ts";
 import { playScene, spreadOut } from "./play-scene.ts";
 import { SCENES } from "./scenes.ts";
 
 const PICTURE = join(REPO_ROOT, "docs/images/monitor.png");
+
+async function pictureOtherViews(page: Page, url: string, folder: string): Promise<void> {
+  await page.goto(url);
+  await page.getByRole("link", { name: "Open this loop's page" }).first().click();
+  await page.getByRole("list", { name: "Failed attempts" }).getByRole("button").last().click();
+  await page.getByText("What failed").waitFor();
+  await page.getByText("All VMs").scrollIntoViewIfNeeded();
+  await page.screenshot({ path: join(folder, "loop.png") });
+  await page.setViewportSize({ width: 360, height: 740 });
+  await page.screenshot({ path: join(folder, "loop-phone.png") });
+  await page.getByText("All VMs").click();
+  await page.waitForTimeout(1500);
+  await page.screenshot({ path: join(folder, "phone.png") });
+}
 
 const sandbox = createSandbox();
 const cleanUps: (() => Promise<unknown>)[] = [sandbox.dispose];
@@ -49,6 +64,9 @@ try {
   // The totals follow the loops by a moment.
   await page.waitForTimeout(6000);
   if ((await page.locator("body").innerText()).includes(sandbox.dir)) throw new Error("The page shows a scratch path.");
+  // For a look at the other views, which no document shows.
+  const { MORE_PICTURES: folder } = process.env;
+  if (folder) await pictureOtherViews(await browser.newPage({ viewport: { width: 1280, height: 800 } }), monitor.url, folder);
   // Flat colours pack a fifth smaller without the row filters that Chromium uses.
   const picture = PNG.sync.read(await page.screenshot());
   writeFileSync(PICTURE, PNG.sync.write(picture, { colorType: 2, filterType: 0, deflateStrategy: 0 }));

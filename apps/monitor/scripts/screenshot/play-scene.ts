@@ -62,6 +62,8 @@ export function spreadOut(log: string, { minutesAgo: [first, last] }: Scene): st
   const lengthMs = (first - last) * 60_000;
   const startMs = Date.now() - first * 60_000;
   const lines = records.map((record, index) => {
+    if (record.run) record.run.startedMs = startMs;
+    if (record.event?.type === "iteration_finished") record.event.durationMs = lengthMs / 6;
     if (record.event?.type === "run_ended") record.event.durationMs = lengthMs;
     const timestamp = new Date(startMs + (lengthMs * (times[index] ?? 0)) / elapsed).toISOString();
     return `${JSON.stringify({ ...record, timestamp })}\n`;

@@ -1,8 +1,9 @@
 // What the server tells a browser. No Node imports here: the page uses this file too.
 // Times are milliseconds since the epoch on the server's clock. Every string from a VM is untrusted text.
 
-import type { EndReason, Progress } from "@ralph/agents/loop-events";
+import type { EndReason, IterationOutcome, Progress, TaskRef } from "@ralph/agents/loop-events";
 import type { Narration } from "@ralph/agents/narrate-loop";
+import type { NeedKind, NotedTask } from "@ralph/agents/project-note";
 
 /** Events kept for each VM. */
 export const RING_SIZE = 500;
@@ -10,6 +11,10 @@ export const RING_SIZE = 500;
 export const SNAPSHOT_SIZE = 100;
 /** The server sends `totals` at least this often, so a longer silence means a dead link. */
 export const HEARTBEAT_MS = 5000;
+/** Clocks that differ by less than this count as the same. */
+export const CLOCK_TOLERANCE_MS = 30_000;
+/** With this in `Accept`, an events route sends a `PageLine` for each event as it is found. */
+export const EVENT_STREAM_TYPE = "application/x-ndjson";
 export const ACTIVITY_BUCKET_MS = 60_000;
 export const ACTIVITY_BUCKETS = 30;
 
@@ -34,6 +39,26 @@ export interface VmState extends PublicVmConfig {
   /** How to fix `error`. */
   hint: string | null;
   nextRetryAt: number | null;
+  /** How far its clock is behind the server's, where it could be asked. */
+  clockOffsetMs: number;
+}
+
+/** Something that will not fix itself. It lasts as long as its cause does. */
+export interface Alert {
+  /** The same while it lasts, and another where the same trouble comes back. */
+  id: string;
+  kind: NeedKind | "stale" | "disconnected" | "unreadable";
+  vmName: string;
+  /** The VM's name, for the last two kinds. */
+  project: string;
+  projectPath: string | null;
+  /** The loop that shows most of it; null where none has a log. */
+  loopId: string | null;
+  task: TaskRef | null;
+  reason: string;
+  hint: string | null;
+  /** What deals with it, as typed on the monitor's machine. */
+  command: string;
 }
 
 /**
@@ -42,10 +67,13 @@ export interface VmState extends PublicVmConfig {
  */
 export type Health = "running" | "waiting" | "stale" | "errored" | "completed" | "disconnected";
 
+export type Phase = "setting up" | "working" | "checking" | "merging";
+
 /** One worker of a parallel run. With neither a task nor a wait, it is idle. */
 export interface WorkerState extends Pick<LoopState, "task" | "doing" | "waiting"> {
-  /** From 1. */
+  /** From 1. The merge queue has 0. */
   worker: number;
+  phase: Phase | null;
 }
 
 /** A loop is one log file. The logs of a parallel run's workers belong to the run's. */
@@ -65,6 +93,10 @@ export interface LoopState {
   branch: string | null;
   model: string | null;
   project: string | null;
+  /** Tells projects of the same name apart. */
+  projectPath: string | null;
+  /** A later loop has taken its place. */
+  replaced: boolean;
   agent: string | null;
   startedAt: number;
   finishedAt: number | null;
@@ -74,6 +106,8 @@ export interface LoopState {
   progress: Progress | null;
   /** Empty unless a parallel run is going. `task` and `doing` are then those of the worker that last began a step. */
   workers: WorkerState[];
+  /** Set while a parallel run merges what its workers have handed over. */
+  queue: WorkerState | null;
   /** What it is doing now: "Running: `npm test`". Null once it has ended. */
   doing: { text: string; since: number } | null;
   /** The last thing that held it back and has not cleared since: a red gate, a refused claim, a blocked task. */
@@ -81,9 +115,11 @@ export interface LoopState {
   /** Set while `health` is `waiting`. */
   waiting: { reason: string; until: number | null } | null;
   /** Set once it has ended. `reason` is null for a log that Ralph did not write. */
-  ended: { reason: EndReason | null; message: string } | null;
-  /** Null where the agent reports none. */
+  ended: { reason: EndReason | "killed" | null; message: string; hint: string | null } | null;
+  /** Of this run. Null where the agent reports none. */
   costUsd: number | null;
+  /** Of its whole list, as in `ralph status`. Only the latest loop on a list has it. */
+  listCostUsd: number | null;
   /** Since it began. */
   counts: { toolCalls: number; commits: number; errors: number };
   /** Tool calls and errors in `ACTIVITY_BUCKETS` buckets, oldest first. The last one begins at `lastBucketAt`. */
@@ -93,9 +129,11 @@ export interface LoopState {
 interface EventBase {
   /** Made of the log, the line and the block. A `tool_paired` has its call's id, and replaces that row. */
   id: string;
-  /** Rises with every event that the server sends, over all VMs. It is the cursor to resume from. */
+  /** For `before`, `after` and `at` in the events routes. */
+  cursor: string;
+  /** Rises with every event that the server sends, over all VMs. 0 for one that was read from the log on request. */
   seq: number;
-  /** The `seq` that the row first had. Feeds are in this order. */
+  /** The `seq` that the row first had. */
   order: number;
   vmName: string;
   loopId: string;
@@ -106,6 +144,8 @@ interface EventBase {
   tone: Tone;
   /** A failed tool, check or agent. These are what the status bar counts as errors. */
   failed: boolean;
+  /** It was written while the server could not see the log, so it may come out of the order of time. */
+  late?: boolean;
   /** A sub-agent's step. */
   nested?: boolean;
   /** Which worker of a parallel run did it. */
@@ -125,8 +165,9 @@ interface CallFields {
 
 /** Long texts are shortened in the middle, with a line that says how much is left out. */
 export type MonitorEvent = EventBase &
+  /** `abandoned`: its agent has ended without a result for it. */
   (
-    | ({ type: "tool_call" } & CallFields)
+    | ({ type: "tool_call"; abandoned?: boolean } & CallFields)
     | ({
         type: "tool_paired";
         durationMs: number | null;
@@ -135,6 +176,8 @@ export type MonitorEvent = EventBase &
         resultSummary: string;
         /** Unified. */
         diff?: string;
+        /** The lines of the whole diff, however much of it is left out here. */
+        changes?: { added: number; removed: number };
       } & CallFields)
     /** A result whose call was never seen. */
     | { type: "tool_result"; toolUseId: string; content: string; durationMs: number | null }
@@ -144,8 +187,63 @@ export type MonitorEvent = EventBase &
     /** A line that is not JSON. */
     | { type: "raw"; line: string }
     /** News from Ralph, the agent or the monitor: a gate's result, a finished task, a retry, a truncated log. */
-    | { type: "notice"; command?: string; output?: string; durationMs?: number }
+    | { type: "notice"; command?: string; output?: string; durationMs?: number; refused?: boolean }
   );
+
+type Without<Union, Key extends PropertyKey> = Union extends unknown ? Omit<Union, Key> : never;
+
+/** An event without its place in a feed. */
+export type Row = Without<MonitorEvent, Exclude<keyof EventBase, "summary" | "tone" | "failed">>;
+
+/** What follows the events of an events route. */
+export interface PageEnd {
+  /** It stopped at `limit`, so there may be more. */
+  more: boolean;
+  /** It met the start of a log whose older lines have been deleted. */
+  cut: boolean;
+  /** Of the latest event when the request came. Later ones may be missing from the answer. */
+  seq: number;
+}
+
+export type PageLine = { event: MonitorEvent } | { end: PageEnd } | { error: string };
+
+/** A part of a loop's time. */
+export interface Stretch {
+  kind: "setup" | "work" | "check" | "merge" | "wait";
+  label: string;
+  from: number;
+  /** Null where the log does not say that it is over. */
+  to: number | null;
+  failed: boolean;
+  /** 0 for the run itself. */
+  worker: number;
+  /** Its place among the events. */
+  cursor: string;
+}
+
+/** An attempt that failed. */
+export interface Setback {
+  task: TaskRef;
+  iteration: number;
+  outcome: IterationOutcome;
+  reason: string | null;
+  at: number;
+  cursor: string;
+  /** The cursors of the check that refused the claim, and of the agent's last edit before it. */
+  failedCheck: string | null;
+  lastEdit: string | null;
+}
+
+/** What `/api/loops/<id>/story` gives. */
+export interface Story {
+  loopId: string;
+  /** For the latest loop on a list, all of the list as `ralph status` has it. Otherwise those that the log names. */
+  tasks: NotedTask[];
+  stretches: Stretch[];
+  setbacks: Setback[];
+  /** Its start is no longer known. */
+  isCut: boolean;
+}
 
 /** The status bar. Counted from the files, so it outlasts the ring and a restart. */
 export interface Totals {
@@ -154,6 +252,8 @@ export interface Totals {
   errorsPerHour: number;
   /** Over the loops that are listed. Null where none reports a cost. */
   costUsd: number | null;
+  /** Set where an agent reports no cost, or a VM has not been read. */
+  costIsPartial?: boolean;
 }
 
 /**
@@ -174,6 +274,7 @@ export interface Snapshot {
   vms: VmState[];
   /** By loop id. */
   loops: Record<string, LoopState>;
+  alerts: Alert[];
   /** By loop id, each in `order`. */
   recentEvents: Record<string, MonitorEvent[]>;
   totals: Totals;
@@ -187,4 +288,6 @@ export type ServerMessage =
   /** Its file is gone, or has been silent for too long. Its events go with it. */
   | { type: "loop_removed"; loopId: string }
   | { type: "vm_status"; vm: VmState }
+  /** It replaces all of that VM's. */
+  | { type: "alerts"; vmName: string; alerts: Alert[] }
   | { type: "totals"; totals: Totals; now: number };

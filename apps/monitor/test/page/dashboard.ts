@@ -26,7 +26,7 @@ async function useTab(context: TestContext): Promise<Page> {
     const sandbox = createSandbox();
     shared = { sandbox, browser: launchBrowser(chromium, sandbox.home) };
   }
-  const page = await (await shared.browser).newPage({ viewport: { width: 1440, height: 900 } });
+  const page = await (await (await shared.browser).newContext({ viewport: { width: 1440, height: 900 } })).newPage();
   page.setDefaultTimeout(PATIENCE_MS);
   const faults: string[] = [];
   page.on("pageerror", (error) => faults.push(error.message));
@@ -34,7 +34,7 @@ async function useTab(context: TestContext): Promise<Page> {
     if (/Content Security Policy|svelte\.dev/i.test(message.text())) faults.push(message.text());
   });
   context.onTestFinished(async () => {
-    await page.close();
+    await page.context().close();
     expect(faults).toEqual([]);
   });
   return page;
@@ -108,7 +108,7 @@ export async function useDashboard(
     panel,
     feed: (vm) => panel(vm).getByRole("log"),
     order: () => page.locator("section").evaluateAll((all) => all.map((section) => section.dataset.vm)),
-    rows: async (vm) => (await panel(vm).locator(".summary, .gap").allTextContents()).map((text) => text.trim()),
+    rows: async (vm) => (await panel(vm).locator(".summary").allTextContents()).map((text) => text.trim()),
     served: async (path) => (await fetch(new URL(path, monitor.url))).text(),
     async restartMonitor() {
       relay.block();

@@ -44,13 +44,13 @@ test("filters and the search narrow feeds and VMs, and look inside closed rows",
   const { page, rows, order } = await useDashboard(context, { one: work, two: startsRun("blog") + says("Hello") });
   await page.getByRole("button", { name: "Problems", exact: true }).click();
   await eventually(() => rows("one")).toEqual(["Running npm test"]);
-  await eventually(() => page.getByText("No recent event matches").count()).toBe(1);
+  await eventually(() => page.getByText("No event matches").count()).toBe(1);
   await page.getByRole("button", { name: "All", exact: true }).click();
 
   await page.getByRole("searchbox").fill("RATE tax");
   await eventually(() => rows("one")).toEqual(["Reading tax.ts"]);
   expect(await page.locator("mark").allInnerTexts()).toEqual(["tax"]);
-  expect(await order()).toEqual(["one"]);
+  await eventually(order).toEqual(["one"]);
 
   await page.getByRole("searchbox").fill("no such thing");
   await page.getByText("Nothing matches").waitFor();

@@ -144,7 +144,7 @@ test("whatever a log says stays text, and the page asks for nothing from elsewhe
   await page.reload();
   await eventually(() => rows("one")).toContain("Editing a.html");
   await page.getByRole("searchbox").fill("<");
-  for (const row of await feed("one").getByRole("button").all()) await row.click();
+  for (const row of await feed("one").locator("button.row").all()) await row.click();
 
   expect(
     (await feed("one").locator("dd").allInnerTexts()).filter((text) => text.includes(markup)).length,

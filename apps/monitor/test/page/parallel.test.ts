@@ -31,7 +31,7 @@ test("a parallel run is one loop with a line for each worker, and nothing in it 
     "Broken",
   ]);
 
-  await eventually(cards).toMatch(/^app.*Running.*2 tasks at once(?=.*Cart\s+Running make Cart).*Running make Broken/s);
+  await eventually(cards).toMatch(/^app.*Running.*2 tasks at once(?=.*\[1\] Cart\s+working\s+Running make Cart).*Running make Broken/s);
   expect(await page.title()).toBe("1 running · Ralph");
   project.release("Cart");
   await eventually(cards).toMatch(/\$0\.25.*Broken.*1 of 2 done.*Idle/s);
@@ -64,4 +64,30 @@ test("a parallel run waits for a usage limit once no worker can go on", async (c
 
   await eventually(cards).toMatch(/^app.*Waiting.*1 of 3 done.*Resumes at \d/s);
   expect(await page.title()).toBe("1 waiting · Ralph");
+});
+
+test("a worker's line says when it sets up, works and checks, and the queue's when it merges", async (context) => {
+  const sandbox = useSandbox();
+  const hold = (name: string) => `until [ -e ${sandbox.dir}/records-app/release-${name} ]; do sleep 0.05; done`;
+  const project = scriptedLoop(sandbox, {
+    agent: "await_release work; finish",
+    gates: [`test ! -e A.txt || { ${hold("check")}; test ! -e late.txt || ${hold("merge")}; }`],
+    config: `[parallel]\nsetup_command = "${hold("setup")}"`,
+  });
+  const vm = { name: "vm", local: true, watchDir: sandbox.env.RALPH_STREAM_DIR };
+  const { page } = await useDashboard(context, {}, { sandbox, vms: [vm] });
+  project.start(["run", "--parallel", "--max-workers", "2"]);
+  const workers = () => page.getByRole("list", { name: "Workers" }).innerText();
+
+  for (const [phase, step] of Object.entries({ "setting up": "setup", working: "work", checking: "check" })) {
+    await eventually(workers).toMatch(new RegExp(`w\\d\\s+\\[1\\] A\\s+${phase}`));
+    if (step === "check") {
+      project.write({ "late.txt": "" });
+      project.git("add", "late.txt");
+      project.git("commit", "-qm", "Move the branch on");
+    }
+    project.release(step);
+  }
+  await eventually(workers).toMatch(/queue\s+merging/);
+  project.release("merge");
 });

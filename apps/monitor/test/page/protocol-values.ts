@@ -4,7 +4,7 @@ import type { LoopState, MonitorEvent, Snapshot, VmState } from "../../src/lib/p
 
 export function vmState(fields: Partial<VmState> = {}): VmState {
   const config = { name: "vm", host: "localhost", user: "dev", local: true, watchDir: "/logs" };
-  return { ...config, connection: "connected", since: 0, error: null, hint: null, nextRetryAt: null, ...fields };
+  return { ...config, connection: "connected", since: 0, error: null, hint: null, nextRetryAt: null, clockOffsetMs: 0, ...fields };
 }
 
 export function loopState(loopId: string, fields: Partial<LoopState> = {}): LoopState {
@@ -20,6 +20,8 @@ export function loopState(loopId: string, fields: Partial<LoopState> = {}): Loop
     branch: null,
     model: null,
     project: loopId,
+    projectPath: null,
+    replaced: false,
     agent: null,
     startedAt: 0,
     finishedAt: null,
@@ -27,11 +29,13 @@ export function loopState(loopId: string, fields: Partial<LoopState> = {}): Loop
     task: null,
     progress: null,
     workers: [],
+    queue: null,
     doing: null,
     stuckOn: null,
     waiting: null,
     ended: null,
     costUsd: null,
+    listCostUsd: null,
     counts: { toolCalls: 0, commits: 0, errors: 0 },
     activity: { lastBucketAt: 0, toolCalls: [], errors: [] },
     ...fields,
@@ -53,6 +57,7 @@ export function snapshot(fields: Partial<Snapshot> = {}): Snapshot {
     gaps: [],
     vms: [vmState()],
     loops: { shop: loopState("shop") },
+    alerts: [],
     recentEvents: {},
     totals: { toolCallsPerMinute: 0, commitsPerHour: 0, errorsPerHour: 0, costUsd: null },
     ...fields,

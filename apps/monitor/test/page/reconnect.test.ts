@@ -28,7 +28,7 @@ test("a page that is cut off says so, and then goes on with no hole and no repea
   expect(await page.title()).toBe("1 running · Ralph");
 });
 
-test("where more was missed than the monitor keeps, the feed shows the gap", async (context) => {
+test("where more was missed than the monitor keeps, the rest comes from the log", async (context) => {
   const { page, feed, relay, append, rows, served } = await useDashboard(context, {
     one: init("s1", "shop") + steps(1, 5),
   });
@@ -44,11 +44,9 @@ test("where more was missed than the monitor keeps, the feed shows the gap", asy
   await page.keyboard.press("End");
   await eventually(() => rows("one")).toContain("Step 800");
   await page.keyboard.press("Home");
-  await eventually(() => rows("one")).toEqual([
-    ...stepNames(1, 5),
-    expect.stringContaining("missed"),
-    ...stepNames(301, 800),
-  ]);
+  await eventually(() => rows("one")).toEqual(stepNames(1, 100));
+  await page.getByRole("button", { name: "Newer rows" }).click();
+  await eventually(async () => (await rows("one")).slice(0, 200)).toEqual(stepNames(1, 200));
 });
 
 test("a link that dies in silence is noticed", async (context) => {
@@ -69,7 +67,7 @@ test("after the monitor restarts, the feed is rebuilt and repeats nothing", asyn
   await eventually(() => rows("one")).toContain("Step 3");
   await restartMonitor();
   append("one", steps(4, 6));
-  await eventually(() => rows("one")).toEqual([expect.stringContaining("restarted"), ...stepNames(1, 6)]);
+  await eventually(() => rows("one")).toEqual(stepNames(1, 6));
 });
 
 test("a VM that cannot be reached comes first, and its loop never looks finished", async (context) => {
@@ -88,7 +86,7 @@ test("a VM that cannot be reached comes first, and its loop never looks finished
   await eventually(order).toEqual(["far", "near"]);
   expect(await page.title()).toBe("(1) far: Disconnected · Ralph");
   await eventually(() => panel("far").innerText()).toMatch(
-    /Disconnected for.*shop.*Disconnected.*may still be running/s,
+    /Disconnected for.*Dismiss.*shop.*Disconnected.*may still be running/s,
   );
 
   append(steps(3, 4));

@@ -4,7 +4,7 @@ import { useVm } from "@ralph/testkit/sshd-vm";
 import { expect, test } from "vitest";
 import { eventually, useDashboard } from "./dashboard.ts";
 
-test("Claude Code's work under `ralph run` reaches the page over SSH, live", WITH_INSTALL, async (context) => {
+test("Claude Code's work and its commit under `ralph run` reaches the page over SSH, live", WITH_INSTALL, async (context) => {
   const sandbox = useSandbox();
   const project = sandbox.project(
     {
@@ -23,6 +23,7 @@ test("Claude Code's work under `ralph run` reaches the page over SSH, live", WIT
     { tools: [{ shell: "while [ ! -e ../go-on ]; do sleep 0.1; done" }] },
     { tools: [{ read: "TASKS.md" }] },
     { tools: [{ write: "TASKS.md", content: "- [x] Fix add\n" }] },
+    { tools: [{ shell: "git commit -am Add" }] },
     { text: "It adds now." },
   ];
   const model = await withMockModel(context, project, scenario, { agents: ["claude"] });
@@ -47,13 +48,14 @@ test("Claude Code's work under `ralph run` reaches the page over SSH, live", WIT
   await eventually(card).toMatch(/\$0\.\d\d.*Completed.*1 of 1 done/s);
   expect(await page.title()).toBe("All completed · Ralph");
   await eventually(() => page.getByRole("contentinfo").innerText()).toMatch(/1\s+commits\/hr/);
+  expect(project.git("rev-list", "--count", "HEAD")).toBe("2");
   const commit = project.git("rev-parse", "HEAD").slice(0, 7);
   const story = [
     "Task 1 of 1: Fix add",
     "I will see the test fail first.",
     "Editing math.js",
     "It adds now.",
-    `Done: Fix add (${commit})`,
+    `Done: Fix add (${commit}) · checked`,
   ];
   await eventually(async () => (await rows("far")).filter((row) => story.includes(row))).toEqual(story);
 

@@ -4,7 +4,7 @@ import { until, useSandbox } from "@ralph/testkit/project";
 import type { Sandbox } from "@ralph/testkit/sandbox";
 import { onTestFinished } from "vitest";
 import { WebSocket } from "ws";
-import type { LoopState, MonitorEvent, ServerMessage, Snapshot, Totals, VmState } from "../../src/lib/protocol.ts";
+import type { Alert, LoopState, MonitorEvent, ServerMessage, Snapshot, Totals, VmState } from "../../src/lib/protocol.ts";
 import { checkVms } from "../../src/server/check.ts";
 import { type MonitorOptions, startMonitor } from "../../src/server/start-monitor.ts";
 
@@ -56,6 +56,7 @@ export function askAt(url: string) {
     (await (await fetch(`${url}/api/status`)).json()) as {
       loops: Record<string, LoopState>;
       vms: VmState[];
+      alerts: Alert[];
       totals: Totals;
     };
   return {

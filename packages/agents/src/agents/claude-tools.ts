@@ -1,9 +1,5 @@
 import type { ToolResult } from "../events.ts";
 import { asFields, asList, asNumber, asText, type Fields } from "../fields.ts";
-import { unifiedDiff } from "../tools/call-effects.ts";
-
-const MOST_HUNKS = 20;
-const MOST_HUNK_LINES = 400;
 
 function outputOf(content: unknown): string {
   if (typeof content === "string") return content;
@@ -14,7 +10,7 @@ function outputOf(content: unknown): string {
 
 function hunkText(hunk: Fields): string {
   const range = (start: unknown, length: unknown): string => `${asNumber(start) ?? 0},${asNumber(length) ?? 0}`;
-  const lines = asList(hunk.lines).slice(0, MOST_HUNK_LINES).map(asText).join("\n");
+  const lines = asList(hunk.lines).map(asText).join("\n");
   return `@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@\n${lines}\n`;
 }
 
@@ -28,12 +24,8 @@ export function claudeToolResult(block: Fields, details: Fields): ToolResult {
     if (exitCode) result.exitCode = Number(exitCode);
   }
   const hunks = asList(details.structuredPatch);
-  if (hunks.length > 0) {
-    result.diff = unifiedDiff(
-      asText(details.filePath),
-      hunks.slice(0, MOST_HUNKS).map(asFields).map(hunkText).join(""),
-    );
-  }
+  const path = asText(details.filePath);
+  if (hunks.length > 0) result.diff = `--- ${path}\n+++ ${path}\n${hunks.map(asFields).map(hunkText).join("")}`;
   const commit = asText(asFields(asFields(details.gitOperation).commit).sha);
   if (commit) result.commits = [commit];
   return result;

@@ -1,7 +1,6 @@
 import type { ToolResult } from "../events.ts";
 import { asFields, asNumber, asText, asTime, type Fields, sumKnown } from "../fields.ts";
 import type { Session } from "../session.ts";
-import { clipDiff } from "../tools/call-effects.ts";
 import type { Agent, Reader } from "./agent.ts";
 import { subAgentSpending } from "./opencode-spending.ts";
 
@@ -68,7 +67,7 @@ function readTool(session: Session, part: Fields): void {
   const failed = state.status === "error" || Boolean(exitCode);
   const result: ToolResult = { id, failed, output: asText(state.error ?? state.output) };
   if (exitCode !== undefined) result.exitCode = exitCode;
-  if (typeof metadata.diff === "string") result.diff = clipDiff(metadata.diff).replace(/^Index: .*\n=+\n/, "");
+  if (typeof metadata.diff === "string") result.diff = metadata.diff.replace(/^Index: .*\n=+\n/, "");
   session.timeMs = asTime(time.end) ?? lineTimeMs;
   session.finishTool(result);
 }

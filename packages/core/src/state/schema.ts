@@ -48,6 +48,8 @@ const taskRecordSchema = z.looseObject({
   resume_from: z.optional(z.string()),
   /** When a person last corrected it. */
   edited_at: z.optional(z.string()),
+  /** When a person last confirmed it as done, which settles its flags. */
+  reviewed_at: z.optional(z.string()),
   /** Its entry in `plans`. */
   plan: z.optional(z.string()),
 });

@@ -42,6 +42,7 @@ export async function checkArgv(command: string, { proof }: CommandConfig): Prom
 const SEARCHED_BYTES = 2 ** 20;
 const EXCERPT_LINES = 40;
 const EXCERPT_LENGTH = 4000;
+const WHOLE_LENGTH = 256 * 1024;
 
 /** Runs one of the project's commands, with a log, a receipt and events. */
 export async function runShellCommand(
@@ -86,6 +87,7 @@ export async function runShellCommand(
     output_tail: tail.text(2000),
   });
   const excerpt = clip(excerptOf(output, EXCERPT_LINES).join("\n"), EXCERPT_LENGTH);
-  if (!cutShort) emit({ type: "check_finished", kind, command, passed, binding, durationMs, output: excerpt });
+  const told = { output: excerpt, wholeOutput: output === excerpt ? undefined : output.slice(-WHOLE_LENGTH) };
+  if (!cutShort) emit({ type: "check_finished", kind, command, passed, binding, durationMs, ...told });
   return { kind, command, binding, passed, cutShort, unstartable: code === 126 || code === 127, output, tests };
 }

@@ -66,14 +66,16 @@ export function finishByHand(
   config: Config,
   id: string,
   note?: string,
-): Promise<Edited & { verified: boolean }> {
+): Promise<Edited & { verified: boolean; isFlagged?: boolean }> {
   return changeList(ledger, (draft) => {
     const entry = requireEntry(draft.entries, id);
     const { task, record } = entry;
     const isDone = task.status === "done";
     const leftover = isDone ? null : requireAtRest(ledger, entry);
     if (note) appendProgress({ workspace: ledger.workspace, config }, task, "done, and the user says", note);
-    if (isDone) return { task, verified: record.verified === true, leftover };
+    const isFlagged = isDone && Boolean(record.proof?.flags.length);
+    if (isFlagged) record.reviewed_at = new Date().toISOString();
+    if (isDone) return { task, verified: record.verified === true, isFlagged, leftover };
     markDone(draft, record.key, { proof: proofOf({ verified: false }), commit: null });
     return { task, verified: false, leftover };
   });

@@ -46,6 +46,7 @@ export async function driveRun(run: Run, request: RunRequest, placement: Scope["
     loopId: loop.id,
     project: config.core.project_name ?? basename(workspace.projectRoot),
     root: base.place.lane.dir,
+    checkout: workspace.root,
     branch: placement === "worktree" ? `ralph/${loop.id}` : scope.branch,
     mode: source.kind === "list" ? "tasks" : "prompt",
     source: source.file,
@@ -87,8 +88,8 @@ export async function driveRun(run: Run, request: RunRequest, placement: Scope["
   });
   const status = listStatus(ledger, config);
   const totals = { exitCode: exitCodeOf(ending), costUsd: agents.costUsd, durationMs: awakeMs() - startedAt };
-  const { reason, message } = ending;
-  loop.emit({ type: "run_ended", reason, message, progress: status.progress, ...totals });
+  const { reason, message, hint } = ending;
+  loop.emit({ type: "run_ended", reason, message, hint, progress: status.progress, ...totals });
   const editedSettings = heldFiles(workspace);
   const { list, state } = ledger.read();
   const notes = [...(state.last_run?.notes ?? []), ...(list ? notesOn(list) : [])];

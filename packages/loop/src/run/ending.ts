@@ -70,7 +70,7 @@ export function concludeRun(
 }
 
 /** The command that takes up the same job. */
-function commandAgain({ promptText, promptFile, taskId }: Asked, suggest: Suggest): string {
+export function commandAgain({ promptText, promptFile, taskId }: Asked, suggest: Suggest): string {
   if (promptFile) return `ralph run -P ${shellQuote(promptFile)}`;
   if (promptText === undefined) return `${suggest("run")}${taskId ? ` --task-id ${shellQuote(taskId)}` : ""}`;
   return promptText === oneLine(promptText)

@@ -98,7 +98,7 @@ async function openRun(request: RunRequest, opening: Opening, defer: (cleanup: C
   // With --loop-id, the note under a crashed run's id is now this run's.
   for (const id of crashedRuns) if (id !== loopId) await withNotesLock(workspace, () => runNotes.remove(workspace, id));
 
-  const feed = createMonitorFeed(env, onTrouble);
+  const feed = createMonitorFeed(env, () => run?.agents.costUsd ?? null, onTrouble);
   // Its own executor, since the last notification outlives the run's processes.
   const notify = createNotifier({ workspace, exec: plainExecutor(env), notify: config.notify }, onTrouble);
   const listener: Listener = (event, worker) => {

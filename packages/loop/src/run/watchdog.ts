@@ -91,7 +91,10 @@ export function endWatchOfSettings(workspace: Workspace, loopId: string): Promis
 }
 
 /** What the watchdog does: ends all that a killed run had started, notes when that was over, and tells the user. */
-export async function reap({ WATCHDOG_ORDERS = "", ...env }: NodeJS.ProcessEnv): Promise<void> {
+export async function reap(
+  { WATCHDOG_ORDERS = "", ...env }: NodeJS.ProcessEnv,
+  onReaped: (workspace: Workspace) => void,
+): Promise<void> {
   const { workspace, loopId, tag, notify, name }: Orders = JSON.parse(WATCHDOG_ORDERS);
   await trackProcessTree({ tag, members: runNotes.get(workspace, loopId)?.members }).end();
   notifyOfKill({ notify, workspace, exec: plainExecutor(env) }, loopId, name);
@@ -104,4 +107,5 @@ export async function reap({ WATCHDOG_ORDERS = "", ...env }: NodeJS.ProcessEnv):
     if (note) runNotes.put(workspace, { ...note, quietMs: Date.now() });
     undoCrashedPlans(workspace);
   });
+  onReaped(workspace);
 }

@@ -89,6 +89,7 @@ async function work(run: Run, { scope, pool, number, base }: WorkerSetup): Promi
     if (toldOfWait) emit({ type: "resumed" });
     toldOfWait = false;
     if (lane) {
+      emit({ type: "task_taken", task: { id: entry.task.id, title: entry.task.title } });
       // A loop of its own, so that it can be listed, followed and steered.
       const loop = await announce(run, { id: lane.id, prompt: entry.task.title, worktreePath: lane.dir }, number);
       current = openWorktree(run, lane, loop);

@@ -12,7 +12,7 @@ const percentile = (values: number[], share: number): number =>
   values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1] ?? Number.NaN;
 
 /** Times numbered lines from their append to their arrival. */
-function createProbe(): { send(file: string): void; hear(data: Buffer): void; delays: number[] } {
+export function createProbe(): { send(file: string): void; hear(data: Buffer): void; delays: number[] } {
   const sentAt: (number | null)[] = [];
   const delays: number[] = [];
   let rest = "";

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createSandbox, type Project } from "@ralph/testkit/sandbox";
 import { SYSTEM_ENV, startSshd } from "@ralph/testkit/sshd";
+import { type Relay, startRelay } from "@ralph/testkit/sshd-relay";
 import { WebSocket } from "ws";
 
 const LONGEST_WAIT_MS = 120_000;
@@ -17,6 +18,8 @@ interface RunningMonitor {
 
 /** A real sshd on loopback, with the built `ralph monitor` and the system's `ssh` to use it. */
 export interface Rig {
+  /** With the option `relayed`, it stands before the sshd. */
+  relay: Relay;
   /** A new, empty folder of logs. */
   folder(name: string): string;
   /** Follows each folder as a VM of its own, over a connection of its own. */
@@ -44,7 +47,7 @@ export async function startMonitor(project: Project, vms: object[]): Promise<Run
   return { url: url() ?? "", pid, stop: () => Promise.all([child.kill(), finished]) };
 }
 
-async function createRig({ busybox = false } = {}): Promise<Rig> {
+async function createRig({ busybox = false, relayed = false } = {}): Promise<Rig> {
   const sandbox = createSandbox();
   const project = sandbox.project({}, { git: false });
   const folder = (name: string): string => {
@@ -53,13 +56,17 @@ async function createRig({ busybox = false } = {}): Promise<Rig> {
   };
   const path = busybox ? folder("busybox") : undefined;
   if (path) execFileSync("/bin/busybox", ["--install", "-s", path], { env: SYSTEM_ENV });
-  const { port, user, keyFile, hostKeys, stop } = await startSshd(join(sandbox.dir, "sshd"), { path });
+  const sshd = await startSshd(join(sandbox.dir, "sshd"), { path });
+  const { user, keyFile, hostKeys, stop } = sshd;
+  const relay = await startRelay(() => sshd.port);
+  const { port } = relayed ? relay : sshd;
   const knownHosts = join(sandbox.home, ".ssh/known_hosts");
   mkdirSync(join(sandbox.home, ".ssh"));
   writeFileSync(knownHosts, `[127.0.0.1]:${port} ${hostKeys[0]}\n`);
   const closers: (() => unknown)[] = [];
 
   return {
+    relay,
     folder,
     monitor(folders) {
       const vms = folders.map((watchDir, n) => ({
@@ -95,6 +102,7 @@ async function createRig({ busybox = false } = {}): Promise<Rig> {
     },
     async dispose() {
       for (const close of closers) close();
+      await relay.close();
       await stop();
       await sandbox.dispose();
     },

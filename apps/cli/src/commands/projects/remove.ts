@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { RalphError } from "@ralph/core/errors";
 import { forgetProject, listProjects } from "@ralph/core/projects";
 import { findProject } from "@ralph/core/projects/find";
+import { removeNote } from "@ralph/loop";
 import { defineCommand } from "../../command.ts";
 import { showPath } from "../../output/layout.ts";
 import { warnOf } from "../../project/scope.ts";
@@ -23,6 +24,7 @@ export const command = defineCommand({
     if (!isKnown(path))
       throw new RalphError(`${path} is not a known project.`, { hint: "`ralph projects` lists them." });
     await forgetProject(context.home, path);
+    removeNote(context.home, path);
     if (wantsJson(args)) context.output.json({ path });
     else context.output.line(`Forgot ${showPath(path)}. Its files are untouched.`);
   },

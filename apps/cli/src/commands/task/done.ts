@@ -28,7 +28,7 @@ export const command = defineCommand({
     refuseAgents(context, "task done");
     const { config } = projectConfig(context, args);
     const ledger = listLedger(context, args, config);
-    const { task, verified, leftover } = await finishByHand(
+    const { task, verified, isFlagged, leftover } = await finishByHand(
       ledger,
       config,
       args.task,
@@ -36,10 +36,13 @@ export const command = defineCommand({
     );
     const changed = task.status !== "done";
     const name = `Task ${oneLine(task.id)} (${oneLine(task.title)})`;
+    const settled = isFlagged ? " Its flags count as seen." : "";
     if (wantsJson(args)) output.json({ id: task.id, title: task.title, status: "done", verified, changed });
     else
       output.line(
-        changed ? `${name} is done. No check was run, so it shows as unverified.` : `${name} was done already.`,
+        changed
+          ? `${name} is done. No check was run, so it shows as unverified.`
+          : `${name} was done already.${settled}`,
       );
     if (leftover) output.warn(leftover);
   },

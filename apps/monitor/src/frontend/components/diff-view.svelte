@@ -1,5 +1,5 @@
 <script lang="ts">
-import { readDiff } from "../model/diff.ts";
+import { readDiff } from "../../lib/diff.ts";
 import MarkedText from "./marked-text.svelte";
 
 const { diff }: { diff: string } = $props();

@@ -1,13 +1,16 @@
 <script lang="ts">
 import { tick } from "svelte";
 import type { MonitorEvent } from "../../lib/protocol.ts";
-import { colourOf, iconOf, kindOf } from "../model/describe-row.ts";
-import { timeOfDay } from "../model/time.ts";
+import { kindOf } from "../../lib/row-kinds.ts";
+import { colourOf, iconOf } from "../model/describe-row.ts";
+import { usePage } from "../model/page-state.svelte.ts";
+import { timeOfRow } from "../model/time.ts";
 import Icon from "./icon.svelte";
 import MarkedText from "./marked-text.svelte";
 import Narration from "./narration.svelte";
 import RowDetails from "./row-details.svelte";
 import RowOutcome from "./row-outcome.svelte";
+import SetbackCauses from "./setback-causes.svelte";
 import WorkerNumber from "./worker-number.svelte";
 
 interface Props {
@@ -15,10 +18,12 @@ interface Props {
   /** Its loop's name, where the feed mixes several. */
   source: string | undefined;
   open: boolean;
+  hasLoopEnded: boolean;
   ontoggle(): void;
 }
 
-const { event, source, open, ontoggle }: Props = $props();
+const { event, source, open, hasLoopEnded, ontoggle }: Props = $props();
+const page = usePage();
 let item: HTMLElement;
 
 async function toggle(): Promise<void> {
@@ -30,12 +35,13 @@ async function toggle(): Promise<void> {
 
 <li
   bind:this={item}
+  data-id={event.id}
   data-tone={colourOf(event)}
   data-kind={kindOf(event)}
   class={{ heading: event.tone === "heading" }}
 >
   <button type="button" class="row" tabindex="-1" aria-expanded={open} onclick={toggle}>
-    <time class="figure">{timeOfDay(event.timestamp)}</time>
+    <time class="figure">{timeOfRow(event.timestamp, page.minute)}</time>
     {#if source}
       <span class="source clip">{source}</span>
     {/if}
@@ -50,10 +56,18 @@ async function toggle(): Promise<void> {
         <Narration text={event.summary} mayBeStep={event.type !== "thinking"} />
       {/if}
     </span>
-    <RowOutcome {event} />
+    <RowOutcome {event} {hasLoopEnded} />
   </button>
   {#if open}
-    <RowDetails {event} />
+    <div class="details">
+      <RowDetails {event} />
+      {#if event.type === "notice" && event.refused}
+        <SetbackCauses loopId={event.loopId} cursor={event.cursor} />
+      {/if}
+      {#if page.filter.isActive}
+        <button type="button" class="text-button" onclick={() => page.clearFilter()}>Show among its neighbours</button>
+      {/if}
+    </div>
   {/if}
 </li>
 
@@ -71,6 +85,15 @@ async function toggle(): Promise<void> {
   &:hover,
   &[aria-expanded="true"] {
     background: var(--hover);
+  }
+}
+
+.details {
+  padding: 0 var(--pad) 0.625rem;
+  background: var(--hover);
+
+  & > button {
+    margin-top: 0.375rem;
   }
 }
 

@@ -1,10 +1,12 @@
 <script lang="ts">
-import { CATEGORY_NAMES } from "../model/filter.ts";
+import { LONGEST_SEARCH } from "../../lib/query.ts";
+import { CATEGORY_NAMES } from "../../lib/row-kinds.ts";
 import { runShortcut } from "../model/keys.ts";
 import { usePage } from "../model/page-state.svelte.ts";
 import Icon from "./icon.svelte";
 
-const { onsubmit }: { onsubmit(): void } = $props();
+/** `onleave`: the keyboard is to go back to the feeds. */
+const { onleave }: { onleave(): void } = $props();
 const page = usePage();
 let field: HTMLInputElement;
 
@@ -13,14 +15,24 @@ function nextCategory(): void {
 }
 
 function stepBack(): void {
-  if (page.filter.isActive || document.activeElement === field) page.clearFilter();
+  const isInField = document.activeElement === field;
+  if (page.filter.isActive || isInField) page.clearFilter();
   else page.zoomed = null;
+  if (isInField) leave();
+}
+
+function leave(): void {
   field.blur();
+  onleave();
 }
 
 function onkeydown(event: KeyboardEvent): void {
-  if (event.target === field && event.key === "Enter") onsubmit();
-  runShortcut(event, { "/": () => field.select(), f: nextCategory, Escape: stepBack });
+  runShortcut(event, {
+    "/": () => field.select(),
+    f: nextCategory,
+    Escape: stepBack,
+    ...(event.target === field && { Enter: leave }),
+  });
 }
 </script>
 
@@ -38,6 +50,7 @@ function onkeydown(event: KeyboardEvent): void {
     aria-label="Search"
     placeholder="Search"
     spellcheck="false"
+    maxlength={LONGEST_SEARCH}
     bind:this={field}
     bind:value={page.search}
   >
@@ -55,7 +68,10 @@ label {
 }
 
 fieldset {
+  min-width: 0;
   padding: 2px;
+  overflow-x: auto;
+  scrollbar-width: none;
 }
 
 button {
@@ -100,6 +116,17 @@ input {
 
   &::placeholder {
     color: var(--faint);
+  }
+}
+
+@media (width < 30rem) {
+  button {
+    padding: 0 0.3125rem;
+    font-size: var(--small);
+  }
+
+  label {
+    flex: 1 1 10rem;
   }
 }
 </style>

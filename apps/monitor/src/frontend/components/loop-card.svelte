@@ -1,13 +1,14 @@
 <script lang="ts">
 import { formatCost } from "@ralph/core/system/format";
-import type { LoopState } from "../../lib/protocol.ts";
-import { factsOf, presentOf, recencyOf, subjectOf } from "../model/describe-loop.ts";
+import type { Alert, LoopState } from "../../lib/protocol.ts";
+import { costOf, factsOf, presentOf, recencyOf, subjectOf } from "../model/describe-loop.ts";
+import { loopAddress } from "../model/history.ts";
 import { hasEnded, nameOf, statusOf } from "../model/loop-status.ts";
 import { usePage } from "../model/page-state.svelte.ts";
 import { ago } from "../model/time.ts";
-import { dismissalKey } from "../model/triage.ts";
 import ActivityPlot from "./activity-plot.svelte";
 import Icon from "./icon.svelte";
+import LongText from "./long-text.svelte";
 import LoopParticulars from "./loop-particulars.svelte";
 import MarkedText from "./marked-text.svelte";
 import Narration from "./narration.svelte";
@@ -17,35 +18,59 @@ import WorkerList from "./worker-list.svelte";
 
 interface Props {
   loop: LoopState;
-  troubled: boolean;
-  selected: boolean;
+  /** Those that are shown above it, and which it need not repeat. */
+  alerts: readonly Alert[];
+  selected?: boolean;
   /** There is room to cut nothing short, and to add particulars. */
   roomy: boolean;
-  onselect(): void;
+  /** Absent on the loop's own page. */
+  onselect?(): void;
 }
 
-const { loop, troubled, selected, roomy, onselect }: Props = $props();
+const { loop, alerts, selected = false, roomy, onselect }: Props = $props();
 const page = usePage();
 const status = $derived(statusOf(loop, page.offline));
 const present = $derived(presentOf(loop, page.live.now, page.offline));
 const facts = $derived(factsOf(loop));
-const minute = $derived(page.live.now - (page.live.now % 60_000));
+const cost = $derived(costOf(loop));
+const own = $derived(alerts.filter(({ loopId }) => loopId === loop.loopId));
+const isTold = (text: string): boolean =>
+  present.includes(text) || own.some(({ reason }) => reason && text.includes(reason));
 </script>
 
-<article aria-label={nameOf(loop)} data-tone={status.colour} class={{ selected, roomy }}>
+<article aria-label={nameOf(loop)} data-tone={status.colour} class={{ selected, roomy }} data-counted>
   <div class="line">
     <h3 class="clip">
-      <button type="button" aria-pressed={selected} title="Show only this loop: {loop.sessionFile}" onclick={onselect}>
+      {#if onselect}
+        <button
+          type="button"
+          aria-pressed={selected}
+          title="Show only this loop: {loop.projectPath ?? loop.sessionFile}"
+          onclick={onselect}
+        >
+          <MarkedText text={nameOf(loop)} />
+        </button>
+      {:else}
         <MarkedText text={nameOf(loop)} />
-      </button>
+      {/if}
     </h3>
     {#if loop.branch}
       <span class="branch" title={loop.branch}>
         <Icon name="branch" size={12} /><span class="clip"><MarkedText text={loop.branch} /></span>
       </span>
     {/if}
-    <span class={["cost figure", { unknown: loop.costUsd === null }]}>{formatCost(loop.costUsd)}</span>
+    <span class={["cost figure", { unknown: cost === null }]}>{formatCost(cost)}</span>
     <StatusBadge {status} />
+    {#if onselect}
+      <a
+        class="open"
+        href={loopAddress(loop.loopId)}
+        aria-label="Open this loop's page"
+        title="Its tasks and its timeline"
+      >
+        <Icon name="chevron" size={12} />
+      </a>
+    {/if}
   </div>
   <div class="line work">
     <div class="task">
@@ -61,32 +86,25 @@ const minute = $derived(page.live.now - (page.live.now % 60_000));
         </span>
       </p>
     </div>
-    <ActivityPlot large={roomy} activity={loop.activity} until={hasEnded(loop) ? loop.lastActivity : minute} />
+    <ActivityPlot large={roomy} activity={loop.activity} until={hasEnded(loop) ? loop.lastActivity : page.minute} />
   </div>
+  {#if loop.stuckOn && !isTold(loop.stuckOn)}
+    <div class="stuck" data-tone={loop.health === "errored" ? "bad" : "warning"}>
+      <LongText whole={roomy}><strong>Stuck on</strong> <Narration text={loop.stuckOn} /></LongText>
+    </div>
+  {/if}
   {#if loop.workers.length > 0 && loop.health === "running" && !page.offline}
-    <WorkerList workers={loop.workers} now={page.live.now} />
+    <WorkerList workers={loop.queue ? [...loop.workers, loop.queue] : loop.workers} now={page.live.now} />
   {:else}
     <p class="line present">
       <span class="clip" title={present}><Narration text={present} mayBeStep /></span>
       <time class="figure" title="Its log was last written {ago(loop.lastActivity, page.live.now)}"
         >{recencyOf(loop, page.live.now, page.offline)}</time
       >
-      {#if troubled}
-        <button
-          type="button"
-          class="dismiss"
-          title="Stop counting this as needing you"
-          onclick={() => page.preferences.dismiss(dismissalKey(loop))}
-        >
-          Dismiss
-        </button>
-      {/if}
     </p>
   {/if}
-  {#if loop.stuckOn && !present.includes(loop.stuckOn)}
-    <p class="stuck" data-tone={loop.health === "errored" ? "bad" : "warning"} title={loop.stuckOn}>
-      <span><strong>Stuck on</strong> <Narration text={loop.stuckOn} /></span>
-    </p>
+  {#if loop.ended?.hint && own.length === 0 && !loop.replaced}
+    <p class="present hint">{loop.ended.hint}</p>
   {/if}
   {#if roomy}
     <LoopParticulars {loop} now={page.live.now} />
@@ -189,11 +207,23 @@ time {
   margin-left: auto;
 }
 
-.dismiss {
+.hint {
+  overflow-wrap: anywhere;
+}
+
+.open {
+  display: grid;
+  flex: none;
+  place-items: center;
+  width: 1.5rem;
+  height: 1.5rem;
+  margin: -0.125rem -0.5rem -0.125rem -0.375rem;
+  border-radius: 6px;
   color: var(--soft);
-  font-size: var(--small);
-  text-decoration: underline var(--line-strong);
-  text-underline-offset: 3px;
+
+  &:hover {
+    background: var(--hover);
+  }
 }
 
 .stuck {
@@ -201,15 +231,6 @@ time {
   border-radius: 6px;
   background: color-mix(in srgb, var(--tone) 9%, transparent);
   font-size: 0.75rem;
-
-  & > span {
-    display: -webkit-box;
-    overflow: hidden;
-    overflow-wrap: anywhere;
-    -webkit-box-orient: vertical;
-    -webkit-line-clamp: 2;
-    line-clamp: 2;
-  }
 
   & strong {
     margin-right: 0.125rem;
@@ -224,7 +245,7 @@ time {
   margin-bottom: 0.25rem;
 }
 
-.roomy :is(.subject, .present > span, .stuck > span) {
+.roomy :is(.subject, .present > span) {
   display: block;
   overflow-wrap: anywhere;
   white-space: normal;

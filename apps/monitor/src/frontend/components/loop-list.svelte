@@ -21,13 +21,12 @@ let extra = $state(0);
 const loops = $derived([...triage.current, ...triage.earlier]);
 const shown = $derived(loops.slice(0, Math.min(triage.current.length, PAGE) + extra));
 const hidden = $derived(loops.length - shown.length);
-const troubled = $derived(new Set(triage.troubles.map((trouble) => trouble.loopId)));
 </script>
 
 {#each shown as loop (loop.loopId)}
   <LoopCard
     {loop}
-    troubled={troubled.has(loop.loopId)}
+    alerts={triage.alerts}
     selected={loop.loopId === selected}
     roomy={wide && (triage.current.length <= MOST_ROOMY_CARDS || loop.loopId === selected)}
     onselect={() => onselect(loop.loopId)}

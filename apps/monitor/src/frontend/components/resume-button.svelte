@@ -1,34 +1,17 @@
 <script lang="ts">
-import type { PausedFeed } from "../model/paused-feed.ts";
+import type { FeedWindow } from "../model/feed-window.svelte.ts";
 import Icon from "./icon.svelte";
 
-const { paused, onclick }: { paused: PausedFeed; onclick(): void } = $props();
+const { feed }: { feed: FeedWindow } = $props();
 const news = $derived.by(() => {
-  if (paused.behind) return paused.added > 0 ? ` · ${paused.added}+ new` : " · more below";
-  return paused.added > 0 ? ` · ${paused.added} new` : "";
+  if (feed.isBehind) return feed.added > 0 ? ` · ${feed.added}+ new` : " · more below";
+  return feed.added > 0 ? ` · ${feed.added} new` : "";
 });
 </script>
 
-<button type="button" class="figure" title="Follow the feed again (End)" {onclick}>
-  Paused{news}
-  <Icon name="down" size={12} />
-</button>
-
-<style>
-button {
-  position: absolute;
-  right: 1.125rem;
-  bottom: 0.5rem;
-  display: flex;
-  gap: 0.375rem;
-  align-items: center;
-  padding: 0.25rem 0.625rem 0.25rem 0.75rem;
-  border-radius: 1rem;
-  background: var(--text);
-  box-shadow: 0 2px 8px #0003;
-  color: var(--panel);
-  font-size: var(--small);
-  font-weight: 600;
-  outline-offset: 2px;
-}
-</style>
+{#if feed.isPaused}
+  <button type="button" class="pill figure" title="Follow the feed again (End)" onclick={() => feed.follow()}>
+    Paused{news}
+    <Icon name="down" size={12} />
+  </button>
+{/if}

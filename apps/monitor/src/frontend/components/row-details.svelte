@@ -1,14 +1,36 @@
 <script lang="ts">
 import type { MonitorEvent } from "../../lib/protocol.ts";
-import { detailsOf } from "../model/describe-row.ts";
+import { detailsOf, isShortened } from "../../lib/row-details.ts";
+import { fetchWhole } from "../model/history.ts";
+import { usePage } from "../model/page-state.svelte.ts";
 import DiffView from "./diff-view.svelte";
 import MarkedText from "./marked-text.svelte";
 
-const { event }: { event: MonitorEvent } = $props();
+const { event, isWhole = false }: { event: MonitorEvent; isWhole?: boolean } = $props();
+const page = usePage();
+let whole = $state.raw<MonitorEvent | null>(null);
+let problem = $state<string | null>(null);
+// A call that was read whole may get its result afterwards.
+const shown = $derived(whole?.type === event.type ? whole : event);
+const details = $derived(detailsOf(shown));
+const hasMore = $derived(!isWhole && shown !== whole && details.some(isShortened));
+
+async function showAll(): Promise<void> {
+  try {
+    [whole, problem] = [await fetchWhole(event.loopId, event.cursor), null];
+  } catch (error) {
+    problem = (error as Error).message;
+  }
+}
+
+// What a search has found may lie in the part that is left out.
+$effect(() => {
+  if (hasMore && page.filter.search) void showAll();
+});
 </script>
 
 <dl>
-  {#each detailsOf(event) as { label, text, format } (label)}
+  {#each details as { label, text, format } (label)}
     <dt>{label}</dt>
     <dd data-format={format}>
       {#if format === "diff"}
@@ -19,11 +41,15 @@ const { event }: { event: MonitorEvent } = $props();
     </dd>
   {/each}
 </dl>
+{#if hasMore}
+  <p><button type="button" class="text-button" onclick={showAll}>Show all of it</button> {problem}</p>
+{/if}
 
 <style>
-dl {
-  padding: 0 var(--pad) 0.625rem;
-  background: var(--hover);
+p {
+  padding-top: 0.375rem;
+  color: var(--warning);
+  font-size: var(--small);
 }
 
 dt {

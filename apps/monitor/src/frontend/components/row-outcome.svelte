@@ -1,15 +1,16 @@
 <script lang="ts">
 import { formatDuration } from "@ralph/core/system/format";
 import type { MonitorEvent } from "../../lib/protocol.ts";
-import { countChanges } from "../model/diff.ts";
 
-const { event }: { event: MonitorEvent } = $props();
+const { event, hasLoopEnded }: { event: MonitorEvent; hasLoopEnded: boolean } = $props();
 const result = $derived(event.type === "tool_paired" ? event : null);
-const changes = $derived(result?.diff ? countChanges(result.diff) : null);
+const changes = $derived(result?.changes);
 </script>
 
 <span class="outcome figure">
-  {#if event.type === "tool_call"}
+  {#if event.type === "tool_call" && (event.abandoned || hasLoopEnded)}
+    <span title="Its agent ended first">no result</span>
+  {:else if event.type === "tool_call"}
     <span title="No result yet">…</span>
   {:else if result?.failed}
     <span class="removed clip">{result.resultSummary}</span>

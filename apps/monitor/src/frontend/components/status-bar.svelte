@@ -22,7 +22,9 @@ const running = $derived(view?.vms.flatMap(({ loops }) => loops.filter((loop) =>
       </button>
     {/if}
     {#if view.totals.costUsd !== null}
-      <span title="Over every loop that is listed"><b>{formatCost(view.totals.costUsd)}</b> spent</span>
+      <span title="Over every loop that is listed"
+        >{view.totals.costIsPartial ? "at least " : ""}<b>{formatCost(view.totals.costUsd)}</b> spent</span
+      >
     {/if}
   {:else}
     <span class="link" data-tone={page.offline ? "bad" : "plain"}>{page.offline ? "Disconnected" : "Connecting"}</span>

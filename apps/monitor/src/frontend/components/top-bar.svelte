@@ -1,39 +1,62 @@
 <script lang="ts">
 import type { Snippet } from "svelte";
+import type { Alert } from "../../lib/protocol.ts";
 import type { Headline } from "../model/headline.ts";
-import type { Trouble } from "../model/triage.ts";
+import { runShortcut } from "../model/keys.ts";
+import { statusOfAlert } from "../model/loop-status.ts";
+import { titleOf } from "../model/triage.ts";
+import AlertDialog from "./alert-dialog.svelte";
 import Icon from "./icon.svelte";
 
 interface Props {
   headline: Headline;
-  troubles: Trouble[];
-  ongoto(vmName: string): void;
+  alerts: Alert[];
+  dismissed: Alert[];
+  /** Absent where the VMs are not on the page. */
+  ongoto?(alert: Alert): void;
   children: Snippet;
 }
 
-const MOST_NAMED = 3;
+/** More than any screen has room for. */
+const MOST_NAMED = 20;
 
-const { headline, troubles, ongoto, children }: Props = $props();
+const { headline, alerts, dismissed, ongoto, children }: Props = $props();
+let isListOpen = $state(false);
+
+function openList(): void {
+  isListOpen = true;
+}
 </script>
 
+<svelte:window onkeydown={(event) => runShortcut(event, { a: openList })} />
+
 <header>
-  <h1><Icon name="loop" size={17} />Ralph</h1>
-  <p class="headline figure" role="status" data-tone={headline.colour}>{headline.text}</p>
+  <h1><Icon name="loop" size={17} /><a href="/">Ralph</a></h1>
+  <p class="headline figure" role="status" data-tone={headline.colour}>
+    {#if alerts.length + dismissed.length > 0}
+      <button type="button" title="List all that needs you (a)" onclick={openList}>{headline.text}</button>
+    {:else}
+      {headline.text}
+    {/if}
+  </p>
   <nav aria-label="Needs you">
-    {#each troubles.slice(0, MOST_NAMED) as trouble}
+    {#each alerts.slice(0, MOST_NAMED) as alert (alert.id)}
       <button
         type="button"
         class="clip"
-        data-tone={trouble.colour}
-        title="Go to {trouble.vmName}"
-        onclick={() => ongoto(trouble.vmName)}
+        data-tone={statusOfAlert(alert).colour}
+        title="{alert.vmName}: {alert.task?.title ?? alert.reason}"
+        onclick={() => (ongoto ?? openList)(alert)}
       >
-        {trouble.text}
+        {titleOf(alert)}
       </button>
     {/each}
   </nav>
   {@render children()}
 </header>
+{#if isListOpen}
+  <AlertDialog {alerts} {dismissed} onclose={() => (isListOpen = false)} />
+{/if}
 
 <style>
 header {
@@ -59,16 +82,18 @@ h1 {
   font-weight: 600;
 }
 
+/* An alert that does not fit wraps out of sight as a whole. The headline counts them all. */
 nav {
   display: flex;
   flex: 1 1 0;
+  flex-wrap: wrap;
+  height: 1.4375rem;
   overflow: hidden;
   gap: 0.25rem;
   min-width: 0;
 }
 
-button {
-  min-width: 5rem;
+nav button {
   outline-offset: -2px;
   padding: 0.1875rem 0.5rem;
   border-radius: 6px;
@@ -79,5 +104,10 @@ button {
   &:hover {
     color: var(--text);
   }
+}
+
+.headline button {
+  text-decoration: underline dotted;
+  text-underline-offset: 3px;
 }
 </style>

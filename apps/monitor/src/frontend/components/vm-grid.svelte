@@ -1,5 +1,6 @@
 <script lang="ts">
-import { tick } from "svelte";
+import { onDestroy, tick, untrack } from "svelte";
+import type { Alert } from "../../lib/protocol.ts";
 import { runShortcut } from "../model/keys.ts";
 import { layOut } from "../model/layout.ts";
 import { usePage } from "../model/page-state.svelte.ts";
@@ -12,17 +13,36 @@ const page = usePage();
 let grid: HTMLElement;
 let width = $state(innerWidth);
 
+$effect.pre(() => {
+  const { filter } = page;
+  for (const panel of panels) {
+    const feed = page.feedOf(panel.vm.name);
+    void [feed.loopId, feed.onScreen];
+    untrack(() => feed.update(panel, filter));
+  }
+});
+
+onDestroy(() => {
+  for (const { vm } of panels) page.feedOf(vm.name).stop();
+});
+
+/** A search hides the VMs in which it finds nothing, but not one in which it could not look. */
+function isFound(panel: Panel): boolean {
+  const { rows, problem } = page.feedOf(panel.vm.name);
+  return rows.length > 0 || problem !== null || page.filter.namesVm(panel);
+}
+
 // Panels keep their places while someone is reading a feed.
 let lastNames: string[] = [];
 const names = $derived.by(() => {
   const wanted = panels.map(({ vm }) => vm.name);
-  lastNames = page.paused.size > 0 ? [...new Set([...lastNames, ...wanted])] : wanted;
+  lastNames = wanted.some((name) => page.isHeld(name)) ? [...new Set([...lastNames, ...wanted])] : wanted;
   return lastNames;
 });
 const matching = $derived(
   names
     .flatMap((name) => panels.find(({ vm }) => vm.name === name) ?? [])
-    .filter((panel) => page.zoomed === panel.vm.name || page.paused.has(panel.vm.name) || page.filter.showsVm(panel)),
+    .filter((panel) => page.zoomed === panel.vm.name || isFound(panel)),
 );
 const zoomed = $derived(matching.find(({ vm }) => vm.name === page.zoomed));
 const shown = $derived(zoomed ? [zoomed] : matching);
@@ -40,11 +60,11 @@ $effect.pre(() => {
 });
 
 function currentIndex(): number {
-  const name = zoomed?.vm.name ?? document.activeElement?.closest("section")?.dataset.vm;
+  const name = zoomed?.vm.name ?? document.activeElement?.closest("section")?.dataset.vm ?? page.lastVm;
   return matching.findIndex(({ vm }) => vm.name === name);
 }
 
-export async function goTo(name: string | undefined): Promise<void> {
+async function goTo(name: string | undefined): Promise<void> {
   if (name === undefined) return;
   if (!matching.some(({ vm }) => vm.name === name)) page.clearFilter();
   if (zoomed) page.zoomed = name;
@@ -54,12 +74,22 @@ export async function goTo(name: string | undefined): Promise<void> {
   panel?.querySelector<HTMLElement>("[role=log]")?.focus({ preventScroll: true });
 }
 
-export function goToIndex(index: number): Promise<void> {
+export async function goToAlert({ vmName, id }: Alert): Promise<void> {
+  await goTo(vmName);
+  grid.querySelector(`[data-alert="${id}"]`)?.scrollIntoView({ block: "nearest" });
+}
+
+export async function goBack(): Promise<void> {
+  await tick();
+  await goToIndex(Math.max(0, currentIndex()));
+}
+
+function goToIndex(index: number): Promise<void> {
   return goTo(matching[index]?.vm.name);
 }
 
 function goToNextTrouble(): void {
-  const troubled = panels.filter(({ triage }) => triage.troubles.length > 0).map(({ vm }) => vm.name);
+  const troubled = panels.filter(({ triage }) => triage.alerts.length > 0).map(({ vm }) => vm.name);
   goTo(troubled[(troubled.indexOf(matching[currentIndex()]?.vm.name ?? "") + 1) % troubled.length]);
 }
 
@@ -70,13 +100,12 @@ function zoom(): void {
 }
 
 function onkeydown(event: KeyboardEvent): void {
-  const enter = (): Promise<void> => goToIndex(Math.max(0, currentIndex()));
   runShortcut(event, {
     ...Object.fromEntries(matching.slice(0, 9).map(({ vm }, index) => [index + 1, () => goTo(vm.name)])),
     ArrowLeft: () => goToIndex(Math.max(0, currentIndex() - 1)),
     ArrowRight: () => goToIndex(currentIndex() + 1),
-    j: enter,
-    k: enter,
+    j: goBack,
+    k: goBack,
     n: goToNextTrouble,
     z: zoom,
   });
@@ -86,12 +115,16 @@ function onkeydown(event: KeyboardEvent): void {
 <svelte:window {onkeydown} />
 
 <main bind:this={grid} bind:offsetWidth={width} style:--tracks={layout.tracks} class={{ offline: page.offline }}>
-  {#each shown as { vm, loops, rows, triage }, index (vm.name)}
-    <VmPanel {vm} {loops} {rows} {triage} span={layout.spans[index] ?? 1} {arrangement} />
+  {#each shown as { vm, loops, triage }, index (vm.name)}
+    <VmPanel {vm} {loops} {triage} span={layout.spans[index] ?? 1} {arrangement} />
   {:else}
-    {#if page.live.view}
+    {#if panels.some(({ vm }) => page.feedOf(vm.name).isLoading)}
+      <EmptyState title="Searching the logs…" />
+    {:else if page.live.view}
       <EmptyState title="Nothing matches">
-        <p>The search covers VMs, projects, branches and the recent events of each feed. <kbd>Esc</kbd> clears it.</p>
+        <p>
+          The search covers VMs, projects, branches and the whole of every log that is listed. <kbd>Esc</kbd> clears it.
+        </p>
       </EmptyState>
     {:else}
       <EmptyState title={page.offline ? "The monitor cannot be reached" : "Connecting…"} />
@@ -104,7 +137,7 @@ main {
   position: relative;
   display: grid;
   flex: 1;
-  grid-auto-rows: minmax(19.5rem, 1fr);
+  grid-auto-rows: minmax(21rem, 1fr);
   grid-template-columns: repeat(var(--tracks), minmax(0, 1fr));
   gap: 0.625rem;
   min-height: 0;

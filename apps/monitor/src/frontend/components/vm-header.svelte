@@ -1,8 +1,10 @@
 <script lang="ts">
 import type { VmState } from "../../lib/protocol.ts";
 import { usePage } from "../model/page-state.svelte.ts";
+import { roughDuration } from "../model/time.ts";
 import Icon from "./icon.svelte";
 import MarkedText from "./marked-text.svelte";
+import ResumeButton from "./resume-button.svelte";
 
 interface Props {
   vm: VmState;
@@ -32,6 +34,12 @@ const connection = $derived(page.offline ? "unknown" : vm.connection);
   <span class="address clip" title={vm.watchDir}
     >{vm.local ? "this machine" : [vm.user, vm.host].filter(Boolean).join("@")}</span
   >
+  {#if vm.clockOffsetMs !== 0}
+    <span class="clock clip" title="Times on this page are corrected for that"
+      >clock {roughDuration(Math.abs(vm.clockOffsetMs) + 30_000)} {vm.clockOffsetMs > 0 ? "behind" : "ahead"}</span
+    >
+  {/if}
+  <ResumeButton feed={page.feedOf(vm.name)} />
   {#if only}
     <button type="button" class="only" title="Show every loop in the feed" onclick={onshowall}>
       <span class="clip">Only {only}</span><Icon name="cross" size={10} />
@@ -74,6 +82,10 @@ h2 {
 .address {
   flex: 1;
   color: var(--faint);
+}
+
+.clock {
+  color: var(--warning);
 }
 
 .only {

@@ -14,7 +14,10 @@ const { workers, now }: { workers: readonly WorkerState[]; now: number } = $prop
     <li>
       <WorkerNumber worker={state.worker} />
       {#if state.task}
-        <span class="task clip" title={state.task.title}><MarkedText text={state.task.title} /></span>
+        <span class="task clip" title={state.task.title}>[{state.task.id}] <MarkedText text={state.task.title} /></span>
+      {/if}
+      {#if state.phase && !state.waiting}
+        <span class="phase figure">{state.phase}</span>
       {/if}
       <span class="present clip" title={present}><Narration text={present} mayBeStep /></span>
       <time class="figure">{stepLengthOf(state.doing, now)}</time>
@@ -41,6 +44,11 @@ li {
 .task {
   flex: none;
   max-width: 45%;
+}
+
+.phase {
+  color: var(--live);
+  font-size: var(--small);
 }
 
 .present {

@@ -2,12 +2,14 @@
 const { worker }: { worker: number } = $props();
 </script>
 
-<span class="figure" title="Worker {worker}">{worker}</span>
+<span class="figure" title={worker > 0 ? `Worker ${worker}` : "The merge queue"}
+  >{worker > 0 ? `w${worker}` : "queue"}</span
+>
 
 <style>
 span {
   flex: none;
-  min-width: 1rem;
+  padding: 0 0.1875rem;
   border: 1px solid var(--line-strong);
   border-radius: 4px;
   color: var(--faint);

@@ -1,4 +1,4 @@
-import { formatClock } from "@ralph/core/system/format";
+import { formatClock, formatCost } from "@ralph/core/system/format";
 import { count } from "@ralph/core/system/text";
 import type { LoopState, WorkerState } from "../../lib/protocol.ts";
 import { hasEnded, logNameOf, nameOf } from "./loop-status.ts";
@@ -15,6 +15,11 @@ export function subjectOf(loop: LoopState): string {
   return [iteration, loop.mode && `${loop.mode} mode`].filter(Boolean).join(", ") || `${logNameOf(loop)}.jsonl`;
 }
 
+/** That of its whole list, as its progress is. The list's lacks an iteration that has not been booked yet. */
+export function costOf({ costUsd, listCostUsd }: LoopState): number | null {
+  return listCostUsd === null ? costUsd : Math.max(listCostUsd, costUsd ?? 0);
+}
+
 /** How far along it is, most telling first: a narrow card cuts off the end. */
 export function factsOf(loop: LoopState): string[] {
   const { progress, task, counts } = loop;
@@ -22,7 +27,10 @@ export function factsOf(loop: LoopState): string[] {
     progress && `${progress.done} of ${progress.total} done`,
     progress?.blocked && `${progress.blocked} blocked`,
     task && task.attempt > 1 && !hasEnded(loop) && loop.workers.length === 0 && `attempt ${task.attempt}`,
-    task && `iteration ${loop.currentIteration}`,
+    formatCost(costOf(loop)) !== formatCost(loop.costUsd) &&
+      loop.costUsd !== null &&
+      `${formatCost(loop.costUsd)} in this run`,
+    task && loop.currentIteration > 0 && `iteration ${loop.currentIteration}`,
     !progress && count(counts.toolCalls, "tool call"),
     !progress && count(counts.commits, "commit"),
     loop.model ?? loop.agent,
@@ -39,7 +47,8 @@ export function presentOf(loop: LoopState, nowMs: number, offline: boolean): str
 }
 
 export function presentOfWorker(worker: WorkerState, nowMs: number): string {
-  return worker.task || worker.waiting ? stepOrWait(worker, nowMs) : "Idle";
+  if (!worker.phase && !worker.doing && !worker.waiting) return "Idle";
+  return worker.phase && !worker.doing && !worker.waiting ? "" : stepOrWait(worker, nowMs);
 }
 
 function stepOrWait({ doing, waiting }: Pick<LoopState, "doing" | "waiting">, nowMs: number): string {

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { event, loopState, vmState } from "../../../test/page/protocol-values.ts";
 import { Filter } from "./filter.ts";
 
-const tool = (toolName, fields) => ({ type: "tool_paired", toolName, input: {}, resultContent: "", ...fields });
+const tool = (toolName, fields) => ({ type: "tool_paired", toolName, input: {}, resultContent: "", resultSummary: "", ...fields });
 const view = {
   vm: vmState({ name: "atlas" }),
   loops: [loopState("shop", { branch: "refunds" }), loopState("blog")],
@@ -26,21 +26,17 @@ test.each([
   ["All", "(cart.", [1]],
   ["All", ".*", []],
   ["All", "refunds failing", [1]],
-  ["All", "atlas", [1, 2, 3, 4]],
+  ["All", "VM", [1, 2, 3, 4]],
   ["Messages", "failing", [3]],
 ])("%s with the search %j", (category, search, expected) => {
-  expect(new Filter(category, search).rowsOf(view).map((row) => row.seq)).toEqual(expected);
+  expect(new Filter(category, search).rowsAmong(view.rows, view.loops, null).map((row) => row.seq)).toEqual(expected);
 });
 
-test("a feed can be narrowed to one loop, and a gap is never filtered out", () => {
-  const rows = [...view.rows, { type: "gap", id: "gap", summary: "" }];
-  expect(new Filter("All", "").rowsOf({ ...view, rows }, "blog").map((row) => row.id)).toEqual(["e3", "gap"]);
+test("a feed can be narrowed to one loop", () => {
+  expect(new Filter("All", "").rowsAmong(view.rows, view.loops, "blog").map((row) => row.id)).toEqual(["e3"]);
 });
 
-test("a search hides a VM in which it finds nothing; a category alone does not", () => {
-  const idle = { ...view, rows: [] };
-  expect(new Filter("All", "failing").showsVm(view)).toBe(true);
-  expect(new Filter("All", "failing").showsVm(idle)).toBe(false);
-  expect(new Filter("All", "refunds").showsVm(idle)).toBe(true);
-  expect(new Filter("Problems", "").showsVm(idle)).toBe(true);
+test("a search finds a VM by its cards too", () => {
+  const found = ["atl", "refunds shop", "refunds blog", "failing"].map((search) => new Filter("All", search).namesVm(view));
+  expect(found).toEqual([true, true, false, false]);
 });

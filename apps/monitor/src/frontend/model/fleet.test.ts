@@ -10,7 +10,7 @@ function fleetWith(...events) {
   return fleet;
 }
 
-const summaries = (fleet) => fleet.view().vms[0].rows.map((row) => row.summary);
+const summaries = (fleet) => fleet.view().vms[0].live.rows.map((row) => row.summary);
 
 test("a result replaces its call's row, in place", () => {
   const fleet = fleetWith(event(1), event(2), event(3, { id: "e1", order: 1, summary: "Paired" }));
@@ -25,7 +25,7 @@ test("the loops of a snapshot are merged into one feed in order", () => {
 
 test.each([FEED_SIZE - 1, FEED_SIZE + 1, 2 * FEED_SIZE, 10_001])("of %i events the latest are kept", (amount) => {
   const events = Array.from({ length: amount }, (_, index) => event(index + 1));
-  expect(fleetWith(...events).view().vms[0].rows).toEqual(events.slice(-FEED_SIZE));
+  expect(fleetWith(...events).view().vms[0].live.rows).toEqual(events.slice(-FEED_SIZE));
 });
 
 test("a slow tool's result is shown even when its call has left the feed", () => {
@@ -43,17 +43,15 @@ test("it resumes after the highest seq, and adds what came since", () => {
   expect(fleet.resumeQuery).toBe("?epoch=first&after=9");
 });
 
-test("a gap is marked between what was seen and what came after it", () => {
+test.each([
+  ["a gap", { resumed: true, gaps: ["vm"] }],
+  ["a restart of the server", { epoch: "second" }],
+])("after %s the rows begin a new stretch", (_, fields) => {
   const fleet = fleetWith(event(1));
-  fleet.apply(snapshot({ resumed: true, seq: 900, gaps: ["vm"], recentEvents: { shop: [event(900)] } }));
-  expect(summaries(fleet)).toEqual(["Event 1", expect.stringContaining("missed"), "Event 900"]);
-});
-
-test("after a restart of the server the feed is replaced, and says so", () => {
-  const fleet = fleetWith(event(50));
-  fleet.apply(snapshot({ epoch: "second", seq: 1, recentEvents: { shop: [event(1)] } }));
-  expect(summaries(fleet)).toEqual([expect.stringContaining("restarted"), "Event 1"]);
-  expect(fleet.resumeQuery).toBe("?epoch=second&after=1");
+  const { stretch } = fleet.view().vms[0].live;
+  fleet.apply(snapshot({ ...fields, seq: 900, recentEvents: { shop: [event(900)] } }));
+  expect(summaries(fleet)).toEqual(["Event 900"]);
+  expect(fleet.view().vms[0].live.stretch).not.toBe(stretch);
 });
 
 test.each([
@@ -71,6 +69,6 @@ test("what has not changed keeps its identity", () => {
   const fleet = fleetWith(event(1));
   const before = fleet.view().vms[0];
   fleet.apply({ type: "totals", totals: snapshot().totals, now: 1 });
-  expect(fleet.view().vms[0].rows).toBe(before.rows);
+  expect(fleet.view().vms[0].live).toBe(before.live);
   expect(fleet.view().vms[0].loops).toBe(before.loops);
 });

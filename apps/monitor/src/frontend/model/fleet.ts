@@ -1,10 +1,11 @@
-import type { LoopState, MonitorEvent, ServerMessage, Snapshot, Totals, VmState } from "../../lib/protocol.ts";
-import { Feed, type Row } from "./feed.ts";
+import type { Alert, LoopState, MonitorEvent, ServerMessage, Snapshot, Totals, VmState } from "../../lib/protocol.ts";
+import { Feed, type LiveRows } from "./feed.ts";
 
 export interface VmView {
   vm: VmState;
   loops: readonly LoopState[];
-  rows: readonly Row[];
+  alerts: readonly Alert[];
+  live: LiveRows;
 }
 
 export interface FleetView {
@@ -18,6 +19,7 @@ interface VmEntry {
   loops: Map<string, LoopState>;
   /** `loops` as a list, until one of them changes. */
   listed: LoopState[] | null;
+  alerts: readonly Alert[];
   feed: Feed;
 }
 
@@ -49,6 +51,9 @@ export class Fleet {
       case "vm_status":
         this.#putVm(message.vm);
         break;
+      case "alerts":
+        this.#putAlerts(message.vmName, message.alerts);
+        break;
       case "totals":
         this.#totals = message.totals;
         break;
@@ -60,13 +65,12 @@ export class Fleet {
     if (!this.#totals) return null;
     const vms = [...this.#vms.values()].map((entry) => {
       entry.listed ??= [...entry.loops.values()];
-      return { vm: entry.vm, loops: entry.listed, rows: entry.feed.rows };
+      return { vm: entry.vm, loops: entry.listed, alerts: entry.alerts, live: entry.feed.live };
     });
     return { vms, totals: this.#totals };
   }
 
   #applySnapshot(snapshot: Snapshot): void {
-    const hadRows = [...this.#vms.values()].filter(({ feed }) => feed.rows.length > 0).map(({ vm }) => vm.name);
     if (snapshot.resumed) {
       const loopIds = [...this.#vms.values()].flatMap((entry) => [...entry.loops.keys()]);
       for (const loopId of loopIds) if (!Object.hasOwn(snapshot.loops, loopId)) this.#removeLoop(loopId);
@@ -76,11 +80,11 @@ export class Fleet {
     for (const vm of snapshot.vms) this.#putVm(vm);
     for (const loop of Object.values(snapshot.loops)) this.#putLoop(loop);
 
-    const [gaps, summary] = snapshot.resumed
-      ? [snapshot.gaps, "Some events were missed while this page was disconnected"]
-      : [hadRows, "The monitor restarted, and rebuilt this feed from the logs"];
-    const id = `gap ${snapshot.epoch} ${snapshot.seq}`;
-    for (const name of gaps) this.#vms.get(name)?.feed.put({ type: "gap", id, summary });
+    for (const [name, entry] of this.#vms) {
+      entry.alerts = snapshot.alerts.filter(({ vmName }) => vmName === name);
+      // What was missed is read from the logs.
+      if (snapshot.gaps.includes(name)) entry.feed = new Feed();
+    }
 
     this.#cursor = { epoch: snapshot.epoch, seq: snapshot.seq };
     this.#totals = snapshot.totals;
@@ -89,8 +93,13 @@ export class Fleet {
   }
 
   #putVm(vm: VmState): void {
-    const entry = this.#vms.get(vm.name) ?? { loops: new Map(), listed: null, feed: new Feed() };
+    const entry = this.#vms.get(vm.name) ?? { loops: new Map(), listed: null, alerts: [], feed: new Feed() };
     this.#vms.set(vm.name, { ...entry, vm });
+  }
+
+  #putAlerts(vmName: string, alerts: Alert[]): void {
+    const entry = this.#vms.get(vmName);
+    if (entry) entry.alerts = alerts;
   }
 
   #putLoop(loop: LoopState): void {

@@ -1,6 +1,6 @@
-import type { LoopState } from "../../lib/protocol.ts";
-import type { Colour } from "./loop-status.ts";
-import type { Trouble } from "./triage.ts";
+import type { Alert, LoopState } from "../../lib/protocol.ts";
+import { type Colour, statusOfAlert } from "./loop-status.ts";
+import { titleOf } from "./triage.ts";
 
 export interface Headline {
   colour: Colour;
@@ -30,24 +30,26 @@ function headline(colour: Colour, text: string, title = text): Headline {
 interface Situation {
   link: "connecting" | "live" | "offline";
   /** Worst first. */
-  troubles: readonly Trouble[];
+  alerts: readonly Alert[];
+  /** Some have been dismissed, though their causes remain. */
+  hasDismissed: boolean;
   /** The loops that have a card. */
   loops: readonly LoopState[];
 }
 
-export function headlineOf({ link, troubles, loops }: Situation): Headline {
+export function headlineOf({ link, alerts, hasDismissed, loops }: Situation): Headline {
   if (link === "offline") return headline("bad", "Disconnected", "(!) Disconnected");
   if (link === "connecting") return headline("plain", "Connecting");
-  const [worst] = troubles;
+  const [worst] = alerts;
   if (worst) {
-    const text = `${troubles.length} ${troubles.length === 1 ? "needs" : "need"} you`;
-    return headline(worst.colour, text, `(${troubles.length}) ${worst.text}`);
+    const text = `${alerts.length} ${alerts.length === 1 ? "needs" : "need"} you`;
+    return headline(statusOfAlert(worst).colour, text, `(${alerts.length}) ${titleOf(worst)}`);
   }
   const active = ["running", "waiting"].flatMap((health) => {
     const amount = loops.filter((loop) => loop.health === health).length;
     return amount > 0 ? [`${amount} ${health}`] : [];
   });
   if (active.length > 0) return headline("live", active.join(", "));
-  const allCompleted = loops.length > 0 && loops.every((loop) => loop.health === "completed");
+  const allCompleted = !hasDismissed && loops.length > 0 && loops.every((loop) => loop.health === "completed");
   return allCompleted ? headline("good", "All completed") : headline("plain", "Nothing running");
 }

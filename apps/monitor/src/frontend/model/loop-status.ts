@@ -1,5 +1,4 @@
-import type { EndReason } from "@ralph/agents/loop-events";
-import type { Health, LoopState } from "../../lib/protocol.ts";
+import type { Alert, Health, LoopState } from "../../lib/protocol.ts";
 import type { IconName } from "./icons.ts";
 
 export type Colour = "live" | "good" | "warning" | "bad" | "plain";
@@ -19,8 +18,16 @@ const BY_HEALTH: Record<Health, Status> = {
   disconnected: { label: "Disconnected", colour: "plain", icon: "unplugged" },
 };
 
-/** Why a loop ended with work left. Running into a limit is not a fault, though it wants a decision. */
-const BY_END: Partial<Record<EndReason, Status>> = {
+/** Why a loop ended with work left, or what waits for a person. Running into a limit is not a fault, though it wants a decision. */
+const BY_CAUSE: Partial<Record<Alert["kind"], Status>> = {
+  question: { label: "Asks you", colour: "bad", icon: "message" },
+  flag: { label: "Flagged", colour: "warning", icon: "alert" },
+  held_settings: { label: "Settings held", colour: "warning", icon: "alert" },
+  killed: { label: "Killed", colour: "bad", icon: "cross" },
+  refused: { label: "Did not start", colour: "bad", icon: "cross" },
+  stale: BY_HEALTH.stale,
+  disconnected: { ...BY_HEALTH.disconnected, colour: "bad" },
+  unreadable: { label: "Cannot read logs", colour: "warning", icon: "alert" },
   blocked: { label: "Blocked", colour: "bad", icon: "alert" },
   needs_review: { label: "Needs review", colour: "bad", icon: "alert" },
   red_gate: { label: "Gate is red", colour: "bad", icon: "cross" },
@@ -43,7 +50,11 @@ export function hasEnded(loop: LoopState): boolean {
 export function statusOf(loop: LoopState, offline = false): Status {
   if (offline && !hasEnded(loop)) return BY_HEALTH.disconnected;
   const reason = loop.health === "errored" ? loop.ended?.reason : null;
-  return (reason && BY_END[reason]) || BY_HEALTH[loop.health];
+  return (reason && Object.hasOwn(BY_CAUSE, reason) && BY_CAUSE[reason]) || BY_HEALTH[loop.health];
+}
+
+export function statusOfAlert({ kind }: Alert): Status {
+  return (Object.hasOwn(BY_CAUSE, kind) && BY_CAUSE[kind]) || BY_HEALTH.errored;
 }
 
 export function logNameOf(loop: LoopState): string {

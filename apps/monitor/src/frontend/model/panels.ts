@@ -7,15 +7,19 @@ export interface Panel extends VmView {
 
 /** Makes a function that gives the panels, most urgent first. It sorts a VM's loops only when they have changed. */
 export function createPanelSorter(): (view: FleetView | null, dismissed: readonly string[]) => Panel[] {
-  const sorted = new WeakMap<VmView["loops"], { vm: VmView["vm"]; dismissed: readonly string[]; triage: Triage }>();
+  const sorted = new WeakMap<
+    VmView["loops"],
+    { alerts: VmView["alerts"]; dismissed: readonly string[]; triage: Triage }
+  >();
   return (view, dismissed) => {
-    const panels = (view?.vms ?? []).map(({ vm, loops, rows }) => {
+    const panels = (view?.vms ?? []).map((vm) => {
+      const { loops, alerts } = vm;
       let known = sorted.get(loops);
-      if (known?.vm !== vm || known.dismissed !== dismissed) {
-        known = { vm, dismissed, triage: triage(vm, loops, dismissed) };
+      if (known?.alerts !== alerts || known.dismissed !== dismissed) {
+        known = { alerts, dismissed, triage: triage(loops, alerts, dismissed) };
         sorted.set(loops, known);
       }
-      return { vm, loops, rows, triage: known.triage };
+      return { ...vm, triage: known.triage };
     });
     return panels.sort((a, b) => rankOf(a.triage) - rankOf(b.triage));
   };

@@ -1,4 +1,4 @@
-const MOST_DISMISSALS = 200;
+const MOST_DISMISSALS = 1000;
 const THEMES = ["system", "light", "dark"] as const;
 
 // A browser may forbid storage or have no room. A choice then lasts as long as the tab.
@@ -16,10 +16,17 @@ function save(key: string, value: string): void {
   } catch {}
 }
 
+const loadDismissed = (): string[] => load("dismissed").split("\0").filter(Boolean);
+
 /** What this browser remembers between visits. */
 export class Preferences {
   theme = $state(THEMES.find((theme) => theme === load("theme")) ?? "system");
-  dismissed = $state.raw(load("dismissed").split("\0"));
+  dismissed = $state.raw(loadDismissed());
+
+  /** To be called when another tab has stored something. */
+  reload(): void {
+    this.dismissed = loadDismissed();
+  }
 
   /** Switches between the system's theme and the other one, so that every press changes something. */
   toggleTheme(): void {
@@ -30,8 +37,17 @@ export class Preferences {
     save("theme", this.theme);
   }
 
-  dismiss(key: string): void {
-    this.dismissed = [...this.dismissed, key].slice(-MOST_DISMISSALS);
+  dismiss(alertId: string): void {
+    this.#changeDismissed((ids) => [...ids, alertId]);
+  }
+
+  restore(alertIds: readonly string[]): void {
+    this.#changeDismissed((ids) => ids.filter((id) => !alertIds.includes(id)));
+  }
+
+  /** A tab in the background may not have heard yet of what another has stored. */
+  #changeDismissed(change: (ids: string[]) => string[]): void {
+    this.dismissed = change([...new Set([...this.dismissed, ...loadDismissed()])]).slice(-MOST_DISMISSALS);
     save("dismissed", this.dismissed.join("\0"));
   }
 }

@@ -11,7 +11,9 @@ export function ago(ms: number, nowMs: number): string {
   return nowMs - ms < 5000 ? "just now" : `${roughDuration(nowMs - ms)} ago`;
 }
 
-/** Local "03:10:59". */
-export function timeOfDay(ms: number): string {
-  return new Date(ms).toTimeString().slice(0, 8);
+/** Local "03:10:59", or on another day than `nowMs` "Feb 17 03:10:59". */
+export function timeOfRow(ms: number, nowMs: number): string {
+  const date = new Date(ms);
+  const [day, time] = [date.toDateString(), date.toTimeString().slice(0, 8)];
+  return day === new Date(nowMs).toDateString() ? time : `${day.slice(4, 10)} ${time}`;
 }

@@ -1,25 +1,29 @@
 import { expect, test } from "vitest";
-import { loopState, vmState } from "../../../test/page/protocol-values.ts";
+import { loopState } from "../../../test/page/protocol-values.ts";
 import { headlineOf } from "./headline.ts";
 import { statusOf } from "./loop-status.ts";
-import { dismissalKey, rankOf, triage } from "./triage.ts";
+import { rankOf, titleOf, triage } from "./triage.ts";
 
 const ids = (loops) => loops.map((loop) => loop.loopId);
 const endedBy = (reason) => ({ health: "errored", ended: { reason, message: "" } });
-const sort = (loops, dismissed = []) => triage(vmState(), loops, dismissed);
+const alert = (loopId, kind) => ({ id: kind, loopId, project: loopId, kind });
+const sort = (loops, alerts = [], dismissed = []) => triage(loops, alerts, dismissed);
 
 test("loops that need a person come first, then live ones, and finished ones are put away", () => {
-  const { current, earlier, troubles } = sort([
+  const loops = [
     loopState("done", { health: "completed" }),
     loopState("busy"),
     loopState("limited", { health: "waiting" }),
     loopState("silent", { health: "stale" }),
     loopState("stuck", endedBy("blocked")),
     loopState("halted", endedBy("stopped")),
-  ]);
+  ];
+  const all = [alert("silent", "stale"), alert("stuck", "blocked")];
+  const { current, earlier, alerts } = sort(loops, all);
   expect(ids(current)).toEqual(["stuck", "silent", "busy", "limited"]);
   expect(ids(earlier)).toEqual(["done", "halted"]);
-  expect(troubles.map(({ text }) => text)).toEqual(["stuck: Blocked", "silent: Stale"]);
+  expect(alerts.map(titleOf)).toEqual(["stuck: Blocked", "silent: Stale"]);
+  expect(ids(sort(loops, all, ["stale", "blocked"]).current)).toEqual(["busy", "limited"]);
 });
 
 test("with nothing live, the latest loop keeps its card", () => {
@@ -27,27 +31,10 @@ test("with nothing live, the latest loop keeps its card", () => {
   expect(ids(sort(loops).current)).toEqual(["l3"]);
 });
 
-test.each([
-  ["a later run in the same place", { startedAt: 90_000 }, 0],
-  ["a run that was going on beside it", { startedAt: 30_000 }, 1],
-  ["a later run on another branch", { startedAt: 90_000, branch: "other" }, 1],
-  ["a later run of another project", { startedAt: 90_000, project: "blog" }, 1],
-])("a failure and %s", (_, next, troubles) => {
-  const loops = [loopState("shop", endedBy("error")), loopState("next", { project: "shop", ...next })];
-  expect(sort(loops).troubles).toHaveLength(troubles);
-});
-
-test("a dismissal holds until the loop has gone on and failed again", () => {
-  const loop = loopState("shop", { health: "stale" });
-  expect(sort([loop], [dismissalKey(loop)]).troubles).toEqual([]);
-  const later = { ...loop, counts: { ...loop.counts, toolCalls: 1 } };
-  expect(sort([later], [dismissalKey(loop)]).troubles).toHaveLength(1);
-});
-
 test("VMs rank by their worst trouble, and those with no loop come last", () => {
   const ranks = [
-    triage(vmState({ connection: "disconnected" }), [], []),
-    sort([loopState("a", endedBy("max_cost"))]),
+    sort([], [alert(null, "disconnected")]),
+    sort([loopState("a")], [alert("a", "flag")]),
     sort([loopState("a")]),
     sort([]),
   ].map(rankOf);
@@ -63,11 +50,15 @@ test("without a link no unfinished loop is shown as running or finished", () => 
 
 test.each([
   ["live", [loopState("a"), loopState("b", { health: "waiting" })], "1 running, 1 waiting · Ralph"],
-  ["live", [loopState("a", { health: "stale" }), loopState("b", endedBy("red_gate"))], "(2) b: Gate is red · Ralph"],
   ["live", [loopState("a", { health: "completed" })], "All completed · Ralph"],
   ["live", [loopState("a", endedBy("stopped"))], "Nothing running · Ralph"],
   ["offline", [loopState("a", { health: "completed" })], "(!) Disconnected · Ralph"],
 ])("the tab's title, %s: %#", (link, loops, title) => {
-  const { troubles, current } = sort(loops);
-  expect(headlineOf({ link, troubles, loops: current }).title).toBe(title);
+  expect(headlineOf({ link, alerts: [], hasDismissed: false, loops: sort(loops).current }).title).toBe(title);
+});
+
+test("nothing is called completed over an alert, even a dismissed one", () => {
+  const calm = { link: "live", alerts: [], hasDismissed: false, loops: [loopState("a", { health: "completed" })] };
+  expect(headlineOf({ ...calm, alerts: [alert("a", "blocked")] }).title).toBe("(1) a: Blocked · Ralph");
+  expect(headlineOf({ ...calm, hasDismissed: true }).text).toBe("Nothing running");
 });

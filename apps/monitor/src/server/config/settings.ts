@@ -1,4 +1,5 @@
 import { dirname, resolve } from "node:path";
+import { NOTE_FOLDER } from "@ralph/agents/project-note";
 import { RalphError } from "@ralph/core/errors";
 import { hasCode } from "@ralph/core/system/errno";
 import { readTextIfPresent } from "@ralph/core/system/files";
@@ -33,6 +34,8 @@ export interface VmSettings extends VmEntry {
   watchDir: string;
   /** `watchDir`, and for this machine also the folder that a loop uses when /tmp/ralph is another user's. */
   folders: string[];
+  /** Where Ralph states how each project stands. */
+  noteFolder: string;
   maxAgeMs: number;
 }
 
@@ -95,6 +98,7 @@ function settle(entry: VmEntry, { home, env, configFile, acceptNewHostKeys }: Se
     local,
     watchDir,
     folders: [watchDir, ...fallback],
+    noteFolder: `${local ? home : "~"}/${NOTE_FOLDER}`,
     key: entry.key && onThisMachine(entry.key),
     hostKeys: acceptNewHostKeys ? "accept-new" : entry.hostKeys,
     maxAgeMs: (entry.maxAgeMs ?? DAY_MS) || Infinity,

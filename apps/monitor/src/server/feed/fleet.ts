@@ -41,7 +41,7 @@ export class Fleet {
       vm.ring.settle();
     }
     if (++this.#ticks % REVIEW_EVERY_TICKS !== 0) return;
-    for (const vm of this.vms) vm.reviewHealth(now);
+    for (const vm of this.vms) vm.review(now);
     const totals = totalsOf(this.vms, now);
     const text = JSON.stringify(totals);
     const isHeartbeatDue = Math.abs(now - this.#sent.at) >= HEARTBEAT_MS - 2 * REVIEW_EVERY_TICKS * TICK_MS;
@@ -53,11 +53,16 @@ export class Fleet {
 
 export function totalsOf(vms: readonly VmFeed[], now: number): Totals {
   const totals: Totals = { toolCallsPerMinute: 0, commitsPerHour: 0, errorsPerHour: 0, costUsd: null };
-  for (const { counts, costUsd } of vms.flatMap((vm) => [...vm.loops.values()])) {
-    totals.toolCallsPerMinute += counts.callsBySecond.recent(now);
-    totals.commitsPerHour += counts.commits.recent(now);
-    totals.errorsPerHour += counts.errors.recent(now);
+  for (const { logs, costUsd } of vms.flatMap((vm) => [...vm.loops.values()])) {
+    for (const { counts } of logs) {
+      totals.toolCallsPerMinute += counts.callsBySecond.recent(now);
+      totals.commitsPerHour += counts.commits.recent(now);
+      totals.errorsPerHour += counts.errors.recent(now);
+    }
     totals.costUsd = sumKnown(totals.costUsd, costUsd);
+    if (costUsd === null && logs.some(({ story }) => story.hasCalledAgent)) totals.costIsPartial = true;
   }
+  if (vms.some((vm) => !vm.hasCaughtUp)) totals.costIsPartial = true;
+  if (totals.costUsd === null) delete totals.costIsPartial;
   return totals;
 }

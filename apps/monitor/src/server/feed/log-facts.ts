@@ -1,17 +1,34 @@
 import type { AgentEvent, AgentFailure } from "@ralph/agents/events";
 import { asAmount, asFields, asNumber, asText, sumKnown } from "@ralph/agents/fields";
-import type { EndReason, LoopEvent } from "@ralph/agents/loop-events";
+import type { EndReason, LoopEvent, TaskRef } from "@ralph/agents/loop-events";
 import { narrateAgentEvent } from "@ralph/agents/narrate-agent";
 import { narrateLoopEvent } from "@ralph/agents/narrate-loop";
 import { oneLine } from "@ralph/core/system/text";
-import type { LoopState } from "../../lib/protocol.ts";
+import type { LoopState, Phase } from "../../lib/protocol.ts";
 import type { Entry, LogReader } from "./log-reader.ts";
 import type { Marker } from "./markers.ts";
 import { ShortList } from "./short-list.ts";
 
+type RalphEntry = Entry & { source: "ralph" };
+
 const THINKING = "Thinking";
 
-const label = (value: unknown, length = 200): string | null => oneLine(asText(value), length) || null;
+export const label = (value: unknown, length = 200): string | null => oneLine(asText(value), length) || null;
+
+/** What Ralph has said of a run as a whole. Its times are by the VM's clock. */
+interface RunFacts {
+  loopId: string;
+  /** The folder that it works in, and the checkout that it was started in. */
+  root: string;
+  checkout: string;
+  /** Its task list; null for a prompt. */
+  file: string | null;
+  startedMs: number;
+  /** The project's note names it while it runs, as with no run of release 0.1.0. */
+  isNoted: boolean;
+}
+
+type End = NonNullable<LoopState["ended"]> & { succeeded: boolean; at: number; writtenAt?: number };
 
 /** What a log has said of its loop so far. `judgeHealth` adds what its silence says. */
 export class LogFacts {
@@ -20,31 +37,42 @@ export class LogFacts {
   branch: string | null = null;
   project: string | null = null;
   agent: string | null = null;
+  /** Null for a log that Ralph did not write. */
+  run: RunFacts | null = null;
+  cwd: string | null = null;
+  /** It was first read after its first file had been deleted. */
+  lacksStart = false;
+  /** When Ralph last wrote to it, by the VM's clock. */
+  lastLineMs = 0;
+  /** The cost of the whole run, as Ralph has last stated it; and what an agent has reported since. */
+  statedCostUsd: number | null = null;
+  unstatedCostUsd: number | null = null;
   task: LoopState["task"] = null;
   progress: LoopState["progress"] = null;
   /** When the log last told of progress, by its own clock. */
   progressAt = 0;
-  isIterating = false;
+  phase: Phase | null = null;
   doing: LoopState["doing"] = null;
   waiting: LoopState["waiting"] = null;
   /** A script writes it, so another iteration may follow a result. */
   isScripted = false;
   /** Ralph or the script has said that it is over. */
-  end: { reason: EndReason | null; succeeded: boolean; message: string; at: number } | null = null;
+  end: End | null = null;
   /** The agent's result, where it has done nothing since. Ralph judges its agents itself, so its logs have none. */
   result: { failure: AgentFailure | null; message: string; at: number } | null = null;
 
-  /** What has held back the task in hand, and what stays a trouble after the loop has moved on. */
+  /** What has held back the task in hand, and a merge that stays a trouble after the loop has moved on. */
   #setback: { text: string; command?: string } | null = null;
   #leftBehind: string | null = null;
   readonly #runningCalls = new ShortList<LoopState["doing"]>(50);
-  /** Fixing a merge, and judging that fix, is no iteration, so only the agents tell its cost. */
-  #isFixingMerge = false;
+  /** The calls since an iteration last began or ended. An iteration's own are booked with it. */
+  #unbookedCostUsd: number | null = null;
   #settledCostUsd: number | null = null;
   #session: { id: string | undefined; costUsd: number | null; begunAgain: boolean } | null = null;
 
+  /** Added up from the lines, for a log in which Ralph states none. */
   get costUsd(): number | null {
-    return sumKnown(this.#settledCostUsd, this.#session?.costUsd);
+    return sumKnown(this.#settledCostUsd, this.#unbookedCostUsd, this.#session?.costUsd);
   }
 
   get stuckOn(): string | null {
@@ -52,13 +80,15 @@ export class LogFacts {
   }
 
   learn(entry: Entry, at: number, reader: Pick<LogReader, "isRalphs" | "hasBackgroundWork">): void {
-    if (entry.source === "ralph") this.#learnFromRalph(entry.event, at, entry.timeMs);
+    if (entry.source === "ralph") this.#learnFromRalph(entry, at);
     else if (entry.source === "script") this.#learnFromScript(entry.marker, at);
     else {
       this.#followAgent(entry.event, at);
       if (!reader.isRalphs) this.#judgeAgent(entry.event, at, reader.hasBackgroundWork);
-      else if (this.#isFixingMerge && entry.event.type === "result")
+      else if (entry.event.type === "result") {
+        this.unstatedCostUsd = entry.event.costUsd;
         this.#session = { id: undefined, costUsd: entry.event.costUsd, begunAgain: false };
+      }
     }
   }
 
@@ -78,6 +108,7 @@ export class LogFacts {
   #judgeAgent(event: AgentEvent, at: number, hasBackgroundWork: boolean): void {
     if (event.type === "session") {
       this.project = label(event.cwd?.split(/[\\/]/).findLast(Boolean)) ?? this.project;
+      this.cwd = label(event.cwd, 1000) ?? this.cwd;
       if (event.sessionId !== this.#session?.id) this.#settleCost();
       this.#session ??= { id: event.sessionId, costUsd: null, begunAgain: false };
       this.#session.begunAgain = true;
@@ -106,7 +137,7 @@ export class LogFacts {
 
   #settleCost(): void {
     this.#settledCostUsd = this.costUsd;
-    this.#session = null;
+    [this.#session, this.#unbookedCostUsd] = [null, null];
   }
 
   #goOn(): void {
@@ -125,46 +156,85 @@ export class LogFacts {
       if (!this.result?.failure) this.#goOn();
     } else if (marker.type === "end") {
       const succeeded = marker.succeeded && !this.result?.failure;
-      this.end = { reason: null, succeeded, message: marker.message, at };
+      this.end = { reason: null, succeeded, message: marker.message, hint: null, at };
     } else this[marker.type] = marker.value;
   }
 
-  #learnFromRalph(event: LoopEvent, at: number, writtenAt = at): void {
+  #takeFigures({ event, figures, isRepeated }: RalphEntry): void {
+    const stated = event.type === "run_ended" ? event.costUsd : figures.costUsd;
+    this.statedCostUsd = asAmount(stated) ?? this.statedCostUsd;
+    // These may come while the agent is still going, before Ralph has booked what it has reported.
+    const isAside = isRepeated || event.type === "heartbeat" || event.type === "notice";
+    if (!isAside) this.unstatedCostUsd = null;
+  }
+
+  #startRun(event: LoopEvent & { type: "run_started" }, { figures, isRepeated }: RalphEntry, writtenAt: number): void {
+    this.#goOn();
+    this.project = label(event.project);
+    this.branch = label(event.branch);
+    this.mode = label(event.mode);
+    this.agent = label(event.agent);
+    this.lacksStart = isRepeated;
+    const root = asText(event.root);
+    this.run ??= {
+      loopId: asText(event.loopId).replace(/-worker-\d+$/, ""),
+      root,
+      checkout: asText(event.checkout) || root.replace(/\/\.worktrees\/[^/]+$/, ""),
+      file: event.mode === "prompt" ? null : asText(event.source),
+      startedMs: asNumber(figures.startedMs) ?? writtenAt,
+      isNoted: event.checkout !== undefined,
+    };
+  }
+
+  #takeTask(task: TaskRef, position: unknown, attempt: unknown): void {
+    const id = label(task.id) ?? "";
+    if (id !== this.task?.id) this.#setback = null;
+    this.task = {
+      id,
+      title: label(task.title) ?? id,
+      position: asNumber(position) ?? 0,
+      attempt: asNumber(attempt) ?? 1,
+    };
+    this.waiting = null;
+  }
+
+  #learnFromRalph(entry: RalphEntry, at: number): void {
+    const { event, timeMs: writtenAt = at } = entry;
+    this.lastLineMs = writtenAt;
+    this.#takeFigures(entry);
+    if (entry.isRepeated && this.run && !this.lacksStart) return;
     const says = (): string => narrateLoopEvent(event, at)?.text ?? "";
     if ("progress" in event) {
       const { done, total, blocked } = asFields(event.progress);
       this.progress = { done: asAmount(done) ?? 0, total: asAmount(total) ?? 0, blocked: asAmount(blocked) ?? 0 };
       // A worker's log begins with a copy of the run's first line, however late that is.
-      if (event.type !== "run_started") this.progressAt = writtenAt;
+      if (event.type !== "run_started" && !entry.isRepeated) this.progressAt = writtenAt;
     }
     switch (event.type) {
       case "run_started":
-        this.#goOn();
-        this.project = label(event.project);
-        this.branch = label(event.branch);
-        this.mode = label(event.mode);
-        this.agent = label(event.agent);
+        this.#startRun(event, entry, writtenAt);
         break;
-      case "iteration_started": {
-        this.#isFixingMerge = false;
-        const id = label(event.task.id) ?? "";
-        if (id !== this.task?.id) this.#setback = null;
-        const [position = 0, attempt = 1] = [asNumber(event.position), asNumber(event.attempt)];
-        this.task = { id, title: label(event.task.title) ?? id, position, attempt };
+      case "task_taken":
+        this.#takeTask(event.task, 0, 1);
+        this.phase = "setting up";
+        this.doing = { text: "Making its worktree ready", since: at };
+        break;
+      case "iteration_started":
+        if (!entry.isRepeated) this.#settleCost();
+        this.#takeTask(event.task, event.position, event.attempt);
         this.currentIteration = asNumber(event.iteration) ?? this.currentIteration;
         this.agent = label(event.agent) ?? this.agent;
-        this.isIterating = true;
-        this.waiting = null;
+        this.phase = "working";
         break;
-      }
       case "agent_started":
-        this.#settleCost();
-        this.#isFixingMerge ||= event.role === "merge";
+        this.#unbookedCostUsd = sumKnown(this.#unbookedCostUsd, this.#session?.costUsd);
+        this.#session = null;
         this.#runningCalls.clear();
         this.waiting = null;
         if (event.role !== "judge" && event.role !== "review") this.doing = { text: THINKING, since: at };
         break;
       case "check_started":
+        if (this.phase !== "merging") this.phase = event.kind === "setup" ? "setting up" : "checking";
         this.doing = { text: says(), since: at };
         break;
       case "check_finished":
@@ -173,7 +243,8 @@ export class LogFacts {
         else if (event.passed && event.command === this.#setback?.command) this.#setback = null;
         break;
       case "iteration_finished":
-        this.isIterating = false;
+        this.phase = null;
+        [this.#session, this.#unbookedCostUsd] = [null, null];
         this.doing = null;
         this.#settledCostUsd = sumKnown(this.#settledCostUsd, event.costUsd);
         if (["refused", "no_change", "asked", "crashed", "timed_out"].includes(event.outcome))
@@ -181,14 +252,12 @@ export class LogFacts {
         else if (event.outcome !== "cut_short" && !this.#setback?.command) this.#setback = null;
         break;
       case "task_done":
-        this.#setback = null;
-        break;
       case "task_blocked":
         this.#setback = null;
-        this.#leftBehind = `Blocked: ${label(event.task.title, 100)} (${label(event.reason, 300)})`;
         break;
       case "merge":
         if (event.state === "needs_review") this.#leftBehind = says();
+        this.phase = event.state === "merging" ? "merging" : null;
         this.doing = event.state === "merging" || event.state === "waiting" ? { text: says(), since: at } : null;
         break;
       case "waiting":
@@ -203,7 +272,9 @@ export class LogFacts {
           reason: label(event.reason) as EndReason,
           succeeded,
           message: label(event.message, 600) ?? "",
+          hint: label(event.hint, 600),
           at,
+          writtenAt,
         };
         if (succeeded) [this.#setback, this.#leftBehind] = [null, null];
         break;

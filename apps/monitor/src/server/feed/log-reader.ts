@@ -8,7 +8,7 @@ import { type Marker, readMarker } from "./markers.ts";
 /** What a line of a log says. A `LoopEvent` is as the file has it, so any of its fields may be wrong. */
 export type Entry =
   | { source: "agent"; event: AgentEvent }
-  | { source: "ralph"; event: LoopEvent; timeMs: number | undefined }
+  | { source: "ralph"; event: LoopEvent; timeMs: number | undefined; figures: Fields; isRepeated: boolean }
   | { source: "script"; marker: Marker; line: string };
 
 /** Tells Ralph's lines, a script's and an agent's apart, and has each read by the right parser. */
@@ -32,11 +32,20 @@ export class LogReader {
     return this.#parser.hasBackgroundWork();
   }
 
+  /** For a start in the middle of the log that `other` has read. A plain-text agent shows in no line of its own. */
+  takeAfter(other: LogReader): void {
+    this.isRalphs = other.isRalphs;
+    if (other.format === "text") this.#switchTo("text");
+  }
+
   read(line: string): Entry[] {
     const record = parseRecord(line.charCodeAt(0) === 0xfeff ? line.slice(1) : line);
     if (record?.type === "ralph" && isFields(record.event)) return this.#readRalph(record, record.event);
     if (this.format === "text") return fromAgent(this.#parser.push(line));
-    if (record) return fromAgent(this.#readRecord(record));
+    if (record) {
+      const events = this.#readRecord(record);
+      return fromAgent(events.length === 0 && !isAgents(record) ? [{ type: "raw", line }] : events);
+    }
     const marker = this.isRalphs ? null : readMarker(line);
     if (marker) return [...fromAgent(this.#parser.flush()), { source: "script", marker, line }];
     return fromAgent(this.#parser.push(line));
@@ -46,7 +55,12 @@ export class LogReader {
     this.isRalphs = true;
     const held = event.type === "heartbeat" ? [] : this.#parser.flush();
     if (event.type === "agent_started") this.#switchTo(AGENT_NAMES.find((name) => name === event.format) ?? "text");
-    return [...fromAgent(held), { source: "ralph", event: event as LoopEvent, timeMs: asTime(record.timestamp) }];
+    const told = {
+      timeMs: asTime(record.timestamp),
+      figures: asFields(record.run),
+      isRepeated: record.repeated === true,
+    };
+    return [...fromAgent(held), { source: "ralph", event: event as LoopEvent, ...told }];
   }
 
   #readRecord(record: Fields): AgentEvent[] {
@@ -77,3 +91,7 @@ export class LogReader {
 }
 
 const fromAgent = (events: AgentEvent[]): Entry[] => events.map((event) => ({ source: "agent", event }));
+
+/** Agents add types of line without notice, but name their session in them. Any other JSON is a script's own. */
+const isAgents = (record: Fields): boolean =>
+  "session_id" in record || "sessionID" in record || "sessionId" in record || detectRecordFormat(record) !== null;

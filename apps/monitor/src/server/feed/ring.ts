@@ -1,5 +1,5 @@
-import { type MonitorEvent, RING_SIZE } from "../../lib/protocol.ts";
-import type { Draft } from "./pairing.ts";
+import { RING_SIZE } from "../../lib/protocol.ts";
+import { type Draft, eventOf, idOf, type Position } from "./place.ts";
 import { Slabs } from "./slabs.ts";
 
 /** An event. It is kept as JSON, so that it holds on to no part of the line that it came from. */
@@ -8,29 +8,28 @@ export class StoredEvent {
   readonly seq: number;
   readonly order: number;
   readonly #ring: Ring;
+  readonly #position: Position;
   #content: Draft | Buffer;
 
   constructor(ring: Ring, draft: Draft, loopId: string, seq: number, order: number) {
     this.#ring = ring;
     this.#content = draft;
+    this.#position = draft.place;
     this.loopId = loopId;
     this.seq = seq;
     this.order = order;
   }
 
+  get id(): string {
+    return idOf(this.#position);
+  }
+
   /** Made on first use, and then shared by every browser. */
   json(): Buffer {
     if (this.#content instanceof Uint8Array) return this.#content;
-    const { place, nested, make } = this.#content;
-    const event = make() as MonitorEvent;
-    event.id = place.id;
-    event.seq = this.seq;
-    event.order = this.order;
-    event.vmName = this.#ring.vmName;
-    event.loopId = this.loopId;
-    event.timestamp = place.timestamp;
-    if (place.worker) event.worker = place.worker;
-    if (nested) event.nested = true;
+    const { loopId, seq, order } = this;
+    const event = eventOf(this.#content, { vmName: this.#ring.vmName, loopId, seq, order });
+    if (this.#content.place.arrivedAt === null) event.late = true;
     this.#content = this.#ring.slabs.store(JSON.stringify(event));
     return this.#content;
   }

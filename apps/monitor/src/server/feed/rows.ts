@@ -7,17 +7,11 @@ import { narrateAgentEvent } from "@ralph/agents/narrate-agent";
 import { type Narration, narrateLoopEvent } from "@ralph/agents/narrate-loop";
 import { toolKind } from "@ralph/agents/tools/tool-kinds";
 import { clip, count, listSome, oneLine } from "@ralph/core/system/text";
-import type { MonitorEvent } from "../../lib/protocol.ts";
+import { countChanges } from "../../lib/diff.ts";
+import type { Row } from "../../lib/protocol.ts";
+import { diffOf } from "./call-diff.ts";
 import type { Marker } from "./markers.ts";
-import { shortenInput, shortenText } from "./shorten.ts";
-
-type Without<Union, Key extends PropertyKey> = Union extends unknown ? Omit<Union, Key> : never;
-
-/** An event without its place in a feed. */
-export type Row = Without<
-  MonitorEvent,
-  "id" | "seq" | "order" | "vmName" | "loopId" | "timestamp" | "nested" | "worker"
->;
+import { leftOut, readable, shortenInput, shortenText } from "./shorten.ts";
 
 /** Who made a call. */
 export interface Caller {
@@ -35,14 +29,20 @@ const NAME_LENGTH = 100;
 /** A line that is only a rule, as scripts draw around their headers. */
 const DECORATION = /^[\s=\-_*#~\u2500-\u257f]*$/;
 
-/** Markdown's bold, in which agents set their labels. A word must follow, so that no glob is taken for it. */
-const BOLD = /\*\*(\p{L}[^*`]*)\*\*/gu;
+/** Markdown's bold, in which agents set their labels. It stands between words, unlike a glob or a power. */
+const BOLD = /(?<![\p{L}\d)])\*\*(\p{L}[^*`]*)\*\*(?![\p{L}\d(])/gu;
+
+const fit = (text: string, length: number, whole: boolean): string => shortenText(text, whole ? Infinity : length);
+
+/** The start of a text as one line. */
+const headline = (text: string, length: number): string =>
+  oneLine(readable(text.trimStart().slice(0, 8 * length)), length);
 
 export function noticeRow(summary: string, tone: Narration["tone"], failed = false): Row & { type: "notice" } {
   return { type: "notice", summary, tone, failed };
 }
 
-export function callRow(call: ToolCall, { model, sessionId }: Caller): Row & { type: "tool_call" } {
+export function callRow(call: ToolCall, { model, sessionId }: Caller, whole: boolean): Row & { type: "tool_call" } {
   const command = asText(asFields(call.input).command);
   return {
     type: "tool_call",
@@ -51,23 +51,31 @@ export function callRow(call: ToolCall, { model, sessionId }: Caller): Row & { t
     failed: false,
     toolName: clip(call.name, NAME_LENGTH),
     toolUseId: clip(call.id, NAME_LENGTH),
-    input: shortenInput(call.input),
-    command: command ? shortenText(command, COMMAND_LENGTH) : undefined,
+    input: shortenInput(call.input, whole),
+    command: command ? fit(command, COMMAND_LENGTH, whole) : undefined,
     model,
     sessionId,
   };
 }
 
-export function pairedRow(call: ToolCall, caller: Caller, result: ToolResult, durationMs: number | null): Row {
+export function pairedRow(
+  call: ToolCall,
+  caller: Caller,
+  result: ToolResult,
+  durationMs: number | null,
+  whole: boolean,
+): Row {
+  const diff = diffOf(call, result);
   // Spreading is several times slower, and this runs for every other line.
-  return Object.assign(callRow(call, caller) as Omit<ReturnType<typeof callRow>, "type">, {
+  return Object.assign(callRow(call, caller, whole) as Omit<ReturnType<typeof callRow>, "type">, {
     type: "tool_paired" as const,
     tone: result.failed ? "bad" : result.commits ? "good" : "plain",
     failed: result.failed,
     durationMs,
-    resultContent: shortenText(result.output, result.diff ? BRIEF_LENGTH : TEXT_LENGTH),
+    resultContent: fit(result.output, diff ? BRIEF_LENGTH : TEXT_LENGTH, whole),
     resultSummary: summariseResult(call, result),
-    diff: result.diff && shortenText(result.diff, DIFF_LENGTH),
+    diff: diff && fit(diff, DIFF_LENGTH, whole),
+    changes: diff ? countChanges(diff) : undefined,
   });
 }
 
@@ -85,32 +93,32 @@ function summariseResult(call: ToolCall, { failed, exitCode, commits, output }: 
   return `${count(Number(found ?? 0), "file")} found`;
 }
 
-export function unmatchedRow(result: ToolResult): Row {
+export function unmatchedRow(result: ToolResult, whole: boolean): Row {
   return {
     type: "tool_result",
-    summary: `${result.failed ? "A tool failed" : "A tool's result"}: ${oneLine(result.output, 120)}`,
+    summary: `${result.failed ? "A tool failed" : "A tool's result"}: ${headline(result.output, 120)}`,
     tone: result.failed ? "bad" : "plain",
     failed: result.failed,
     toolUseId: clip(result.id, NAME_LENGTH),
-    content: shortenText(result.output, TEXT_LENGTH),
+    content: fit(result.output, TEXT_LENGTH, whole),
     durationMs: null,
   };
 }
 
-export function speechRow(text: string, reasoning: boolean): Row {
-  const summary = oneLine(text, 300).replace(BOLD, "$1");
-  const fullText = shortenText(text, 2 * TEXT_LENGTH);
+export function speechRow(text: string, reasoning: boolean, whole: boolean): Row {
+  const summary = headline(text, 300).replace(BOLD, "$1");
+  const fullText = fit(text, 2 * TEXT_LENGTH, whole);
   return { type: "thinking", summary, tone: "plain", failed: false, excerpt: clip(summary, 120), fullText, reasoning };
 }
 
-export function rawRow(line: string): Row | null {
-  const summary = oneLine(line, 300);
+export function rawRow(line: string, whole: boolean): Row | null {
+  const summary = headline(line, 300);
   if (DECORATION.test(summary)) return null;
-  return { type: "raw", summary, tone: "plain", failed: false, line: shortenText(line, TEXT_LENGTH) };
+  return { type: "raw", summary, tone: "plain", failed: false, line: fit(line, TEXT_LENGTH, whole) };
 }
 
-export function scriptRow(marker: Marker, line: string): Row | null {
-  if (marker.type !== "iteration") return rawRow(line);
+export function scriptRow(marker: Marker, line: string, whole: boolean): Row | null {
+  if (marker.type !== "iteration") return rawRow(line, whole);
   const iterationNumber = marker.number;
   return {
     type: "iteration",
@@ -130,7 +138,7 @@ export function agentNewsRow(event: AgentEvent, isRalphs: boolean): Row | null {
   return { ...noticeRow(narration.text, narration.tone, failed), output: failure?.hint };
 }
 
-export function ralphRow(event: LoopEvent, timeMs: number): Row | null {
+export function ralphRow(event: LoopEvent, timeMs: number, whole: boolean): Row | null {
   const narration = narrateLoopEvent(event, timeMs);
   if (!narration) return null;
   const { text: summary, tone } = narration;
@@ -142,12 +150,15 @@ export function ralphRow(event: LoopEvent, timeMs: number): Row | null {
     (event.type === "iteration_finished" && event.outcome === "refused") ||
     (event.type === "run_ended" && event.reason !== "error");
   const row = noticeRow(summary, tone, tone === "bad" && !isEcho);
-  if (event.type === "task_blocked") return { ...row, output: shortenText(asText(event.reason), TEXT_LENGTH) };
+  if (event.type === "task_blocked") return { ...row, output: fit(asText(event.reason), TEXT_LENGTH, whole) };
+  if (event.type === "iteration_finished" && event.outcome === "refused") return { ...row, refused: true };
   if (event.type !== "check_finished") return row;
+  const [excerpt, all] = [asText(event.output), asText(event.wholeOutput)];
+  const rest = all.length > excerpt.length ? `\n${leftOut(all.length - excerpt.length)}` : "";
   return {
     ...row,
-    command: shortenText(asText(event.command), COMMAND_LENGTH),
-    output: shortenText(asText(event.output), TEXT_LENGTH) || undefined,
+    command: fit(asText(event.command), COMMAND_LENGTH, whole),
+    output: (whole ? readable(all || excerpt) : shortenText(excerpt, 2 * TEXT_LENGTH) + rest) || undefined,
     durationMs: asNumber(event.durationMs),
   };
 }

@@ -14,6 +14,14 @@ export class ShortList<Value> {
     return this.#items[0]?.value;
   }
 
+  get size(): number {
+    return this.#items.length;
+  }
+
+  get values(): Value[] {
+    return this.#items.map(({ value }) => value);
+  }
+
   add(key: string, value: Value): void {
     if (this.#items.push({ key, value }) > this.#most) this.#items.shift();
   }

@@ -6,24 +6,28 @@ const DEEPEST_INPUT = 5;
 /** What a value costs besides its text, so that a flood of empty ones is bounded too. */
 const VALUE_OVERHEAD = 8;
 
+/** Plain text, in which each state of a progress bar has a line of its own. */
+export const readable = (text: string): string => plainText(text.includes("\r") ? text.replace(/\r+\n?/g, "\n") : text);
+
+/** In ASCII: one wider character would double the size of the text, and the time to send it. */
+export const leftOut = (characters: number): string => `[${characters} characters left out]`;
+
 /** Plain text of about `length` characters at most. The middle goes, since a command's verdict is at the end. */
 export function shortenText(text: string, length: number): string {
-  if (text.length <= length) return plainText(text);
+  if (text.length <= length) return readable(text);
   const head = text.slice(0, length / 2).replace(/[\ud800-\udbff]$/, "");
   const tail = text.slice(-length / 2).replace(/^[\udc00-\udfff]/, "");
-  const leftOut = text.length - head.length - tail.length;
-  // In ASCII: one wider character would double the size of the text, and the time to send it.
-  return `${plainText(head)}\n[${leftOut} characters left out]\n${plainText(tail)}`;
+  return `${readable(head)}\n${leftOut(text.length - head.length - tail.length)}\n${readable(tail)}`;
 }
 
 /** A copy of a tool's input with the same shape, as far as its share of an event allows. */
-export function shortenInput(input: unknown): unknown {
-  let budget = INPUT_CHARACTERS;
+export function shortenInput(input: unknown, whole: boolean): unknown {
+  let budget = whole ? Infinity : INPUT_CHARACTERS;
 
   function copy(value: unknown, depth: number): unknown {
     budget -= VALUE_OVERHEAD;
     if (typeof value === "string") {
-      const text = clip(value, Math.max(40, Math.min(budget, INPUT_VALUE_CHARACTERS)));
+      const text = readable(whole ? value : clip(value, Math.max(40, Math.min(budget, INPUT_VALUE_CHARACTERS))));
       budget -= text.length;
       return text;
     }

@@ -14,22 +14,28 @@ let lent = 0;
 interface Read {
   buffer: Buffer;
   length: number;
+  position: number;
   /** Never rejects, because nobody may be waiting for it yet. */
   outcome: Promise<number | { error: unknown }>;
 }
 
 /**
- * The file from `start` to its end. Each chunk after the first repeats the last `overlap` bytes of the one before,
+ * The file from `known` bytes before `offset` to its end. Each chunk after the first repeats the last `overlap` bytes of the one before,
  * so the reader can tell if the file was rewritten between them. A chunk is valid until the next is asked for.
  */
-export async function* readChunks(file: OpenFile, start: number, overlap: number): AsyncGenerator<Buffer> {
+export async function* readChunks(
+  file: OpenFile,
+  { offset, known }: { offset: number; known: number },
+  overlap: number,
+): AsyncGenerator<Buffer> {
   const underWay: Read[] = [];
-  let position = start;
+  let position = offset - known;
 
   function request(length: number): void {
     lent++;
     const buffer = spare.pop() ?? Buffer.allocUnsafeSlow(CHUNK_BYTES);
-    underWay.push({ buffer, length, outcome: file.read(buffer, length, position).catch((error) => ({ error })) });
+    const outcome = file.read(buffer, length, position).catch((error) => ({ error }));
+    underWay.push({ buffer, length, position, outcome });
     position += length - overlap;
   }
 
@@ -43,8 +49,9 @@ export async function* readChunks(file: OpenFile, start: number, overlap: number
   try {
     for (let depth = 1; underWay[0]; depth = Math.min(depth * 2, DEEPEST_PIPELINE)) {
       const read = underWay[0];
-      const size = await read.outcome;
-      if (typeof size !== "number") throw size.error;
+      const outcome = await read.outcome;
+      if (typeof outcome !== "number") throw outcome.error;
+      const size = await topUp(file, read, outcome, (depth === 1 && known) || overlap);
       if (size === read.length) {
         while (underWay.length < 2 || (underWay.length <= depth && lent < SHARED_BUFFERS)) request(CHUNK_BYTES);
       }
@@ -56,4 +63,16 @@ export async function* readChunks(file: OpenFile, start: number, overlap: number
     // The caller may close the file next, so no read may be left running.
     await Promise.all(underWay.map(release));
   }
+}
+
+/**
+ * A read that lacks bytes which were seen before may have been cut short, or answered before the file had grown
+ * that far. Only a new read that finds nothing shows that they are gone.
+ */
+async function topUp(file: OpenFile, { buffer, length, position }: Read, size: number, seen: number): Promise<number> {
+  let filled = size;
+  for (let more = 1; filled < seen && more > 0; filled += more) {
+    more = await file.read(buffer.subarray(filled), length - filled, position + filled);
+  }
+  return filled;
 }

@@ -1,4 +1,4 @@
-import { createLineSplitter } from "@ralph/core/system/lines";
+import { createLineSplitter, type LineSplitter } from "@ralph/core/system/lines";
 import { readChunks } from "./chunks.ts";
 import type { OpenFile } from "./link.ts";
 
@@ -6,6 +6,8 @@ export const LONGEST_LINE_BYTES = 16 * 1024 * 1024;
 
 const ANCHOR_BYTES = 256;
 const NEWLINE = 0x0a;
+
+type Listed = { size: number; modifiedMs: number };
 
 /** Set for lines that were written before the monitor could see them. */
 export interface Backlog {
@@ -21,7 +23,8 @@ export interface LineSink {
   pace(): Promise<void> | undefined;
   /** Comes before the lines of each read. */
   arriving(backlog: Backlog | null): void;
-  line(text: string, cut: boolean): void;
+  /** `offset`: where the line starts in its file. */
+  line(text: string, cut: boolean, offset: number): void;
   /** What follows is a new file's text. `truncated`: the end of the old text may never have been read. */
   restarted(cause: "rotated" | "truncated"): void;
 }
@@ -36,17 +39,42 @@ export class Cursor {
   generation = 0;
   #anchor = Buffer.alloc(0);
   readonly #sink: LineSink;
-  readonly #lines;
+  #lines: LineSplitter;
 
   constructor(sink: LineSink) {
     this.#sink = sink;
-    this.#lines = createLineSplitter(LONGEST_LINE_BYTES, (text, cut) => sink.line(text, cut));
+    this.#lines = this.#newSplitter();
   }
 
-  /** Reads `file` to its end. False where it does not hold what was read so far. */
-  async drain(file: OpenFile, listed: { size: number; modifiedMs: number } | null): Promise<boolean> {
+  get isAtBeginning(): boolean {
+    return this.offset === 0 && this.generation === 0;
+  }
+
+  #newSplitter(): LineSplitter {
+    return createLineSplitter(LONGEST_LINE_BYTES, (text, cut, offset) => this.#sink.line(text, cut, offset));
+  }
+
+  /** As `drain`, for a file that will not be come back to: a short read is not taken for its end. */
+  async finish(file: OpenFile, listed: Listed | null): Promise<boolean> {
+    for (let before = -1; before !== this.offset; ) {
+      before = this.offset;
+      if (!(await this.drain(file, listed))) return false;
+    }
+    return true;
+  }
+
+  /**
+   * Reads `file` to its end. False where it does not hold what was read so far. With `isNext` it is the log's next
+   * file, and the cursor leaves the last only once it has bytes by which to know this one again.
+   */
+  async drain(file: OpenFile, listed: Listed | null, isNext = false): Promise<boolean> {
     let bursting = false;
-    for await (const chunk of readChunks(file, this.offset - this.#anchor.length, ANCHOR_BYTES)) {
+    const start = isNext ? { offset: 0, known: 0 } : { offset: this.offset, known: this.#anchor.length };
+    for await (const chunk of readChunks(file, start, ANCHOR_BYTES)) {
+      if (isNext && !bursting) {
+        if (chunk.length === 0) break;
+        this.restart("rotated");
+      }
       const known = this.#anchor.length;
       if (!this.#anchor.equals(chunk.subarray(0, known))) return false;
       if (chunk.length === known) continue;
@@ -79,6 +107,7 @@ export class Cursor {
     if (this.offset === 0) return;
     this.offset = 0;
     this.#anchor = Buffer.alloc(0);
+    this.#lines = this.#newSplitter();
     this.generation++;
     this.#sink.restarted(cause);
   }

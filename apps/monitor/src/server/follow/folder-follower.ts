@@ -4,7 +4,7 @@ import type { VmSettings } from "../config/settings.ts";
 import type { LineSink } from "./cursor.ts";
 import { FollowedLog, type LogOwner } from "./followed-log.ts";
 import type { Link } from "./link.ts";
-import { type ListedLog, type Listing, listLogs } from "./listing.ts";
+import { type ListedFile, type ListedLog, type Listing, listLogs } from "./listing.ts";
 import { isNamedAfter } from "./rotation.ts";
 import { Waker } from "./waker.ts";
 
@@ -13,7 +13,9 @@ export interface FolderListener {
   logOpened(log: ListedLog): LineSink;
   logRemoved(log: ListedLog): void;
   /** After each listing. `problem`: a folder or a log that cannot be read. */
-  listed(problem: RalphError | null): void;
+  listed(problem: RalphError | null, notes: readonly ListedFile[]): void;
+  /** All that was there at the start of a connection has been read. */
+  caughtUp(): void;
 }
 
 const LIST_EVERY_MS = 250;
@@ -56,7 +58,6 @@ export class FolderFollower {
     this.#vm = vm;
     this.#listener = listener;
     this.#owner = {
-      maxAgeMs: vm.maxAgeMs,
       openSink: (log) => listener.logOpened(log),
       isFollowed: (path) => this.#logs.has(path),
       disregard: (path) => void this.#disregarded.set(path, performance.now()),
@@ -86,9 +87,9 @@ export class FolderFollower {
         const changed = this.#reconcile(listing, link, startedAt);
         waker.choose(this.#logs.values(), Date.now());
         const logProblem = [...this.#logs.values()].find((log) => log.problem)?.problem;
-        this.#listener.listed(listing.unreadable[0]?.problem ?? logProblem ?? null);
+        this.#listener.listed(listing.unreadable[0]?.problem ?? logProblem ?? null, listing.notes);
 
-        if (isFirst) await catchUp(changed, link);
+        if (isFirst) await catchUp(changed, link).then(() => link.ended.aborted || this.#listener.caughtUp());
         else for (const log of changed) due.add(log);
         for (const log of this.#logs.values()) if (log.needsOpening) due.add(log);
         while (due.size > 0 && readers < READS_AT_ONCE) void readDue();

@@ -1,12 +1,11 @@
 import type { RalphError } from "@ralph/core/errors";
 import { hasCode } from "@ralph/core/system/errno";
 import { Cursor, type LineSink } from "./cursor.ts";
-import type { Link, OpenFile } from "./link.ts";
+import type { Files, Link, OpenFile } from "./link.ts";
 import { explainUnreadable, type ListedLog } from "./listing.ts";
-import { finishRotated, readEarlierFiles } from "./rotation.ts";
+import { closeFamily, finishRotated, openFamily, readEach } from "./rotation.ts";
 
 export interface LogOwner {
-  maxAgeMs: number;
   /** Called once, when the log has first been opened. */
   openSink(log: ListedLog): LineSink;
   isFollowed(path: string): boolean;
@@ -19,7 +18,7 @@ const RECHECK_MS = 1100;
 
 /** One log's name, followed through truncation and rotation. It has one read under way at a time. */
 export class FollowedLog {
-  listed: ListedLog;
+  readonly listed: ListedLog;
   /** When it last changed, on the monitor's clock. */
   changedAt: number;
   /** When, by `performance.now()`, its name was last opened and found to continue what has been read. */
@@ -59,7 +58,8 @@ export class FollowedLog {
     const changed = listed.size !== this.listed.size || listed.modifiedMs !== this.listed.modifiedMs;
     const wasMissing = this.missingSince !== null;
     const isDue = this.keepsOpen && now >= this.#recheckAt;
-    this.listed = listed;
+    // The same object, so that whoever reads its history sees the files as they are now.
+    Object.assign(this.listed, listed);
     this.missingSince = null;
     if (changed) this.changedAt = now;
     if (changed || !this.#cursor) this.#recheckAt = now + RECHECK_MS;
@@ -75,7 +75,7 @@ export class FollowedLog {
 
   /** Opens the name anew, since it may be another file's by now. `afterAbsence`: what is there was written unseen. */
   refresh(link: Link, afterAbsence: boolean): Promise<void> {
-    return this.#request(link, true, afterAbsence || !this.#cursor ? this.listed : null);
+    return this.#request(link, true, afterAbsence || !this.#cursor ? { ...this.listed } : null);
   }
 
   /** Waits for the read under way, and closes the file. */
@@ -114,35 +114,40 @@ export class FollowedLog {
   }
 
   async #reopen({ files }: Link, backlog: ListedLog | null): Promise<void> {
-    const { path } = this.listed;
-    for (;;) {
-      const file = await files.open(path);
-      try {
-        this.#cursor ??= new Cursor(this.#owner.openSink(this.listed));
-        const cursor = this.#cursor;
-        if (cursor.offset === 0 && cursor.generation === 0 && this.listed.hasRotated) {
-          await readEarlierFiles(files, cursor, path, Date.now() - this.#owner.maxAgeMs);
-        }
-        if (await cursor.drain(file, backlog)) return this.#hold(file);
+    const file = await files.open(this.listed.path);
+    try {
+      this.#cursor ??= new Cursor(this.#owner.openSink(this.listed));
+      const hasUnreadPast = this.#cursor.isAtBeginning && this.listed.rotated.length > 0;
+      if (!hasUnreadPast && (await this.#cursor.drain(file, backlog))) return this.#hold(file);
+    } finally {
+      if (file !== this.#file) file.close();
+    }
+    await this.#crossRotation(files, this.#cursor, backlog);
+  }
 
-        const wasRenamed = this.#file !== undefined && (await cursor.drain(this.#file, backlog));
-        const { renamedTo, readLater } = await finishRotated(files, cursor, path, this.#owner.isFollowed);
+  /** Reads the rest of what the name used to stand for, and goes on in the file that has it now. */
+  async #crossRotation(files: Files, cursor: Cursor, backlog: ListedLog | null): Promise<void> {
+    const family = await openFamily(files, this.listed.path, ({ path }) => !this.#owner.isFollowed(path));
+    try {
+      const { current } = family;
+      let wasRotated = true;
+      if (cursor.isAtBeginning) await readEach(cursor, family.rotated);
+      else {
+        const { generation } = cursor;
+        const isOpenElsewhere = this.#file !== undefined && (await cursor.finish(this.#file, backlog));
+        const renamedTo = await finishRotated(cursor, family);
         if (renamedTo) this.#owner.disregard(renamedTo);
-        if (readLater) {
-          // What was opened above may be among the rotated files by now.
-          this.#hold(undefined);
-          continue;
-        }
-        // While the new file is empty, a writer such as tee may be carrying on in the renamed one.
-        const mayCarryOn = wasRenamed || (renamedTo !== null && !this.#file);
-        if (mayCarryOn && (await file.read(Buffer.alloc(1), 1, 0)) === 0) return;
-        cursor.restart(wasRenamed || renamedTo ? "rotated" : "truncated");
-        this.#hold(file);
-        await cursor.drain(file, backlog);
-        return;
-      } finally {
-        if (file !== this.#file) file.close();
+        if (cursor.generation !== generation) this.#hold(undefined);
+        wasRotated = isOpenElsewhere || renamedTo !== null;
       }
+      if (!current) return;
+      const { generation, isAtBeginning } = cursor;
+      if (!wasRotated) cursor.restart("truncated");
+      await cursor.drain(current, backlog, wasRotated);
+      // While the new file is empty, a writer such as tee may be carrying on in the renamed one.
+      if (isAtBeginning || cursor.generation !== generation) this.#hold(current);
+    } finally {
+      closeFamily(family, this.#file);
     }
   }
 

@@ -36,6 +36,8 @@ export interface Link {
   bell: Bell;
   /** Aborted, with a `RalphError` as its reason, once the link is of no more use. */
   ended: AbortSignal;
+  /** Added to the machine's own times, it gives ours. The times in `files` have it added already. */
+  clockOffsetMs: number;
   /** Who is logged in, and where. Absent for this machine. */
   address?: { host: string; port: number; user: string };
   close(): void;
@@ -47,4 +49,14 @@ export interface LinkOptions extends Surroundings {
   onNews(text: string): void;
   /** Default: 5 s. A dead link shows after three of these. */
   keepaliveMs?: number;
+}
+
+/** Up to `length` bytes. It takes one round trip where the first read brings the `expected` ones. */
+export async function readFully(file: OpenFile, position: number, length: number, expected = length): Promise<Buffer> {
+  const buffer = Buffer.allocUnsafeSlow(length);
+  let filled = 0;
+  for (let more = 1; more > 0 && filled < Math.max(1, Math.min(length, expected)); filled += more) {
+    more = await file.read(buffer.subarray(filled), length - filled, position + filled);
+  }
+  return buffer.subarray(0, filled);
 }

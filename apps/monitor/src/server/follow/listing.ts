@@ -1,20 +1,27 @@
+import { NOTE_SUFFIX } from "@ralph/agents/project-note";
 import { RalphError } from "@ralph/core/errors";
 import { hasCode, messageOf } from "@ralph/core/system/errno";
 import { DEFAULT_WATCH_DIR } from "../config/settings.ts";
 import type { Files } from "./link.ts";
+import { rotatedAmong } from "./rotation.ts";
 
-export interface ListedLog {
+export interface ListedFile {
   path: string;
-  /** Its path below the watched folder. */
-  name: string;
   size: number;
   modifiedMs: number;
-  /** Files that it was rotated to lie beside it. */
-  hasRotated: boolean;
+}
+
+export interface ListedLog extends ListedFile {
+  /** Its path below the watched folder. */
+  name: string;
+  /** The files beside it that it was rotated to, oldest first. */
+  rotated: ListedFile[];
 }
 
 export interface Listing {
   logs: ListedLog[];
+  /** What Ralph has stated of its projects. */
+  notes: ListedFile[];
   /** Folders that exist and could not be listed. What was in them is not known to be gone. */
   unreadable: { folder: string; problem: RalphError }[];
   /** At least one of the watched folders exists. */
@@ -23,11 +30,11 @@ export interface Listing {
 
 const DEEPEST = 6;
 
-export const isLogName = (name: string): boolean => name.endsWith(".jsonl");
+const isLogName = (name: string): boolean => name.endsWith(".jsonl");
 
 /** Every log in and below `folders`. */
 export async function listLogs(files: Files, folders: readonly string[]): Promise<Listing> {
-  const listing: Listing = { logs: [], unreadable: [], exists: false };
+  const listing: Listing = { logs: [], notes: [], unreadable: [], exists: false };
 
   async function visit(folder: string, prefix: string, depth: number): Promise<void> {
     const entries = await files.list(folder).catch((error) => {
@@ -35,13 +42,18 @@ export async function listLogs(files: Files, folders: readonly string[]): Promis
     });
     if (!entries) return;
     listing.exists = true;
-    const rotated = new Set(entries.map(({ name }) => (isLogName(name) ? "" : name.replace(/[.-]\d+$/, ""))));
+    const rest = entries
+      .filter(({ name, isFolder }) => !isFolder && !isLogName(name))
+      .map(({ name, size, modifiedMs }) => ({ path: `${folder}/${name}`, size, modifiedMs }));
+    listing.notes.push(...rest.filter(({ path }) => path.endsWith(NOTE_SUFFIX)));
+    const everRotated = new Set(rest.map(({ path }) => path.replace(/[.-]\d+$/, "")));
     const below: Promise<void>[] = [];
     for (const { name, isFolder, size, modifiedMs } of entries) {
       const path = `${folder}/${name}`;
       if (isFolder && depth < DEEPEST) below.push(visit(path, `${prefix}${name}/`, depth + 1));
       else if (!isFolder && isLogName(name)) {
-        listing.logs.push({ path, name: prefix + name, size, modifiedMs, hasRotated: rotated.has(name) });
+        const rotated = everRotated.has(path) ? rotatedAmong(rest, path) : [];
+        listing.logs.push({ path, name: prefix + name, size, modifiedMs, rotated });
       }
     }
     await Promise.all(below);

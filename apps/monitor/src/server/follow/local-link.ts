@@ -51,5 +51,5 @@ export function openLocalLink(signal: AbortSignal): Link {
   const ending = new AbortController();
   const close = (): void => ending.abort();
   signal.addEventListener("abort", close, { signal: ending.signal });
-  return { files, bell, ended: ending.signal, close };
+  return { files, bell, ended: ending.signal, clockOffsetMs: 0, close };
 }

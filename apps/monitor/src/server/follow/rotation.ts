@@ -1,10 +1,23 @@
 import { posix } from "node:path";
 import { hasCode } from "@ralph/core/system/errno";
 import type { Cursor } from "./cursor.ts";
-import type { Files, FolderEntry } from "./link.ts";
-import { isLogName } from "./listing.ts";
+import type { Files, FolderEntry, OpenFile } from "./link.ts";
 
 type Sibling = FolderEntry & { path: string };
+
+interface OpenSibling extends Sibling {
+  file: OpenFile;
+}
+
+/** The files of one log, as they stood at one moment. An open file stays the same whatever it is renamed to. */
+export interface LogFamily {
+  /** Null in the middle of a rotation. */
+  current: OpenFile | null;
+  /** Oldest first. */
+  rotated: OpenSibling[];
+  /** Files with other names that it may have been moved to, newest first. */
+  others: OpenSibling[];
+}
 
 /** True where `other` could be what the log at `path` was renamed to: "a.jsonl.1", "a.old", "a-1.jsonl". */
 export function isNamedAfter(path: string, other: string): boolean {
@@ -19,67 +32,67 @@ function ageRank(path: string, other: string): number | null {
   return number ? -Number(number) : date ? Number(date) : null;
 }
 
-async function siblingsOf(files: Files, path: string): Promise<Sibling[]> {
-  const folder = posix.dirname(path);
-  return (await files.list(folder))
-    .map((entry) => ({ ...entry, path: `${path.slice(0, path.lastIndexOf("/"))}/${entry.name}` }))
-    .filter((entry) => !entry.isFolder && isNamedAfter(path, entry.path));
-}
-
 /** The rotated files of the log at `path`, oldest first. */
-function rotatedAmong(siblings: readonly Sibling[], path: string): Sibling[] {
+export function rotatedAmong<File extends { path: string }>(siblings: readonly File[], path: string): File[] {
   return siblings
     .filter((sibling) => ageRank(path, sibling.path) !== null)
     .sort((a, b) => (ageRank(path, a.path) ?? 0) - (ageRank(path, b.path) ?? 0));
 }
 
-/** False where the file is gone or closed to us: rotated files are read where they can be, and never stop a feed. */
-async function drainPath(files: Files, cursor: Cursor, sibling: Sibling, fromStart: boolean): Promise<boolean> {
-  const file = await files.open(sibling.path).catch((error) => {
-    if (!hasCode(error, "ENOENT", "EACCES")) throw error;
-  });
-  if (!file) return false;
-  try {
-    if (await cursor.drain(file, sibling)) return true;
-    if (!fromStart) return false;
-    cursor.restart("rotated");
-    return await cursor.drain(file, sibling);
-  } finally {
-    file.close();
-  }
+async function siblingsOf(files: Files, path: string): Promise<Sibling[]> {
+  return (await files.list(posix.dirname(path)))
+    .map((entry) => ({ ...entry, path: `${path.slice(0, path.lastIndexOf("/"))}/${entry.name}` }))
+    .filter((entry) => !entry.isFolder && isNamedAfter(path, entry.path));
 }
 
-/** Reads what was rotated away before the monitor first saw the log, so that its totals are whole. */
-export async function readEarlierFiles(files: Files, cursor: Cursor, path: string, sinceMs: number): Promise<void> {
-  for (const sibling of rotatedAmong(await siblingsOf(files, path), path)) {
-    if (sibling.modifiedMs >= sinceMs) await drainPath(files, cursor, sibling, true);
-  }
+/** Null where the file is gone or closed to us: rotated files are read where they can be, and never stop a feed. */
+export function openIfThere(files: Files, path: string): Promise<OpenFile | null> {
+  return files.open(path).catch((error) => (hasCode(error, "ENOENT", "EACCES") ? null : Promise.reject(error)));
 }
 
-export interface RotationSearch {
-  /** Where the file that the cursor was in has gone. */
-  renamedTo: string | null;
-  /** The log was rotated again after that, and those files have been read too. */
-  readLater: boolean;
+export function closeFamily({ current, rotated, others }: LogFamily, keep?: OpenFile): void {
+  for (const file of [current, ...[...rotated, ...others].map(({ file }) => file)]) if (file !== keep) file?.close();
 }
 
-/** Finds the renamed file that the cursor was in, and reads from there to the end of the newest rotated file. */
-export async function finishRotated(
-  files: Files,
-  cursor: Cursor,
-  path: string,
-  isFollowed: (path: string) => boolean,
-): Promise<RotationSearch> {
-  const siblings = await siblingsOf(files, path);
-  const rotated = rotatedAmong(siblings, path);
-  for (const sibling of siblings.toSorted((a, b) => b.modifiedMs - a.modifiedMs)) {
-    if (sibling.size < cursor.offset || (isLogName(sibling.name) && isFollowed(sibling.path))) continue;
-    if (!(await drainPath(files, cursor, sibling, false))) continue;
-    let readLater = false;
-    for (const later of rotated.includes(sibling) ? rotated.slice(rotated.indexOf(sibling) + 1) : []) {
-      if (later.size > 0 && (await drainPath(files, cursor, later, true))) readLater = true;
+/** Opens a log's files. Where it is rotated meanwhile, the names have shifted, and they are opened again. */
+export async function openFamily(files: Files, path: string, isWanted: (file: Sibling) => boolean): Promise<LogFamily> {
+  const outline = (siblings: Sibling[]): string =>
+    JSON.stringify(rotatedAmong(siblings, path).map(({ name, size }, index, all) => [name, all[index + 1] && size]));
+  for (let before = await siblingsOf(files, path); ; ) {
+    const family: LogFamily = { current: null, rotated: [], others: [] };
+    try {
+      const rotated = rotatedAmong(before, path);
+      const others = before.filter((other) => !rotated.includes(other)).sort((a, b) => b.modifiedMs - a.modifiedMs);
+      for (const sibling of [...rotated, ...others].filter(isWanted)) {
+        const file = await openIfThere(files, sibling.path);
+        if (file) (rotated.includes(sibling) ? family.rotated : family.others).push({ ...sibling, file });
+      }
+      family.current = await openIfThere(files, path);
+      const after = await siblingsOf(files, path);
+      if (outline(after) === outline(before)) return family;
+      before = after;
+    } catch (error) {
+      closeFamily(family);
+      throw error;
     }
-    return { renamedTo: sibling.path, readLater };
+    closeFamily(family);
   }
-  return { renamedTo: null, readLater: false };
+}
+
+/** Reads each of these files from its start. */
+export async function readEach(cursor: Cursor, siblings: readonly OpenSibling[]): Promise<void> {
+  for (const sibling of siblings.filter(({ size }) => size > 0)) {
+    await cursor.drain(sibling.file, sibling, true);
+    await cursor.finish(sibling.file, sibling);
+  }
+}
+
+/** Finds the file that the cursor is in, and reads from there to the end of the newest rotated file. Gives its path. */
+export async function finishRotated(cursor: Cursor, { rotated, others }: LogFamily): Promise<string | null> {
+  for (const sibling of [...rotated.toReversed(), ...others]) {
+    if (!(await cursor.finish(sibling.file, sibling))) continue;
+    if (rotated.includes(sibling)) await readEach(cursor, rotated.slice(rotated.indexOf(sibling) + 1));
+    return sibling.path;
+  }
+  return null;
 }

@@ -1,14 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { ProjectNote } from "@ralph/agents/project-note";
 import { RalphError } from "@ralph/core/errors";
 import { messageOf } from "@ralph/core/system/errno";
 import type { VmSettings } from "../config/settings.ts";
+import { NoteReader } from "../projects/note-reader.ts";
 import { LoginError } from "../ssh/credentials.ts";
 import { FolderFollower, type FolderListener } from "./folder-follower.ts";
 import type { Link, LinkOptions } from "./link.ts";
 import { openLink } from "./open-link.ts";
 
 export interface VmListener extends Omit<FolderListener, "listed"> {
-  connected(address: Link["address"], problem: RalphError | null): void;
+  noted(notes: ProjectNote[]): void;
+  connected(link: Link, problem: RalphError | null): void;
   disconnected(problem: RalphError, nextRetryAt: number): void;
 }
 
@@ -33,12 +36,16 @@ export function asProblem(error: unknown): RalphError {
 export async function superviseVm(vm: VmSettings, listener: VmListener, options: LinkOptions): Promise<void> {
   let link: Link | undefined;
   let failures = 0;
+  const notes = new NoteReader(vm, (all) => listener.noted(all));
   const follower = new FolderFollower(vm, {
     logOpened: (log) => listener.logOpened(log),
     logRemoved: (log) => listener.logRemoved(log),
-    listed(problem) {
+    caughtUp: () => listener.caughtUp(),
+    listed(problem, besideLogs) {
+      if (!link) return;
       failures = 0;
-      listener.connected(link?.address, problem);
+      listener.connected(link, problem);
+      void notes.update(link.files, besideLogs);
     },
   });
 

@@ -7,6 +7,7 @@ import type { Link, LinkOptions } from "../follow/link.ts";
 import { gatherCredentials } from "./credentials.ts";
 import { explainConnection, explainSftp } from "./explain.ts";
 import { hostKeyAlgorithms, verifyHostKey } from "./known-hosts.ts";
+import { askClockOffset } from "./remote-clock.ts";
 import { type Hop, planRoute } from "./route.ts";
 import { sftpFiles } from "./sftp-files.ts";
 import { tailBell } from "./tail-bell.ts";
@@ -116,7 +117,9 @@ export async function openSshLink(vm: VmSettings, options: LinkOptions): Promise
     for (const event of ["end", "close"]) {
       sftp.on(event, () => ending.abort(explainConnection(new Error("SFTP ended"), hop)));
     }
-    return { files: sftpFiles(sftp, ended), bell: tailBell(client, ended), ended, close, address: hop };
+    const clockOffsetMs = await askClockOffset(client).catch(() => 0);
+    const files = sftpFiles(sftp, ended, clockOffsetMs);
+    return { files, bell: tailBell(client, ended), ended, close, address: hop, clockOffsetMs };
   } catch (error) {
     ending.abort(error);
     throw error;

@@ -10,7 +10,7 @@ const SURE_READ_BYTES = 32 * 1024;
 /** SFTP starts in the home folder, and knows no "~". */
 export const fromHome = (path: string): string => path.replace(/^~(?=\/|$)/, ".");
 
-export function sftpFiles(sftp: SFTPWrapper, ended: AbortSignal): Files {
+export function sftpFiles(sftp: SFTPWrapper, ended: AbortSignal, clockOffsetMs: number): Files {
   // ssh2 never answers a call that is made after the connection has closed.
   const waiting = new Set<(error: unknown) => void>();
   ended.addEventListener("abort", () => {
@@ -38,7 +38,7 @@ export function sftpFiles(sftp: SFTPWrapper, ended: AbortSignal): Files {
           name: filename,
           isFolder: attrs.isDirectory(),
           size: attrs.size,
-          modifiedMs: attrs.mtime * 1000,
+          modifiedMs: attrs.mtime * 1000 + clockOffsetMs,
         }));
     },
     async open(path) {

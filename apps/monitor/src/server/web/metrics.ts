@@ -14,6 +14,7 @@ type Reading<Subject> = [
 
 const VM_READINGS: Reading<VmFeed>[] = [
   ["ralph_vm_up", "1 while the VM is connected.", (vm) => Number(vm.state.connection === "connected")],
+  ["ralph_vm_alerts", "Things that need a person.", (vm) => vm.alerts.length],
   ["ralph_vm_tool_calls_last_minute", "Tool calls.", (vm, now) => totalsOf([vm], now).toolCallsPerMinute],
   ["ralph_vm_commits_last_hour", "Commits.", (vm, now) => totalsOf([vm], now).commitsPerHour],
   ["ralph_vm_errors_last_hour", "Failed tools, checks and agents.", (vm, now) => totalsOf([vm], now).errorsPerHour],

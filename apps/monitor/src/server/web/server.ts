@@ -7,8 +7,12 @@ import type { Settings } from "../config/settings.ts";
 import type { Fleet } from "../feed/fleet.ts";
 import type { Broadcast } from "./broadcast.ts";
 import { refusalOf } from "./guard.ts";
-import { createRoutes, replyText } from "./routes.ts";
+import { replyText } from "./reply.ts";
+import { createRoutes } from "./routes.ts";
 import { snapshotParts } from "./snapshot.ts";
+
+/** Room for a search that is far too long, so that it is told why it is refused. */
+const LARGEST_REQUEST_BYTES = 256 * 1024;
 
 const SAFETY_HEADERS = new Map([
   // The page brings the rest of its policy with it.
@@ -20,7 +24,7 @@ const SAFETY_HEADERS = new Map([
 
 export async function startWebServer(settings: Settings, fleet: Fleet, broadcast: Broadcast): Promise<Server> {
   const routes = createRoutes(fleet, broadcast);
-  const server = createServer((request, response) => {
+  const server = createServer({ maxHeaderSize: LARGEST_REQUEST_BYTES }, (request, response) => {
     response.setHeaders(SAFETY_HEADERS);
     const refusal = refusalOf(request.headers, settings);
     if (refusal) return replyText(response, 403, refusal);

@@ -5,7 +5,7 @@ import type { StoredEvent } from "../feed/ring.ts";
 const COMMA = Buffer.from(",");
 
 /** A JSON array, in pieces. */
-export function eventListParts(events: readonly StoredEvent[]): Buffer[] {
+function eventListParts(events: readonly StoredEvent[]): Buffer[] {
   const items = events.flatMap((event) => [COMMA, event.json()]);
   return [Buffer.from("["), ...items.slice(1), Buffer.from("]")];
 }
@@ -29,6 +29,7 @@ export function snapshotParts(fleet: Fleet, query: URLSearchParams): Buffer[] {
     gaps: fleet.vms.filter((vm) => after !== null && vm.ring.hasLostAnyAfter(after)).map((vm) => vm.state.name),
     vms: fleet.vms.map((vm) => vm.state),
     loops: fleet.loops(now),
+    alerts: fleet.vms.flatMap((vm) => vm.alerts),
     totals: totalsOf(fleet.vms, now),
   };
 

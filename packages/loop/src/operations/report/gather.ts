@@ -5,6 +5,7 @@ import type { Config } from "@ralph/core/config/schema";
 import type { Problem } from "@ralph/core/errors";
 import { type Loop, listLoops } from "@ralph/core/loops/list";
 import { heldFiles } from "@ralph/core/state/held-settings";
+import { lanes } from "@ralph/core/state/journal";
 import { Ledger, loadState, placeOfList } from "@ralph/core/state/ledger";
 import { addCost } from "@ralph/core/state/schema";
 import { findSource, type TaskReport } from "@ralph/core/state/status";
@@ -20,6 +21,8 @@ export interface ReportTask extends TaskReport {
   base: string | null;
   /** A checkpoint that the loop has reached. */
   awaitsPerson: boolean;
+  /** A person has confirmed it since it was done. */
+  isReviewed: boolean;
 }
 
 export interface ProjectReport {
@@ -30,6 +33,8 @@ export interface ProjectReport {
   tasks: ReportTask[];
   /** Running, waiting to be merged, or merged since the last run began. */
   loops: Loop[];
+  /** The ids of those that no run merges unless it is asked to. */
+  manualMerges: string[];
   /** Tasks and planning together. */
   costUsd: number | null;
   planningCostUsd: number | null;
@@ -76,8 +81,10 @@ export function gatherReport(
       doneAt: (task.status === "done" && records.get(task.id)?.completed_at) || null,
       base: records.get(task.id)?.base ?? (task.commit && `${task.commit}^`),
       awaitsPerson: reached.some(({ id }) => id === task.id),
+      isReviewed: (records.get(task.id)?.reviewed_at ?? "") > (records.get(task.id)?.completed_at ?? ""),
     })),
     loops: loops.filter((loop) => (loop.status === "merged" ? isNews(loop) : loop.status !== "discarded")),
+    manualMerges: lanes.all(workspace).flatMap(({ id, worktree }) => (worktree?.queue?.status === "manual" ? id : [])),
     costUsd: addCost(status?.costUsd ?? null, planningCostUsd),
     planningCostUsd,
     editedSettings: heldFiles(workspace),

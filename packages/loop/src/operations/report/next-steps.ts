@@ -15,7 +15,7 @@ const MOST_BLOCKED = 5;
 /** Flags about files that no commit holds. */
 const OUTSIDE_COMMIT = ["patched_dependency", "ignored_source", "hidden_change"];
 
-const AFTER_ENDING: Record<string, [words: string, why: string]> = {
+export const AFTER_ENDING: Record<string, [words: string, why: string]> = {
   max_cost: ["run --fresh", "carry on, counting cost from zero; or raise --max-cost"],
   max_tokens: ["run --fresh", "carry on, counting tokens from zero; or raise --max-tokens"],
   red_gate: ["diagnose --test-gates", "see which gate is red, and why"],

@@ -8,9 +8,6 @@ const HEARTBEAT_MS = 60_000;
 
 type Started = Extract<LoopEvent, { type: "run_started" }>;
 
-const lineOf = (event: LoopEvent): string =>
-  JSON.stringify({ type: "ralph", timestamp: new Date().toISOString(), event } satisfies StreamLine);
-
 /** An agent's line must not pass for Ralph's, however it spells the word. */
 function defused(line: string): string {
   if (!line.includes('"ralph"') && !line.includes("\\u00")) return line;
@@ -21,14 +18,23 @@ function defused(line: string): string {
 /** Writes the run, and each parallel worker, to a file that the monitor follows. It never fails the loop. */
 export function createMonitorFeed(
   env: NodeJS.ProcessEnv,
+  costSoFar: () => number | null,
   onTrouble: (text: string) => void,
 ): { take: Listener; close(): void } {
   const feeds = new Map<number, { file: StreamFile; context: Map<string, LoopEvent> }>();
   const name = newStreamName("build");
   let started: Started | null = null;
+  let startedMs = 0;
+  const commits = new Set<string>();
   let flushIsDue = false;
   let closed = false;
   const heartbeat = setInterval(() => guarded(beat), HEARTBEAT_MS).unref();
+
+  function lineOf(event: LoopEvent, repeated?: true): string {
+    const run = { startedMs, costUsd: costSoFar(), commits: commits.size };
+    const timestamp = new Date().toISOString();
+    return JSON.stringify({ type: "ralph", repeated, timestamp, event, run } satisfies StreamLine);
+  }
 
   function guarded(action: () => void): void {
     try {
@@ -58,13 +64,16 @@ export function createMonitorFeed(
     const context = new Map<string, LoopEvent>([[start.type, start]]);
     // The monitor knows a worker's file by its name, and shows it as part of the run.
     const ownName = worker === 0 ? name : `${name}.worker-${worker}`;
-    const file = new StreamFile(openStreamFolder(env), ownName, () => [...context.values()].map(lineOf));
+    const file = new StreamFile(openStreamFolder(env), ownName, () =>
+      [...context.values()].map((event) => lineOf(event, true)),
+    );
     feeds.set(worker, { file, context });
     if (worker !== 0) file.append(lineOf(start));
   }
 
   function write(event: RunEvent, worker: number): void {
-    if (event.type === "run_started") started = event;
+    if (event.type === "run_started") [started, startedMs] = [event, Date.now()];
+    if (event.type === "task_done" && event.commit) commits.add(event.commit);
     if (!started || event.type === "log_opened") return;
     if (!feeds.has(worker)) open(worker, started);
     const everywhere = event.type === "run_ended";

@@ -1,0 +1,54 @@
+import type { NotedRun } from "@ralph/agents/project-note";
+import { shellQuote } from "@ralph/core/system/text";
+import type { Listener, RunEvent } from "../../events.ts";
+import type { RunSummary } from "../../run/drive.ts";
+import { commandAgain } from "../../run/ending.ts";
+import type { RunRequest } from "../../run/request.ts";
+import { runLoop } from "../../run/run-loop.ts";
+import { restateProject } from "./restate.ts";
+
+/** Quick iterations share one note. */
+const RESTATE_AFTER_MS = 1000;
+
+const CHANGES: RunEvent["type"][] = [
+  ...(["iteration_started", "iteration_finished", "task_done", "task_blocked"] as const),
+  ...(["merge", "waiting", "resumed"] as const),
+];
+
+/** `runLoop`, with the project's note kept true from the run's start to its end. */
+export async function runNotedLoop(request: RunRequest): Promise<RunSummary> {
+  let started: NotedRun | undefined;
+  let timer: NodeJS.Timeout | undefined;
+  let summary: RunSummary | undefined;
+
+  function restate(): void {
+    timer = undefined;
+    restateProject(request, { started });
+  }
+
+  const listener: Listener = (event, worker) => {
+    request.listener(event, worker);
+    if (event.type === "run_started") {
+      const { listFile } = request;
+      const suggest = (words: string): string =>
+        `ralph ${words}${listFile ? ` --prd-file ${shellQuote(listFile)}` : ""}`;
+      started = {
+        loopId: event.loopId,
+        branch: event.branch,
+        file: event.mode === "tasks" ? event.source : null,
+        startedMs: Date.now(),
+        isDead: false,
+        command: commandAgain(request, suggest),
+      };
+      restate();
+    } else if (started && CHANGES.includes(event.type)) timer ??= setTimeout(restate, RESTATE_AFTER_MS).unref();
+  };
+
+  try {
+    summary = await runLoop({ ...request, listener });
+    return summary;
+  } finally {
+    clearTimeout(timer);
+    if (started) restateProject(request, { started, lastHint: summary?.hint ?? null });
+  }
+}
