@@ -1,6 +1,6 @@
 // What Ralph states of a project for the monitor. A log tells of one run; this outlasts runs, logs and reboots.
 
-import type { TaskReport } from "@ralph/core/state/status";
+import type { ProofLevel } from "@ralph/core/state/proof";
 import type { EndReason, Progress, TaskRef } from "./loop-events.ts";
 
 /** In the home folder. A copy lies beside the logs, for a monitor that sees only those. */
@@ -28,10 +28,17 @@ export interface TaskLink {
   url: string;
 }
 
-export type NotedTask = Pick<
-  TaskReport,
-  "id" | "title" | "status" | "proof" | "attempts" | "seconds" | "costUsd" | "reason" | "commit"
-> & { links?: TaskLink[] };
+/** A part of core's `TaskReport`, which the monitor's page cannot import. */
+export interface NotedTask extends TaskRef {
+  status: "open" | "done" | "blocked" | "deferred";
+  proof: ProofLevel | null;
+  attempts: number;
+  seconds: number;
+  costUsd: number | null;
+  reason: string | null;
+  commit: string | null;
+  links?: TaskLink[];
+}
 
 /** A task list or a prompt, as `ralph status` shows it. */
 export interface NotedList {

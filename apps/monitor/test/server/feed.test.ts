@@ -307,9 +307,13 @@ describe("Ralph's log", () => {
   test("a restart rebuilds the cost from the rotated file too", async () => {
     const { log, start } = useLocalFolder();
     fs.writeFileSync(`${log}.1`, begun + finished("progress"));
-    fs.writeFileSync(log, begun + finished("done") + ended("completed", 0));
+    fs.writeFileSync(log, begun + finished("done") + waiting);
+    const monitor = await start();
+    expect(await monitor.loop((loop) => loop.waiting)).toMatchObject({ costUsd: 0.8 });
 
-    expect(await (await start()).loop((loop) => loop.ended)).toMatchObject({ costUsd: 0.8 });
+    // Ralph's own total outranks the sum, since an older file may be gone.
+    fs.appendFileSync(log, ended("completed", 0));
+    expect(await monitor.loop((loop) => loop.ended)).toMatchObject({ costUsd: 9 });
   });
 });
 

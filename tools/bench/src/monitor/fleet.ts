@@ -13,7 +13,7 @@ const READING = 16;
 const STALLED = 4;
 /** Each VM writes this many lines a second, some twenty times what an agent does. */
 const LINES_A_SECOND = 21;
-const SECONDS = 120;
+const SECONDS = Number(process.env.FLEET_SECONDS ?? 120);
 /** Enough to fill every ring. */
 const HISTORY_LINES = 1400;
 

@@ -65,7 +65,7 @@ export async function* search(rig: Rig): AsyncIterable<Figure> {
   yield { name: `a search of a ${size} log`, value: times.word, unit: "ms", baseline, target: { maxRatio: 3 } };
   yield { name: "the same for an outcome, which no line spells out", value: times.outcome, unit: "ms", baseline, target: { maxRatio: 3 } };
   yield { name: "its first hit", value: times.firstHit, unit: "ms", baseline, target: { maxRatio: 0.5 } };
-  yield { name: "the slowest live line during a search", ...(await delayDuring(rig, url, live, () => find("failed", 0))) };
+  yield { name: "the slowest live line during a search that parses every line", ...(await delayDuring(rig, url, live, () => find("deleting", 0))) };
 }
 
 export async function* distantHistory(rig: Rig): AsyncIterable<Figure> {

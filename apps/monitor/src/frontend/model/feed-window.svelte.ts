@@ -197,9 +197,9 @@ export class FeedWindow {
     this.stop();
     this.#needsReload = false;
     const [since, shown] = [this.#seq, this.rows];
-    const show = (events: MonitorEvent[]): void => {
+    const show = (events: MonitorEvent[], asOf = since): void => {
       const known = new Set(events.map(({ id }) => id));
-      const live = this.#view?.live.rows.filter(({ id, seq }) => seq > since || known.has(id)) ?? [];
+      const live = this.#view?.live.rows.filter(({ id, seq }) => seq > asOf || known.has(id)) ?? [];
       const kept = this.#matching(live);
       this.rows = withNews(events, kept, true);
     };
@@ -210,7 +210,7 @@ export class FeedWindow {
       const isTooLate = (this.#view?.live.droppedSeq ?? 0) > since && !this.#aim.filter.isActive;
       const ids = new Set(found.events.map(({ id }) => id));
       if (isTooLate || (this.isPaused && (this.isBehind || !ids.has(this.rows[0]?.id ?? "")))) return;
-      show(found.events);
+      show(found.events, found.seq);
       this.#noteAbove(found);
     });
   }

@@ -45,7 +45,13 @@ export class LineRows {
     let index = 0;
     try {
       if (cut) this.warn(`A line of over ${LONGEST_LINE_BYTES / 2 ** 20} MB was skipped`, offset, 0);
-      else for (const entry of this.reader.read(text)) this.#take(entry, offset, index++);
+      else {
+        for (const entry of this.reader.read(text)) {
+          // Text that was held back from earlier lines comes first. The line's own rows have the same index without it.
+          if (entry.source !== "agent" || entry.event.type !== "text") index ||= 1;
+          this.#take(entry, offset, index++);
+        }
+      }
     } catch {
       // Such as a Ralph line that lacks a field. It is shown as it is, and the lines after it are still read.
       this.#show(this.#place(offset, index), (whole) => rawRow(text, whole));

@@ -4,6 +4,7 @@ import type { Category } from "../../lib/row-kinds.ts";
 import type { LogFeed } from "../feed/log-feed.ts";
 import type { Draft, Position } from "../feed/place.ts";
 import type { Files } from "../follow/link.ts";
+import { BLOCK_BYTES } from "./blocks.ts";
 import { indexOfPart, openParts, type Part } from "./log-parts.ts";
 import { Sieve } from "./sieve.ts";
 import { rowsOfSpan } from "./span-rows.ts";
@@ -25,10 +26,19 @@ export type Step = { timestamp: number; draft?: Draft; isCut?: true };
 
 type Spot = Pick<Position, "head" | "offset">;
 
+/** The live feed's last line, so that what comes live follows on. While it is still catching up, the file's end. */
+function newestSpot({ heads, lastOffset, listed, clock }: LogFeed): Spot | null {
+  const head = heads.all.at(-1);
+  const isCatchingUp = !clock.isLive && (listed.size - lastOffset > BLOCK_BYTES || heads.all.length <= listed.rotated.length);
+  return head && !isCatchingUp ? { head, offset: lastOffset } : null;
+}
+
 /** Where to begin: at the cursor in its own log, and in any other a little beyond its time. */
-function spotFor({ key, marks }: LogFeed, { from, direction }: Walk): Spot | null {
-  if (!from || from.log === key) return from;
-  if (direction < 0) return marks.find(({ timestamp }) => timestamp > from.timestamp) ?? null;
+function spotFor(log: LogFeed, { from, direction }: Walk): Spot | null {
+  const { key, marks } = log;
+  if (from?.log === key) return from;
+  if (direction < 0) return (from && marks.find(({ timestamp }) => timestamp > from.timestamp)) ?? newestSpot(log);
+  if (!from) return null;
   return marks.findLast(({ timestamp }) => timestamp < from.timestamp) ?? null;
 }
 
@@ -51,12 +61,16 @@ async function* spansOf(parts: readonly Part[], spot: Spot | null, direction: 1 
 }
 
 /** One log's rows that hold `terms`, read from its files. */
-export async function* walkLog(files: Files, log: LogFeed, terms: readonly string[], walk: Walk): AsyncGenerator<Step> {
+export function walkLog(files: Files, log: LogFeed, terms: readonly string[], walk: Walk): AsyncGenerator<Step> {
+  // Settled now, though the log's turn may come later.
+  return walkFrom(spotFor(log, walk), { files, log, terms }, walk);
+}
+
+async function* walkFrom(spot: Spot | null, { files, log, terms }: { files: Files; log: LogFeed; terms: readonly string[] }, walk: Walk): AsyncGenerator<Step> {
   const { direction, from, signal } = walk;
-  const spot = spotFor(log, walk);
   const matches = createMatcher(walk.category, terms);
   const isAll = walk.category === "All" && terms.length === 0;
-  const sieve = direction < 0 ? Sieve.for(terms) : null;
+  const sieve = direction < 0 ? Sieve.for(terms, walk.category) : null;
   const parts = await openParts(
     files,
     log,
