@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { count, oneLine } from "@ralph/core/system/text";
 import type { VmState } from "monitor/lib/protocol";
 import type { SettingsOptions } from "monitor/server/config/settings";
@@ -6,6 +7,8 @@ import type { Output } from "../output/output.ts";
 
 /** Runs the monitor until it is interrupted. */
 export async function serve(options: SettingsOptions, output: Output, json: boolean): Promise<void> {
+  // Left alone, V8 lets the heap grow to four times what is in use before it collects.
+  setFlagsFromString("--heap-growing-percent=25");
   const interrupted = new Promise((resolve) => {
     for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, resolve);
   });

@@ -66,7 +66,8 @@ try {
   if ((await page.locator("body").innerText()).includes(sandbox.dir)) throw new Error("The page shows a scratch path.");
   // For a look at the other views, which no document shows.
   const { MORE_PICTURES: folder } = process.env;
-  if (folder) await pictureOtherViews(await browser.newPage({ viewport: { width: 1280, height: 800 } }), monitor.url, folder);
+  if (folder)
+    await pictureOtherViews(await browser.newPage({ viewport: { width: 1280, height: 800 } }), monitor.url, folder);
   // Flat colours pack a fifth smaller without the row filters that Chromium uses.
   const picture = PNG.sync.read(await page.screenshot());
   writeFileSync(PICTURE, PNG.sync.write(picture, { colorType: 2, filterType: 0, deflateStrategy: 0 }));

@@ -27,12 +27,16 @@ test("a failure of long ago is found, opens whole, and stays in sight among its 
 test("scrolling goes back to the first line with no hole, and a quiet loop has its own rows", async (context) => {
   const { page, panel, feed, rows, append } = await useDashboard(context, { one: "" });
   append("one", says("Yesterday", { timestamp: new Date(Date.now() - 86_400_000).toISOString() }), "quiet.jsonl");
-  await eventually(() => feed("one").locator("time").allInnerTexts()).toEqual([expect.stringMatching(/^\w{3} \d\d \d\d:/)]);
+  await eventually(() => feed("one").locator("time").allInnerTexts()).toEqual([
+    expect.stringMatching(/^\w{3} \d\d \d\d:/),
+  ]);
   append("one", steps(1, 850));
   await eventually(() => rows("one")).toContain("Step 850");
 
   await feed("one").hover();
-  await eventually(() => page.mouse.wheel(0, -30_000).then(() => feed("one").innerText())).toContain("Start of the log");
+  await eventually(() => page.mouse.wheel(0, -30_000).then(() => feed("one").innerText())).toContain(
+    "Start of the log",
+  );
   expect(await rows("one")).toEqual(["Yesterday", ...Array.from({ length: 850 }, (_, n) => `Step ${n + 1}`)]);
   await page.keyboard.press("End");
   await page.getByText("Paused").waitFor({ state: "detached" });
@@ -69,7 +73,13 @@ test("the keyboard keeps its place, and leaves an IME alone", async (context) =>
   await press("2", ...Array(50).fill("k"));
   await eventually(() => focused(page)).toBe("Step 101");
 
-  for (const [index, keys] of [["z"], ["z"], ["ArrowLeft", "ArrowRight"], ["Tab", "Shift+Tab"], ["/", "Escape"]].entries()) {
+  for (const [index, keys] of [
+    ["z"],
+    ["z"],
+    ["ArrowLeft", "ArrowRight"],
+    ["Tab", "Shift+Tab"],
+    ["/", "Escape"],
+  ].entries()) {
     await press(...keys, "k");
     await eventually(() => focused(page)).toBe(`Step ${100 - index}`);
   }
@@ -83,7 +93,10 @@ test("the keyboard keeps its place, and leaves an IME alone", async (context) =>
 test("a dismissal holds in every tab, and on a phone a long reason opens", async (context) => {
   const reason = `${"The rates are missing. ".repeat(20)}Ask finance.`;
   const blocks = (title) => ralph({ type: "task_blocked", task: { id: "3", title }, reason, progress: { blocked: 1 } });
-  const logs = { one: startsRun("shop") + blocks("Tax") + blocks("Fees"), two: startsRun("blog") + endsRun("blocked", "Stuck.") };
+  const logs = {
+    one: startsRun("shop") + blocks("Tax") + blocks("Fees"),
+    two: startsRun("blog") + endsRun("blocked", "Stuck."),
+  };
   const { page, panel, url } = await useDashboard(context, logs);
   const other = await page.context().newPage();
   await other.goto(url);

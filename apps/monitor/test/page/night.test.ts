@@ -39,7 +39,9 @@ test("over a slow link, a log that grows quickly is read once", async (context) 
 });
 
 test("after a reboot has emptied the log folder, the loop that died needs a person", async (context) => {
-  const { page, panel, project, vm, start, restartMonitor } = await useFarProject(context, { agent: "await_release go; finish" });
+  const { page, panel, project, vm, start, restartMonitor } = await useFarProject(context, {
+    agent: "await_release go; finish",
+  });
   const run = start();
   await until(() => project.built().length > 0);
   await eventually(() => page.title()).toBe("1 running · Ralph");
@@ -50,7 +52,9 @@ test("after a reboot has emptied the log folder, the loop that died needs a pers
   fs.rmSync(vm.watchDir, { recursive: true });
   await restartMonitor();
 
-  await eventually(() => panel("far").innerText()).toMatch(/Stale.*reboot.*ssh -t -p \d+ \S+@127.0.0.1 'cd \S+app && ralph run'/s);
+  await eventually(() => panel("far").innerText()).toMatch(
+    /Stale.*reboot.*ssh -t -p \d+ \S+@127.0.0.1 'cd \S+app && ralph run'/s,
+  );
   expect(await page.title()).toBe("(1) app: Stale · Ralph");
   run.child.kill("SIGCONT");
   project.release("go");
@@ -58,7 +62,8 @@ test("after a reboot has emptied the log folder, the loop that died needs a pers
 });
 
 test("with a wrong clock in another zone, the loop's page is true, and leads from a refusal to its cause", async (context) => {
-  const edit = calls("e", "Edit", { file_path: "cart.js", old_string: "a + b", new_string: "a - b" }) + returns("e", "ok");
+  const edit =
+    calls("e", "Edit", { file_path: "cart.js", old_string: "a + b", new_string: "a - b" }) + returns("e", "ok");
   const { page, project, start, card, url } = await useFarProject(context, {
     tasks: ["Add up"],
     gates: ["test ! -e broken || { seq 500; echo 'expected 5, got -1'; false; }"],
@@ -85,6 +90,9 @@ test("with a wrong clock in another zone, the loop's page is true, and leads fro
   await eventually(() => page.getByRole("list", { name: "Failed attempts" }).innerText()).toMatch(
     /What failed.*\n1\n2\n.*expected 5, got -1.*last edit.*cart\.js.*\+a - b/s,
   );
-  await page.getByRole("figure").getByRole("link", { name: /failed/ }).click();
+  await page
+    .getByRole("figure")
+    .getByRole("link", { name: /failed/ })
+    .click();
   await eventually(() => page.getByRole("log").locator("dd").last().innerText()).toContain("expected 5, got -1");
 });

@@ -31,7 +31,9 @@ test("a parallel run is one loop with a line for each worker, and nothing in it 
     "Broken",
   ]);
 
-  await eventually(cards).toMatch(/^app.*Running.*2 tasks at once(?=.*\[1\] Cart\s+working\s+Running make Cart).*Running make Broken/s);
+  await eventually(cards).toMatch(
+    /^app.*Running.*2 tasks at once(?=.*\[1\] Cart\s+working\s+Running make Cart).*Running make Broken/s,
+  );
   expect(await page.title()).toBe("1 running · Ralph");
   project.release("Cart");
   await eventually(cards).toMatch(/\$0\.25.*Broken.*1 of 2 done.*Idle/s);

@@ -4,7 +4,16 @@ import type { LoopState, MonitorEvent, Snapshot, VmState } from "../../src/lib/p
 
 export function vmState(fields: Partial<VmState> = {}): VmState {
   const config = { name: "vm", host: "localhost", user: "dev", local: true, watchDir: "/logs" };
-  return { ...config, connection: "connected", since: 0, error: null, hint: null, nextRetryAt: null, clockOffsetMs: 0, ...fields };
+  return {
+    ...config,
+    connection: "connected",
+    since: 0,
+    error: null,
+    hint: null,
+    nextRetryAt: null,
+    clockOffsetMs: 0,
+    ...fields,
+  };
 }
 
 export function loopState(loopId: string, fields: Partial<LoopState> = {}): LoopState {

@@ -18,7 +18,13 @@ echo done > "task-$RALPH_TASK_ID.txt"; tick; result ok 0.25`;
 
 async function useProject(tasks: string[], options: LoopOptions = {}) {
   const sandbox = useSandbox();
-  const setup = { tasks, agent: AGENT, format: "claude", gates: ["test ! -e broken"], loop: { max_attempts_per_task: 1 } };
+  const setup = {
+    tasks,
+    agent: AGENT,
+    format: "claude",
+    gates: ["test ! -e broken"],
+    loop: { max_attempts_per_task: 1 },
+  };
   const project = scriptedLoop(sandbox, { ...setup, ...options });
   const watchDir = sandbox.env.RALPH_STREAM_DIR;
   async function watch() {
@@ -49,7 +55,10 @@ test("a blocked task and a question wait through other runs, a weekend and a reb
   namesake.git("commit", "-qam", "Name");
   await namesake.ralph(["run"]);
   await project.ralph(["run", "-p", "Take a note", "--max-iterations", "1"]);
-  await monitor.shows({ named: expect.arrayContaining(named), loops: [{ mode: "prompt" }, { health: "completed" }, {}] });
+  await monitor.shows({
+    named: expect.arrayContaining(named),
+    loops: [{ mode: "prompt" }, { health: "completed" }, {}],
+  });
 
   for (const name of fs.readdirSync(watchDir)) backdate(join(watchDir, name), 3 * 86_400_000);
   await (await watch()).shows({ named: expect.arrayContaining(named), loops: [] });
@@ -60,7 +69,8 @@ test("a blocked task and a question wait through other runs, a weekend and a reb
   expect([blocked.reason, question.reason]).toEqual([expect.stringContaining("test ! -e broken"), "Which database?"]);
 
   fs.writeFileSync(join(sandbox.bin, "ralph"), fs.readFileSync(project.path(".git/ralph/bin/ralph")), { mode: 0o755 });
-  for (const { command } of [blocked, question]) expect(await project.spawn(["sh", "-c", command], { cwd: "/" }).finished).toMatchObject({ code: 0 });
+  for (const { command } of [blocked, question])
+    expect(await project.spawn(["sh", "-c", command], { cwd: "/" }).finished).toMatchObject({ code: 0 });
   await afterReboot.shows({ named: expect.not.arrayContaining([named[0]]) });
   await afterReboot.shows({ named: expect.not.arrayContaining([named[1]]) });
   expect(project.exists("oops")).toBe(false);
@@ -92,7 +102,10 @@ test("a refused start and a killed loop are alerts until the next run, which has
   project.release("Slow");
   await project.ralph(["run"]);
   const { cost_usd } = await project.json(["status"]);
-  await monitor.shows({ named: [], loops: [{ health: "completed", costUsd: 0.25, listCostUsd: cost_usd }, { replaced: true }] });
+  await monitor.shows({
+    named: [],
+    loops: [{ health: "completed", costUsd: 0.25, listCostUsd: cost_usd }, { replaced: true }],
+  });
 });
 
 test("a proof flag waits until a person has confirmed its task", async () => {
@@ -122,8 +135,20 @@ test("in the logs of release 0.1.0, a task is blocked until a later log of that 
   const task = { id: "2", title: "Add tax" };
   const progress = (blocked: number) => ({ done: 1, total: 3, blocked });
   function write(name: string, root: string, blocked: number, ...events: object[]) {
-    const started = { type: "run_started", project: "shop", root, mode: "tasks", source: "PRD.md", progress: progress(0) };
-    const ended = { type: "run_ended", reason: blocked ? "blocked" : "completed", exitCode: blocked, progress: progress(blocked) };
+    const started = {
+      type: "run_started",
+      project: "shop",
+      root,
+      mode: "tasks",
+      source: "PRD.md",
+      progress: progress(0),
+    };
+    const ended = {
+      type: "run_ended",
+      reason: blocked ? "blocked" : "completed",
+      exitCode: blocked,
+      progress: progress(blocked),
+    };
     fs.writeFileSync(join(watchDir, name), [started, ...events, ended].map((event) => ralph(event)).join(""));
   }
   write("first.jsonl", "/srv/shop", 1, { type: "task_blocked", task, reason: "No rates", progress: progress(1) });

@@ -4,7 +4,15 @@ import { until, useSandbox } from "@ralph/testkit/project";
 import type { Sandbox } from "@ralph/testkit/sandbox";
 import { onTestFinished } from "vitest";
 import { WebSocket } from "ws";
-import type { Alert, LoopState, MonitorEvent, ServerMessage, Snapshot, Totals, VmState } from "../../src/lib/protocol.ts";
+import type {
+  Alert,
+  LoopState,
+  MonitorEvent,
+  ServerMessage,
+  Snapshot,
+  Totals,
+  VmState,
+} from "../../src/lib/protocol.ts";
 import { checkVms } from "../../src/server/check.ts";
 import { type MonitorOptions, startMonitor } from "../../src/server/start-monitor.ts";
 

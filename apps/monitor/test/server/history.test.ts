@@ -29,31 +29,48 @@ async function useHistory(files: Record<string, string>, folder = useLocalFolder
 }
 
 test("paging either way gives each row once and paired, whatever the sizes of lines and pages", async () => {
-  const step = fc.record({ kilobytes: fc.constantFrom(0, 0, 1, 30, 130, 520), isSlow: fc.boolean(), rotates: fc.nat(9) });
-  const property = fc.asyncProperty(fc.array(step, { minLength: 8, maxLength: 20 }), fc.integer({ min: 2, max: 9 }), async (steps, limit) => {
-    const texts = [""];
-    for (const [n, { kilobytes, isSlow, rotates }] of steps.entries()) {
-      const output = `é${"x".repeat(kilobytes * 1000)}`;
-      if (rotates === 0 && n > 0) texts.push("");
-      texts[texts.length - 1] += calls(`c${n}`, "Bash", { command: `step ${n}` }) + (isSlow ? says(`note ${n} ${output}`) : "") + returns(`c${n}`, output);
-    }
-    texts[texts.length - 1] += says("the end");
-    const { all, monitor } = await useHistory(Object.fromEntries(texts.toReversed().map((text, age) => [`a.jsonl${age ? `.${age}` : ""}`, text])));
-    const { events: live } = await monitor.browser();
-    const outline = (events) => events.map(({ id, type, summary }) => `${id} ${type} ${summary.slice(0, 15)}`);
-
-    expect(live).toHaveLength(steps.length + steps.filter(({ isSlow }) => isSlow).length + 1);
-    expect(outline(await all(LOOP, limit))).toEqual(outline(live));
-    expect(outline(await all(LOOP, limit, "after"))).toEqual(outline(live));
-    await monitor.close();
+  const step = fc.record({
+    kilobytes: fc.constantFrom(0, 0, 1, 30, 130, 520),
+    isSlow: fc.boolean(),
+    rotates: fc.nat(9),
   });
+  const property = fc.asyncProperty(
+    fc.array(step, { minLength: 8, maxLength: 20 }),
+    fc.integer({ min: 2, max: 9 }),
+    async (steps, limit) => {
+      const texts = [""];
+      for (const [n, { kilobytes, isSlow, rotates }] of steps.entries()) {
+        const output = `é${"x".repeat(kilobytes * 1000)}`;
+        if (rotates === 0 && n > 0) texts.push("");
+        texts[texts.length - 1] +=
+          calls(`c${n}`, "Bash", { command: `step ${n}` }) +
+          (isSlow ? says(`note ${n} ${output}`) : "") +
+          returns(`c${n}`, output);
+      }
+      texts[texts.length - 1] += says("the end");
+      const { all, monitor } = await useHistory(
+        Object.fromEntries(texts.toReversed().map((text, age) => [`a.jsonl${age ? `.${age}` : ""}`, text])),
+      );
+      const { events: live } = await monitor.browser();
+      const outline = (events) => events.map(({ id, type, summary }) => `${id} ${type} ${summary.slice(0, 15)}`);
+
+      expect(live).toHaveLength(steps.length + steps.filter(({ isSlow }) => isSlow).length + 1);
+      expect(outline(await all(LOOP, limit))).toEqual(outline(live));
+      expect(outline(await all(LOOP, limit, "after"))).toEqual(outline(live));
+      await monitor.close();
+    },
+  );
   await fc.assert(property, { seed: 18, numRuns: 6, endOnFailure: true });
 });
 
 test("a VM's rows are in the order of time, and a cursor outlasts a rotation and a restart", async () => {
   const said = (n: number) => says(`n${n}`, { timestamp: new Date(1e12 + n * 1000).toISOString() });
   const every = (rest: number) => Array.from({ length: 300 }, (_, n) => said(3 * n + rest)).join("");
-  const history = await useHistory({ "c.jsonl": every(2), "b.jsonl": every(1), "a.jsonl": every(0) + says("the end", { timestamp: new Date().toISOString() }) });
+  const history = await useHistory({
+    "c.jsonl": every(2),
+    "b.jsonl": every(1),
+    "a.jsonl": every(0) + says("the end", { timestamp: new Date().toISOString() }),
+  });
   const rows = await history.all("vms/vm", 170);
   expect(summaries(rows)).toEqual([...numbered(0, 900), "the end"]);
   expect(summaries(await history.all("vms/vm", 170, "after"))).toEqual(summaries(rows));
@@ -73,14 +90,23 @@ test("a search covers outcomes and the middle of long output, with the read-only
   const log = [
     uses("Bash", { command: "npm run migrate" }, "Exit code 1", true),
     calls("far", "Bash", { command: "make" }) + filler(900) + returns("far", middle) + filler(600),
-    ralph({ type: "check_finished", kind: "gate", command: "t", passed: false, binding: true, output: "1", wholeOutput: "1 cart total" }),
+    ralph({
+      type: "check_finished",
+      kind: "gate",
+      command: "t",
+      passed: false,
+      binding: true,
+      output: "1",
+      wholeOutput: "1 cart total",
+    }),
     filler(600) + saysEach(numbered(0, 600)) + says("the end"),
   ];
   const folder = { watchDir: vm.watchDir, start: () => useMonitor(sandbox, [vm.entry]) };
   const { ask } = await useHistory({ "a.jsonl": log.join("") }, folder);
   const found = async (query) => summaries((await ask(LOOP, query)).events);
 
-  for (const q of ["MIGRATE", "npm migrate failed", '"exit 1"']) expect(await found({ q })).toEqual(["Running npm run migrate"]);
+  for (const q of ["MIGRATE", "npm migrate failed", '"exit 1"'])
+    expect(await found({ q })).toEqual(["Running npm run migrate"]);
   expect(await found({ q: "econnreset make" })).toEqual(["Running make"]);
   for (const q of ["gate", "cart"]) expect(await found({ q })).toEqual(["Gate failed: t"]);
   expect(await found({ only: "problems" })).toEqual(["Running npm run migrate", "Gate failed: t"]);
@@ -102,9 +128,19 @@ test.for(["claude", "codex", "gemini", "opencode"])("each word that %s's rows sh
 test("a bad request gets a 400 that says why, and no name leads out of the watched folder", async () => {
   const { get, sandbox } = await useHistory({ "a.jsonl": says("the end") });
   fs.writeFileSync(join(sandbox.dir, "outside.jsonl"), says("secret"));
-  for (const query of [{ before: "../outside" }, { before: "" }, { q: "x".repeat(20_000) }, { limit: "0" }, { limit: "1e9" }, { only: "x" }]) {
+  for (const query of [
+    { before: "../outside" },
+    { before: "" },
+    { q: "x".repeat(20_000) },
+    { limit: "0" },
+    { limit: "1e9" },
+    { only: "x" },
+  ]) {
     const response = await get(LOOP, query);
-    expect([response.status, (await response.json()).error]).toEqual([400, expect.stringContaining(`"${Object.keys(query)}"`)]);
+    expect([response.status, (await response.json()).error]).toEqual([
+      400,
+      expect.stringContaining(`"${Object.keys(query)}"`),
+    ]);
   }
   expect((await get("loops/vm:..%2Foutside.jsonl")).status).toBe(404);
 });

@@ -17,7 +17,10 @@ async function watchLog(rig: Rig, bytes: number): Promise<{ log: string; live: s
   const [log, live] = [join(folder, "a.jsonl"), join(folder, "live.jsonl")];
   appendFileSync(log, textLine("The migration comes first."));
   for (let lines = 0; statSync(log).size < bytes; lines += 700) appendFileSync(log, sessionLines(lines, 700));
-  appendFileSync(log, `${textLine("The migration is done.")}${JSON.stringify({ type: "result", subtype: "success" })}\n`);
+  appendFileSync(
+    log,
+    `${textLine("The migration is done.")}${JSON.stringify({ type: "result", subtype: "success" })}\n`,
+  );
   appendFileSync(live, textLine("Waiting."));
   const { url } = await rig.monitor([folder]);
   await waitFor(async () => (await (await fetch(`${url}/api/status`)).text()).includes('"completed"'), 50);
@@ -29,13 +32,19 @@ async function eventsAt(address: string): Promise<{ cursor: string }[]> {
 }
 
 /** The longest that a live line takes while `action` goes on, and while nothing does. */
-async function delayDuring(rig: Rig, url: string, live: string, action: () => Promise<unknown>): Promise<Omit<Figure, "name">> {
+async function delayDuring(
+  rig: Rig,
+  url: string,
+  live: string,
+  action: () => Promise<unknown>,
+): Promise<Omit<Figure, "name">> {
   const probe = createProbe();
   await rig.browser(url, probe.hear);
   async function slowest(going: Promise<unknown>): Promise<number> {
     const before = probe.delays.length;
     let sent = 0;
-    for (const over = going.then(() => true); sent === 0 || !(await Promise.race([over, sleep(10)])); sent++) probe.send(live);
+    for (const over = going.then(() => true); sent === 0 || !(await Promise.race([over, sleep(10)])); sent++)
+      probe.send(live);
     await waitFor(() => probe.delays.length === before + sent);
     return Math.max(...probe.delays.slice(before));
   }
@@ -50,7 +59,9 @@ export async function* search(rig: Rig): AsyncIterable<Figure> {
     if (length !== hits) throw new Error(`The search for ${q} gave ${length} hits`);
   };
   const firstHit = async (): Promise<void> => {
-    const reader = (await fetch(`${route}?q=migration`, { headers: { accept: "application/x-ndjson" } })).body?.getReader();
+    const reader = (
+      await fetch(`${route}?q=migration`, { headers: { accept: "application/x-ndjson" } })
+    ).body?.getReader();
     await reader?.read();
     await reader?.cancel();
   };
@@ -63,9 +74,18 @@ export async function* search(rig: Rig): AsyncIterable<Figure> {
   const baseline = { name: "ssh host cat", value: times.cat };
   const size = `${LOG_BYTES / 1e6} MB`;
   yield { name: `a search of a ${size} log`, value: times.word, unit: "ms", baseline, target: { maxRatio: 3 } };
-  yield { name: "the same for an outcome, which no line spells out", value: times.outcome, unit: "ms", baseline, target: { maxRatio: 3 } };
+  yield {
+    name: "the same for an outcome, which no line spells out",
+    value: times.outcome,
+    unit: "ms",
+    baseline,
+    target: { maxRatio: 3 },
+  };
   yield { name: "its first hit", value: times.firstHit, unit: "ms", baseline, target: { maxRatio: 0.5 } };
-  yield { name: "the slowest live line during a search that parses every line", ...(await delayDuring(rig, url, live, () => find("deleting", 0))) };
+  yield {
+    name: "the slowest live line during a search that parses every line",
+    ...(await delayDuring(rig, url, live, () => find("deleting", 0))),
+  };
 }
 
 export async function* distantHistory(rig: Rig): AsyncIterable<Figure> {

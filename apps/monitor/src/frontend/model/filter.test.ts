@@ -2,7 +2,14 @@ import { expect, test } from "vitest";
 import { event, loopState, vmState } from "../../../test/page/protocol-values.ts";
 import { Filter } from "./filter.ts";
 
-const tool = (toolName, fields) => ({ type: "tool_paired", toolName, input: {}, resultContent: "", resultSummary: "", ...fields });
+const tool = (toolName, fields) => ({
+  type: "tool_paired",
+  toolName,
+  input: {},
+  resultContent: "",
+  resultSummary: "",
+  ...fields,
+});
 const view = {
   vm: vmState({ name: "atlas" }),
   loops: [loopState("shop", { branch: "refunds" }), loopState("blog")],
@@ -37,6 +44,8 @@ test("a feed can be narrowed to one loop", () => {
 });
 
 test("a search finds a VM by its cards too", () => {
-  const found = ["atl", "refunds shop", "refunds blog", "failing"].map((search) => new Filter("All", search).namesVm(view));
+  const found = ["atl", "refunds shop", "refunds blog", "failing"].map((search) =>
+    new Filter("All", search).namesVm(view),
+  );
   expect(found).toEqual([true, true, false, false]);
 });

@@ -29,7 +29,8 @@ type Spot = Pick<Position, "head" | "offset">;
 /** The live feed's last line, so that what comes live follows on. While it is still catching up, the file's end. */
 function newestSpot({ heads, lastOffset, listed, clock }: LogFeed): Spot | null {
   const head = heads.all.at(-1);
-  const isCatchingUp = !clock.isLive && (listed.size - lastOffset > BLOCK_BYTES || heads.all.length <= listed.rotated.length);
+  const isCatchingUp =
+    !clock.isLive && (listed.size - lastOffset > BLOCK_BYTES || heads.all.length <= listed.rotated.length);
   return head && !isCatchingUp ? { head, offset: lastOffset } : null;
 }
 
@@ -66,7 +67,11 @@ export function walkLog(files: Files, log: LogFeed, terms: readonly string[], wa
   return walkFrom(spotFor(log, walk), { files, log, terms }, walk);
 }
 
-async function* walkFrom(spot: Spot | null, { files, log, terms }: { files: Files; log: LogFeed; terms: readonly string[] }, walk: Walk): AsyncGenerator<Step> {
+async function* walkFrom(
+  spot: Spot | null,
+  { files, log, terms }: { files: Files; log: LogFeed; terms: readonly string[] },
+  walk: Walk,
+): AsyncGenerator<Step> {
   const { direction, from, signal } = walk;
   const matches = createMatcher(walk.category, terms);
   const isAll = walk.category === "All" && terms.length === 0;

@@ -21,12 +21,12 @@ export function writeNote(home: string, note: ProjectNote): void {
   const path = join(home, NOTE_FOLDER, nameFor(note.root));
   const text = JSON.stringify(note);
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  writeAtomic(path, text, { isPrivate: true });
+  writeAtomic(path, text, { mode: 0o600 });
   // Until something needs a person, the logs say enough to a monitor that cannot see the home folder.
   const copy = join(note.logFolder, basename(path));
   if (note.needs.length === 0 && !existsSync(copy)) return;
   openStreamFolder({ RALPH_STREAM_DIR: note.logFolder });
-  writeAtomic(copy, text, { isPrivate: true, durable: false });
+  writeAtomic(copy, text, { mode: 0o600, followsLink: false, durable: false });
 }
 
 export function removeNote(home: string, root: string): void {
