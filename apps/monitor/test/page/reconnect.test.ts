@@ -45,7 +45,7 @@ test("where more was missed than the monitor keeps, the rest comes from the log"
   await eventually(() => rows("one")).toContain("Step 800");
   await page.keyboard.press("Home");
   await eventually(() => rows("one")).toEqual(stepNames(1, 100));
-  await page.getByRole("button", { name: "Newer rows" }).click();
+  await page.getByRole("button", { name: "Newer rows" }).scrollIntoViewIfNeeded();
   await eventually(async () => (await rows("one")).slice(0, 200)).toEqual(stepNames(1, 200));
 });
 

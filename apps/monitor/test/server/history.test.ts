@@ -68,9 +68,10 @@ test("a VM's rows are in the order of time, and a cursor outlasts a rotation and
   const every = (rest: number) => Array.from({ length: 300 }, (_, n) => said(3 * n + rest)).join("");
   const history = await useHistory({
     "c.jsonl": every(2),
-    "b.jsonl": every(1),
+    "b.jsonl": init() + every(1),
     "a.jsonl": every(0) + says("the end", { timestamp: new Date().toISOString() }),
   });
+  await until(async () => (await history.ask("vms/vm", { limit: 1 })).seq === 901);
   const rows = await history.all("vms/vm", 170);
   expect(summaries(rows)).toEqual([...numbered(0, 900), "the end"]);
   expect(summaries(await history.all("vms/vm", 170, "after"))).toEqual(summaries(rows));

@@ -8,6 +8,7 @@ const step = $derived(large ? 15.5 : 4);
 const width = $derived(large ? 13 : 3);
 const height = $derived(large ? 56 : 26);
 const bars = $derived(barsOf(activity, until));
+const whole = $derived((bars.length - 1) * step + width);
 const pixels = (share: number): number => (share > 0 ? Math.max(3, Math.round(share * height)) : 1);
 const label = $derived.by(() => {
   const sum = (name: "toolCalls" | "errors"): number => bars.reduce((total, bar) => total + bar[name], 0);
@@ -15,7 +16,7 @@ const label = $derived.by(() => {
 });
 </script>
 
-<svg width={(bars.length - 1) * step + width} {height} role="img" aria-label={label}>
+<svg width={whole} {height} viewBox="0 0 {whole} {height}" preserveAspectRatio="none" role="img" aria-label={label}>
   <title>{label}</title>
   {#each bars as bar, index}
     <rect
@@ -37,6 +38,7 @@ const label = $derived.by(() => {
 <style>
 svg {
   flex: none;
+  max-width: 100%;
   fill: var(--line-strong);
 }
 

@@ -121,8 +121,14 @@ input {
 
 @media (width < 30rem) {
   button {
-    padding: 0 0.3125rem;
+    flex: auto;
+    padding: 0 0.1875rem;
+    text-align: center;
     font-size: var(--small);
+  }
+
+  fieldset {
+    width: 100%;
   }
 
   label {

@@ -126,10 +126,6 @@ main {
   display: flex;
   flex-direction: column;
   overflow: hidden;
-
-  & header {
-    justify-content: space-between;
-  }
 }
 
 header {
@@ -146,6 +142,10 @@ header {
   & a {
     color: var(--live);
   }
+}
+
+.rows > header {
+  justify-content: space-between;
 }
 
 .part {

@@ -17,7 +17,7 @@ const share = (tasks: number): string => `${(100 * tasks) / progress.total}%`;
 .bar {
   display: flex;
   flex: none;
-  width: 6.5rem;
+  width: min(6.5rem, 20vw);
   height: 0.3125rem;
   background: var(--line-strong);
   mask: repeating-linear-gradient(to right, #000 0 calc(var(--task) - 2px), #0000 0 var(--task));

@@ -40,6 +40,7 @@ export class LogFeed implements LineSink {
   /** Where the last line that has been read starts. */
   lastOffset = 0;
   /** Of all its rows. */
+  earliestTimestamp = Infinity;
   latestTimestamp = 0;
   /** Its file has been deleted, or is too old to follow. */
   isGone = false;
@@ -131,6 +132,7 @@ export class LogFeed implements LineSink {
 
   #mark({ head, offset, timestamp }: Place): void {
     const last = this.marks.at(-1);
+    this.earliestTimestamp = Math.min(this.earliestTimestamp, timestamp);
     this.latestTimestamp = Math.max(this.latestTimestamp, timestamp);
     if (last?.head === head && offset - last.offset < MARK_EVERY_BYTES) return;
     if (this.marks.push({ head, offset, timestamp }) > MOST_MARKS) this.marks.splice(0, MOST_MARKS / 2);

@@ -130,7 +130,7 @@ export class VmFeed implements VmListener {
   /** Announces what has changed through silence, with the connection, or in a project. */
   review(now: number): void {
     if (this.hasCaughtUp) this.#showRunsWithoutLog(now);
-    for (const [loop, standing] of judgeStandings([...this.loops.values()], this.#notes)) {
+    for (const [loop, standing] of judgeStandings([...this.loops.values()], this.#notes, now)) {
       const hasMoved = !isSameStanding(standing, loop.standing);
       loop.standing = standing;
       if (this.#dropIfOver(loop)) continue;

@@ -35,7 +35,7 @@ export async function* walkLoops(
   const sources: Source[] = loops.flatMap(({ loopId, logs, own: { facts } }) => {
     const terms = termsNotNaming(termsOf(search), { vmName, project: facts.project, branch: facts.branch });
     return logs.flatMap((log) => {
-      const [first, last] = [log.marks[0]?.timestamp ?? 0, Math.max(log.latestTimestamp, log.clock.lastWrittenAt)];
+      const [first, last] = [log.earliestTimestamp, Math.max(log.latestTimestamp, log.clock.lastWrittenAt)];
       if (from && from.log !== log.key && direction > 0 && last < from.timestamp) return [];
       return { loopId, log, bound: direction > 0 ? first : last, steps: walkLog(files, log, terms, walk) };
     });

@@ -16,7 +16,7 @@ const NEXT_AGENT = ['"type":"agent_started"', '"type":"run_ended"', '"type":"thr
 function clockFor(log: LogFeed, head: string, offset: number): RowClock {
   const mark = log.marks.findLast((mark) => mark.head === head && mark.offset <= offset);
   const clock = {
-    now: mark?.timestamp ?? log.clock.startedAt,
+    now: mark && mark !== log.marks[0] ? mark.timestamp : Math.min(log.earliestTimestamp, Date.now()),
     isLive: false,
     timeOf(ownTime: number | undefined): number {
       if (isTime(ownTime)) clock.now = ownTime + log.clock.offsetMs;

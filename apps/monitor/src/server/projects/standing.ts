@@ -5,6 +5,8 @@ import type { Loop, Standing } from "../feed/loop.ts";
 const START_PRECISION_MS = 1000;
 /** The log and the note each look at the clock. */
 const SAME_START_MS = 5000;
+/** For so long, the note from before a run stands in for the one that is on its way. */
+const NOTE_IS_DUE_MS = 10_000;
 
 export function isRunOf({ own, projectPath }: Loop, note: ProjectNote, run: NotedRun): boolean {
   const told = own.facts.run;
@@ -19,7 +21,7 @@ function workplaceOf({ own: { facts, listed } }: Loop): string {
 }
 
 /** Sets each of a VM's loops against the others, and against what Ralph has stated of its project. */
-export function judgeStandings(loops: readonly Loop[], notes: readonly ProjectNote[]): Map<Loop, Standing> {
+export function judgeStandings(loops: readonly Loop[], notes: readonly ProjectNote[], now: number): Map<Loop, Standing> {
   const latestIn = new Map<string, Loop>();
   const takenLists = new Set<object>();
   const standings = new Map<Loop, Standing>();
@@ -29,8 +31,9 @@ export function judgeStandings(loops: readonly Loop[], notes: readonly ProjectNo
     if (!later) latestIn.set(workplaceOf(loop), loop);
     const isFollowed = later !== undefined && later.own.clock.startedAt >= loop.lastActivity - START_PRECISION_MS;
 
+    const isNew = told?.isNoted === true && now - loop.own.clock.startedAt < NOTE_IS_DUE_MS;
     const note = notes.find(
-      ({ root, writtenMs }) => told && root === loop.projectPath && writtenMs > told.startedMs - SAME_START_MS,
+      ({ root, writtenMs }) => told && root === loop.projectPath && (isNew || writtenMs > told.startedMs - SAME_START_MS),
     );
     const run = note?.runs.find((run) => isRunOf(loop, note, run));
     const list = note?.lists.find((list) => list.file === told?.file && !takenLists.has(list));
