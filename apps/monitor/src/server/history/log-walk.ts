@@ -88,6 +88,8 @@ async function* walkFrom(
     for await (const [index, span] of spansOf(parts, spot, direction)) {
       signal.throwIfAborted();
       const drafts = await rowsOfSpan(log, parts.slice(index), span, sieve);
+      // Live lines are not to wait for a long search.
+      await turn();
       for (const draft of direction > 0 ? drafts : drafts.toReversed()) {
         const order = from && !isPastCursor ? compare(draft.place, from, index === cursorsPart) : null;
         isPastCursor = order === null || order * direction > 0 || (order === 0 && walk.isInclusive);
@@ -99,7 +101,6 @@ async function* walkFrom(
       const { head } = parts[index] as Part;
       const reached = log.marks.find((mark) => mark.head === head && mark.offset >= span.start);
       if (reached && !isAll) yield { timestamp: reached.timestamp };
-      // Live lines are not to wait for a long search.
       await turn();
     }
     const hasLostFiles = log.heads.all.length > parts.length || parts[0]?.isContinued || log.isGone;

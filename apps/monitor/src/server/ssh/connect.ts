@@ -110,14 +110,17 @@ export async function openSshLink(vm: VmSettings, options: LinkOptions): Promise
       await logIn(hop, clients.at(-1)).catch((error) => Promise.reject(explainConnection(error, hop)));
     }
     const [client, hop] = [clients.at(-1), route.at(-1)] as [Client, Hop];
-    const sftp = await step<SFTPWrapper>(hop, (done) => client.sftp(done)).catch((error) =>
+    const starting = step<SFTPWrapper>(hop, (done) => client.sftp(done)).catch((error) =>
       Promise.reject(ended.reason ?? explainSftp(error, hop)),
     );
+    // Second, since a server may allow one session only.
+    const asking = askClockOffset(client).catch(() => 0);
+    const sftp = await starting;
     sftp.on("error", (error: Error) => ending.abort(explainSftp(error, hop)));
     for (const event of ["end", "close"]) {
       sftp.on(event, () => ending.abort(explainConnection(new Error("SFTP ended"), hop)));
     }
-    const clockOffsetMs = await askClockOffset(client).catch(() => 0);
+    const clockOffsetMs = await asking;
     const files = sftpFiles(sftp, ended, clockOffsetMs);
     return { files, bell: tailBell(client, ended), ended, close, address: hop, clockOffsetMs };
   } catch (error) {
