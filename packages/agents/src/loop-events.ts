@@ -1,6 +1,5 @@
 // What a loop tells its listeners. It lives here so that the terminal and the monitor share it.
 
-import type { QueuedBranch } from "@ralph/core/loops/live-status";
 import type { Flag, ProofLevel } from "@ralph/core/state/proof";
 
 export type AgentRole = "build" | "plan" | "judge" | "review" | "merge";
@@ -139,8 +138,8 @@ export type LoopEvent =
       /** For "merging": how many other branches are checked together with it. */
       others?: number;
     }
-  /** The whole merge queue, oldest first, whenever it changes. Both lists are empty once nothing is left. */
-  | { type: "merge_queue"; checking: QueuedBranch[]; waiting: QueuedBranch[] }
+  /** The whole merge queue, oldest first, whenever it changes, by loop id. Both lists are empty once nothing is left. */
+  | { type: "merge_queue"; checking: TaskRef[]; waiting: TaskRef[] }
   | {
       type: "waiting";
       cause: "usage_limit" | "outage" | "rate_limit" | "other_loop" | "idle";

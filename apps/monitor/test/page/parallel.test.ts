@@ -90,6 +90,6 @@ test("a worker's line says when it sets up, works and checks, and the queue's wh
     }
     project.release(step);
   }
-  await eventually(workers).toMatch(/queue\s+merging/);
+  await eventually(workers).toMatch(/queue\s+A\s+merging/);
   project.release("merge");
 });

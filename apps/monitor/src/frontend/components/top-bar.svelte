@@ -34,7 +34,9 @@ function openList(): void {
   <h1><Icon name="loop" size={17} /><a href="/">Ralph</a></h1>
   <p class="headline figure" role="status" data-tone={headline.colour}>
     {#if alerts.length + dismissed.length > 0}
-      <button type="button" class="count" title="List all that needs you (a)" onclick={openList}>{headline.text}</button>
+      <button type="button" class="count" title="List all that needs you (a)" onclick={openList}>
+        {headline.text}
+      </button>
     {:else}
       {headline.text}
     {/if}

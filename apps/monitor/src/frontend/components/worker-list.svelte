@@ -14,7 +14,9 @@ const { workers, now }: { workers: readonly WorkerState[]; now: number } = $prop
     <li>
       <WorkerNumber worker={state.worker} />
       {#if state.task}
-        <span class="task clip" title={state.task.title}>[{state.task.id}] <MarkedText text={state.task.title} /></span>
+        <span class="task clip" title={state.task.title}
+          >{state.task.id && `[${state.task.id}] `}<MarkedText text={state.task.title} /></span
+        >
       {/if}
       {#if state.phase && !state.waiting}
         <span class="phase figure">{state.phase}</span>

@@ -3,7 +3,7 @@ import { asAmount, asFields, asNumber, asText, sumKnown } from "@ralph/agents/fi
 import type { EndReason, LoopEvent, TaskRef } from "@ralph/agents/loop-events";
 import { narrateAgentEvent } from "@ralph/agents/narrate-agent";
 import { narrateLoopEvent } from "@ralph/agents/narrate-loop";
-import { oneLine } from "@ralph/core/system/text";
+import { listSome, oneLine } from "@ralph/core/system/text";
 import type { LoopState, Phase } from "../../lib/protocol.ts";
 import type { Entry, LogReader } from "./log-reader.ts";
 import type { Marker } from "./markers.ts";
@@ -52,6 +52,8 @@ export class LogFacts {
   /** When the log last told of progress, by its own clock. */
   progressAt = 0;
   phase: Phase | null = null;
+  /** What the merge queue is checking, and how much waits behind that. */
+  inQueue: string | null = null;
   doing: LoopState["doing"] = null;
   waiting: LoopState["waiting"] = null;
   /** A script writes it, so another iteration may follow a result. */
@@ -237,6 +239,19 @@ export class LogFacts {
         if (this.phase !== "merging") this.phase = event.kind === "setup" ? "setting up" : "checking";
         this.doing = { text: says(), since: at };
         break;
+      case "check_waiting":
+        this.doing = { text: says(), since: at };
+        break;
+      case "merge_queue": {
+        const titles = listSome(
+          event.checking.map(({ title }) => title),
+          3,
+        );
+        this.inQueue = label(
+          [titles, event.waiting.length > 0 && `${event.waiting.length} waiting`].filter(Boolean).join(" · "),
+        );
+        break;
+      }
       case "check_finished":
         this.doing = null;
         if (!event.passed && event.binding) this.#setback = { text: says(), command: event.command };

@@ -123,7 +123,7 @@ export class Loop {
       task: task ?? (this.#latestAtWork() ?? latest.facts).task,
       progress: this.#progress(),
       workers: isParallel ? logs.filter(({ worker }) => worker).map(workerStateOf) : [],
-      queue: isParallel && own.facts.phase === "merging" ? workerStateOf(own) : null,
+      queue: isParallel ? queueStateOf(own.facts) : null,
       costUsd: this.costUsd,
       listCostUsd: this.standing.list?.costUsd ?? null,
       model: latest.model ?? logs.find((log) => log.model)?.model ?? null,
@@ -213,8 +213,13 @@ function greatest(logs: readonly LogFeed[], measure: (log: LogFeed) => number): 
   return logs.reduce((best, log) => (measure(log) > measure(best) ? log : best));
 }
 
+function queueStateOf({ inQueue, phase, doing, waiting }: LogFacts): WorkerState | null {
+  const task = inQueue ? { id: "", title: inQueue, position: 0, attempt: 1 } : null;
+  return task || phase === "merging" ? { worker: 0, phase: "merging", task, doing, waiting } : null;
+}
+
 function workerStateOf({ worker = 0, facts }: LogFeed): WorkerState {
   const { task, doing, waiting, phase } = facts;
   if (!isAtWork(facts)) return { worker, phase: null, task: null, doing: null, waiting };
-  return { worker, phase, task: worker > 0 ? task : null, doing, waiting };
+  return { worker, phase, task, doing, waiting };
 }

@@ -41,7 +41,14 @@ function spotFor(log: LogFeed, { from, direction }: Walk): Spot | null {
   if (!from) return direction < 0 ? newestSpot(log) : null;
   if (direction > 0) return marks.findLast(({ timestamp }) => timestamp < from.timestamp) ?? null;
   // The first mark's time may be a mere guess, where the log begins with lines that have none.
-  return marks[Math.max(0, marks.findLastIndex(({ timestamp }) => timestamp <= from.timestamp)) + 1] ?? newestSpot(log);
+  return (
+    marks[
+      Math.max(
+        0,
+        marks.findLastIndex(({ timestamp }) => timestamp <= from.timestamp),
+      ) + 1
+    ] ?? newestSpot(log)
+  );
 }
 
 /** Positive where `place` comes after the cursor. Rows of different logs go by time. */

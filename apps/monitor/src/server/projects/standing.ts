@@ -21,7 +21,11 @@ function workplaceOf({ own: { facts, listed } }: Loop): string {
 }
 
 /** Sets each of a VM's loops against the others, and against what Ralph has stated of its project. */
-export function judgeStandings(loops: readonly Loop[], notes: readonly ProjectNote[], now: number): Map<Loop, Standing> {
+export function judgeStandings(
+  loops: readonly Loop[],
+  notes: readonly ProjectNote[],
+  now: number,
+): Map<Loop, Standing> {
   const latestIn = new Map<string, Loop>();
   const takenLists = new Set<object>();
   const standings = new Map<Loop, Standing>();
@@ -33,7 +37,8 @@ export function judgeStandings(loops: readonly Loop[], notes: readonly ProjectNo
 
     const isNew = told?.isNoted === true && now - loop.own.clock.startedAt < NOTE_IS_DUE_MS;
     const note = notes.find(
-      ({ root, writtenMs }) => told && root === loop.projectPath && (isNew || writtenMs > told.startedMs - SAME_START_MS),
+      ({ root, writtenMs }) =>
+        told && root === loop.projectPath && (isNew || writtenMs > told.startedMs - SAME_START_MS),
     );
     const run = note?.runs.find((run) => isRunOf(loop, note, run));
     const list = note?.lists.find((list) => list.file === told?.file && !takenLists.has(list));
