@@ -45,9 +45,15 @@ export function createContext(output: Output): Context {
   };
 }
 
+/** Notes that the command works on the checkout at `root`. */
+export function visit({ visited }: Context, root: string): Workspace {
+  const workspace = resolveWorkspace(root);
+  visited.set(workspace.root, workspace);
+  return workspace;
+}
+
 /** The same surroundings, for work on the checkout at `root`. */
 export function inProject(context: Context, root: string): Context {
-  const workspace = resolveWorkspace(root);
-  context.visited.set(workspace.root, workspace);
+  const workspace = visit(context, root);
   return { ...context, workspace: () => workspace };
 }

@@ -154,3 +154,23 @@ test("whatever a log says stays text, and the page asks for nothing from elsewhe
   const policy = await page.locator("meta[http-equiv=content-security-policy]").getAttribute("content");
   expect(policy).toContain("default-src 'none'");
 });
+
+test("alerts that do not fit are counted, and their chips bring them into view", async (context) => {
+  const logs = Object.fromEntries(["a", "b", "c", "d", "e"].map((name) => [name, startsRun(`app-${name}`)]));
+  const { page, panel, append } = await useDashboard(context, logs);
+  for (const name of ["tax", "cart", "mail"])
+    append("e", startsRun(name) + endsRun("blocked", `No ${name}.`), `${name}.jsonl`);
+  await page.getByRole("button", { name: "3 need you" }).waitFor();
+  await panel("e")
+    .getByRole("button", { name: /\d more below/ })
+    .waitFor();
+
+  await page.getByRole("navigation").getByRole("button").last().click();
+
+  const isOnTop = (element) => {
+    const { x, y } = element.getBoundingClientRect();
+    return element.contains(document.elementFromPoint(x + 4, y + 4));
+  };
+  await eventually(() => panel("e").getByRole("button", { name: "Copy" }).last().evaluate(isOnTop)).toBe(true);
+  await page.screenshot({ path: "/tmp/helper-monitor/pics/many.png" });
+});

@@ -15,10 +15,14 @@ const filler = (kilobytes: number) => uses("Read", { file_path: "big.txt" }, "x"
 
 async function useHistory(files: Record<string, string>, folder = useLocalFolder()) {
   for (const [name, text] of Object.entries(files)) fs.writeFileSync(join(folder.watchDir, name), text);
+  // Their rows may have pushed the last one of a.jsonl out of the live feed.
+  const hasNeighbours = "b.jsonl" in files;
   const monitor = await folder.start();
   const get = (route: string, query = {}) => fetch(`${monitor.url}/api/${route}/events?${new URLSearchParams(query)}`);
   const ask = async (route: string, query = {}) => (await get(route, query)).json();
-  await until(async () => (await (await monitor.browser()).events).some((event) => event.summary === "the end"));
+  await until(async () =>
+    (await ask(LOOP, { limit: 1 })).events?.some(({ summary, seq }) => summary === "the end" && (seq || hasNeighbours)),
+  );
   async function all(route: string, limit: number, way = "before", query = {}) {
     const pages = [await ask(route, { ...query, limit, ...(way === "after" && { after: "start" }) })];
     while (pages.at(-1).more)

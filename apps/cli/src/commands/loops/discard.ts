@@ -2,6 +2,7 @@ import { loopBranch } from "@ralph/core/loops/checkouts";
 import { checkDiscardable, discardLoop } from "@ralph/core/loops/discard";
 import { listSome, oneLine, plainText, shellQuote } from "@ralph/core/system/text";
 import { defineCommand } from "../../command.ts";
+import { visit } from "../../context.ts";
 import { confirm } from "../../output/confirm.ts";
 import { findLoop, nameOf, withLoopTarget } from "../../project/loop-target.ts";
 import { wantsJson, withJsonFlags, YES_FLAG } from "../../usage/flags.ts";
@@ -20,6 +21,7 @@ export const command = defineCommand({
       output.line("Nothing was discarded.");
       return 1;
     }
+    visit(context, loop.project);
     const { stopped, saved } = await discardLoop(loop);
     if (wantsJson(args)) return output.json({ id: loop.id, project: loop.project, stopped: stopped !== null, saved });
     output.line(`${stopped ? "Stopped and discarded" : "Discarded"} ${nameOf(loop)}.`);

@@ -28,7 +28,7 @@ export function createLiveStatus(projectRoot: string, loopId: string): { take: E
 
   return {
     take(event) {
-      if (stopped || event.type === "notice") return;
+      if (stopped || event.type === "notice" || event.type === "task_taken") return;
       if (event.type === "merge_queue") {
         const { checking, waiting } = event;
         status.mergeQueue = checking.length + waiting.length > 0 ? { checking, waiting } : undefined;
