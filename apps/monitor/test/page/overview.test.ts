@@ -172,5 +172,4 @@ test("alerts that do not fit are counted, and their chips bring them into view",
     return element.contains(document.elementFromPoint(x + 4, y + 4));
   };
   await eventually(() => panel("e").getByRole("button", { name: "Copy" }).last().evaluate(isOnTop)).toBe(true);
-  await page.screenshot({ path: "/tmp/helper-monitor/pics/many.png" });
 });
