@@ -1,6 +1,5 @@
 // What a loop tells its listeners. It lives here so that the terminal and the monitor share it.
 
-import type { QueuedBranch } from "@ralph/core/loops/live-status";
 import type { Flag, ProofLevel } from "@ralph/core/state/proof";
 
 export type AgentRole = "build" | "plan" | "judge" | "review" | "merge";
@@ -54,6 +53,8 @@ export type LoopEvent =
       loopId: string;
       project: string;
       root: string;
+      /** The checkout that it was started in. Absent from the logs of release 0.1.0. */
+      checkout?: string;
       branch: string | null;
       mode: "tasks" | "prompt";
       /** The task list or prompt file; null for a prompt given as text. */
@@ -68,6 +69,8 @@ export type LoopEvent =
       worker?: number;
       progress: Progress;
     }
+  /** A worker has a task, and makes a worktree ready for it. */
+  | { type: "task_taken"; task: TaskRef }
   | {
       type: "iteration_started";
       iteration: number;
@@ -94,6 +97,8 @@ export type LoopEvent =
       durationMs: number;
       /** Where it failed, the part of its output that seems to say why. */
       output: string;
+      /** The end of all that it printed, where that is more than `output`. */
+      wholeOutput?: string;
     }
   | {
       type: "iteration_finished";
@@ -135,8 +140,8 @@ export type LoopEvent =
       /** For "merging": how many other branches are checked together with it. */
       others?: number;
     }
-  /** The whole merge queue, oldest first, whenever it changes. Both lists are empty once nothing is left. */
-  | { type: "merge_queue"; checking: QueuedBranch[]; waiting: QueuedBranch[] }
+  /** The whole merge queue, oldest first, whenever it changes, by loop id. Both lists are empty once nothing is left. */
+  | { type: "merge_queue"; checking: TaskRef[]; waiting: TaskRef[] }
   | {
       type: "pull_request";
       /** More than one where the run has a single pull request. */
@@ -163,6 +168,8 @@ export type LoopEvent =
       exitCode: number;
       /** One sentence that says why. */
       message: string;
+      /** The remedy. Absent from the logs of release 0.1.0. */
+      hint?: string;
       progress: Progress;
       costUsd: number | null;
       durationMs: number;
@@ -175,4 +182,15 @@ export interface StreamLine {
   type: "ralph";
   timestamp: string;
   event: LoopEvent;
+  /** Absent from the logs of release 0.1.0. */
+  run?: RunFigures;
+  /** It has been written before, and is said again at the start of a new file. */
+  repeated?: true;
+}
+
+/** What a run has come to so far, over all its workers. Any one line has it, so no lost line changes a total. */
+export interface RunFigures {
+  startedMs: number;
+  costUsd: number | null;
+  commits: number;
 }

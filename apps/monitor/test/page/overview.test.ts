@@ -144,7 +144,7 @@ test("whatever a log says stays text, and the page asks for nothing from elsewhe
   await page.reload();
   await eventually(() => rows("one")).toContain("Editing a.html");
   await page.getByRole("searchbox").fill("<");
-  for (const row of await feed("one").getByRole("button").all()) await row.click();
+  for (const row of await feed("one").locator("button.row").all()) await row.click();
 
   expect(
     (await feed("one").locator("dd").allInnerTexts()).filter((text) => text.includes(markup)).length,
@@ -153,4 +153,23 @@ test("whatever a log says stays text, and the page asks for nothing from elsewhe
   expect(requests.filter((address) => !address.startsWith(url) && !address.startsWith("data:"))).toEqual([]);
   const policy = await page.locator("meta[http-equiv=content-security-policy]").getAttribute("content");
   expect(policy).toContain("default-src 'none'");
+});
+
+test("alerts that do not fit are counted, and their chips bring them into view", async (context) => {
+  const logs = Object.fromEntries(["a", "b", "c", "d", "e"].map((name) => [name, startsRun(`app-${name}`)]));
+  const { page, panel, append } = await useDashboard(context, logs);
+  for (const name of ["tax", "cart", "mail"])
+    append("e", startsRun(name) + endsRun("blocked", `No ${name}.`), `${name}.jsonl`);
+  await page.getByRole("button", { name: "3 need you" }).waitFor();
+  await panel("e")
+    .getByRole("button", { name: /\d more below/ })
+    .waitFor();
+
+  await page.getByRole("navigation").getByRole("button").last().click();
+
+  const isOnTop = (element) => {
+    const { x, y } = element.getBoundingClientRect();
+    return element.contains(document.elementFromPoint(x + 4, y + 4));
+  };
+  await eventually(() => panel("e").getByRole("button", { name: "Copy" }).last().evaluate(isOnTop)).toBe(true);
 });

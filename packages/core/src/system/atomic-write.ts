@@ -8,6 +8,8 @@ interface WriteOptions {
   durable?: boolean;
   /** False replaces a link itself. For files that are never the user's, in a folder that an agent can write to. */
   followsLink?: boolean;
+  /** For a file that is not there yet. */
+  mode?: number;
 }
 
 /**
@@ -21,7 +23,7 @@ export function writeAtomic(path: string, data: string | Buffer, options: WriteO
   const target = (old && followsLink && unlessMissing(() => fs.realpathSync.native(path))) || path;
   const scratch = scratchPath(target);
   try {
-    fs.writeFileSync(scratch, data, { flag: "wx", mode: old?.mode, flush: durable });
+    fs.writeFileSync(scratch, data, { flag: "wx", mode: old?.mode ?? options.mode, flush: durable });
     // Root, as in a container, must not take over a user's file.
     if (old?.uid && process.getuid?.() === 0) fs.chownSync(scratch, old.uid, old.gid);
     if (old) fs.chmodSync(scratch, old.mode);

@@ -7,6 +7,7 @@ import type { Link, LinkOptions } from "../follow/link.ts";
 import { gatherCredentials } from "./credentials.ts";
 import { explainConnection, explainSftp } from "./explain.ts";
 import { hostKeyAlgorithms, verifyHostKey } from "./known-hosts.ts";
+import { askClockOffset } from "./remote-clock.ts";
 import { type Hop, planRoute } from "./route.ts";
 import { sftpFiles } from "./sftp-files.ts";
 import { tailBell } from "./tail-bell.ts";
@@ -109,14 +110,19 @@ export async function openSshLink(vm: VmSettings, options: LinkOptions): Promise
       await logIn(hop, clients.at(-1)).catch((error) => Promise.reject(explainConnection(error, hop)));
     }
     const [client, hop] = [clients.at(-1), route.at(-1)] as [Client, Hop];
-    const sftp = await step<SFTPWrapper>(hop, (done) => client.sftp(done)).catch((error) =>
+    const starting = step<SFTPWrapper>(hop, (done) => client.sftp(done)).catch((error) =>
       Promise.reject(ended.reason ?? explainSftp(error, hop)),
     );
+    // Second, since a server may allow one session only.
+    const asking = askClockOffset(client).catch(() => 0);
+    const sftp = await starting;
     sftp.on("error", (error: Error) => ending.abort(explainSftp(error, hop)));
     for (const event of ["end", "close"]) {
       sftp.on(event, () => ending.abort(explainConnection(new Error("SFTP ended"), hop)));
     }
-    return { files: sftpFiles(sftp, ended), bell: tailBell(client, ended), ended, close, address: hop };
+    const clockOffsetMs = await asking;
+    const files = sftpFiles(sftp, ended, clockOffsetMs);
+    return { files, bell: tailBell(client, ended), ended, close, address: hop, clockOffsetMs };
   } catch (error) {
     ending.abort(error);
     throw error;
