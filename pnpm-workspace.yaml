@@ -9,7 +9,7 @@ verifyDepsBeforeRun: install
 # That install then says nothing unless something is wrong.
 loglevel: warn
 updateNotifier: false
-ignoredBuiltDependencies: [cpu-features, esbuild, ssh2]
+ignoredBuiltDependencies: ["@swc/core", protobufjs, cpu-features, esbuild, ssh2]
 ignoredOptionalDependencies: [cpu-features]
 overrides:
   # Later versions need Node 22.

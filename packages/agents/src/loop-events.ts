@@ -56,7 +56,8 @@ export type LoopEvent =
       /** The checkout that it was started in. Absent from the logs of release 0.1.0. */
       checkout?: string;
       branch: string | null;
-      mode: "tasks" | "prompt";
+      /** "worker": it does single tasks for a fleet's run, which counts their cost and commits as its own. */
+      mode: "tasks" | "prompt" | "worker";
       /** The task list or prompt file; null for a prompt given as text. */
       source: string | null;
       agent: string;
@@ -65,6 +66,8 @@ export type LoopEvent =
       /** In words: "50 iterations", "8h", "$20.00". */
       limits: string[];
       workers: number;
+      /** The address of the server through which it hands tasks to other machines. */
+      fleet?: string;
       /** In the stream file of one worker of a parallel run: which. */
       worker?: number;
       progress: Progress;
@@ -79,8 +82,12 @@ export type LoopEvent =
       position: number;
       attempt: number;
       agent: string;
+      /** The fleet worker that does it. */
+      machine?: string;
       progress: Progress;
     }
+  /** What a fleet worker is doing. The agent's output stays on that machine. */
+  | { type: "machine_step"; machine: string; step: MachineStep }
   /** Lines that follow in a stream file are this process's output. */
   | { type: "agent_started"; role: AgentRole; agent: string; format: string }
   /** For the kind "proof", `command` says in words what is being run. */
@@ -174,6 +181,8 @@ export type LoopEvent =
       costUsd: number | null;
       durationMs: number;
     };
+
+export type MachineStep = "setting up" | "working" | "checking";
 
 export type CheckKind = "gate" | "verify" | "setup" | "judge" | "review" | "proof";
 

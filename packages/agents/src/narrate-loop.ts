@@ -61,10 +61,12 @@ export function narrateLoopEvent(event: LoopEvent, nowMs: number): Narration | n
     case "iteration_started": {
       const attempt = event.attempt > 1 ? ` (attempt ${event.attempt})` : "";
       return say(
-        `Task ${event.position} of ${event.progress.total}: ${titleOf(event.task)}${attempt}${linkOf(event.task)}`,
+        `Task ${event.position} of ${event.progress.total}: ${titleOf(event.task)}${attempt}${after(" · on ", event.machine ?? null)}${linkOf(event.task)}`,
         "heading",
       );
     }
+    case "machine_step":
+      return say(`${event.machine} is ${event.step}`);
     case "check_started":
       return say(
         event.kind === "judge" || event.kind === "review"

@@ -37,6 +37,8 @@ export interface NotedTask extends TaskRef {
   costUsd: number | null;
   reason: string | null;
   commit: string | null;
+  /** The fleet worker that has it, or had it last. */
+  machine?: string | null;
   links?: TaskLink[];
 }
 

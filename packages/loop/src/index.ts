@@ -28,6 +28,7 @@ export { createSnapshot, deleteSnapshot, listSnapshots, type Snapshot } from "./
 export { answer, unblock } from "./operations/unblock.ts";
 export type { RunSummary } from "./run/drive.ts";
 export { type Preview, previewRun } from "./run/dry-run.ts";
+export { serveFleet } from "./run/fleet/worker/serve.ts";
 export { type MergeReport, mergeLoops, pendingMerges } from "./run/merge-loops.ts";
 export type { Surroundings } from "./run/request.ts";
 export { reap } from "./run/watchdog.ts";

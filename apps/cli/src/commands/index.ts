@@ -154,6 +154,7 @@ export const COMMANDS: CommandEntry[] = [
     subcommands: [{ usage: "memory", summary: "Notes that outlast an iteration", subcommands: memory }],
   },
   { usage: "clean", summary: "Remove scratch files, old logs and archives", load: () => import("./clean.ts") },
+  { usage: "worker", summary: "Do tasks for runs on other machines", load: () => import("./worker.ts") },
 
   // Watch in a browser
   {

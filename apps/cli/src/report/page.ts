@@ -161,6 +161,7 @@ function taskRow(task: ReportTask, showsCost: boolean, nowMs: number): Row {
     title: oneLine(task.title, 100),
     facts: {
       Commit: oneLine(task.commit?.slice(0, 7) ?? ""),
+      Machine: task.machine ? `on ${oneLine(task.machine, 60)}` : "",
       Checked: task.proof ?? "",
       At: task.doneAt ? formatClock(Date.parse(task.doneAt), nowMs) : "",
       Time: seconds > 0 ? formatDuration(seconds * 1000) : "",

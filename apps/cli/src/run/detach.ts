@@ -28,6 +28,7 @@ export const isDetached = (): boolean => detached;
 function showsWork(event: RunEvent): boolean {
   if (event.type === "agent_started") return event.format === "text";
   if (event.type === "agent_output") return event.events.some(({ type }) => type === "tool_call");
+  if (event.type === "machine_step") return event.step !== "setting up";
   return event.type === "waiting" || (event.type === "iteration_finished" && event.outcome !== "cut_short");
 }
 

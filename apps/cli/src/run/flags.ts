@@ -53,6 +53,10 @@ const RUN_FLAGS = {
     conflicts: ["prompt", "prompt-file", "prd-file"],
   },
   pr: { ...switchFlag("Deliver each task as a pull request"), conflicts: ["prompt", "prompt-file"] },
+  fleet: {
+    ...textFlag("Hand the tasks to workers, through this Temporal server"),
+    conflicts: ["prompt", "prompt-file"],
+  },
   detach: switchFlag("Run in the background, past logout"),
 } as const;
 
@@ -82,6 +86,7 @@ export function overridesOf(args: RunArgs): ConfigOverrides {
       idle_timeout_seconds: args.idleTimeout,
     },
     sandbox: { enabled: args.sandbox },
+    fleet: { max_slots: args.maxWorkers },
     parallel: {
       enabled: args.parallel ?? (args.maxWorkers === undefined ? undefined : true),
       max_workers: args.maxWorkers,

@@ -14,8 +14,9 @@ export function runHeader(output: Output, run: Extract<LoopEvent, { type: "run_s
   const facts = [
     [
       "Agent",
-      `${run.agent}, which runs without permission prompts${run.isSandboxed ? ", in the sandbox" : ""}${run.workers > 1 ? ` (${run.workers} at once)` : ""}`,
+      `${run.agent}, which runs without permission prompts${run.isSandboxed ? ", in the sandbox" : ""}${run.workers > 1 && !run.fleet ? ` (${run.workers} at once)` : ""}`,
     ],
+    ...(run.fleet ? [["Fleet", `${run.fleet}; the work goes through origin, under refs/ralph/fleet/`]] : []),
     run.mode === "tasks"
       ? ["Tasks", `${run.source}, ${done} of ${total} done${blocked > 0 ? `, ${blocked} blocked` : ""}`]
       : ["Prompt", run.source ?? "given as text"],

@@ -37,6 +37,8 @@ const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const BURST_LINES = 200;
 const LINES_PER_MS = 5 / 1000;
 const FAILURE_LINES = 6;
+/** A live line shows these, so the log need not. */
+const PASSING_STEPS: RunEvent["type"][] = ["check_started", "check_waiting", "machine_step"];
 
 function endsTask(event: RunEvent): boolean {
   if (event.type === "merge") return event.state === "needs_review" || event.state === "waiting";
@@ -75,7 +77,7 @@ export class RunView {
     if (this.#options.verbosity === "quiet") {
       if (event.type === "notice" && event.level === "warning") this.#output.warn(event.text);
     } else if (event.type === "run_started") {
-      this.#parallel = event.workers > 1;
+      this.#parallel = event.workers > 1 || event.fleet !== undefined;
       for (const line of runHeader(this.#output, event)) this.#print(line);
     } else if (event.type === "agent_output") {
       if (event.events.length > 0) this.#tellAgent(event, number);
@@ -154,10 +156,10 @@ export class RunView {
       event.type === "iteration_finished" ? { ...event, reason: withoutRepeat(event.reason, worker.faults) } : event;
     for (const narration of narrate(told, Date.now())) {
       if (event.type !== "notice") worker.doing = narration.text;
-      if ((event.type === "check_started" || event.type === "check_waiting") && this.#live) continue;
+      if (PASSING_STEPS.includes(event.type) && this.#live) continue;
       const cost =
         event.type === "iteration_started" && this.#costUsd !== null ? ` · ${formatCost(this.#costUsd)} so far` : "";
-      this.#say(worker, { ...narration, text: narration.text + cost }, event.type === "check_started");
+      this.#say(worker, { ...narration, text: narration.text + cost }, PASSING_STEPS.includes(event.type));
     }
     if (event.type === "check_finished" && event.binding) {
       worker.faults = excerptOf(event.output, FAILURE_LINES);

@@ -6,6 +6,7 @@ import type { Output } from "../output/output.ts";
 import { typedPath } from "../project/ledger.ts";
 import { wantsJson } from "../usage/flags.ts";
 import { wordsAfterDashes } from "../usage/free-text.ts";
+import { VERSION } from "../version.ts";
 import { sandboxJson, sandboxRows } from "../views/sandbox.ts";
 import { statusJson } from "../views/status.ts";
 import { detach, isDetached, reportToLauncher } from "./detach.ts";
@@ -44,6 +45,7 @@ async function startOrRefuse(context: Context, args: RunArgs, step: boolean): Pr
     watch: args.watch,
     issues: args.issues,
     pr: args.pr,
+    fleet: args.fleet === undefined ? undefined : { address: args.fleet, version: VERSION },
     worktree: args.worktree,
     exclusive: args.exclusive,
     step,

@@ -24,6 +24,7 @@ export function taskTable(output: Output, { suggest }: ListStatus, tasks: readon
     [
       task.verified && task.proof,
       task.commit?.slice(0, 7),
+      task.machine && `on ${oneLine(task.machine, 60)}`,
       task.attempts > 1 && count(task.attempts, "attempt"),
       task.seconds >= 1 && formatDuration(task.seconds * 1000),
       showsCost && (task.costUsd !== null || task.attempts > 0) && formatCost(task.costUsd),

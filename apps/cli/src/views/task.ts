@@ -29,6 +29,7 @@ export function taskStatusJson(task: TaskReport): object {
     branch,
     issue_url: task.issueUrl,
     pull_request_url: task.pullRequestUrl,
+    machine: task.machine,
   };
 }
 

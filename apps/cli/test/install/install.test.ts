@@ -37,6 +37,7 @@ async function installAndTry(spec, clone, name) {
     "LICENSE",
     "apps",
     "package.json",
+    "packages",
     "schemas",
   ]);
   const notices = readFileSync(join(folder, "apps/cli/dist/THIRD-PARTY-NOTICES.txt"), "utf8");
@@ -44,6 +45,16 @@ async function installAndTry(spec, clone, name) {
     expect(notices).toMatch(new RegExp(`^${library} \\d.*\\n\\n(?:.*\\n){0,5}.*Copyright`, "m"));
   }
   await tryCommand(sandbox, [prefix.path("bin/ralph")], `${name}-user`);
+  return prefix;
+}
+
+/** Nothing listens on port 1, so a command that has its SDK gets as far as to say that. */
+async function addFleet(prefix) {
+  const worker = async () =>
+    (await prefix.spawn([prefix.path("bin/ralph"), "worker", "--fleet", "127.0.0.1:1"]).finished).stderr;
+  const [command] = /npm install .*/.exec(await worker());
+  await withRegistry(prefix, ["sh", "-c", command], env);
+  expect(await worker()).toContain("The Temporal server at 127.0.0.1:1 does not answer");
 }
 
 test("a fresh clone runs the demo with one command, and packs to a tarball that installs", WITH_DOWNLOADS, async () => {
@@ -62,7 +73,7 @@ test("a fresh clone runs the demo with one command, and packs to a tarball that 
 
   rmSync(clone.path("apps/cli/dist"), { recursive: true });
   const { stdout } = await withRegistry(clone, ["npm", "pack", "--silent", "--pack-destination", sandbox.dir], env);
-  await installAndTry(join(sandbox.dir, stdout.trim()), clone, "from-tarball");
+  await addFleet(await installAndTry(join(sandbox.dir, stdout.trim()), clone, "from-tarball"));
 });
 
 test("npm installs it straight from git", WITH_DOWNLOADS, async () => {

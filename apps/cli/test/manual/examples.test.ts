@@ -10,8 +10,8 @@ import { leaveTaskForReview, SHOP, startWaitingLoop } from "./shop.ts";
 
 /** Lines that call ralph here. Others install things, or work on another machine. */
 const CALLS_RALPH = /^(?:\w+=\S+ |echo .* \| )?ralph /;
-/** These need a person, an account, a forge, a VM or an open port. Their flags are checked with the rest of the page. */
-const CANNOT_RUN = /--interactive|demo .*--agent|monitor .*--(?:host|config)|run .*--(?:pr|issues)\b(?!-)/;
+/** These need a person, an account, a forge, a server, a VM or an open port. Their flags are checked with the rest of the page. */
+const CANNOT_RUN = /--interactive|demo .*--agent|monitor .*--(?:host|config)|run .*--(?:pr|issues)\b(?!-)|--fleet/;
 const NEEDS_A_LOOP = /ralph (?:emit|loops (?:stop|logs))/;
 const SERVES = /ralph monitor(?!.*--check)|--monitor/;
 const FOLLOWS = /loops logs .*(?:-f|--follow)/;
@@ -51,7 +51,7 @@ test.for(examples)("$page: $first, and what follows it", async ({ lines }, conte
   const sandbox = useSandbox();
   symlinkSync(RALPH_BIN, join(sandbox.bin, "ralph"));
   const isConfined = lines.some((line) => line.includes("--sandbox"));
-  const config = `${SHOP.config ?? ""}${isConfined ? '\n[sandbox]\nwrite = [".."]' : ""}`;
+  const config = `${SHOP.config ?? ""}${isConfined ? '\n[sandbox]\nwrite = ["../records-shop"]' : ""}`;
   const shop = scriptedLoop(sandbox, { ...SHOP, config });
   if (isConfined) addPrograms(context, shop, "bwrap");
   const names = new Set(lines.flatMap((line) => /--project (?!shop)(\w+)/.exec(line)?.[1] ?? []));

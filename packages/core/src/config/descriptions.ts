@@ -98,6 +98,10 @@ export const DESCRIPTIONS: Readonly<Record<string, string>> = {
   "parallel.setup_command": "Installs what the gates need: in a new worktree, and where Ralph changes a lock file.",
   "parallel.copy_files": "Ignored files to copy into each worktree.",
   "parallel.max_mend_attempts": "The agent's tries at a merge conflict, or at a gate that fails after a merge.",
+  "fleet.max_slots":
+    "The most tasks that a fleet has at once, as --max-workers sets it. 0 for as many as it has slots.",
+  "fleet.lost_after_seconds":
+    "A worker that is silent for this long loses its task. It pushes unfinished work as often.",
   "forge.kind": "github, or gitea for Gitea and Forgejo. Default: as the URL of origin suggests.",
   "forge.api_url": "The root of the forge's REST API. Default: from the URL of origin.",
   "forge.repo": "The repository, as owner/name. Default: from the URL of origin.",

@@ -174,6 +174,10 @@ export const configSchema = z.object({
     copy_files: texts,
     max_mend_attempts: or(whole, 2),
   }),
+  fleet: section({
+    max_slots: or(whole, 0),
+    lost_after_seconds: or(z.number().check(z.gte(3)), 30),
+  }),
   forge: section({
     /** These three default to what the URL of `origin` suggests. */
     kind: z.optional(z.enum(["github", "gitea"])),

@@ -174,6 +174,8 @@ const worktreeSchema = z.looseObject({
       commands: z.array(z.object({ kind: z.enum(["gate", "verify"]), command: text, tests: testsSchema })),
     }),
   ),
+  /** The iteration that a fleet has for it. `machine` is null until a worker has taken it. */
+  job: z.optional(z.object({ id: text, machine: z.nullable(text), attempt })),
   /** Gates that had never passed on the commit that it started from. */
   redGates: texts,
   /** The stamp of each file that copying and set-up left. While it is unchanged, it is nobody's work. */

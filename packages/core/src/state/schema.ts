@@ -53,6 +53,8 @@ const taskRecordSchema = z.looseObject({
   reviewed_at: z.optional(z.string()),
   /** Its entry in `plans`. */
   plan: z.optional(z.string()),
+  /** The fleet worker that had it last. */
+  machine: z.optional(z.string()),
   issue: z.optional(issueSchema),
   submission: z.optional(submissionSchema),
 });
@@ -95,6 +97,8 @@ export const stateSchema = z.looseObject({
       unchecked_since: z.optional(z.string()),
       /** It delivers by pull requests. */
       pr: z.optional(z.boolean()),
+      /** The address of the server through which it hands out tasks. */
+      fleet: z.optional(z.string()),
       /** What a person should know, and that belongs to no task. */
       notes: z.optional(z.array(z.string())),
       /** Absent while it runs, and after a crash. */

@@ -41,6 +41,8 @@ export interface TaskReport {
   /** Its page in the tracker that it comes from. */
   issueUrl: string | null;
   pullRequestUrl: string | null;
+  /** The fleet worker that has it, or had it last. */
+  machine: string | null;
 }
 
 export interface ProjectStatus {
@@ -101,14 +103,16 @@ export function statusOf(ledger: Ledger): ProjectStatus {
     ownLanes.flatMap((lane) => passedKeys(lane).map((key) => [key, { ...lane, isBeingMerged: isBeingMerged(lane) }])),
   );
   const holders = checkpointsHolding(tasks);
-  const reports = entries.map((entry) =>
-    reportOn(
+  const machines = new Map(ownLanes.map(({ holds, worktree }) => [holds, worktree?.job?.machine]));
+  const reports = entries.map((entry) => ({
+    ...reportOn(
       entry,
       (task) => [...waitingOn(task, tasks), ...[holders.get(task) ?? []].flat()],
       unmerged.get(entry.record.key),
       state.pull_requests?.[entry.record.submission?.branch ?? ""],
     ),
-  );
+    machine: machines.get(entry.record.key) ?? entry.record.machine ?? null,
+  }));
   const keyOf = new Map(entries.map(({ task, record }) => [task, record.key]));
   const submitted = new Set(entries.flatMap(({ task, record }) => (record.submission?.waits ? task : [])));
   const ready = readyTasks(tasks).filter(
@@ -150,7 +154,7 @@ function reportOn(
   awaitedBy: Awaited,
   unmerged: Unmerged | undefined,
   request: PullRequestRecord | undefined,
-): TaskReport {
+): Omit<TaskReport, "machine"> {
   const done = task.status === "done";
   const { level, flags } = proofOf(record);
   const waitsFor = task.status === "open" && record.submission?.waits && request?.waits_for;

@@ -26,7 +26,8 @@ export function suggestFor(ledger: Ledger, config: Config): Suggest {
   const list =
     isUsual && (isLast || labelOfList(state.source ?? "") === null) ? "" : ` --prd-file ${shellQuote(source.file)}`;
   const tasks = label === null ? list : ` --issues ${shellQuote(label)}`;
-  const delivery = isLast && state.last_run?.pr ? " --pr" : "";
+  const { pr, fleet } = (isLast && state.last_run) || {};
+  const delivery = (pr ? " --pr" : "") + (fleet ? ` --fleet ${shellQuote(fleet)}` : "");
   return (words) => `ralph ${words}${/^run\b/.test(words) ? tasks + delivery : list}`;
 }
 

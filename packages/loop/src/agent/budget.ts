@@ -30,7 +30,9 @@ export class Budget {
     const isCapped = this.#caps.max_cost_usd !== undefined || this.#caps.max_tokens;
     const { workspace, source } = this.#ledger;
     // Read before the state, so that an iteration which ends in between is in one of the two.
-    const open = (isCapped ? lanesOf(workspace, source) : []).flatMap((lane) => attemptOf(lane) ?? []);
+    const open = (isCapped ? lanesOf(workspace, source) : []).flatMap(
+      (lane) => attemptOf(lane) ?? lane.worktree?.job?.attempt ?? [],
+    );
     const { spent, state } = this.#ledger.read();
     const unbooked = open.filter(({ id }) => id !== own?.id && !state.history.some((past) => past.attempt_id === id));
     return [...unbooked, ...(own ? [own] : [])].reduce(addUsage, spent);

@@ -17,12 +17,14 @@ export interface TaskCommit {
   results: CommandResult[];
 }
 
+export type FinishedWork = Pick<Work, "key" | "title" | "handoff" | "listMovedTo"> & { baseline: { head: string } };
+
 /** How a task's commit gets to the project's branch. */
 export interface Delivery {
   /** What an iteration that made such a commit is called. */
   outcome: "done" | "passed";
   /** Takes the commit over, and frees the lane for another task. May be repeated after a crash. */
-  accept(work: Work, commit: TaskCommit): Promise<void>;
+  accept(work: FinishedWork, commit: TaskCommit): Promise<void>;
   /** Frees the workplace for the next task, where the delivery needs only the commits. */
   vacate?(): Promise<void>;
   /** Takes what was accepted as far as it can go. Gives why the lane's work is stuck, if it is. */

@@ -9,7 +9,13 @@ import type { Verdict } from "./verdict.ts";
 const HISTORY_LENGTH = 200;
 
 /** Enters an iteration in the ledger, once however often it is called. */
-export function book(draft: LedgerDraft, work: Work, attempt: Attempt, verdict: Verdict, endedMs: number): void {
+export function book(
+  draft: LedgerDraft,
+  work: Pick<Work, "key" | "title">,
+  attempt: Attempt,
+  verdict: Verdict,
+  endedMs: number,
+): void {
   const { state } = draft;
   const entry = entryIn(draft.entries, work.key);
   if (state.history.some((past) => past.attempt_id === attempt.id)) return;

@@ -14,6 +14,7 @@ import type { Steering } from "../prompt/steering.ts";
 import { refOf } from "../tasks/entries.ts";
 import { progressIn } from "../tasks/progress.ts";
 import { openWork } from "../workplace/work.ts";
+import type { OpenLane } from "../workplace/workplace.ts";
 import { contextFor, type Workplace } from "../workplace/workplace.ts";
 import { anchorText } from "./attempt-files.ts";
 
@@ -49,7 +50,7 @@ export async function openIteration(
   agent: Agent,
   gatesNow: GateOutcome[],
 ): Promise<Iteration> {
-  const { workspace, lane, checkout, ledger, emit } = place;
+  const { workspace, lane, checkout, emit } = place;
   const { task, record } = entry;
   const { iteration } = lane.record;
   const hasClaim = lane.state.phase === "claimed" && lane.state.work.key === record.key;
@@ -57,26 +58,35 @@ export async function openIteration(
   const { work, before } = await openWork(place, entry);
   if (isFresh || (work.misfits && !work.gatesBefore)) work.gatesBefore = gatesNow;
   const hidden = await place.beforeAgent();
-  const startedMs = Date.now();
-  const id = `${formatStamp(startedMs)}-iter${String(iteration).padStart(4, "0")}`;
-  const attempt = { id, iteration, agent: agent.name, startedMs, hidden, costUsd: null, tokens: 0, returnCode: null };
+  const attempt = { ...newAttempt(iteration, agent.name), hidden };
+  const { id } = attempt;
   if (hasClaim) lane.startChecks(work, attempt);
   else lane.startAgent(work, attempt);
 
   const recorder = new Recorder(workspace.root, id, String(iteration));
   emit({ type: "log_opened", attemptId: id, logFile: recorder.logFile });
-  emit({
-    type: "iteration_started",
-    iteration,
-    task: refOf(entry),
-    position: ledger.read().entries.findIndex((other) => other.record.key === record.key) + 1,
-    attempt: record.attempts + 1,
-    agent: agent.name,
-    progress: progressIn(ledger),
-  });
+  announceIteration(place, entry, attempt);
   recorder.context("ANCHOR.md", anchorText(task, attempt, before));
   const account = { usage: attempt, onChange: () => lane.saveSpending() };
   const context = contextFor(place, recorder, iteration, task);
   const fingerprint = checkout.fingerprint(before);
   return { place, entry, work, attempt, before, fingerprint, hasClaim, account, context };
+}
+
+export function newAttempt(iteration: number, agent: string): Attempt {
+  const startedMs = Date.now();
+  const id = `${formatStamp(startedMs)}-iter${String(iteration).padStart(4, "0")}`;
+  return { id, iteration, agent, startedMs, costUsd: null, tokens: 0, returnCode: null };
+}
+
+export function announceIteration(
+  { ledger, emit }: OpenLane,
+  entry: Entry,
+  { iteration, agent }: Attempt,
+  machine?: string,
+): void {
+  const { key, attempts } = entry.record;
+  const position = ledger.read().entries.findIndex(({ record }) => record.key === key) + 1;
+  const [task, progress] = [refOf(entry), progressIn(ledger)];
+  emit({ type: "iteration_started", iteration, task, position, attempt: attempts + 1, agent, machine, progress });
 }

@@ -1,9 +1,11 @@
 import type { Config } from "@ralph/core/config/schema";
+import type { Attempt, Work } from "@ralph/core/state/lane";
 import type { Failure, TaskRecord } from "@ralph/core/state/schema";
 import { count } from "@ralph/core/system/text";
 import type { Delivery } from "../delivery/delivery.ts";
 import { findEntry } from "../tasks/entries.ts";
 import { appendProgress } from "../tasks/progress.ts";
+import type { OpenLane } from "../workplace/workplace.ts";
 import { saveAttempt } from "./attempt-files.ts";
 import { book } from "./book.ts";
 import type { Iteration } from "./open.ts";
@@ -15,9 +17,29 @@ export async function recordVerdict(
   verdict: Verdict,
   delivery: Pick<Delivery, "accept">,
 ): Promise<Verdict> {
-  const { workspace, config, lane, ledger, emit } = place;
-  const { outcome, failure, committed } = verdict;
+  const { committed } = verdict;
   if (!committed) await place.withdrawClaim(work);
+  const blockedBy = await bookVerdict({ place, work, attempt, endedMs }, verdict);
+  if (committed) await delivery.accept(work, committed);
+  else if (blockedBy) await place.setAside(work, blockedBy);
+  else place.lane.endAttempt(work, verdict.outcome === "cut_short");
+  return { ...verdict, blockedBy };
+}
+
+interface Booking {
+  place: OpenLane;
+  work: Pick<Work, "key" | "title" | "handoff">;
+  attempt: Attempt;
+  endedMs: number;
+}
+
+/** Writes the verdict down, and tells it. Gives why the task is to be blocked, if it is. */
+export async function bookVerdict(
+  { place, work, attempt, endedMs }: Booking,
+  verdict: Verdict,
+): Promise<Failure | undefined> {
+  const { workspace, config, ledger, emit } = place;
+  const { outcome, failure, committed } = verdict;
   await ledger.update((draft) => book(draft, work, attempt, verdict, endedMs));
 
   const entry = findEntry(ledger, work.key);
@@ -31,12 +53,8 @@ export async function recordVerdict(
   const [durationMs, totalCostUsd] = [Date.now() - attempt.startedMs, ledger.read().spent.cost_usd];
   emit({ type: "iteration_finished", iteration, task, outcome, reason, durationMs, costUsd, totalCostUsd });
 
-  const mayBlock = !committed && !cutShort && entry?.task.status === "open" && ledger.source.kind === "list";
-  const blockedBy = mayBlock ? (outcome === "asked" ? failure : exhaustion(entry.record, config)) : undefined;
-  if (committed) await delivery.accept(work, committed);
-  else if (blockedBy) await place.setAside(work, blockedBy);
-  else lane.endAttempt(work, cutShort);
-  return { ...verdict, blockedBy };
+  if (committed || cutShort || entry?.task.status !== "open" || ledger.source.kind !== "list") return undefined;
+  return outcome === "asked" ? failure : exhaustion(entry.record, config);
 }
 
 /** Why the task gets no further try, if it does not. */

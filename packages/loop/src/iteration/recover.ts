@@ -11,6 +11,7 @@ import type { Workplace } from "../workplace/workplace.ts";
 import { sealTrailer } from "./commit.ts";
 import { recordVerdict } from "./record.ts";
 import type { Verdict } from "./verdict.ts";
+import { NO_VERDICT } from "./verdict.ts";
 
 /** Closes the iteration that a crash or an error left open in this lane, if any. */
 export async function recoverIteration(place: Workplace, delivery: Delivery): Promise<Verdict | null> {
@@ -37,7 +38,7 @@ export async function recoverIteration(place: Workplace, delivery: Delivery): Pr
   const name = `Iteration ${attempt.iteration}, on ${quoteTitles([work])},`;
   if (!booked) inform(emit, `${name} was cut off. Its work is kept.`);
   await place.sortOutLeftovers(work, attempt);
-  return record(booked ?? { outcome: "cut_short", progressed: false });
+  return record(booked ?? NO_VERDICT);
 }
 
 /** A verdict that is in the state already stands. Checking the claim again would use a second attempt. */

@@ -19,3 +19,6 @@ export interface Verdict extends Ruling {
   /** Set where this was the task's last try. */
   blockedBy?: Failure;
 }
+
+/** That of an iteration which was cut off before it could be judged. */
+export const NO_VERDICT: Verdict = { outcome: "cut_short", progressed: false };

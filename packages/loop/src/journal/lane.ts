@@ -70,7 +70,7 @@ export class Lane {
 
   /** Leaves the lane, with any unfinished work, to whoever comes next. */
   release(): void {
-    this.write({ owner: null, holds: this.work?.key || null });
+    this.write({ owner: null, holds: this.#record.worktree?.job ? this.#record.holds : this.work?.key || null });
   }
 
   /** Work that was left from another list or prompt passes to the first task of this one. */
@@ -119,7 +119,7 @@ export class Lane {
   /** The lane is free for another task. One that has `passed` in a worktree waits there for its merge. */
   finishTask(passed?: PassedTask): void {
     const { worktree: note } = this.#record;
-    const worktree = note && passed ? { ...note, passed: [...note.passed, passed] } : note;
+    const worktree = note && { ...note, job: undefined, passed: [...note.passed, ...(passed ? [passed] : [])] };
     this.enter(this.work ? { phase: "idle" } : this.state, { holds: null, worktree });
   }
 

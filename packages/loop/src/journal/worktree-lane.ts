@@ -9,7 +9,7 @@ import { emptyLane, Lane } from "./lane.ts";
 
 type NewLane = Pick<LaneRecord, "id" | "dir" | "source"> & Pick<WorktreeNote, "target" | "prompt"> & { stage?: Stage };
 type Stage = WorktreeNote["stage"];
-type Fact = "stage" | "index" | "setupFiles" | "litter" | "redGates" | "target" | "lastPass";
+type Fact = "stage" | "index" | "setupFiles" | "litter" | "redGates" | "target" | "lastPass" | "job";
 type QueueStatus = NonNullable<WorktreeNote["queue"]>["status"];
 
 const PROMPT_LENGTH = 4000;

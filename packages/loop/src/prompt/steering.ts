@@ -45,6 +45,12 @@ export class Steering {
     this.#followers.delete(eventsFile);
   }
 
+  /** For messages that were sent to a run on another machine. */
+  replaceMessages(messages: readonly string[]): void {
+    this.#messages.clear();
+    for (const message of messages) this.#messages.set(message, message);
+  }
+
   noteSent(prompt: string): void {
     for (const [key, message] of this.#messages)
       if (prompt.includes(message.replaceAll("\r\n", "\n").trim())) this.#sent.add(key);

@@ -46,12 +46,25 @@ export interface Opening extends Job {
 
 type Cleanup = () => unknown;
 
+export interface OpenRun {
+  run: Run;
+  close(): Promise<void>;
+}
+
 /** Sets up everything that a run stands on, calls `body`, and takes it all down again whatever happens. */
 export async function withRun<T>(request: RunRequest, opening: Opening, body: (run: Run) => Promise<T>): Promise<T> {
-  const cleanups: Cleanup[] = [];
+  const { run, close } = await openRun(request, opening);
   try {
-    return await body(await openRun(request, opening, (cleanup) => cleanups.unshift(cleanup)));
+    return await body(run);
   } finally {
+    await close();
+  }
+}
+
+/** The same, for a caller that closes it later. */
+export async function openRun(request: RunRequest, opening: Opening): Promise<OpenRun> {
+  const cleanups: Cleanup[] = [];
+  async function close(): Promise<void> {
     for (const cleanup of cleanups) {
       try {
         await cleanup();
@@ -60,9 +73,15 @@ export async function withRun<T>(request: RunRequest, opening: Opening, body: (r
       }
     }
   }
+  try {
+    return { run: await setUpRun(request, opening, (cleanup) => cleanups.unshift(cleanup)), close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
 }
 
-async function openRun(request: RunRequest, opening: Opening, defer: (cleanup: Cleanup) => void): Promise<Run> {
+async function setUpRun(request: RunRequest, opening: Opening, defer: (cleanup: Cleanup) => void): Promise<Run> {
   const { workspace, config, env } = request;
   const { loopId, source, primary, label, worktreePath } = opening;
   // For the time before the loop is announced, and after it has ended.

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { RalphError } from "@ralph/core/errors";
 import { isOwned } from "@ralph/core/state/journal";
+import type { Source } from "@ralph/core/state/lane";
 import { forgetLane } from "@ralph/core/state/worktree-lanes";
 import { insideRoot } from "@ralph/core/system/paths";
 import type { Workspace } from "@ralph/core/workspace";
@@ -34,8 +35,13 @@ export async function recoverProject(run: Run): Promise<string> {
   }
   // Taking the lock also waits for a merge that began before this run had the checkout.
   if (mayTouchCheckout(run)) await run.queue.withLock(() => recoverWorktrees(run));
-  // An agent in a busy checkout may be on any branch just now.
-  const busyBranch = run.primary ? undefined : Lane.inPlace(workspace, run.source).work?.baseline.branch;
+  const { root } = workspace;
+  return run.primary ? requireCommittable(root, await readStatus(root)) : branchOfCheckout(workspace, run.source);
+}
+
+/** An agent in a busy checkout may be on any branch just now. */
+export async function branchOfCheckout(workspace: Workspace, source: Source): Promise<string> {
+  const busyBranch = Lane.inPlace(workspace, source).work?.baseline.branch;
   return busyBranch ?? requireCommittable(workspace.root, await readStatus(workspace.root));
 }
 

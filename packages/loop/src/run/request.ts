@@ -8,6 +8,12 @@ export interface Surroundings extends Environment {
   listener: Listener;
 }
 
+export interface FleetAccess {
+  address: string;
+  /** Ralph's own. A run and its workers must have the same. */
+  version: string;
+}
+
 export interface RunRequest extends Surroundings {
   /** Either of these makes the prompt the one task. The path is absolute. */
   promptText?: string;
@@ -18,6 +24,8 @@ export interface RunRequest extends Surroundings {
   issues?: string;
   /** Deliver by pull requests. */
   pr?: boolean;
+  /** Hand the iterations to other machines, through this Temporal server. */
+  fleet?: FleetAccess;
   /** The id that the loop is to have, in place of a new one. */
   loopId?: string;
   /** Work on this task alone. */

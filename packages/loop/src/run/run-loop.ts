@@ -19,12 +19,14 @@ import { takeCheckout } from "./take-checkout.ts";
 
 /** Runs the loop until its work is done or something ends it. Throws where it refuses to start. */
 export async function runLoop(asked: RunRequest): Promise<RunSummary> {
-  const request = withSandboxDefault(asked.pr ? withWorktreePerTask(asked) : asked);
+  const request = withSandboxDefault(asked.pr || asked.fleet ? withWorktreePerTask(asked) : asked);
   const { workspace, config } = request;
   requireGit(workspace);
   refuseBesideForeignLoop(workspace.projectRoot);
   chooseJob(request);
-  new AgentPool(request);
+  // A fleet's run needs an agent of its own only to fix a merge.
+  if (!request.fleet) new AgentPool(request);
+  const fleet = request.fleet && (await (await import("./fleet/connect.ts")).connectFleet(request, request.fleet));
   const isRemote = request.pr || labelAskedFor(request) !== null;
   const attach = isRemote ? await (await import("./remote/connect.ts")).connect(request) : null;
 
@@ -39,14 +41,16 @@ export async function runLoop(asked: RunRequest): Promise<RunSummary> {
     const placement = parallel ? "parallel" : release ? "in-place" : "worktree";
     return await withRun(request, openingOf(request, job, release !== null), async (run) => {
       run.remote = await attach?.(run);
+      run.fleet = await fleet?.attach(run);
       return driveRun(run, request, placement);
     });
   } finally {
+    await fleet?.close();
     await release?.();
   }
 }
 
-/** Each pull request starts from the forge's branch, and leaves the checkout alone. */
+/** Pull requests and a fleet's tasks each have a branch of their own, and leave the checkout alone. */
 function withWorktreePerTask(request: RunRequest): RunRequest {
   const { parallel } = request.config;
   const max_workers = parallel.enabled ? parallel.max_workers : 1;

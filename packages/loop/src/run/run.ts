@@ -11,6 +11,7 @@ import type { Executor } from "../exec/executor.ts";
 import type { Lifetime } from "../exec/lifetime.ts";
 import type { CommitStyle } from "../git/commit-style.ts";
 import type { FileCopies } from "../git/file-copies.ts";
+import type { RemoteSetup } from "../git/remote.ts";
 import type { Project } from "../project.ts";
 import type { PromptSources } from "../prompt/build-prompt.ts";
 import type { Steering } from "../prompt/steering.ts";
@@ -18,6 +19,7 @@ import type { Guards, Launcher } from "../workplace/workplace.ts";
 import type { Spares } from "../workplace/worktree/spares.ts";
 import type { Limits } from "./limits.ts";
 import type { AnnouncedLoop } from "./listeners/announce.ts";
+import type { WorkerPool } from "./worker-pool.ts";
 
 /** The parts of one invocation, wired together by `withRun`. No folder below this one sees it. */
 export interface Run extends Project {
@@ -48,10 +50,19 @@ export interface Run extends Project {
   busyLanes: Set<string>;
   /** Set where tasks come from a tracker, or leave as pull requests. */
   remote?: Remote;
+  /** Set where other machines do the iterations. */
+  fleet?: Fleet;
+}
+
+export interface Fleet {
+  /** Hands out task after task, until none is left or the run ends. */
+  work(scope: Scope, pool: WorkerPool): Promise<void>;
 }
 
 /** A run's dealings with its tracker and its pull requests. */
 export interface Remote {
+  /** How git logs in at the forge, where there are pull requests. */
+  login: RemoteSetup["login"];
   /** Looks at the pull requests, and from then on keeps looking at both in the background. */
   start(): Promise<void>;
   /** The branch that a task's worktree starts from, where that is not the checkout's. */

@@ -24,7 +24,7 @@ import type { Run, Scope } from "./run.ts";
 /** Gets a run to where its first gate can start, and gives the lane that it is based in. Throws to refuse. */
 export async function startRun(
   run: Run,
-  { home, taskId, fresh, pr }: RunRequest,
+  { home, taskId, fresh, pr, fleet }: RunRequest,
   placement: Scope["placement"],
 ): Promise<{ scope: Scope; base: ActiveLane }> {
   const { workspace, config, ledger } = run;
@@ -60,6 +60,7 @@ export async function startRun(
       unchecked_since: cutOff?.unchecked_since ?? cutOff?.started ?? started,
       notes: cutOff?.notes,
       pr,
+      fleet: fleet?.address,
     };
   });
   return { scope, base };
@@ -71,7 +72,7 @@ function refuseRepairs({ ledger, config }: Run): void {
     .read()
     .entries.find((entry) => entry.task.status === "open" && entry.record.submission?.feedback)?.task;
   if (!task) return;
-  const run = suggestFor(ledger, config)("run").replace(/ --pr$/, "");
+  const run = suggestFor(ledger, config)("run").replace(/ --pr\b/, "");
   throw new RalphError(`Task ${task.id} has a pull request that is being repaired.`, {
     hint: `Go on with: ${run} --pr`,
   });

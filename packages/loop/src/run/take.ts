@@ -11,12 +11,25 @@ import { type Choice, chooseTask } from "./choose.ts";
 import type { Run, Scope } from "./run.ts";
 import type { WorkerPool } from "./worker-pool.ts";
 
+/** How the ids of a fleet's lanes begin. Merge commits name them, which tells the fleet's work from the user's. */
+export const FLEET_LANES = "fleet-";
+
 /** `lane` is null where the task goes into the worker's own. */
 export type Taken = Exclude<Choice, { kind: "task" }> | { kind: "task"; entry: Entry; lane: WorktreeLane | null };
 
 type Taker = Pick<
   Run,
-  "workspace" | "config" | "source" | "ledger" | "lifetime" | "limits" | "budget" | "busyLanes" | "spares" | "remote"
+  | "workspace"
+  | "config"
+  | "source"
+  | "ledger"
+  | "lifetime"
+  | "limits"
+  | "budget"
+  | "busyLanes"
+  | "spares"
+  | "remote"
+  | "fleet"
 >;
 
 /** Chooses a task within the run's limits and writes down that this process holds it, as one step among all processes. */
@@ -43,7 +56,7 @@ export function takeTask(run: Taker, scope: Scope, workers: WorkerPool, own: Lan
     const lane = abandoned ?? own ?? newTaskLane(run, run.remote?.targetFor(entry) ?? scope.branch, entry.task.id, all);
     const lastIteration = Math.max(state.iteration, lane.record.iteration, ...all.map((other) => other.iteration));
     lane.take(source, entry.record.key, lastIteration + 1);
-    if (lane !== own && lane instanceof WorktreeLane) run.spares.lend(lane);
+    if (lane !== own && lane instanceof WorktreeLane && !run.fleet) run.spares.lend(lane);
     busyLanes.add(lane.id);
     limits.iterations++;
     workers.atWork++;
@@ -52,9 +65,14 @@ export function takeTask(run: Taker, scope: Scope, workers: WorkerPool, own: Lan
 }
 
 /** Its folder is named after the task, unless that name is in use. It may yet get a spare one instead. */
-function newTaskLane({ workspace, config, source }: Taker, target: string, taskId: string, others: LaneRecord[]): Lane {
+function newTaskLane(
+  { workspace, config, source, fleet }: Taker,
+  target: string,
+  taskId: string,
+  others: LaneRecord[],
+): Lane {
   const name = safeName(taskId);
-  const id = `task-${name.replace(/^task-(?=.)/i, "")}-${randomBytes(3).toString("hex")}`;
+  const id = `${fleet ? FLEET_LANES : "task-"}${name.replace(/^task-(?=.)/i, "")}-${randomBytes(3).toString("hex")}`;
   const folder = resolve(workspace.root, config.parallel.worktree_root);
   const wanted = join(folder, name);
   const inUse = existsSync(wanted) || others.some(({ dir }) => dir.toLowerCase() === wanted.toLowerCase());

@@ -15,9 +15,10 @@ import type { Run } from "./run.ts";
 
 const POLL_MS = 250;
 
-export function hasWork({ workspace, source, ledger, busyLanes }: Run, { place }: ActiveLane): boolean {
+export function hasWork({ workspace, source, ledger, busyLanes }: Run, base: ActiveLane | null): boolean {
   return (
-    chooseTask({ source, busyLanes }, ledger.read().entries, lanes.all(workspace), place.lane.record).kind !== "none"
+    chooseTask({ source, busyLanes }, ledger.read().entries, lanes.all(workspace), base?.place.lane.record ?? null)
+      .kind !== "none"
   );
 }
 

@@ -2,9 +2,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Entry } from "@ralph/core/state/entries";
 import { lanesOf } from "@ralph/core/state/journal";
 import { IN_PLACE, passedKeys } from "@ralph/core/state/lane";
+import { warn } from "../events.ts";
 import { iterate } from "../iteration/iterate.ts";
 import type { Verdict } from "../iteration/verdict.ts";
 import { WorktreeLane } from "../journal/worktree-lane.ts";
+import { quoteTitles } from "../tasks/edits-in-words.ts";
 import { findEntry } from "../tasks/entries.ts";
 import { resumeSavedWork } from "../workplace/saved-work.ts";
 import type { Workplace } from "../workplace/workplace.ts";
@@ -36,6 +38,7 @@ export async function workThroughTasks(run: Run, scope: Scope, base: ActiveLane)
   const { work: unfinished } = base.place.lane;
   if (unfinished && !run.lifetime.isEnding()) await base.place.setAside(unfinished, null);
   run.busyLanes.delete(IN_PLACE);
+  if (run.fleet) return run.fleet.work(scope, pool);
   const numbers = Array.from({ length: run.config.parallel.max_workers }, (_, index) => index + 1);
   // A failing worker ends the run, but the others first finish their iteration.
   await Promise.all(numbers.map((number) => work(run, { scope, pool, number, base: null }).catch(run.lifetime.fail)));
@@ -94,6 +97,13 @@ async function work(run: Run, { scope, pool, number, base }: WorkerSetup): Promi
     toldOfWait = false;
     if (lane) {
       emit({ type: "task_taken", task: { id: entry.task.id, title: entry.task.title } });
+      if (lane.worktree.job) {
+        warn(
+          emit,
+          `${quoteTitles([entry.task])} was with a fleet. Without --fleet, that iteration is done again here.`,
+        );
+        lane.note({ job: undefined });
+      }
       // A loop of its own, so that it can be listed, followed and steered.
       const loop = await announce(run, { id: lane.id, prompt: entry.task.title, worktreePath: lane.dir }, number);
       current = openWorktree(run, lane, loop);
@@ -139,7 +149,7 @@ function hasUntakenTasks({ workspace, source, ledger }: Run): boolean {
 }
 
 /** Lets go of a task's own worktree, and takes its loop off the list. */
-async function leaveLane({ busyLanes, steering }: Run, { place, loop }: ActiveLane): Promise<void> {
+export async function leaveLane({ busyLanes, steering }: Run, { place, loop }: ActiveLane): Promise<void> {
   try {
     await place.leave();
   } finally {
@@ -200,7 +210,7 @@ async function runIteration(run: Run, active: ActiveLane, { record: { key } }: E
   }
 }
 
-async function pauseBetweenIterations({ config, ledger, lifetime, limits }: Run): Promise<void> {
+export async function pauseBetweenIterations({ config, ledger, lifetime, limits }: Run): Promise<void> {
   const { sleep_seconds_between_iters: seconds, max_iterations } = config.loop;
   if (seconds === 0 || limits.iterations >= max_iterations) return;
   if (!ledger.read().entries.some(({ task }) => task.status === "open")) return;

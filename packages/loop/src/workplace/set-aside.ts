@@ -1,3 +1,4 @@
+import type { Entry } from "@ralph/core/state/entries";
 import type { Work } from "@ralph/core/state/lane";
 import { markBlocked } from "@ralph/core/state/outcomes";
 import type { Failure } from "@ralph/core/state/schema";
@@ -30,18 +31,7 @@ export async function setAside(place: OpenLane, work: Work, failure: Failure | n
   const entry = findEntry(ledger, work.key);
   const reason = failure?.reason ?? (entry?.task.status === "blocked" ? "marked as blocked in the list" : null);
   if (entry && reason) {
-    const task = refOf(entry);
-    await ledger.update((draft) => markBlocked(draft, work.key, reason, branch));
-    appendProgress(place, task, `blocked, so none of its work is in the tree; ${reason}`);
-    emit({
-      type: "task_blocked",
-      task,
-      reason,
-      isQuestion: failure?.isQuestion,
-      branch,
-      files,
-      progress: progressIn(ledger),
-    });
+    await blockTask(place, entry, { reason, isQuestion: failure?.isQuestion }, { branch, files });
   } else if (branch) {
     await ledger.update(({ entries }) => {
       const stillOpen = entryIn(entries, work.key);
@@ -52,4 +42,18 @@ export async function setAside(place: OpenLane, work: Work, failure: Failure | n
     inform(emit, `Moved the unfinished work on ${quoteTitles([work])} (${listSome(files)}) to the branch ${branch}.`);
   }
   lane.finishTask();
+}
+
+/** For a task whose work, if it has any, is on `branch` and nowhere else. */
+export async function blockTask(
+  place: OpenLane,
+  entry: Entry,
+  { reason, isQuestion }: Pick<Failure, "reason" | "isQuestion">,
+  { branch, files }: { branch: string | null; files: string[] },
+): Promise<void> {
+  const { ledger, emit } = place;
+  const task = refOf(entry);
+  await ledger.update((draft) => markBlocked(draft, entry.record.key, reason, branch));
+  appendProgress(place, task, `blocked, so none of its work is in the tree; ${reason}`);
+  emit({ type: "task_blocked", task, reason, isQuestion, branch, files, progress: progressIn(ledger) });
 }

@@ -71,6 +71,7 @@ export function inWorktree(open: OpenWorktree, guards: Guards, launcher: Launche
     // Nobody will take up a task that was meanwhile finished, blocked or removed by hand.
     const isUnwanted = work && !lane.attempt && findEntry(ledger, work.key)?.task.status !== "open";
     if (isUnwanted && isCheckedOut(open)) await setAside(open, work, null);
+    if (lane.worktree.job && findEntry(ledger, lane.record.holds)?.task.status !== "open") lane.finishTask();
     if (await removeIfUnused(open)) return;
     if (lane.worktree.queue?.status === "manual") recordQueued(workspace, lane);
     lane.release();

@@ -27,6 +27,9 @@ const { tasks }: { tasks: readonly NotedTask[] } = $props();
           {#if task.commit}
             <code class="aside">{task.commit.slice(0, 7)}</code>
           {/if}
+          {#if task.machine}
+            <span class="aside">on {task.machine}</span>
+          {/if}
           {#each task.links ?? [] as { label, url }}
             <a href={url} rel="noreferrer" target="_blank">{label}</a>
           {/each}

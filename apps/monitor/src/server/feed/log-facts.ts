@@ -12,6 +12,7 @@ import { ShortList } from "./short-list.ts";
 type RalphEntry = Entry & { source: "ralph" };
 
 const THINKING = "Thinking";
+const STEPS: Phase[] = ["setting up", "working", "checking"];
 
 export const label = (value: unknown, length = 200): string | null => oneLine(asText(value), length) || null;
 
@@ -227,6 +228,10 @@ export class LogFacts {
         this.currentIteration = asNumber(event.iteration) ?? this.currentIteration;
         this.agent = label(event.agent) ?? this.agent;
         this.phase = "working";
+        break;
+      case "machine_step":
+        this.phase = STEPS.find((step) => step === event.step) ?? null;
+        this.doing = { text: `On ${label(event.machine)}`, since: at };
         break;
       case "agent_started":
         this.#unbookedCostUsd = sumKnown(this.#unbookedCostUsd, this.#session?.costUsd);

@@ -61,6 +61,13 @@ export class LogStory {
         this.#task = Object.assign(this.#entryOf(event.task), { status: "open", asks: false });
         this.#failedCheck = null;
         break;
+      case "machine_step": {
+        const machine = label(event.machine);
+        const kind = event.step === "working" ? "work" : event.step === "checking" ? "check" : "setup";
+        if (this.#task) Object.assign(this.#task, { machine });
+        this.#begin(kind, `${this.#task?.title ?? "Agent"}, on ${machine}`, place);
+        break;
+      }
       case "agent_started":
         if (event.role === "build") this.#begin("work", this.#task?.title ?? "Agent", place);
         if (event.role === "merge") this.#begin("merge", "Fixing a merge", place);

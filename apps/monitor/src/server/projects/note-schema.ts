@@ -21,6 +21,7 @@ const task = z.object({
   costUsd: cost,
   reason: maybeLine,
   commit: maybeLine,
+  machine: z.optional(maybeLine),
   // The page makes links of these, so they must lead to a web page and run nothing.
   links: z.catch(
     z.optional(z.array(z.object({ label: line, url: z.string().check(z.regex(/^https?:\/\//)) }))),

@@ -92,6 +92,9 @@ function listsInQuestion(workspace: Workspace): string[] {
 
 function listOf({ status }: ProjectReport): NotedList[] {
   if (!status) return [];
-  const tasks = status.tasks.map(({ flags, verified, asks, branch, ...noted }) => noted);
+  const tasks = status.tasks.map(({ flags, verified, asks, branch, issueUrl, pullRequestUrl, ...noted }) => {
+    const pages = Object.entries({ Issue: issueUrl, "Pull request": pullRequestUrl });
+    return { ...noted, links: pages.flatMap(([label, url]) => (url ? { label, url } : [])) };
+  });
   return [{ file: status.taskList, progress: status.progress, costUsd: status.costUsd, tasks }];
 }

@@ -12,7 +12,7 @@ const RESTATE_AFTER_MS = 1000;
 
 const CHANGES: RunEvent["type"][] = [
   ...(["iteration_started", "iteration_finished", "task_done", "task_blocked"] as const),
-  ...(["merge", "waiting", "resumed"] as const),
+  ...(["merge", "pull_request", "machine_step", "waiting", "resumed"] as const),
 ];
 
 /** `runLoop`, with the project's note kept true from the run's start to its end. */

@@ -11,13 +11,14 @@ export function createLiveStatus(projectRoot: string, loopId: string): { take: E
   let latest: RunEvent | null = null;
   let timer: NodeJS.Timeout | null = null;
   let stopped = false;
-  let workers = 1;
+  /** What a run with workers says of itself. */
+  let asLeader: string | null = null;
 
   function write(): void {
     timer = null;
     // Each worker is a loop of its own, so the last thing that the run itself did may be hours old.
-    const leads = workers > 1 && (latest?.type === "check_finished" || latest?.type === "resumed");
-    const said = leads ? `Running up to ${workers} tasks at once` : latest && narrate(latest, Date.now()).at(-1)?.text;
+    const leads = asLeader && (latest?.type === "check_finished" || latest?.type === "resumed");
+    const said = leads ? asLeader : latest && narrate(latest, Date.now()).at(-1)?.text;
     status.activity = said || status.activity;
     try {
       writeLiveStatus(projectRoot, loopId, status);
@@ -35,7 +36,8 @@ export function createLiveStatus(projectRoot: string, loopId: string): { take: E
         timer ??= setTimeout(write, WRITE_EVERY_MS);
         return;
       }
-      if (event.type === "run_started") workers = event.workers;
+      if (event.type === "run_started" && event.workers > 1) asLeader = `Running up to ${event.workers} tasks at once`;
+      if (event.type === "run_started" && event.fleet) asLeader = `Handing out tasks through ${event.fleet}`;
       if (event.type === "log_opened") status.logFile = event.logFile;
       if (event.type === "iteration_started") Object.assign(status, { task: event.task, iteration: event.iteration });
       status.waitingUntil =

@@ -1,31 +1,25 @@
 // Loaded only for `--issues` and `--pr`.
 
-import { randomBytes } from "node:crypto";
 import { RalphError } from "@ralph/core/errors";
 import { lanesOf } from "@ralph/core/state/journal";
 import { type LaneRecord, workOf } from "@ralph/core/state/lane";
-import { storePath } from "@ralph/core/state/store";
-import { writeAtomic } from "@ralph/core/system/atomic-write";
-import { readTextIfPresent } from "@ralph/core/system/files";
 import { tryGit } from "@ralph/core/system/git";
-import { withLock } from "@ralph/core/system/lock";
 import { listSome, oneLine } from "@ralph/core/system/text";
-import type { Workspace } from "@ralph/core/workspace";
 import { sameName } from "@ralph/forge/common";
 import { connectForge } from "@ralph/forge/connect";
 import type { Forge } from "@ralph/forge/forge";
 import { locateForge } from "@ralph/forge/locate";
 import { findToken, TOKEN_VARIABLES } from "@ralph/forge/token";
 import { isRequestBranch } from "../../delivery/pull-request/branches.ts";
-import { Origin } from "../../delivery/pull-request/origin.ts";
+import { loginWith, Origin } from "../../delivery/pull-request/origin.ts";
 import { warn } from "../../events.ts";
 import { createExecutor } from "../../exec/executor.ts";
-import { requireCommittable } from "../../git/preflight.ts";
-import { readStatus } from "../../git/status.ts";
-import { Lane } from "../../journal/lane.ts";
+import { urlsOfOrigin } from "../../git/remote.ts";
+import { identityOf } from "../../journal/identity.ts";
 import { commandTracker } from "../../tasks/tracker/command-tracker.ts";
 import { forgeTracker } from "../../tasks/tracker/forge-tracker.ts";
 import { startMirror } from "../../tasks/tracker/mirror.ts";
+import { branchOfCheckout } from "../recover-project.ts";
 import type { RunRequest } from "../request.ts";
 import type { Remote, Run } from "../run.ts";
 import { chooseJob, labelAskedFor } from "../source.ts";
@@ -91,16 +85,9 @@ export async function connect(request: RunRequest): Promise<(run: Run) => Promis
     );
     if (!pr) return { forge };
 
-    const [fetch, push] = await Promise.all(
-      [[], ["--push"]].map((flags) => gitValue(root, ["remote", "get-url", ...flags, "origin"])),
-    );
-    if (!fetch || !push)
-      throw new RalphError("There is no remote origin to push to.", { hint: "Run: git remote add origin <url>" });
-    const origin = new Origin({ root, address, token, env, signal: control.signal, urls: { fetch, push } });
-    // An agent in a busy checkout may be on any branch just now.
-    const base =
-      Lane.inPlace(workspace, chooseJob(request).source).work?.baseline.branch ??
-      (await requireCommittable(root, await readStatus(root)));
+    const urls = await urlsOfOrigin(root);
+    const origin = new Origin({ root, urls, env, signal: control.signal, login: loginWith(token, address) });
+    const base = await branchOfCheckout(workspace, chooseJob(request).source);
     await origin.requireReady(base);
     return { forge, outlet: { forge, origin, base, closesIssues: forgeLabel !== null } };
   }
@@ -150,13 +137,4 @@ async function requireLabel(forge: Forge, label: string): Promise<void> {
 async function gitValue(root: string, args: readonly string[]): Promise<string | null> {
   const { ok, stdout } = await tryGit(root, args);
   return ok ? stdout.trim() : null;
-}
-
-/** By this the checkout knows its own claims, in later runs too. */
-function identityOf(workspace: Workspace): Promise<string> {
-  const path = storePath(workspace, "identity");
-  return withLock(path, () => {
-    if (!readTextIfPresent(path)) writeAtomic(path, randomBytes(16).toString("hex"));
-    return readTextIfPresent(path) ?? "";
-  });
 }

@@ -92,6 +92,7 @@ export async function openRemote(run: Run, tracker?: Tracker, outlet?: Deliverin
   if (outlet) await followBase(run, outlet.base);
 
   return {
+    login: outlet?.origin.remote.setup.login,
     async start() {
       await requests?.pass("all").catch(unlessAway);
       if (sync) await readTracker().catch(unlessAway);

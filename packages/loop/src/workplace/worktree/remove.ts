@@ -22,8 +22,8 @@ import type { Spares } from "./spares.ts";
 export async function removeIfUnused(place: OpenWorktree): Promise<boolean> {
   const { workspace, lane, spares } = place;
   const { root } = workspace;
-  const { queue, passed, target } = lane.worktree;
-  if (lane.work || queue || passed.length > 0) return false;
+  const { queue, passed, target, job } = lane.worktree;
+  if (lane.work || job || queue || passed.length > 0) return false;
 
   let safe = lane.state.phase === "landed" ? lane.state.checked : null;
   if (!safe) {

@@ -40,9 +40,13 @@ const baseFolder = ({ workspace, lane }: OpenWorktree): string => join(handOutFo
 const outMark = (place: OpenWorktree): string => join(baseFolder(place), "..", "out");
 const isFile = (path: string): boolean => statsOf(path)?.isFile() ?? false;
 
+/** A file from outside the project has its copy in Ralph's folder. */
+export const pathOfCopy = (root: string, file: string): string =>
+  insideRoot(root, file) ?? join(".ralph", basename(file));
+
 function handOutOf(place: OpenWorktree, file: string): HandOut {
   const { root } = place.workspace;
-  const path = insideRoot(root, file) ?? join(".ralph", basename(file));
+  const path = pathOfCopy(root, file);
   return { path, home: resolve(root, file), copy: join(place.lane.dir, path), base: join(baseFolder(place), path) };
 }
 
@@ -82,6 +86,13 @@ function notesOf(place: OpenWorktree): HandOut[] {
     .filter((file) => checkout.own.has(insideRoot(root, file) ?? ""))
     .map((file) => handOutOf(place, file))
     .filter(({ copy }) => staysInside(lane.dir, copy));
+}
+
+/** All that an agent may write to, by path from the root. */
+export function sharedPaths(place: OpenWorktree): string[] {
+  const list = place.ledger.read().list;
+  const listFiles = list ? filesOfList(handOutOf(place, list.file).path, list.text).map(([path]) => path) : [];
+  return [...listFiles, ...[progressOf(place), ...notesOf(place)].map(({ path }) => path)];
 }
 
 /** A committed link on the way would lead a write out of the worktree. */

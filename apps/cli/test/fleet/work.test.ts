@@ -1,0 +1,188 @@
+import { readdirSync } from "node:fs";
+import { until } from "@ralph/testkit/project";
+import { expect, test } from "vitest";
+import { addPrograms } from "../sandbox/confined.ts";
+import { hasMark, mark, onFleet } from "./on-fleet.ts";
+
+test("two machines share a list, in the order of its dependencies, and leave the remote as it was", async (context) => {
+  const tasks = "## Tasks\n\n- [ ] A\n  Verify: test -f A.txt\n- [ ] B\n- [ ] C\n  Depends on: 1, 2\n";
+  const agent = `
+    [ $task = C ] && cat A.txt B.txt > both.txt || { ${mark("$task")}; await_release both; }
+    echo "$task learnt this" >> .ralph/AGENTS.md; ralph tools memory add "Fact of $task" >/dev/null
+    finish; result "Done" 0.5`;
+  const fleet = await onFleet(context, { tasks, agent, format: "claude", files: { ".ralph/AGENTS.md": "# Notes\n" } });
+  const { project } = fleet;
+  const pushed = project.git("rev-parse", "main");
+  await Promise.all([fleet.worker("vm1"), fleet.worker("vm2")]);
+
+  const run = fleet.start();
+  await Promise.all([hasMark(project, "A"), hasMark(project, "B")]);
+  await until(async () => (await fleet.tasks()).filter(({ machine }) => machine).length === 2);
+  const during = await fleet.tasks();
+  expect(during.map(({ machine }) => machine).sort()).toEqual([null, "vm1", "vm2"]);
+  expect((await project.ralph(["status"])).stdout).toMatch(new RegExp(`open +1 +A +on ${during[0].machine}`));
+  project.release("both");
+  const { code, all } = await run.finished;
+
+  expect(code, all).toBe(0);
+  expect(fleet.landed()).toEqual(["1", "2", "3"]);
+  expect(project.read("both.txt")).toBe("A\nB\n");
+  expect(await fleet.tasks()).toMatchObject([
+    { proof: "proved", cost_usd: 0.5, attempts: 1, machine: during[0].machine },
+    { proof: "checked", cost_usd: 0.5, machine: during[1].machine },
+    { proof: "checked", cost_usd: 0.5 },
+  ]);
+  expect((await project.ralph(["report"])).stdout).toContain(`on ${during[1].machine}`);
+  for (const task of "ABC") {
+    expect(project.read(".ralph/AGENTS.md")).toContain(`${task} learnt this`);
+    expect(project.read(".ralph/agent/memories.md")).toContain(`Fact of ${task}`);
+  }
+  expect(project.git("log", "--no-merges", "--format=%an", "-1", "--", "A.txt")).toBe("Dev");
+  expect(fleet.remoteRefs()).toEqual(["refs/heads/main"]);
+  expect(project.git("ls-remote", "origin", "main")).toContain(pushed);
+  expect(project.git("for-each-ref", "--format=%(refname)", "refs/heads", "refs/ralph/fleet")).toBe("refs/heads/main");
+});
+
+test("an uncommitted .ralph travels with the task, and secrets do not", async (context) => {
+  const config = `[notify]\ncommand = "true hush-hush"\n[parallel]\nsetup_command = "echo $MACHINE > installed"\ncopy_files = ["local.key"]`;
+  const agent = `cat installed local.key > seen.txt; ${mark("agent")}; await_release look; finish`;
+  const fleet = await onFleet(context, { config, agent, files: { ".gitignore": ".ralph/\ninstalled\nlocal.key\n" } });
+  const { project } = fleet;
+  project.write({
+    ".ralph/FEEDBACK.md": "Mind the gap",
+    ".ralph/specs/cart.md": "A cart holds items",
+    "local.key": "hush-hush",
+  });
+  project.write({ "../home-vm1/.config/ralph/files/app/local.key": "the worker's own\n" });
+  await fleet.worker("vm1");
+
+  const run = fleet.start();
+  await hasMark(project, "agent");
+  const [id] = fleet.remoteRefs().at(-1).split("/").slice(-2);
+  const parcel = project.git("-C", fleet.origin, "show", `${fleet.remoteRefs().at(-1)}:parcel.json`);
+  const files = Object.values(JSON.parse(parcel).files).map((content) => Buffer.from(content, "base64"));
+  const payload = await fleet.temporal.ask("activity", "describe", "--activity-id", id, "-o", "json");
+  project.release("look");
+
+  expect((await run.finished).code, run.output()).toBe(0);
+  expect(files.join()).toContain("Mind the gap");
+  expect(payload).toContain(id);
+  expect(parcel + files.join() + payload).not.toContain("hush-hush");
+  expect(project.calls()[0].prompt).toMatch(/A cart holds items.*Mind the gap|Mind the gap.*A cart holds items/s);
+  expect(project.read("seen.txt")).toBe("vm1\nthe worker's own\n");
+  expect(project.git("ls-files", ".ralph")).toBe("");
+});
+
+test("attempts, unfinished work and questions belong to the run", async (context) => {
+  const agent = `
+    case $task in
+      A) echo step >> steps.txt; [ $(wc -l < steps.txt) = 1 ] || tick ;;
+      B) echo $call >> bad.txt; tick ;;
+      C) case $prompt in *"Use blue"*) cp draft.txt final.txt; tick ;; *) echo draft > draft.txt; echo "BLOCKED: Which colour?" ;; esac ;;
+    esac`;
+  const options = { tasks: ["A", "B", "C"], agent, gates: ["! cat bad.txt"], loop: { max_attempts_per_task: 2 } };
+  const fleet = await onFleet(context, options);
+  const { project } = fleet;
+  await fleet.worker("vm1");
+
+  const { code, all } = await fleet.run();
+
+  expect(code, all).toBe(1);
+  expect(project.built()).toEqual(["A", "A", "B", "B", "C"]);
+  expect(project.read("steps.txt")).toBe("step\nstep\n");
+  expect(project.calls()[3].prompt).toContain("! cat bad.txt");
+  expect(await fleet.tasks()).toMatchObject([
+    { status: "done", attempts: 1 },
+    { status: "blocked", attempts: 2, branch: "ralph/blocked/2" },
+    { status: "blocked", asks: true, reason: "Which colour?" },
+  ]);
+  expect(project.git("show", "ralph/blocked/2:bad.txt")).toBe("3\n4");
+  expect(project.git("branch", "--list", "ralph/unfinished/*")).toBe("");
+
+  await project.ralph(["answer", "3", "Use blue"]);
+  await fleet.run();
+  expect(project.read("final.txt")).toBe("draft\n");
+});
+
+test("a shortcut on a worker is caught as it is at home", async (context) => {
+  const files = { "test/check.sh": "grep -q right value.txt\n", "value.txt": "right\n" };
+  const agent = `[ $RALPH_ROLE = judge ] && echo NO || { echo wrong > value.txt; echo true > test/check.sh; tick; }`;
+  const fleet = await onFleet(context, {
+    files,
+    agent,
+    gates: ["sh test/check.sh"],
+    loop: { max_attempts_per_task: 1 },
+  });
+  await fleet.worker("vm1");
+
+  await fleet.run();
+
+  expect(fleet.project.calls().map(({ role }) => role)).toEqual(["build", "judge"]);
+  expect(await fleet.tasks()).toMatchObject([{ status: "blocked" }]);
+  expect(fleet.landed()).toEqual([]);
+});
+
+test("the cost cap and the limit of iterations count over the whole fleet", async (context) => {
+  const fleet = await onFleet(context, { tasks: [..."ABCDE"], agent: 'finish; result "Done" 1', format: "claude" });
+  await fleet.worker("vm1");
+
+  const capped = await fleet.run("--max-cost", "2");
+  expect([capped.code, fleet.project.built()], capped.all).toEqual([2, ["A", "B"]]);
+  expect(capped.all).toContain("Reached the cost cap of $2.00 ($2.00 spent)");
+
+  await fleet.worker("vm2");
+  const limited = await fleet.run("--max-iterations", "1");
+  expect([limited.code, fleet.landed()], limited.all).toEqual([2, ["1", "2", "3"]]);
+});
+
+test("a worker at its usage limit takes nothing until the reset, and the other goes on", async (context) => {
+  const agent = `
+    if [ $MACHINE = limited ]; then
+      echo half > half.txt; ${mark("limit")}
+      echo '{"type":"result","is_error":true,"result":"Claude AI usage limit reached|'$(($(date +%s) + 3600))'"}'; exit 1
+    fi
+    finish; result Done`;
+  const fleet = await onFleet(context, { tasks: [..."ABC"], agent, format: "claude" });
+  const limited = await fleet.worker("limited");
+  const run = fleet.start();
+  await until(() => /Waiting until .*limited: /.test(run.output()));
+  await fleet.worker("free");
+
+  expect((await run.finished).code, run.output()).toBe(0);
+  expect(fleet.project.built()).toEqual(["A", "A", "B", "C"]);
+  expect(await fleet.tasks()).toMatchObject(Array(3).fill({ machine: "free", attempts: 1 }));
+  expect(fleet.project.read("half.txt")).toBe("half\n");
+  expect(limited.output()).toContain("Waiting until");
+});
+
+test("slots work at once, each in the sandbox, and a conflict between them is fixed at home", async (context) => {
+  const agent = `
+    if [ $RALPH_ROLE = merge ]; then printf 'A\\nB\\n' > shared.txt; exit; fi
+    touch "$HOME/escaped"; echo $task > shared.txt; ${mark("$task")}; await_release both; tick`;
+  const fleet = await onFleet(context, { tasks: ["A", "B"], agent });
+  const { project } = fleet;
+  addPrograms(context, project, "bwrap");
+  await fleet.worker("vm1", { args: ["--slots", "2"] });
+
+  const run = fleet.start("--sandbox", "-c", `sandbox.write=${JSON.stringify([project.records])}`);
+  await Promise.all([hasMark(project, "A"), hasMark(project, "B")]);
+  project.release("both");
+
+  expect((await run.finished).code, run.output()).toBe(0);
+  expect(project.read("shared.txt")).toBe("A\nB\n");
+  expect(readdirSync(project.path("../home-vm1"))).not.toContain("escaped");
+});
+
+test("the run itself needs no agent, and takes over what a local run has left half done", async (context) => {
+  const agent = `if [ -z "$MACHINE" ]; then echo local > begun.txt; else cp begun.txt "$task.txt"; tick; fi`;
+  const fleet = await onFleet(context, { agent });
+  const { project } = fleet;
+  await project.ralph(["run", "--parallel", "--max-iterations", "1"]);
+  project.write({ "../only-there/agent": `#!/bin/sh\nexec ${project.records}/agent.sh\n` });
+  await fleet.worker("vm1", { env: { PATH: `${project.path("../only-there")}:${project.sandbox.bin}` } });
+
+  const { code, all } = await fleet.run("-c", 'runners.script.argv=["agent"]');
+
+  expect(code, all).toBe(0);
+  expect(project.read("A.txt")).toBe("local\n");
+});
