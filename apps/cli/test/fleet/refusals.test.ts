@@ -91,6 +91,7 @@ async function guard(project, { address }, key) {
   const upstream = connect(`http://${address}`).on("error", () => {});
   const server = createSecureServer({ ...pem, ca: pem.cert, requestCert: true }).on("stream", (near, headers) => {
     near.on("error", () => {});
+    if (upstream.destroyed) return near.close();
     if (headers.authorization !== `Bearer ${key}`)
       return near.respond(
         { ":status": 200, "content-type": "application/grpc", "grpc-status": 16, "grpc-message": "no" },
