@@ -18,7 +18,9 @@ interface Report {
   underWay: boolean;
 }
 
-const detached = process.env[MARK] === "1";
+const detached = Boolean(process.env[MARK]);
+/** When the user gave the command. A time that was ahead then must not mean tomorrow to the background process. */
+export const typedAtMs: number = Number(process.env[MARK]) || Date.now();
 // An agent that starts `ralph run --detach` must not pass for the background process.
 delete process.env[MARK];
 
@@ -59,7 +61,7 @@ export async function detach({ ralphArgv, cwd, env, output, workspace }: Context
   const [node, script] = ralphArgv;
   const child = spawn(node, [script, ...process.argv.slice(2)], {
     cwd,
-    env: { ...env, [MARK]: "1" },
+    env: { ...env, [MARK]: String(typedAtMs) },
     detached: true,
     stdio: ["ignore", log, log, "ipc"],
   });

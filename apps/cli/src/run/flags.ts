@@ -41,6 +41,7 @@ const ITERATION_FLAGS = {
 
 const RUN_FLAGS = {
   "max-iterations": countFlag("max-iterations", "Stop after this many iterations"),
+  until: textFlag("Start no task after this time, such as 07:00"),
   parallel: switchFlag("Run ready tasks at once, each in a worktree"),
   "max-workers": countFlag("max-workers", "How many at once; implies --parallel"),
   production: switchFlag("The long-run preset: 9 hours, 99 iterations"),

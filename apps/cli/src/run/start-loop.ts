@@ -9,11 +9,12 @@ import { wordsAfterDashes } from "../usage/free-text.ts";
 import { VERSION } from "../version.ts";
 import { sandboxJson, sandboxRows } from "../views/sandbox.ts";
 import { statusJson } from "../views/status.ts";
-import { detach, isDetached, reportToLauncher } from "./detach.ts";
+import { detach, isDetached, reportToLauncher, typedAtMs } from "./detach.ts";
 import { engineInputs, inTerminal } from "./engine.ts";
 import { overridesOf, type RunArgs } from "./flags.ts";
 import { describeGates } from "./header.ts";
 import { printSummary } from "./summary.ts";
+import { parseUntil } from "./until.ts";
 
 /** What `run` and `step` do. Gives the exit status. */
 export async function startLoop(context: Context, args: RunArgs, { step }: { step: boolean }): Promise<number> {
@@ -29,6 +30,7 @@ async function startOrRefuse(context: Context, args: RunArgs, step: boolean): Pr
   const { output } = context;
   const json = wantsJson(args);
   const quiet = json || args.quiet === true;
+  const untilMs = args.until === undefined ? undefined : parseUntil(args.until, typedAtMs);
   requireGit(context.workspace());
   const inputs = engineInputs(context, args, overridesOf(args));
   const { config } = inputs;
@@ -43,6 +45,7 @@ async function startOrRefuse(context: Context, args: RunArgs, step: boolean): Pr
     loopId: args.loopId,
     fresh: args.fresh,
     watch: args.watch,
+    untilMs,
     issues: args.issues,
     pr: args.pr,
     fleet: args.fleet === undefined ? undefined : { address: args.fleet, version: VERSION },

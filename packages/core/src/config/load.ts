@@ -54,7 +54,7 @@ export const CONFIG_FILES = ["ralph.yaml", "ralph.yml", CONFIG_FILE, "ralph.toml
 const STOCK_MODES = ["speed", "quality", "exploration"];
 
 /** These describe one agent, and would be wrong for another. */
-const AGENT_DETAILS = ["loop.model", "loop.agent_command", "loop.agent_args"];
+const AGENT_DETAILS = ["loop.model", "loop.model_ladder", "loop.agent_command", "loop.agent_args"];
 
 const isYaml = (path: string): boolean => /\.ya?ml$/i.test(path);
 

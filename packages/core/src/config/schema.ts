@@ -32,6 +32,8 @@ export const runnerSchema = z.object({
 
 const glob = text.check(z.refine((path) => !/^!?(?:\/*$|\.\.\/)/.test(path), "a glob from the project's root"));
 
+const model = text.check(z.refine((name) => /^[^\s-]\S*$/.test(name), "a model's name, such as sonnet"));
+
 const variable = text.check(
   z.refine((name) => /^\w+\*?$/.test(name), "a variable's name, such as DATABASE_URL or APP_*"),
 );
@@ -62,6 +64,7 @@ export const configSchema = z.object({
   loop: section({
     agent: z.optional(text),
     model: z.optional(text),
+    model_ladder: or(z.array(model), []),
     /** Replaces the executable of the loop's built-in agent. */
     agent_command: z.optional(text),
     agent_args: or(z.array(z.string()), []),
@@ -81,6 +84,7 @@ export const configSchema = z.object({
     /** The first wait after a failure that names no reset time. It doubles each time. */
     backoff_seconds: or(seconds, 30),
     rate_limit_per_hour: or(whole, 0),
+    pause_at_usage_percent: z.optional(z.number().check(z.gte(1), z.lte(100))),
     sleep_seconds_between_iters: or(seconds, 0),
     skip_blocked_tasks: or(z.boolean(), true),
     completion_promise: or(text, "LOOP_COMPLETE"),
@@ -191,6 +195,13 @@ export const configSchema = z.object({
 
   tracker: section({ command: z.optional(text), secrets: texts }),
 
+  hooks: section({
+    before_run: z.optional(z.string()),
+    before_task: z.optional(z.string()),
+    after_task: z.optional(z.string()),
+    after_run: z.optional(z.string()),
+    timeout_seconds: or(seconds, 600),
+  }),
   notify: section({
     command: z.optional(text),
     webhook: z.optional(z.url({ protocol: /^https?$/ })),

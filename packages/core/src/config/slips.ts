@@ -8,11 +8,12 @@ export interface Slip {
   serious: boolean;
 }
 
-const SAFEGUARD = /^loop\.(?:max_|.*_limit|.*timeout)|^gates\.(?:commands|check|timeout_seconds)$|^proof\.require$/;
+const SAFEGUARD =
+  /^loop\.(?:max_|pause_at_|.*_limit|.*timeout)|^gates\.(?:commands|check|timeout_seconds)$|^proof\.require$/;
 
 /** The older tools' own names that look like ours, or hold keys that do. */
 const FOREIGN =
-  /^(?:stats|hats|events|templates|supervisor|repoprompt|harness|watch|adapters|backpressure|robot|(?:cli|event_loop)\.idle_timeout_secs)$/;
+  /^(?:stats|hats|tools|events|templates|supervisor|repoprompt|harness|watch|adapters|backpressure|robot|(?:cli|event_loop)\.idle_timeout_secs)$/;
 
 const lastPart = (name: string): string => name.slice(name.lastIndexOf(".") + 1);
 

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { RalphError } from "../errors.ts";
 import { documentOf } from "../source-text/document.ts";
+import type { Entry } from "../source-text/tree.ts";
 import { parseYamlTree } from "../source-text/yaml.ts";
 import { aliasOf, CONFIG_KEYS, type KeyRule, type KeyRules } from "./keys.ts";
 import { readSettings, type Settings } from "./settings.ts";
@@ -47,6 +48,13 @@ function yamlRules(): KeyRules {
   ]);
 }
 
+/** ralph-orchestrator has a `hooks` key too, of another shape. */
+function isForeignHooks({ key, value }: Entry): boolean {
+  const isOurs = (entry: Entry): boolean => /^(?:before|after|timeout.?seconds$)/i.test(entry.key);
+  if (key.toLowerCase() !== "hooks") return false;
+  return value.kind === "map" ? !value.entries.some(isOurs) : value.kind === "list" || value.value !== null;
+}
+
 /** Reads ralph-orchestrator's ralph.yml. The sections of ralph.toml work there too. */
 export function readYamlSettings(file: string, text: string): Settings {
   const root = parseYamlTree(file, text);
@@ -54,7 +62,11 @@ export function readYamlSettings(file: string, text: string): Settings {
   const isOld = (key: string): number => Number(Object.hasOwn(OLD_ALIASES, key));
   if (root?.kind === "map") root.entries.sort((one, other) => isOld(one.key) - isOld(other.key));
   const document = documentOf(file, text, root);
-  const settings = readSettings(document, yamlRules());
+  const ignoresHooks = root?.kind === "map" && root.entries.some(isForeignHooks);
+  const settings = readSettings(
+    document,
+    new Map([...yamlRules()].filter(([name]) => !(ignoresHooks && name.startsWith("hooks.")))),
+  );
   const { values } = settings;
   function take<T>(name: string): T | undefined {
     const value = values.get(name) as T | undefined;

@@ -1,7 +1,7 @@
 import type { EndReason } from "@ralph/agents/loop-events";
 import { awakeMs } from "@ralph/core/system/awake-clock";
 import { messageOf, remedyFor } from "@ralph/core/system/errno";
-import { formatDuration } from "@ralph/core/system/format";
+import { formatClock, formatDuration } from "@ralph/core/system/format";
 import type { RunControl } from "./control.ts";
 
 export interface Ending {
@@ -11,11 +11,15 @@ export interface Ending {
   hint?: string;
   /** What was thrown, where that ended the run. */
   error?: unknown;
+  /** The time of `--until` has come. */
+  isAtUntil?: boolean;
 }
 
 /** How long a run goes on: its clock, requests to stop, and the first reason that it met to end. */
 export class Lifetime {
   readonly control: RunControl;
+  /** No iteration starts after this moment. One that is under way then is finished. */
+  readonly untilMs: number;
   readonly #limitMs: number;
   readonly #takeStopRequest: () => boolean;
   readonly #startedAt = awakeMs();
@@ -26,8 +30,9 @@ export class Lifetime {
   ending: Ending | null = null;
 
   /** `takeStopRequest` is true once for each request from another process to stop after the iteration. */
-  constructor(control: RunControl, limitSeconds: number, takeStopRequest: () => boolean) {
+  constructor(control: RunControl, limitSeconds: number, takeStopRequest: () => boolean, untilMs = Infinity) {
     this.control = control;
+    this.untilMs = untilMs;
     this.#limitMs = (limitSeconds || Infinity) * 1000;
     this.#takeStopRequest = takeStopRequest;
   }
@@ -51,6 +56,10 @@ export class Lifetime {
   /** True once the run is to start nothing new. */
   isEnding(): boolean {
     if (this.#takeStopRequest()) this.control.stopAfterIteration();
+    if (!this.ending && Date.now() >= this.untilMs) {
+      const message = `Reached ${formatClock(this.untilMs, Date.now())}, the time given with --until`;
+      this.ending = { reason: "max_runtime", message, isAtUntil: true };
+    }
     return this.ending !== null || this.control.stopReason !== null;
   }
 

@@ -57,14 +57,18 @@ export async function driveRun(run: Run, request: RunRequest, placement: Scope["
     fleet: request.fleet?.address,
     isSandboxed: config.sandbox.enabled,
     gates: gateCommands(config),
-    limits: describeLimits(config.loop),
+    limits: describeLimits(config.loop, request.untilMs),
     workers: placement === "parallel" ? config.parallel.max_workers : 1,
     progress: progressIn(ledger),
   });
 
   const finalCheck = new FinalCheck(run, base.place, scope.branch, ledger.read().state.last_run?.unchecked_since ?? "");
+  // A list that the last iteration before --until has finished is believed no more readily than any other.
+  const isThrough = (): boolean =>
+    !isCutShort(lifetime) ||
+    (lifetime.ending?.isAtUntil === true && !lifetime.control.stopReason && isFinished(run, request));
   const endsWithCheck = (): boolean =>
-    config.proof.clean_checkout && config.git.auto_commit && !request.step && !request.pr && !isCutShort(lifetime);
+    config.proof.clean_checkout && config.git.auto_commit && !request.step && !request.pr && isThrough();
   const remoteGivesWork = async (): Promise<boolean> => {
     await run.remote?.settle({ mayEnd: !staysUp });
     return Boolean(run.remote) && !request.taskId && !lifetime.isEnding() && hasWork(run, base);

@@ -65,7 +65,7 @@ export async function previewRun(asked: RunRequest): Promise<Preview> {
     agent: agent.name,
     argv: agent.argv(new Budget(config.loop, ledger).moneyLeft(spent)),
     gates: gateCommands(config),
-    limits: describeLimits(config.loop),
+    limits: describeLimits(config.loop, request.untilMs),
     sandbox: config.sandbox.enabled
       ? (await import("../exec/sandbox/describe.ts")).describeSandbox(sandboxRequestOf(request), programOf(agent))
       : null,

@@ -11,7 +11,7 @@ import type { Run } from "./run.ts";
 
 type Facts = Pick<Run, "config" | "ledger" | "lifetime" | "limits" | "gates">;
 
-type Asked = Pick<RunRequest, "promptText" | "promptFile" | "taskId" | "step">;
+type Asked = Pick<RunRequest, "promptText" | "promptFile" | "taskId" | "step" | "watch">;
 
 const LIMITS: readonly EndReason[] = ["max_iterations", "max_runtime", "max_cost", "max_tokens"];
 
@@ -59,7 +59,10 @@ export function concludeRun(
       message: broken,
       hint: 'Mend it, or add a task that does: ralph task add --title "…"',
     };
-  if (finished && red.length === 0 && gatesRan) return { reason: "completed", message: completion(facts, asked) };
+  if (finished && red.length === 0 && gatesRan) {
+    const whyNow = asked.watch && ending?.isAtUntil ? `. ${ending.message}` : "";
+    return { reason: "completed", message: completion(facts, asked) + whyNow };
+  }
   const { stopReason: reason } = control;
   if (reason) return { reason, message: reason === "stopped" ? "Stopped on request" : "Interrupted", hint };
   if (finished) {

@@ -1,10 +1,10 @@
 import type { Config } from "@ralph/core/config/schema";
-import { formatCost, formatDuration } from "@ralph/core/system/format";
+import { formatClock, formatCost, formatDuration } from "@ralph/core/system/format";
 import { count } from "@ralph/core/system/text";
 import type { Ending } from "../exec/lifetime.ts";
 import type { Verdict } from "../iteration/verdict.ts";
 
-export function describeLimits(loop: Config["loop"]): string[] {
+export function describeLimits(loop: Config["loop"], untilMs?: number): string[] {
   const { max_iterations, max_runtime_seconds, max_cost_usd, max_tokens, rate_limit_per_hour } = loop;
   return [
     count(max_iterations, "iteration"),
@@ -12,6 +12,8 @@ export function describeLimits(loop: Config["loop"]): string[] {
     max_cost_usd ? formatCost(max_cost_usd) : "no cost cap",
     ...(max_tokens ? [`${max_tokens} tokens`] : []),
     ...(rate_limit_per_hour ? [`${rate_limit_per_hour} calls an hour`] : []),
+    ...(loop.pause_at_usage_percent ? [`${loop.pause_at_usage_percent}% of the usage window`] : []),
+    ...(untilMs ? [`until ${formatClock(untilMs, Date.now())}`] : []),
   ];
 }
 

@@ -34,6 +34,8 @@ export interface RunRequest extends Surroundings {
   step?: boolean;
   /** Stay up when no task is ready. */
   watch?: boolean;
+  /** Start no iteration after this moment. */
+  untilMs?: number;
   /** Start the cost and token totals from zero. */
   fresh?: boolean;
   /** Work in a worktree even where the checkout is free. */

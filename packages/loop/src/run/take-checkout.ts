@@ -26,5 +26,9 @@ export async function takeCheckout(request: RunRequest): Promise<Release | null>
     await control.sleepUntil(Date.now() + 200);
     if (control.stopReason)
       throw new RalphError("Stopped while waiting for the checkout.", { hint: "Nothing was changed." });
+    if (Date.now() >= (request.untilMs ?? Infinity))
+      throw new RalphError(`${busy} It had not ended by the time given with --until.`, {
+        hint: "Nothing was changed.",
+      });
   }
 }

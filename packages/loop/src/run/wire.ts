@@ -32,13 +32,13 @@ type Opened = Pick<Run, "crashed" | "exec" | "ledger" | "loop" | "listener"> & {
 
 /** Makes a run's parts and connects them. It starts nothing. */
 export function wireRun(request: RunRequest, job: Job & Pick<Run, "primary">, opened: Opened): Run {
-  const { workspace, config, control, promptNotes } = request;
+  const { workspace, config, control, promptNotes, untilMs } = request;
   const { source, prompt, primary } = job;
   const { settings, backups, ...parts } = opened;
   const { ledger, loop } = parts;
   const { permissions } = settings;
   const project = { workspace, config };
-  const lifetime = new Lifetime(control, config.loop.max_runtime_seconds, loop.presence.takeStopRequest);
+  const lifetime = new Lifetime(control, config.loop.max_runtime_seconds, loop.presence.takeStopRequest, untilMs);
   const budget = new Budget(config.loop, ledger);
   const agents = new Agents(() => new AgentPool(request), config.loop, budget, lifetime);
   const gates = new Gates(config, ledger);
