@@ -1,6 +1,7 @@
 import { lanes } from "@ralph/core/state/journal";
+import { undoCrashedPlans } from "@ralph/core/state/undo-plan";
 import { count, listSome } from "@ralph/core/system/text";
-import { rollBack, undoCrashedPlans } from "@ralph/loop";
+import { rollBack } from "@ralph/loop";
 import { defineCommand } from "../command.ts";
 import { confirm } from "../output/confirm.ts";
 import { refuseAgents } from "../project/people-only.ts";

@@ -1,6 +1,7 @@
+import { requireEntry } from "@ralph/core/state/entries";
 import { count, listSome, oneLine, shellQuote } from "@ralph/core/system/text";
 import { suggestFor } from "@ralph/core/task-list/suggest";
-import { busyProcess, requireEntry, unblock } from "@ralph/loop";
+import { busyProcess, unblock } from "@ralph/loop";
 import { defineCommand } from "../command.ts";
 import { withListFlags } from "../project/ledger.ts";
 import { listLedger } from "../project/list-access.ts";

@@ -1,9 +1,10 @@
 import { relative } from "node:path";
 import type { ConfigOverrides } from "@ralph/core/config/load";
 import { heldSettings } from "@ralph/core/state/held-settings";
+import { undoCrashedPlans } from "@ralph/core/state/undo-plan";
 import { listSome } from "@ralph/core/system/text";
 import type { Surroundings } from "@ralph/loop";
-import { RunControl, restoreBackups, undoCrashedPlans } from "@ralph/loop";
+import { RunControl, restoreBackups } from "@ralph/loop";
 import type { Context } from "../context.ts";
 import { type ConfigArgs, projectConfig } from "../project/config.ts";
 import { heldNotice } from "../views/held-settings.ts";

@@ -1,9 +1,9 @@
+import { requireEntry } from "@ralph/core/state/entries";
 import type { Ledger } from "@ralph/core/state/ledger";
 import { readStory } from "@ralph/core/state/story";
 import { formatClock, formatCost, formatDuration } from "@ralph/core/system/format";
 import { oneLine } from "@ralph/core/system/text";
 import type { ListStatus } from "@ralph/core/task-list/suggest";
-import { requireEntry } from "@ralph/loop";
 import type { Context } from "../context.ts";
 import { hanging } from "../output/hanging.ts";
 import { taskJson, taskStatusJson } from "./task.ts";

@@ -1,4 +1,6 @@
 import { createHash } from "node:crypto";
+import { RalphError } from "../errors.ts";
+import { listSome } from "../system/text.ts";
 import type { Task, TaskListFormat } from "../task-list/task.ts";
 import { matchTasks } from "./match-tasks.ts";
 import { newRecord, type TaskRecord } from "./schema.ts";
@@ -48,4 +50,18 @@ function follow(record: TaskRecord, task: Task): void {
   record.id = task.id;
   record.title = task.title;
   record.completed = task.status === "done";
+}
+
+/** The task that the user named. */
+export function requireEntry(entries: readonly Entry[], id: string): Entry {
+  const entry =
+    entries.find(({ task }) => task.id === id) ??
+    entries.find(({ task }) => task.id.toLowerCase() === id.toLowerCase());
+  if (entry) return entry;
+  throw noSuchTask(entries, id);
+}
+
+export function noSuchTask(entries: readonly Entry[], id: string): RalphError {
+  const ids = entries.map(({ task }) => task.id);
+  return new RalphError(`There is no task ${id}.`, { hint: `The ids are: ${listSome(ids, 20) || "none"}` });
 }

@@ -18,9 +18,14 @@ export function setTaskStatus(list: TaskList, id: string, status: TaskStatus, re
   return checked(list, next, id, now === status || (now === "deferred" && status === "open"));
 }
 
+export function requireTitle(title: string): void {
+  if (title.trim() !== "") return;
+  throw new RalphError("A task needs a title.", { hint: 'Say what is to be done, such as "Export as CSV".' });
+}
+
 /** Adds an open task at the end. */
 export function addTask(list: TaskList, task: NewTask): { list: TaskList; id: string } {
-  if (task.title.trim() === "") throw new RalphError("A task needs a title.", { hint: "Say what is to be done." });
+  requireTitle(task.title);
   const next = edit(list, (editor) => editor.add(task));
   const id = next.tasks[list.tasks.length]?.id;
   return { list: checked(list, next, id ?? "", id !== undefined), id: id ?? "" };
@@ -55,7 +60,7 @@ export function setDependencies(list: TaskList, id: string, ids: readonly string
 
 /** Replaces the parts of a task that `changes` gives. */
 export function updateTask(list: TaskList, id: string, changes: Partial<NewTask>): TaskList {
-  if (changes.title?.trim() === "") throw new RalphError("A task needs a title.", { hint: "Say what is to be done." });
+  if (changes.title !== undefined) requireTitle(changes.title);
   const index = indexOfTask(list, id);
   // A reference by title would mean nothing under another title, so it becomes one by id.
   const isNamed = (task: Task): boolean => changes.title !== undefined && task.dependsOn.includes(id);

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { passedKeys, sourceKey } from "@ralph/core/state/lane";
 import { tick } from "@ralph/core/state/outcomes";
+import { appendProgress } from "@ralph/core/state/progress-log";
 import type { Proof } from "@ralph/core/state/proof";
 import { bytesOf } from "@ralph/core/system/files";
 import { git, splitNul } from "@ralph/core/system/git";
@@ -11,7 +12,6 @@ import { filesOfList } from "@ralph/core/task-list/folder-text";
 import type { Status } from "../git/status.ts";
 import { flagTrailers } from "../git/trailers.ts";
 import { findEntries, findEntry, listFilesOf } from "../tasks/entries.ts";
-import { appendProgress } from "../tasks/progress.ts";
 import type { OpenWorktree } from "../workplace/worktree.ts";
 
 /** Ralph's files that a merge commit takes from the checkout, as a task's commit in place would. */

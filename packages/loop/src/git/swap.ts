@@ -6,6 +6,7 @@ import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { lanes, type SwapNote, swapNotes } from "@ralph/core/state/journal";
 import { IN_PLACE } from "@ralph/core/state/lane";
+import { keepCopy } from "@ralph/core/state/saved-copy";
 import { storePath } from "@ralph/core/state/store";
 import { unlessMissing } from "@ralph/core/system/errno";
 import { formerSpellings, statsOf } from "@ralph/core/system/files";
@@ -18,7 +19,6 @@ import type { Edits } from "./changed-files.ts";
 import { type Checkout, removeFile } from "./checkout.ts";
 import { fingerprintOf } from "./file-copies.ts";
 import { isFileAt } from "./obstacles.ts";
-import { keepCopy } from "./saved-copy.ts";
 
 /** The file as the baseline has it, or lacks it. */
 export const AS_BEFORE = Symbol("as before");

@@ -1,10 +1,10 @@
 import type { Config } from "@ralph/core/config/schema";
 import type { Attempt, Work } from "@ralph/core/state/lane";
+import { appendProgress } from "@ralph/core/state/progress-log";
 import type { Failure, TaskRecord } from "@ralph/core/state/schema";
 import { count } from "@ralph/core/system/text";
 import type { Delivery } from "../delivery/delivery.ts";
 import { findEntry } from "../tasks/entries.ts";
-import { appendProgress } from "../tasks/progress.ts";
 import type { OpenLane } from "../workplace/workplace.ts";
 import { saveAttempt } from "./attempt-files.ts";
 import { book } from "./book.ts";

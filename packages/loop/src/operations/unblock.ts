@@ -1,10 +1,10 @@
 import { RalphError } from "@ralph/core/errors";
+import { reopenTask } from "@ralph/core/operations/answer";
 import type { Entry } from "@ralph/core/state/entries";
 import { lanes } from "@ralph/core/state/journal";
 import { IN_PLACE, workOf } from "@ralph/core/state/lane";
 import type { Ledger } from "@ralph/core/state/ledger";
-import { markAnswered } from "@ralph/core/state/outcomes";
-import { isFields } from "@ralph/core/system/fields";
+import { findSavedBranch } from "@ralph/core/state/saved-branch";
 import { listSome, shellQuote } from "@ralph/core/system/text";
 import { waitingOn } from "@ralph/core/task-list/select";
 import { suggestFor } from "@ralph/core/task-list/suggest";
@@ -18,8 +18,7 @@ import { Lane } from "../journal/lane.ts";
 import type { Environment } from "../project.ts";
 import { readSettings } from "../settings.ts";
 import { quoteTitles } from "../tasks/edits-in-words.ts";
-import { appendProgress } from "../tasks/progress.ts";
-import { filesOf, findSavedBranch, mergeSavedWork, putBack } from "../workplace/saved-work.ts";
+import { filesOf, mergeSavedWork, putBack } from "../workplace/saved-work.ts";
 import { newWork } from "../workplace/work.ts";
 import { withIdleCheckout } from "./idle-checkout.ts";
 
@@ -29,8 +28,6 @@ interface UnblockRequest extends Environment {
   restore: boolean;
   /** For the task's prompts. */
   reason?: string;
-  /** Keeps the reason out of the progress log, which is committed. */
-  isSecret?: boolean;
 }
 
 interface Unblocked {
@@ -52,48 +49,18 @@ export async function unblock(request: UnblockRequest): Promise<Unblocked> {
         : `To list the blocked tasks: ${suggest("task list --status blocked")}`,
     });
   }
-  if (!restore) return reopen(request, { branch, restored: [] });
+  const reopen = async (restored: string[]): Promise<Unblocked> => {
+    await reopenTask(request);
+    return { branch, restored };
+  };
+  if (!restore) return reopen([]);
   if (!branch) {
     throw new RalphError(`Task ${id} has no saved work to restore.`, {
       hint: `Reopen it as it is: ${suggest(`unblock ${shellQuote(id)}`)}`,
     });
   }
-  const resume = async (): Promise<Unblocked> =>
-    reopen(request, { branch, restored: await restoreWork(request, branch) });
+  const resume = async (): Promise<Unblocked> => reopen(await restoreWork(request, branch));
   return withIdleCheckout(workspace, resume, "Without --restore, unblock works beside it.");
-}
-
-/** Reopens a blocked task with a person's words. The loop that takes it up restores its saved work, wherever that loop works. */
-export async function answer(request: Omit<UnblockRequest, "restore">): Promise<Unblocked> {
-  const { workspace, ledger, config, entry } = request;
-  const { id, status, checkpoint } = entry.task;
-  const suggest = suggestFor(ledger, config);
-  if (status !== "blocked") {
-    throw new RalphError(`Task ${id} waits for no answer: it is ${status}.`, {
-      hint: checkpoint
-        ? `To pass the checkpoint: ${suggest(`task done ${shellQuote(id)} --note "…"`)}`
-        : `To list the blocked tasks: ${suggest("task list --status blocked")}`,
-    });
-  }
-  const branch = workspace.gitDir ? await findSavedBranch(workspace.root, entry) : null;
-  return reopen({ ...request, isSecret: true }, { branch, restored: [] }, branch ?? undefined);
-}
-
-async function reopen(
-  request: Omit<UnblockRequest, "restore">,
-  result: Unblocked,
-  resumeFrom?: string,
-): Promise<Unblocked> {
-  const { ledger, entry, reason } = request;
-  await ledger.update((draft) => {
-    markAnswered(draft, entry.record.key, reason, resumeFrom);
-    // ralph-gold would go on skipping the task.
-    for (const table of [draft.state.blocked_tasks, draft.state.task_attempts]) {
-      if (isFields(table)) delete table[entry.task.id];
-    }
-  });
-  appendProgress(request, entry.task, "reopened by the user", request.isSecret ? "" : reason);
-  return result;
 }
 
 /** Puts the branch's changes in the tree as the task's unfinished work, and gives the files. All or nothing. */

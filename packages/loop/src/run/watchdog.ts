@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { sandboxRecordOf } from "@ralph/core/sandbox/record";
 import { stopWatchingSettings } from "@ralph/core/state/held-settings";
 import { type RunNote, runNotes } from "@ralph/core/state/journal";
+import { undoCrashedPlans } from "@ralph/core/state/undo-plan";
 import { rememberCheckout } from "@ralph/core/system/process-folder";
 import { isAlive, ownIdentity } from "@ralph/core/system/process-identity";
 import { trackProcessTree } from "@ralph/core/system/process-tree";
@@ -10,7 +11,6 @@ import { createExecutor, type Executor } from "../exec/executor.ts";
 import { undoCrashedSwaps } from "../git/swap.ts";
 import { withNotesLock } from "../journal/locks.ts";
 import type { Environment } from "../project.ts";
-import { undoCrashedPlans } from "../tasks/undo-plan.ts";
 import { type Addressee, notifyOfKill } from "./listeners/notify.ts";
 
 const BEAT_MS = 2000;

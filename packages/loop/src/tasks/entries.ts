@@ -1,25 +1,11 @@
 import { join } from "node:path";
 import type { TaskRef } from "@ralph/agents/loop-events";
 import { RalphError } from "@ralph/core/errors";
-import type { Entry } from "@ralph/core/state/entries";
+import { type Entry, noSuchTask } from "@ralph/core/state/entries";
 import type { Ledger } from "@ralph/core/state/ledger";
 import { listSome, shellQuote } from "@ralph/core/system/text";
 import { isFolderText } from "@ralph/core/task-list/folder-text";
 import { waitingOn } from "@ralph/core/task-list/select";
-
-/** The task that the user named. */
-export function requireEntry(entries: readonly Entry[], id: string): Entry {
-  const entry =
-    entries.find(({ task }) => task.id === id) ??
-    entries.find(({ task }) => task.id.toLowerCase() === id.toLowerCase());
-  if (entry) return entry;
-  throw noSuchTask(entries, id);
-}
-
-function noSuchTask(entries: readonly Entry[], id: string): RalphError {
-  const ids = entries.map(({ task }) => task.id);
-  return new RalphError(`There is no task ${id}.`, { hint: `The ids are: ${listSome(ids, 20) || "none"}` });
-}
 
 export const findEntry = (ledger: Ledger, key: string | null | undefined): Entry | undefined =>
   entryIn(ledger.read().entries, key);

@@ -1,12 +1,12 @@
 import { resolve } from "node:path";
 import { sourceKey } from "@ralph/core/state/lane";
 import type { Ledger, LedgerDraft } from "@ralph/core/state/ledger";
+import { keepCopy } from "@ralph/core/state/saved-copy";
 import { orRalphError } from "@ralph/core/system/problems";
 import { setTaskStatus } from "@ralph/core/task-list/edit";
 import { readListText, writeListText } from "@ralph/core/task-list/folder-text";
 import type { Task, TaskList } from "@ralph/core/task-list/task";
 import { type Emit, warn } from "../events.ts";
-import { keepCopy } from "../git/saved-copy.ts";
 import { notingAddedVerify } from "./added-verify.ts";
 import { quoteTitles } from "./edits-in-words.ts";
 import { judgeListEdits, type ListVerdict, withTaskIfPossible } from "./list-edits.ts";

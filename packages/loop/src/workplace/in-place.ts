@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Attempt, Work } from "@ralph/core/state/lane";
 import { sourceKey } from "@ralph/core/state/lane";
+import { appendProgress } from "@ralph/core/state/progress-log";
 import { listSome } from "@ralph/core/system/text";
 import { warn } from "../events.ts";
 import type { ExecContext } from "../exec/executor.ts";
@@ -13,7 +14,6 @@ import { readStatus } from "../git/status.ts";
 import { listFilesOf } from "../tasks/entries.ts";
 import type { Marks } from "../tasks/list-guard.ts";
 import { findMovedList, guardList, reportUnticked } from "../tasks/list-guard.ts";
-import { appendProgress } from "../tasks/progress.ts";
 import { commitClaim, tidyCommits } from "./commit.ts";
 import { findSealedCommit, sortOutLeftovers } from "./cut-off.ts";
 import { installIfDue } from "./follow-tree.ts";

@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import type { Attempt, Baseline, FileNote, Work } from "@ralph/core/state/lane";
+import { keepCopy } from "@ralph/core/state/saved-copy";
 import { listSome } from "@ralph/core/system/text";
 import { warn } from "../events.ts";
 import type { Survey } from "../git/checkout.ts";
 import { stageCaseRenames } from "../git/letter-case.ts";
 import { listOverlooked, stopOverlooking } from "../git/overlooked.ts";
 import { repairGit } from "../git/repair.ts";
-import { keepCopy } from "../git/saved-copy.ts";
 import { clearStaleLocks, hasIndexLock } from "../git/stale-locks.ts";
 import { readStatus } from "../git/status.ts";
 import { findUnfitFiles } from "../git/unfit-files.ts";

@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { deniedPaths } from "@ralph/core/permissions/permissions";
 import type { Attempt, Baseline, FileNote } from "@ralph/core/state/lane";
+import { keepCopy } from "@ralph/core/state/saved-copy";
 import { bytesOf } from "@ralph/core/system/files";
 import { git, splitNul } from "@ralph/core/system/git";
 import { insideRoot } from "@ralph/core/system/paths";
@@ -11,7 +12,6 @@ import type { Survey } from "../git/checkout.ts";
 import { compareFile } from "../git/file-copies.ts";
 import { dropFromCommits, pathsTouchedBy, resetPaths } from "../git/history.ts";
 import { saveWork } from "../git/refs.ts";
-import { keepCopy } from "../git/saved-copy.ts";
 import type { Guards, OpenLane } from "./workplace.ts";
 
 type Guarded = OpenLane & { guards: Guards };

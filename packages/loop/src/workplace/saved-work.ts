@@ -1,6 +1,6 @@
 import type { Entry } from "@ralph/core/state/entries";
 import type { Work } from "@ralph/core/state/lane";
-import { git, splitNul, tryGit } from "@ralph/core/system/git";
+import { git, splitNul } from "@ralph/core/system/git";
 import { editTree, type GitCall, joinNul, stagePaths } from "@ralph/core/system/git-snapshot";
 import { withScratchFolder } from "@ralph/core/system/scratch";
 import { listSome } from "@ralph/core/system/text";
@@ -16,16 +16,6 @@ import { entryIn } from "../tasks/entries.ts";
 import { moveSubmodules, noteMovedFiles } from "./follow-tree.ts";
 import { newWork } from "./work.ts";
 import type { OpenLane } from "./workplace.ts";
-
-/** The branch with a task's set-aside work: the one on record, else the newest that bears its title. */
-export async function findSavedBranch(dir: string, { task, record }: Entry): Promise<string | null> {
-  const recorded = record.blocked?.branch;
-  if (recorded && (await commitOf(dir, `refs/heads/${recorded}`))) return recorded;
-  const newestFirst = ["for-each-ref", "--sort=-version:refname", "--sort=-committerdate", "refs/heads/ralph/blocked/"];
-  const { stdout } = await tryGit(dir, [...newestFirst, "--format=%(refname:lstrip=2)%00%(subject)"]);
-  const branches = stdout.split("\n").map((line) => line.split("\0"));
-  return branches.find(([, subject]) => subject === `Unfinished: ${task.title}`)?.[0] ?? null;
-}
 
 interface MergedWork {
   tree: string;

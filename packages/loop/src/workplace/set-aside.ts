@@ -1,6 +1,7 @@
 import type { Entry } from "@ralph/core/state/entries";
 import type { Work } from "@ralph/core/state/lane";
 import { markBlocked } from "@ralph/core/state/outcomes";
+import { appendProgress } from "@ralph/core/state/progress-log";
 import type { Failure } from "@ralph/core/state/schema";
 import { listSome } from "@ralph/core/system/text";
 import { inform, warn } from "../events.ts";
@@ -9,7 +10,7 @@ import { commitOf, freeBranchName, safeName } from "../git/refs.ts";
 import { readStatus } from "../git/status.ts";
 import { quoteTitles } from "../tasks/edits-in-words.ts";
 import { entryIn, findEntry, refOf } from "../tasks/entries.ts";
-import { appendProgress, progressIn } from "../tasks/progress.ts";
+import { progressIn } from "../tasks/progress.ts";
 import { noteMovedFiles } from "./follow-tree.ts";
 import { catchUp } from "./work.ts";
 import type { OpenLane } from "./workplace.ts";

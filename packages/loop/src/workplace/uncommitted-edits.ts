@@ -1,9 +1,9 @@
 import type { Baseline } from "@ralph/core/state/lane";
+import { keepCopy } from "@ralph/core/state/saved-copy";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { tryGit } from "@ralph/core/system/git";
 import { insideRoot } from "@ralph/core/system/paths";
 import { inform, warn } from "../events.ts";
-import { keepCopy } from "../git/saved-copy.ts";
 import type { Backups } from "../journal/backups.ts";
 import type { OpenLane } from "./workplace.ts";
 

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Baseline } from "@ralph/core/state/lane";
+import { keepCopy } from "@ralph/core/state/saved-copy";
 import { hasCode } from "@ralph/core/system/errno";
 import { statsOf } from "@ralph/core/system/files";
 import { listSome } from "@ralph/core/system/text";
@@ -8,7 +9,6 @@ import { inform, warn } from "../events.ts";
 import type { Checkout, Survey } from "../git/checkout.ts";
 import { compareFile } from "../git/file-copies.ts";
 import { isMadeByTools } from "../git/ignored-kinds.ts";
-import { keepCopy } from "../git/saved-copy.ts";
 import type { Status } from "../git/status.ts";
 import { remark } from "../tasks/remarks.ts";
 import type { OpenLane } from "./workplace.ts";

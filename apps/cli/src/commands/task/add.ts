@@ -1,15 +1,13 @@
 import { RalphError } from "@ralph/core/errors";
-import { sourceKey } from "@ralph/core/state/lane";
+import { appendTask } from "@ralph/core/operations/edit-tasks";
 import { oneLine } from "@ralph/core/system/text";
 import type { NewTask } from "@ralph/core/task-list/task";
 import { fillTemplate, listTemplates } from "@ralph/core/templates/templates";
-import { addToDraft, addToList, startList } from "@ralph/loop";
 import type { InferredOptionTypes } from "yargs";
 import { defineCommand } from "../../command.ts";
 import { projectConfig } from "../../project/config.ts";
 import { withListFlags } from "../../project/ledger.ts";
-import { listLedger } from "../../project/list-access.ts";
-import { agentRole } from "../../project/people-only.ts";
+import { listRequest } from "../../project/list-access.ts";
 import { partsOf, TASK_FLAGS } from "../../project/task-flags.ts";
 import { repeatableFlag, textFlag, wantsJson, withJsonFlags } from "../../usage/flags.ts";
 import { freeText } from "../../usage/free-text.ts";
@@ -43,10 +41,8 @@ export const command = defineCommand({
       });
     }
     const task = describeTask(context.workspace().root, { ...args, title: args.title ?? typed });
-    const ledger = listLedger(context, args, projectConfig(context, args).config, { forNewTasks: true });
-    const file = sourceKey(ledger.source);
-    if (!args.prdFile) await startList(ledger);
-    const added = await (agentRole(context) === "plan" ? addToDraft : addToList)(ledger, task);
+    const { config } = projectConfig(context, args);
+    const { task: added, file } = await appendTask(listRequest(context, args, config), task);
     if (wantsJson(args)) output.json({ ...taskJson(added), task_list: file });
     else output.line(`Added task ${oneLine(added.id)} to ${oneLine(file)}:\n${taskCard(output, added)}`);
   },
@@ -58,9 +54,6 @@ function describeTask(root: string, flags: Flags): NewTask {
   }
   const start: NewTask =
     flags.template === undefined ? { title: flags.title ?? "" } : fromTemplate(root, flags.template, flags);
-  if (start.title.trim() === "") {
-    throw new RalphError("A task needs a title.", { hint: 'Say what is to be done: ralph task add "Export as CSV"' });
-  }
   const parts = partsOf(flags);
   const all = (key: "criteria" | "verify" | "dependsOn"): string[] => [...(start[key] ?? []), ...(parts[key] ?? [])];
   return {

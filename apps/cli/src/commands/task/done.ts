@@ -1,5 +1,5 @@
+import { finishByHand } from "@ralph/core/operations/edit-tasks";
 import { oneLine } from "@ralph/core/system/text";
-import { finishByHand } from "@ralph/loop";
 import { defineCommand } from "../../command.ts";
 import { projectConfig } from "../../project/config.ts";
 import { withListFlags } from "../../project/ledger.ts";

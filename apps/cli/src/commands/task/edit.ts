@@ -1,8 +1,8 @@
 import { RalphError } from "@ralph/core/errors";
+import { editInList } from "@ralph/core/operations/edit-tasks";
 import { sourceKey } from "@ralph/core/state/lane";
 import { oneLine, shellQuote } from "@ralph/core/system/text";
 import { suggestFor } from "@ralph/core/task-list/suggest";
-import { editInList } from "@ralph/loop";
 import { defineCommand } from "../../command.ts";
 import { projectConfig } from "../../project/config.ts";
 import { withListFlags } from "../../project/ledger.ts";

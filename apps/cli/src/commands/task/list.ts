@@ -1,10 +1,11 @@
+import { hasList } from "@ralph/core/operations/open-list";
 import { oneLine } from "@ralph/core/system/text";
 import { notesOn } from "@ralph/core/task-list/select";
 import { listStatus } from "@ralph/core/task-list/suggest";
 import { defineCommand } from "../../command.ts";
 import { projectConfig } from "../../project/config.ts";
 import { withListFlags } from "../../project/ledger.ts";
-import { hasList, listLedger } from "../../project/list-access.ts";
+import { listLedger } from "../../project/list-access.ts";
 import { wantsJson, withJsonFlags } from "../../usage/flags.ts";
 import { NO_STATUS, withoutTasks } from "../../views/status.ts";
 import { taskJson, taskStatusJson } from "../../views/task.ts";

@@ -1,6 +1,6 @@
+import { removeFromList } from "@ralph/core/operations/edit-tasks";
 import { sourceKey } from "@ralph/core/state/lane";
 import { oneLine } from "@ralph/core/system/text";
-import { removeFromList } from "@ralph/loop";
 import { defineCommand } from "../../command.ts";
 import { projectConfig } from "../../project/config.ts";
 import { withListFlags } from "../../project/ledger.ts";

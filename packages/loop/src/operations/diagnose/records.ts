@@ -7,6 +7,7 @@ import { IN_PLACE, workOf } from "@ralph/core/state/lane";
 import { type Ledger, loadState } from "@ralph/core/state/ledger";
 import { matchTasks } from "@ralph/core/state/match-tasks";
 import { readStateFile, stateFileOf } from "@ralph/core/state/state-file";
+import { crashedPlans, undoCrashedPlans } from "@ralph/core/state/undo-plan";
 import { tryGit } from "@ralph/core/system/git";
 import { isAlive } from "@ralph/core/system/process-identity";
 import { count, listSome, oneLine, shellQuote } from "@ralph/core/system/text";
@@ -16,7 +17,6 @@ import { type Suggest, suggestFor } from "@ralph/core/task-list/suggest";
 import { commitOf } from "../../git/refs.ts";
 import type { Project } from "../../project.ts";
 import { quoteTitles } from "../../tasks/edits-in-words.ts";
-import { crashedPlans, undoCrashedPlans } from "../../tasks/undo-plan.ts";
 import { error, type Finding, fixable, ok, warning } from "./finding.ts";
 
 const MOST_BLOCKED = 5;

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { relative } from "node:path";
 import { RalphError } from "@ralph/core/errors";
+import { keepCopy } from "@ralph/core/state/saved-copy";
 import { addCost } from "@ralph/core/state/schema";
 import { oneLine } from "@ralph/core/system/text";
 import type { TaskList } from "@ralph/core/task-list/task";
@@ -11,7 +12,6 @@ import type { ExecContext } from "../../exec/executor.ts";
 import type { Lifetime } from "../../exec/lifetime.ts";
 import { compareFile } from "../../git/file-copies.ts";
 import { withTreeUnchanged } from "../../git/read-only.ts";
-import { keepCopy } from "../../git/saved-copy.ts";
 import type { Backups } from "../../journal/backups.ts";
 import { quoteTitles } from "../../tasks/edits-in-words.ts";
 import type { OpenLane } from "../../workplace/workplace.ts";

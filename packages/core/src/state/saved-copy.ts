@@ -1,9 +1,9 @@
 import { basename } from "node:path";
-import { storePath } from "@ralph/core/state/store";
-import { writeAtomic } from "@ralph/core/system/atomic-write";
-import { formatStamp } from "@ralph/core/system/format";
-import { insideRoot } from "@ralph/core/system/paths";
-import type { Workspace } from "@ralph/core/workspace";
+import { writeAtomic } from "../system/atomic-write.ts";
+import { formatStamp } from "../system/format.ts";
+import { insideRoot } from "../system/paths.ts";
+import type { Workspace } from "../workspace.ts";
+import { storePath } from "./store.ts";
 
 let copiesKept = 0;
 

@@ -1,11 +1,11 @@
 import { rmSync } from "node:fs";
 import { resolve } from "node:path";
-import { type PlanNote, planNotes, runNotes } from "@ralph/core/state/journal";
-import { writeAtomic } from "@ralph/core/system/atomic-write";
-import { bytesOf } from "@ralph/core/system/files";
-import { isAlive } from "@ralph/core/system/process-identity";
-import type { Workspace } from "@ralph/core/workspace";
-import { keepCopy } from "../git/saved-copy.ts";
+import { writeAtomic } from "../system/atomic-write.ts";
+import { bytesOf } from "../system/files.ts";
+import { isAlive } from "../system/process-identity.ts";
+import type { Workspace } from "../workspace.ts";
+import { type PlanNote, planNotes, runNotes } from "./journal.ts";
+import { keepCopy } from "./saved-copy.ts";
 
 /** Once a later run has taken over from the plan's, the list has moved on, and the note must not take it back. */
 export const crashedPlans = (workspace: Workspace): PlanNote[] =>

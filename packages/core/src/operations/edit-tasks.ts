@@ -2,25 +2,26 @@
 
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Config } from "@ralph/core/config/schema";
-import { RalphError } from "@ralph/core/errors";
-import { refuseBesideForeignLoop } from "@ralph/core/loops/registry";
-import { ensureRalphGitignore } from "@ralph/core/scaffold/gitignore";
-import { EMPTY_LISTS } from "@ralph/core/scaffold/starter-files";
-import type { Entry } from "@ralph/core/state/entries";
-import { isOwned, lanesOf, listIsGuarded } from "@ralph/core/state/journal";
-import { passedKeys, sourceKey, workOf } from "@ralph/core/state/lane";
-import type { Ledger, LedgerDraft } from "@ralph/core/state/ledger";
-import { markDone } from "@ralph/core/state/outcomes";
-import { proofOf } from "@ralph/core/state/proof";
-import { writeAtomic } from "@ralph/core/system/atomic-write";
-import { addTask, removeTask, updateTask } from "@ralph/core/task-list/edit";
-import { readTaskList } from "@ralph/core/task-list/locate";
-import { formatOf } from "@ralph/core/task-list/problems";
-import type { NewTask, Task, TaskList } from "@ralph/core/task-list/task";
-import { keepCopy } from "../git/saved-copy.ts";
-import { requireEntry } from "../tasks/entries.ts";
-import { appendProgress } from "../tasks/progress.ts";
+import type { Config } from "../config/schema.ts";
+import { RalphError } from "../errors.ts";
+import { refuseBesideForeignLoop } from "../loops/registry.ts";
+import { ensureRalphGitignore } from "../scaffold/gitignore.ts";
+import { EMPTY_LISTS } from "../scaffold/starter-files.ts";
+import { type Entry, requireEntry } from "../state/entries.ts";
+import { isOwned, lanesOf, listIsGuarded } from "../state/journal.ts";
+import { passedKeys, sourceKey, workOf } from "../state/lane.ts";
+import type { Ledger, LedgerDraft } from "../state/ledger.ts";
+import { markDone } from "../state/outcomes.ts";
+import { appendProgress } from "../state/progress-log.ts";
+import { proofOf } from "../state/proof.ts";
+import { keepCopy } from "../state/saved-copy.ts";
+import { writeAtomic } from "../system/atomic-write.ts";
+import { addTask, removeTask, requireTitle, updateTask } from "../task-list/edit.ts";
+import { readTaskList } from "../task-list/locate.ts";
+import { formatOf } from "../task-list/problems.ts";
+import type { NewTask, Task, TaskList } from "../task-list/task.ts";
+import { agentRole } from "./caller.ts";
+import { type ListRequest, openList } from "./open-list.ts";
 
 interface Edited {
   /** As it was before. */
@@ -29,8 +30,17 @@ interface Edited {
   leftover: string | null;
 }
 
+/** Adds a task at the end of the list, and starts the project's list where it has none. */
+export async function appendTask(request: ListRequest, task: NewTask): Promise<{ task: Task; file: string }> {
+  requireTitle(task.title);
+  const ledger = openList(request, { forNewTasks: true });
+  if (!request.listFile) await startList(ledger);
+  const add = agentRole(request) === "plan" ? addToDraft : addToList;
+  return { task: await add(ledger, task), file: sourceKey(ledger.source) };
+}
+
 /** Starts an empty list where there is none. One that vanished under a running loop is the loop's to restore. */
-export async function startList(ledger: Ledger): Promise<void> {
+async function startList(ledger: Ledger): Promise<void> {
   const { workspace, source } = ledger;
   const file = sourceKey(source);
   const path = resolve(workspace.root, file);
@@ -42,7 +52,7 @@ export async function startList(ledger: Ledger): Promise<void> {
 
 const lastOf = (list: TaskList | null): Task => list?.tasks.at(-1) as Task;
 
-export function addToList(ledger: Ledger, task: NewTask): Promise<Task> {
+function addToList(ledger: Ledger, task: NewTask): Promise<Task> {
   return changeList(ledger, (draft) => {
     const needed = (task.dependsOn ?? []).map((id) => requireEntry(draft.entries, id).task);
     draft.editList((list, idOf) => addTask(list, { ...task, dependsOn: needed.map(idOf) }).list);
@@ -51,7 +61,7 @@ export function addToList(ledger: Ledger, task: NewTask): Promise<Task> {
 }
 
 /** What a planning agent adds is part of its draft, and stands or falls with that. */
-export function addToDraft(ledger: Ledger, task: NewTask): Promise<Task> {
+function addToDraft(ledger: Ledger, task: NewTask): Promise<Task> {
   const { root } = ledger.workspace;
   return ledger.exclusively(() => {
     const { list } = addTask(readTaskList(root, sourceKey(ledger.source), ledger.read().list ?? undefined), task);
