@@ -34,8 +34,11 @@ async function installAndTry(spec, clone, name) {
   const sizes = readdirSync(prefix.root, { recursive: true }).map((file) => statSync(prefix.path(file)).size);
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(LARGEST_INSTALL_BYTES);
   expect(readdirSync(folder).filter((file) => file !== "README.md")).toEqual([
+    "CHANGELOG.md",
+    "CONTRIBUTING.md",
     "LICENSE",
     "apps",
+    "docs",
     "package.json",
     "packages",
     "schemas",

@@ -3,12 +3,8 @@ import type { Project } from "@ralph/testkit/sandbox";
 export interface HelpPage {
   /** The names after "ralph". */
   path: string[];
-  /** With its operands: "ralph loops stop [id]". */
-  usage: string;
   aliases: string[];
   children: HelpPage[];
-  /** The long name of each flag of its own. */
-  flags: string[];
   /** Every way to spell a flag that it takes. */
   spellings: string[];
   examples: string[];
@@ -21,16 +17,13 @@ export async function readCommandTree(project: Project, path: string[] = []): Pr
   const under = (title: RegExp): string => blocks.filter((block) => title.test(block)).join("\n");
   const commands = under(/^Commands:/).match(/(?<=^ {2})ralph(?: [a-z]+)+/gm) ?? [];
   const names = commands.map((command) => command.replace(/.* /, ""));
-  const flagsUnder = (title: RegExp): string[][] => (under(title).match(/(?<=^ {2,6})-.*/gm) ?? []).map(spellingsIn);
   const children: HelpPage[] = [];
   for (const name of names) children.push(await readCommandTree(project, [...path, name]));
   return {
     path,
-    usage: /^Usage: (.*) \[options\]/.exec(stdout)?.[1] ?? "",
     aliases: /Also called (.*)\./.exec(stdout)?.[1]?.split(", ") ?? [],
     children,
-    flags: flagsUnder(/^Options:/).flatMap((names) => names.find((name) => name.startsWith("--")) ?? []),
-    spellings: flagsUnder(/^Options/).flat(),
+    spellings: (under(/^Options/).match(/(?<=^ {2,6})-.*/gm) ?? []).flatMap(spellingsIn),
     examples: under(/^Examples/).match(/(?<=^ {2})[^\s#]\S*(?: \S+)*/gm) ?? [],
   };
 }

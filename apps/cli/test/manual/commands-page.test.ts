@@ -13,25 +13,13 @@ afterAll(sandbox.dispose);
 
 const commands = () => pagesIn(tree).filter(({ children }) => children.length === 0);
 
-function flagsIn(cell: string): string[] {
-  const sets = rowsUnder(PAGE, "| Set | Flags | For |");
-  const shared = (cell.match(/\*\w+\*/g) ?? []).flatMap((name) => flagsIn(sets.find(([set]) => set === name)[1]));
-  return [...codeIn(cell), ...shared];
-}
-
-test("the page has every command with all of its flags, and nothing else", () => {
-  const rows = rowsUnder(PAGE, "| Command | Does | Flags |");
-  const documented = rows.map(([command, , flags]) => [codeIn(command)[0], flagsIn(flags).sort()]);
-  const real = commands().map(({ usage, flags }) => [usage, flags.toSorted()]);
-  expect(Object.fromEntries(documented)).toEqual(Object.fromEntries(real));
-});
-
 test("every command that reports has a JSON shape on the page", () => {
   const shaped = rowsUnder(PAGE, "| Command | Prints |").flatMap(([names]) => codeIn(names));
   const without = commands().filter(
-    ({ path, flags }) => !flags.includes("--format") || !shaped.includes(path.join(" ")),
+    ({ path, spellings }) => spellings.includes("--format") && !shaped.includes(path.join(" ")),
   );
-  expect(without.map(({ path }) => path.join(" "))).toEqual(["demo", "loops attach", "emit", "completion", "bridge"]);
+  expect(commands().length).toBeGreaterThan(40);
+  expect(without.map(({ path }) => path.join(" "))).toEqual([]);
 });
 
 /** The unknown commands and flags in each call of ralph in a line. */

@@ -16,7 +16,8 @@ const NEEDS_A_LOOP = /ralph (?:emit|loops (?:stop|logs))/;
 const SERVES = /ralph monitor(?!.*--check)|--monitor/;
 const FOLLOWS = /loops logs .*(?:-f|--follow)/;
 
-const examples = PAGES.flatMap((page) =>
+// The tutorial has a project and a test of its own.
+const examples = PAGES.filter((page) => page !== "docs/tutorial.md").flatMap((page) =>
   examplesOf(page)
     .map((lines) => lines.filter((line) => CALLS_RALPH.test(line) && !CANNOT_RUN.test(line)))
     .flatMap((lines) => (lines.length > 0 ? { page, first: lines[0], lines } : [])),
@@ -25,7 +26,7 @@ const examples = PAGES.flatMap((page) =>
 async function type(shop: LoopProject, others: LoopProject[], line: string): Promise<void> {
   if (line.includes("loops attach")) await leaveTaskForReview(shop);
   if (line.includes("ralph answer"))
-    shop.write({ ".ralph/PRD.md": [..."1234567"].map((id) => `- [-] Task ${id}\n`).join("") });
+    shop.write({ ".ralph/PRD.md": "- [x] Cart\n- [x] Total\n- [-] Pay\n- [-] Receipt\n" });
   const loops = await Promise.all((NEEDS_A_LOOP.test(line) ? [shop, ...others] : []).map(startWaitingLoop));
   const endLoops = () => Promise.all(loops.map(({ child, finished }) => [child.kill(), finished][1]));
 
@@ -37,7 +38,8 @@ async function type(shop: LoopProject, others: LoopProject[], line: string): Pro
   if (line.includes("--watch ")) await hasSaid(/Waiting/).then(() => shop.ralph(["loops", "stop"]));
   if (FOLLOWS.test(line)) await hasSaid(/\n/).then(endLoops);
   const { code, all } = await typed.finished;
-  expect(code, `${line}\n${all}`).toBe(0);
+  // A run that leaves its branches unmerged has not finished its tasks.
+  expect(code, `${line}\n${all}`).toBe(line.includes("--no-auto-merge") ? 1 : 0);
 
   await endLoops();
   if (line.includes("--detach")) await until(async () => (await shop.json(["status"])).running.length === 0);

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { REPO_ROOT } from "@ralph/testkit/paths";
 import { expect, test } from "vitest";
-import { PAGES, proseOf } from "./pages.ts";
+import { PAGES, proseOf, readPage } from "./pages.ts";
 
 /** As GitHub makes them from the headings. */
 const anchorsOf = (page: string): string[] =>
@@ -34,4 +34,10 @@ test.for(PAGES)("each link in %s leads to a file and a heading", (page) => {
 test("the README links to every page", () => {
   const linked = linksOf("README.md").map(({ file }) => file);
   expect(PAGES.filter((page) => page.startsWith("docs/") && !linked.includes(page))).toEqual([]);
+});
+
+test("the installed package has every page, and all that they link to", () => {
+  const packed: string[] = ["README.md", "LICENSE", ...JSON.parse(readPage("package.json")).files];
+  const needed = [...PAGES, ...PAGES.flatMap(linksOf).map(({ file }) => file)];
+  expect(needed.filter((file) => !packed.some((entry) => `${file}/`.startsWith(`${entry}/`)))).toEqual([]);
 });

@@ -10,7 +10,7 @@ const markdownIn = (folder: string): string[] =>
 /** The README and the pages under docs/, from the repository's root. */
 export const PAGES = [...markdownIn("."), ...markdownIn("docs")];
 
-const readPage = (page: string): string => readFileSync(join(REPO_ROOT, page), "utf8");
+export const readPage = (page: string): string => readFileSync(join(REPO_ROOT, page), "utf8");
 
 export const proseOf = (page: string): string => readPage(page).replace(FENCE, "");
 

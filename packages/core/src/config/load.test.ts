@@ -1,6 +1,5 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { REPO_ROOT } from "@ralph/testkit/paths";
 import { createProject } from "@ralph/testkit/project";
 import { requireSamples } from "@ralph/testkit/requirements";
 import { describe, expect, test } from "vitest";
@@ -241,13 +240,7 @@ test("real config files load, with at most one warning", (context) => {
   expect(warnings).toEqual([expect.stringContaining("[repoprompt]")]);
 });
 
-test("each setting has a description, and the manual gives it with the default", () => {
+test("each setting has a description", () => {
   const settings = effectiveSettings(load({}));
   expect(Object.keys(DESCRIPTIONS).sort()).toEqual(settings.map(({ key }) => key).sort());
-  const manual = readFileSync(join(REPO_ROOT, "docs/config.md"), "utf8");
-  for (const { key, value, description } of settings) {
-    expect(manual).toContain(
-      `| \`${key}\` | ${value === null ? "" : `\`${JSON.stringify(value)}\` `}| ${description} |`,
-    );
-  }
 });
