@@ -116,7 +116,8 @@ export function narrateLoopEvent(event: LoopEvent, nowMs: number): Narration | n
     case "notice":
       return say(event.text, event.level === "warning" ? "warning" : "plain");
     case "run_ended": {
-      const totals = `${event.progress.done} of ${event.progress.total} done, ${formatDuration(event.durationMs)}, ${formatCost(event.costUsd)}`;
+      const { done, total } = event.progress;
+      const totals = `${total > 0 ? `${done} of ${total} done, ` : ""}${formatDuration(event.durationMs)}, ${formatCost(event.costUsd)}`;
       return say(`${event.message} (${totals})`, event.exitCode === 0 ? "good" : "bad");
     }
     default:

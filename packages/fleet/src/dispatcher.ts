@@ -37,7 +37,9 @@ export interface Dispatcher {
 /** The SDK wraps gRPC's errors in its own. */
 function classified(error: unknown): Error & { trouble: Trouble } {
   if (isGrpcServiceError(error))
-    return Object.assign(new Error(error.details), { trouble: GRPC_CODES[error.code] ?? "away" });
+    return Object.assign(new Error(error.details.replace(/ Resolution note:\s*$/, "")), {
+      trouble: GRPC_CODES[error.code] ?? "away",
+    });
   const { cause, name, message } = error as Error;
   if (cause) return classified(cause);
   return Object.assign(new Error(message), { trouble: name.includes("NotFound") ? "not_found" : "away" } as const);

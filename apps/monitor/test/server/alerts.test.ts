@@ -162,3 +162,21 @@ test("in the logs of release 0.1.0, a task is blocked until a later log of that 
 
   await alerts().toEqual([]);
 });
+
+test("a fleet's worker leaves the list's progress, its cost and its alerts to the run", async () => {
+  const { watchDir, start } = useLocalFolder();
+  const progress = { done: 1, total: 3, blocked: 1 };
+  for (const mode of ["tasks", "worker"]) {
+    const events = [
+      { type: "run_started", project: "shop", root: `/srv/${mode}`, mode, source: "PRD.md", progress },
+      { type: "task_blocked", task: { id: "2", title: "Add tax" }, reason: "No rates", progress },
+      { type: "run_ended", reason: "blocked", exitCode: 1, progress, costUsd: 2 },
+    ];
+    fs.writeFileSync(join(watchDir, `${mode}.jsonl`), events.map((event) => ralph(event)).join(""));
+  }
+  const monitor = await start();
+
+  expect(await monitor.loop(({ mode, ended }) => mode === "tasks" && ended)).toMatchObject({ progress });
+  expect(await monitor.loop(({ mode, ended }) => mode === "worker" && ended)).toMatchObject({ progress: null });
+  expect(await monitor.status()).toMatchObject({ alerts: [{ projectPath: "/srv/tasks" }], totals: { costUsd: 2 } });
+});

@@ -24,6 +24,7 @@ export function costOf({ costUsd, listCostUsd }: LoopState): number | null {
 export function factsOf(loop: LoopState): string[] {
   const { progress, task, counts } = loop;
   return [
+    loop.mode === "worker" && "for a fleet",
     progress && `${progress.done} of ${progress.total} done`,
     progress?.blocked && `${progress.blocked} blocked`,
     task && task.attempt > 1 && !hasEnded(loop) && loop.workers.length === 0 && `attempt ${task.attempt}`,

@@ -53,14 +53,13 @@ export class Fleet {
 
 export function totalsOf(vms: readonly VmFeed[], now: number): Totals {
   const totals: Totals = { toolCallsPerMinute: 0, commitsPerHour: 0, errorsPerHour: 0, costUsd: null };
-  for (const { own, logs, costUsd } of vms.flatMap((vm) => [...vm.loops.values()])) {
+  for (const { isForFleet, logs, costUsd } of vms.flatMap((vm) => [...vm.loops.values()])) {
     for (const { counts } of logs) {
       totals.toolCallsPerMinute += counts.callsBySecond.recent(now);
       totals.commitsPerHour += counts.commits.recent(now);
       totals.errorsPerHour += counts.errors.recent(now);
     }
-    // The fleet's run counts what its workers spend.
-    if (own.facts.mode === "worker") continue;
+    if (isForFleet) continue;
     totals.costUsd = sumKnown(totals.costUsd, costUsd);
     if (costUsd === null && logs.some(({ story }) => story.hasCalledAgent)) totals.costIsPartial = true;
   }

@@ -42,6 +42,11 @@ export class Loop {
     return this.logs.every((log) => log.isGone);
   }
 
+  /** It does single tasks for a run on another machine, which answers for the list, the cost and the alerts. */
+  get isForFleet(): boolean {
+    return this.own.facts.mode === "worker";
+  }
+
   /** The checkout, or for another tool's loop the folder that its agent works in. */
   get projectPath(): string | null {
     return this.own.facts.run?.checkout ?? this.own.facts.cwd;
@@ -178,6 +183,7 @@ export class Loop {
   }
 
   #progress(): LoopState["progress"] {
+    if (this.isForFleet) return null;
     const { note, list } = this.standing;
     const told = this.#toldProgress();
     return note && list && note.writtenMs >= told.progressAt ? list.progress : told.progress;

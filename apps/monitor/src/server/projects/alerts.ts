@@ -18,7 +18,9 @@ export interface VmFacts {
 
 /** All that needs a person on one VM. */
 export function alertsOf({ state, settings, loops, notes }: VmFacts, now: number): Alert[] {
-  const oldestFirst = loops.toSorted((a, b) => a.own.clock.startedAt - b.own.clock.startedAt);
+  const oldestFirst = loops
+    .filter((loop) => !loop.isForFleet)
+    .sort((a, b) => a.own.clock.startedAt - b.own.clock.startedAt);
   const alert = ({ key, command, ...cause }: Cause, project: string, path: string | null, loop?: Loop): Alert => ({
     ...cause,
     id: shortHash([state.name, path, cause.kind, key].join("\n")),

@@ -11,7 +11,6 @@ import { AgentPool } from "../../../agent/pool.ts";
 import type { Emit } from "../../../events.ts";
 import { RunControl } from "../../../exec/control.ts";
 import type { Environment } from "../../../project.ts";
-import { progressIn } from "../../../tasks/progress.ts";
 import { removeSpares } from "../../../workplace/worktree/remove.ts";
 import { openRun } from "../../open-run.ts";
 import { pruneAttempts } from "../../retention.ts";
@@ -30,6 +29,9 @@ export interface Visit {
   adopt(brief: Brief): Promise<void>;
   close(): Promise<void>;
 }
+
+/** The list is the run's, and a slot's copy of it is soon out of date. */
+const NO_LIST = { done: 0, total: 0, blocked: 0 };
 
 type Machine = Pick<Environment, "home" | "env" | "ralphArgv"> & { emit: Emit };
 
@@ -70,7 +72,7 @@ export async function openVisit(machine: Machine, runId: string, root: string, f
   loop.emit({
     ...{ type: "run_started", loopId: loop.id, project, root, branch, mode: "worker", source: source.file, agent },
     ...{ isSandboxed: config.sandbox.enabled, gates: gateCommands(config), limits: [], workers: 1 },
-    progress: progressIn(ledger),
+    progress: NO_LIST,
   });
 
   async function adopt(brief: Brief): Promise<void> {
@@ -100,7 +102,7 @@ export async function openVisit(machine: Machine, runId: string, root: string, f
         await removeSpares({ ledger, emit }, run.spares);
         pruneAttempts(config, ledger);
       } finally {
-        const totals = { progress: progressIn(ledger), costUsd: agents.costUsd, durationMs: awakeMs() - startedMs };
+        const totals = { progress: NO_LIST, costUsd: agents.costUsd, durationMs: awakeMs() - startedMs };
         loop.emit({
           type: "run_ended",
           reason: "completed",
