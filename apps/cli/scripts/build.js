@@ -16,6 +16,20 @@ const yamlApart = {
     id === "yaml" && kind === "require-call" ? { id: "./yaml.js", external: true } : null,
 };
 
+const COPY = "?for-sdks";
+
+/** The protocols' SDKs use all of zod, and get a copy. Shared with zod/mini, it would add 50 kB to what most commands load. */
+const zodApart = {
+  name: "zod-apart",
+  async resolveId(id, importer) {
+    const isInCopy = importer?.endsWith(COPY);
+    if (!isInCopy && !/^zod(?!\/mini$)(?:\/|$)/.test(id)) return null;
+    const resolved = await this.resolve(id, importer.replace(COPY, ""));
+    return { ...resolved, id: resolved.id + COPY, moduleSideEffects: false };
+  },
+  load: (id) => (id.endsWith(COPY) ? readFileSync(id.replace(COPY, ""), "utf8") : null),
+};
+
 // Each import() starts a chunk, so a command loads only the modules that it uses, even through the engine's index.
 const { output } = await build({
   cwd: here(""),
@@ -29,7 +43,7 @@ const { output } = await build({
   },
   moduleTypes: { ".md": "text", ".bash": "text", ".zsh": "text", ".fish": "text" },
   transform: { target: "node20", define: { RALPH_VERSION: JSON.stringify(version) } },
-  plugins: [yamlApart],
+  plugins: [yamlApart, zodApart],
   // yargs uses import.meta.resolve for config files that extend others, which Ralph never gives it.
   checks: { emptyImportMeta: false },
   output: {

@@ -1,5 +1,4 @@
 import { resolve } from "node:path";
-import { runningLoops } from "@ralph/core/loops/registry";
 import { statusOf } from "@ralph/core/state/status";
 import type { Task } from "@ralph/core/task-list/task";
 import { JSONRPCErrorCode, JSONRPCErrorException } from "json-rpc-2.0";
@@ -7,6 +6,7 @@ import * as z from "zod/mini";
 import type { Context } from "../context.ts";
 import { projectConfig } from "../project/config.ts";
 import { projectLedger } from "../project/ledger.ts";
+import { loopsAtWork } from "../project/status.ts";
 import { VERSION } from "../version.ts";
 import { stepResult } from "./protocol.ts";
 import type { BridgeArgs, Order, Session } from "./session.ts";
@@ -40,7 +40,7 @@ export function bridgeMethods(
   args: BridgeArgs,
   session: Session,
 ): Record<string, (params: unknown) => unknown> {
-  const { root, projectRoot } = context.workspace();
+  const { root } = context.workspace();
   const inRoot = (file: string | null): string | null => file && resolve(root, file);
   return {
     ping: () => ({ ok: true, version: VERSION, cwd: root, time: new Date().toISOString() }),
@@ -64,7 +64,7 @@ export function bridgeMethods(
         running: session.active !== null,
         paused: session.active?.control.paused ?? false,
         activeRunId: session.active?.runId ?? null,
-        loops: runningLoops(projectRoot).map(({ id }) => id),
+        loops: loopsAtWork(context).map(({ id }) => id),
         last: null,
       };
     },

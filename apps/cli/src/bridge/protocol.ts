@@ -1,6 +1,4 @@
-// What the bridge sends. The names are ralph-gold's, so that its clients work. Fields may be added, never changed.
-import { RalphError } from "@ralph/core/errors";
-import { messageOf } from "@ralph/core/system/errno";
+import { messageOf, remedyFor } from "@ralph/core/system/errno";
 
 export const UNKNOWN_METHOD = 404;
 export const RUN_ACTIVE = 409;
@@ -59,5 +57,5 @@ export function stepResult(report: IterationReport | null, message: string): obj
 }
 
 export function problemOf(error: unknown): { message: string; hint: string | null } {
-  return { message: messageOf(error), hint: error instanceof RalphError ? error.hint : null };
+  return { message: messageOf(error), hint: remedyFor(error) ?? null };
 }

@@ -1,7 +1,7 @@
 import type { Readable, Writable } from "node:stream";
 import { isFields, parseJson } from "@ralph/core/system/fields";
 import { createLineSplitter } from "@ralph/core/system/lines";
-import { oneLine, plainText } from "@ralph/core/system/text";
+import { oneLine } from "@ralph/core/system/text";
 import {
   createJSONRPCErrorResponse,
   JSONRPCErrorCode,
@@ -10,6 +10,7 @@ import {
   JSONRPCServer,
 } from "json-rpc-2.0";
 import type { Context } from "../context.ts";
+import { withoutTerminal } from "../output/without-terminal.ts";
 import { VERSION } from "../version.ts";
 import { bridgeMethods } from "./methods.ts";
 import { type Notify, problemOf, UNKNOWN_METHOD } from "./protocol.ts";
@@ -22,7 +23,7 @@ export async function serveBridge(outer: Context, args: BridgeArgs, input: Reada
   const send = (message: object): void => void out.write(`${JSON.stringify(message)}\n`);
   const notify: Notify = (type, fields) =>
     send({ jsonrpc: "2.0", method: "event", params: { type, ts: new Date().toISOString(), ...fields } });
-  const context = withOutputAsEvents(outer, notify);
+  const context = withoutTerminal(outer, (text, tone) => notify("line", { text, tone, worker: 0 }));
   const session = new Session(context, args, notify);
   const server = createServer(bridgeMethods(context, args, session));
   const unanswered = new Set<PromiseLike<void>>();
@@ -74,14 +75,4 @@ function createServer(methods: ReturnType<typeof bridgeMethods>): JSONRPCServer 
     return createJSONRPCErrorResponse(id, code, message, { hint });
   };
   return server;
-}
-
-/** What shared code would print or ask must not get between the messages. */
-function withOutputAsEvents(context: Context, notify: Notify): Context {
-  const say =
-    (tone: string) =>
-    (text = ""): void =>
-      notify("line", { text: plainText(text), tone, worker: 0 });
-  const output = { ...context.output, columns: null, line: say("plain"), warn: say("warning") };
-  return { ...context, interactive: false, output: { ...output, style: (_, text) => plainText(text) } };
 }

@@ -226,4 +226,9 @@ export const COMMANDS: CommandEntry[] = [
     restates: true,
     load: () => import("./bridge.ts"),
   },
+  {
+    usage: "mcp",
+    summary: "Let an assistant see and steer loops, as an MCP server on stdio",
+    load: () => import("./mcp.ts"),
+  },
 ];

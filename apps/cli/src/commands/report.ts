@@ -1,13 +1,7 @@
-import { messageOf } from "@ralph/core/system/errno";
-import { oneLine } from "@ralph/core/system/text";
-import { resolveWorkspace } from "@ralph/core/workspace";
-import type { Unreadable } from "@ralph/loop";
-import { gatherReport, type ProjectReport } from "@ralph/loop";
 import { defineCommand } from "../command.ts";
-import type { Context } from "../context.ts";
-import { projectConfig } from "../project/config.ts";
-import { projectLedger, withListFlags } from "../project/ledger.ts";
-import { chosenProject, isGlobal, knownProjects, warnOf, withScopeFlags } from "../project/scope.ts";
+import { withListFlags } from "../project/ledger.ts";
+import { everyReport, projectReport } from "../project/report.ts";
+import { chosenProject, isGlobal, withScopeFlags } from "../project/scope.ts";
 import { reportJson } from "../report/json.ts";
 import { markdownOverview, markdownPage } from "../report/markdown.ts";
 import { overviewOf } from "../report/overview.ts";
@@ -33,7 +27,7 @@ export const command = defineCommand({
     const { output } = context;
     const options = { all: args.all === true, nowMs: Date.now() };
     if (isGlobal(args)) {
-      const reports = await gatherAll(context);
+      const reports = await everyReport(context);
       if (wantsJson(args)) return output.json(reports.map((report) => reportJson(report, options.nowMs)));
       if (reports.length === 0)
         return output.line("No project is known yet. One becomes known when a loop runs in it.");
@@ -41,26 +35,9 @@ export const command = defineCommand({
       return output.line(args.markdown ? markdownOverview(overview) : terminalOverview(output, overview));
     }
 
-    const project = await chosenProject(args, context);
-    const { config } = projectConfig(project, args);
-    const named = args.prdFile ? projectLedger(project, args, config) : undefined;
-    const report = gatherReport(project.workspace(), config, named);
-    warnOf(context, report.problems);
+    const report = projectReport(await chosenProject(args, context), args);
     if (wantsJson(args)) return output.json(reportJson(report, options.nowMs));
     const page = pageOf(report, options);
     output.line(args.markdown ? markdownPage(page) : terminalPage(output, page));
   },
 });
-
-async function gatherAll(context: Context): Promise<(ProjectReport | Unreadable)[]> {
-  return (await knownProjects(context)).map(({ path }) => {
-    try {
-      const report = gatherReport(resolveWorkspace(path));
-      warnOf(context, report.problems);
-      return report;
-    } catch (error) {
-      context.output.warn(`Could not read ${path}: ${oneLine(messageOf(error), 400)}`);
-      return { project: path, error: messageOf(error) };
-    }
-  });
-}

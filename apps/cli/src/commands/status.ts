@@ -1,16 +1,12 @@
-import type { Config } from "@ralph/core/config/schema";
-import { readLiveStatus } from "@ralph/core/loops/live-status";
-import { runningLoops } from "@ralph/core/loops/registry";
-import { NoTaskListError } from "@ralph/core/state/status";
-import { type ListStatus, listStatus } from "@ralph/core/task-list/suggest";
+import { listStatus } from "@ralph/core/task-list/suggest";
 import { defineCommand } from "../command.ts";
-import type { Context } from "../context.ts";
 import { projectConfig } from "../project/config.ts";
-import { type ListArgs, projectLedger, withListFlags } from "../project/ledger.ts";
+import { projectLedger, withListFlags } from "../project/ledger.ts";
 import { chosenProject, refuseGlobal, withScopeFlags } from "../project/scope.ts";
+import { loopsAtWork, statusOrEmpty } from "../project/status.ts";
 import { wantsJson, withJsonFlags } from "../usage/flags.ts";
-import { liveJson } from "../views/loop.ts";
-import { NO_STATUS, printStatus, statusJson } from "../views/status.ts";
+import { runningJson } from "../views/loop.ts";
+import { printStatus, statusJson } from "../views/status.ts";
 
 export const command = defineCommand({
   options: (parser) =>
@@ -31,23 +27,14 @@ export const command = defineCommand({
     const { output } = context;
     const { config } = projectConfig(context, args);
     if (args.task !== undefined) {
-      const { tellStory } = await import("../views/task-story.ts");
+      const { storyJson, tellStory } = await import("../views/task-story.ts");
       const ledger = projectLedger(context, args, config);
-      return tellStory(context, ledger, listStatus(ledger, config), args.task, { json: wantsJson(args) });
+      const about = [ledger, listStatus(ledger, config), args.task] as const;
+      return wantsJson(args) ? output.json(storyJson(...about)) : tellStory(output, ...about);
     }
     const status = statusOrEmpty(context, args, config);
-    const { projectRoot } = context.workspace();
-    const running = runningLoops(projectRoot).map(({ id }) => ({ id, live: readLiveStatus(projectRoot, id) }));
-    if (!wantsJson(args)) return printStatus(output, status, running, { all: args.all === true });
-    output.json({ ...statusJson(status), running: running.map(({ id, live }) => ({ id, ...liveJson(live) })) });
+    const running = loopsAtWork(context);
+    if (wantsJson(args)) output.json({ ...statusJson(status), running: running.map(runningJson) });
+    else printStatus(output, status, running, { all: args.all === true });
   },
 });
-
-function statusOrEmpty(context: Context, args: ListArgs, config: Config): ListStatus {
-  try {
-    return listStatus(projectLedger(context, args, config), config);
-  } catch (error) {
-    if (error instanceof NoTaskListError) return NO_STATUS;
-    throw error;
-  }
-}

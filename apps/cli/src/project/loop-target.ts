@@ -10,7 +10,7 @@ import type { Context } from "../context.ts";
 import { showPath } from "../output/layout.ts";
 import { chosenWorkspace, isGlobal, knownProjects, type ScopeArgs, withScopeFlags } from "./scope.ts";
 
-export type TargetArgs = ScopeArgs & { id: string | undefined };
+export type TargetArgs = ScopeArgs & { id?: string };
 
 export function withLoopTarget<T>(parser: Argv<T>): Argv<T & TargetArgs> {
   return withScopeFlags(parser, "Look in every known project at once").positional("id", {

@@ -11,8 +11,8 @@ import { type Context, inProject } from "../context.ts";
 import { textFlag } from "../usage/flags.ts";
 
 export interface ScopeArgs {
-  global: boolean | undefined;
-  project: string | undefined;
+  global?: boolean;
+  project?: string;
 }
 
 type Roots = Pick<Workspace, "root" | "projectRoot">;

@@ -12,6 +12,8 @@ export function liveJson(live: Loop["live"]): object {
   };
 }
 
+export const runningJson = ({ id, live }: Pick<Loop, "id" | "live">): object => ({ id, ...liveJson(live) });
+
 /** "waiting until 03:10", or null for a loop that does not wait. */
 export function waitingUntil(live: Loop["live"], nowMs: number): string | null {
   const untilMs = Date.parse(live?.waitingUntil ?? "");

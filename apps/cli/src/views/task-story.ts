@@ -1,29 +1,35 @@
 import { requireEntry } from "@ralph/core/state/entries";
 import type { Ledger } from "@ralph/core/state/ledger";
-import { readStory } from "@ralph/core/state/story";
+import type { TaskReport } from "@ralph/core/state/status";
+import { type AttemptStory, readStory } from "@ralph/core/state/story";
 import { formatClock, formatCost, formatDuration } from "@ralph/core/system/format";
 import { oneLine } from "@ralph/core/system/text";
 import type { ListStatus } from "@ralph/core/task-list/suggest";
-import type { Context } from "../context.ts";
+import type { Task } from "@ralph/core/task-list/task";
 import { hanging } from "../output/hanging.ts";
+import type { Output } from "../output/output.ts";
 import { taskJson, taskStatusJson } from "./task.ts";
 import { taskTable } from "./task-table.ts";
 
-export function tellStory(
-  { output, workspace }: Context,
-  ledger: Ledger,
-  status: ListStatus,
-  id: string,
-  { json }: { json: boolean },
-): void {
+interface Story {
+  task: Task;
+  reports: TaskReport[];
+  attempts: AttemptStory[];
+}
+
+function storyOf(ledger: Ledger, status: ListStatus, id: string): Story {
   const { task, record } = requireEntry(ledger.read().entries, id);
   const reports = status.tasks.filter((report) => report.id === task.id);
-  const attempts = readStory(workspace().root, record.key);
-  if (json) {
-    output.json({ ...taskJson(task), ...reports.map(taskStatusJson)[0], history: attempts });
-    return;
-  }
+  return { task, reports, attempts: readStory(ledger.workspace.root, record.key) };
+}
 
+export function storyJson(ledger: Ledger, status: ListStatus, id: string): object {
+  const { task, reports, attempts } = storyOf(ledger, status, id);
+  return { ...taskJson(task), ...reports.map(taskStatusJson)[0], history: attempts };
+}
+
+export function tellStory(output: Output, ledger: Ledger, status: ListStatus, id: string): void {
+  const { task, reports, attempts } = storyOf(ledger, status, id);
   for (const line of taskTable(output, status, reports)) output.line(line.replace(/^ {2}/gm, ""));
   for (const criterion of [...task.criteria, ...task.verify.map((command) => `Verify: ${command}`)])
     output.line(`  - ${oneLine(criterion)}`);

@@ -1,7 +1,8 @@
-import { type Stopped, stopLoop } from "@ralph/core/loops/stop";
+import type { Stopped } from "@ralph/core/loops/stop";
 import { listSome, oneLine } from "@ralph/core/system/text";
 import { defineCommand } from "../../command.ts";
-import { findLoop, nameOf, notRunning, withLoopTarget } from "../../project/loop-target.ts";
+import { nameOf, withLoopTarget } from "../../project/loop-target.ts";
+import { stopNamedLoop, stoppedJson } from "../../project/stop.ts";
 import { wantsJson, withJsonFlags } from "../../usage/flags.ts";
 
 const SENTENCES: Record<Stopped["outcome"], (name: string) => string> = {
@@ -23,12 +24,10 @@ export const command = defineCommand({
 
   async run(args, context) {
     const { output } = context;
-    const loop = await findLoop(args, context);
     const mode = args.force ? "force" : args.afterIteration ? "after-iteration" : "gently";
-    const stopped = await stopLoop(loop.project, loop.id, mode);
-    if (!stopped) throw notRunning(loop);
-    const { outcome, alongWith } = stopped;
-    if (wantsJson(args)) return output.json({ id: loop.id, project: loop.project, outcome, along_with: alongWith });
+    const stopped = await stopNamedLoop(context, args, mode);
+    if (wantsJson(args)) return output.json(stoppedJson(stopped));
+    const { loop, outcome, alongWith } = stopped;
     output.line(SENTENCES[outcome](nameOf(loop)));
     if (outcome === "requested" && mode === "gently") {
       output.line("It is a loop of ralph-orchestrator, which stops only then; --force kills it now.");

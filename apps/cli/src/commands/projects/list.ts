@@ -3,6 +3,7 @@ import { defineCommand } from "../../command.ts";
 import { formatAge, headedTable, showPath } from "../../output/layout.ts";
 import { knownProjects } from "../../project/scope.ts";
 import { wantsJson, withJsonFlags } from "../../usage/flags.ts";
+import { projectJson } from "../../views/project.ts";
 
 export const command = defineCommand({
   options: (parser) => withJsonFlags(parser),
@@ -11,8 +12,7 @@ export const command = defineCommand({
   async run(args, context) {
     const { output } = context;
     const projects = await knownProjects(context);
-    if (wantsJson(args))
-      return output.json(projects.map(({ path, name, lastSeen }) => ({ path, name, last_seen: lastSeen })));
+    if (wantsJson(args)) return output.json(projects.map(projectJson));
     if (projects.length === 0)
       return output.line("No projects yet. `ralph run` or `ralph projects add` makes one known.");
     const rows = projects.map(({ name, lastSeen, path }) => {

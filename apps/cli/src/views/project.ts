@@ -1,0 +1,3 @@
+import type { KnownProject } from "@ralph/core/projects";
+
+export const projectJson = ({ path, name, lastSeen }: KnownProject): object => ({ path, name, last_seen: lastSeen });
