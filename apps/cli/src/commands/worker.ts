@@ -12,7 +12,7 @@ export const command = defineCommand({
     parser.options({
       fleet: { ...textFlag("The Temporal server's host and port"), demandOption: true },
       slots: countFlag("slots", "How many tasks at once; 1 by default"),
-      repo: repeatableFlag("Work only on this repository; may be repeated"),
+      repo: repeatableFlag("Work only on this repository"),
       name: textFlag("What status and reports call it; the host's name by default"),
     }),
   examples: [["$0 worker --fleet temporal.example:7233 --slots 4", "Do four tasks at a time"]],
