@@ -68,6 +68,15 @@ export interface AgentExit {
   endedByRalph: boolean;
 }
 
+/** How much of a subscription's allowance is spent. */
+export interface UsageWindow {
+  /** In words: "5-hour usage limit". */
+  name: string;
+  /** From 0 to 1. */
+  share: number;
+  resetAtMs: number;
+}
+
 export interface AgentOutcome {
   /** The main agent's last message: no echoed prompt, thinking, tool output or sub-agent report. */
   finalText: string;
@@ -75,6 +84,8 @@ export interface AgentOutcome {
   costUsd: number | null;
   tokens: number | null;
   failure: AgentFailure | null;
+  /** The latest figures, where the agent reports any. */
+  usageWindows?: UsageWindow[];
 }
 
 /** A message on which the agent tried to stop, before a hook or its background work gave it another turn. */

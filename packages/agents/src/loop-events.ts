@@ -82,6 +82,8 @@ export type LoopEvent =
       position: number;
       attempt: number;
       agent: string;
+      /** The model that the agent is asked for, if any. */
+      model?: string;
       /** The fleet worker that does it. */
       machine?: string;
       progress: Progress;
@@ -90,7 +92,7 @@ export type LoopEvent =
   | { type: "machine_step"; machine: string; step: MachineStep }
   /** Lines that follow in a stream file are this process's output. */
   | { type: "agent_started"; role: AgentRole; agent: string; format: string }
-  /** For the kind "proof", `command` says in words what is being run. */
+  /** For the kind "proof", `command` says in words what is being run. For "hook", it is the hook's name. */
   | { type: "check_started"; kind: CheckKind; command: string }
   /** As many gates are running as `limit` allows. `check_started` follows once it is this one's turn. */
   | { type: "check_waiting"; limit: number }
@@ -184,7 +186,7 @@ export type LoopEvent =
 
 export type MachineStep = "setting up" | "working" | "checking";
 
-export type CheckKind = "gate" | "verify" | "setup" | "judge" | "review" | "proof";
+export type CheckKind = "gate" | "verify" | "setup" | "judge" | "review" | "proof" | "hook";
 
 /** Ralph's own line in a stream file, between the agent's. */
 export interface StreamLine {

@@ -18,6 +18,7 @@ const CHECK_NAMES: Record<CheckKind, string> = {
   judge: "The judge",
   review: "The reviewer",
   proof: "Proof",
+  hook: "Hook",
 };
 
 const OUTCOMES: Record<IterationOutcome, [string, Narration["tone"]] | null> = {
@@ -61,7 +62,7 @@ export function narrateLoopEvent(event: LoopEvent, nowMs: number): Narration | n
     case "iteration_started": {
       const attempt = event.attempt > 1 ? ` (attempt ${event.attempt})` : "";
       return say(
-        `Task ${event.position} of ${event.progress.total}: ${titleOf(event.task)}${attempt}${after(" · on ", event.machine ?? null)}${linkOf(event.task)}`,
+        `Task ${event.position} of ${event.progress.total}: ${titleOf(event.task)}${attempt}${after(" · ", event.model ?? null)}${after(" · on ", event.machine ?? null)}${linkOf(event.task)}`,
         "heading",
       );
     }
@@ -139,6 +140,7 @@ function narrateCheck({ kind, command, passed, binding, durationMs }: EventOf<"c
     return passed ? say(`${name} (${command}) agrees`, "good") : say(`${name} (${command}) objects`, "bad");
   }
   if (passed) return say(`${name} passed: ${command} (${formatDuration(durationMs)})`, "good");
+  if (kind === "hook") return say(`${name} failed: ${command}`, binding ? "bad" : "warning");
   return binding
     ? say(`${name} failed: ${command}`, "bad")
     : say(`${name} failed: ${command} (red since the start)`, "warning");

@@ -103,6 +103,7 @@ function createAgentParser(agent: Agent, now: () => number, argv: readonly strin
       costUsd: sumKnown(earlierCostUsd, session.costUsd),
       tokens: sumKnown(earlierTokens, session.tokens),
       failure: finalFailure(agent, spoke ? session : undefined, exit),
+      ...(session.usageWindows && { usageWindows: session.usageWindows }),
     }),
   };
 }

@@ -1,5 +1,5 @@
 import { oneLine } from "@ralph/core/system/text";
-import type { AgentEvent, AgentFailure, EarlierEnding, ToolCall, ToolResult } from "./events.ts";
+import type { AgentEvent, AgentFailure, EarlierEnding, ToolCall, ToolResult, UsageWindow } from "./events.ts";
 import type { ApiError } from "./failures/classify.ts";
 import { asFields } from "./fields.ts";
 import { TextTail } from "./text-tail.ts";
@@ -24,6 +24,7 @@ export class Session {
 
   costUsd: number | null = null;
   tokens: number | null = null;
+  usageWindows: UsageWindow[] | undefined;
   background: "none" | "commands" | "agents" = "none";
   /** It has given a result and done nothing since. */
   finished = false;

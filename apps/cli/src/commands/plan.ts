@@ -4,6 +4,7 @@ import { sourceKey } from "@ralph/core/state/lane";
 import { formatCost } from "@ralph/core/system/format";
 import { clip, count, listSome, oneLine, plainText } from "@ralph/core/system/text";
 import { suggestFor } from "@ralph/core/task-list/suggest";
+import { taskJson } from "@ralph/core/task-list/task-json";
 import { type PlanResult, plan } from "@ralph/loop";
 import { defineCommand } from "../command.ts";
 import type { Context } from "../context.ts";
@@ -15,7 +16,7 @@ import { engineInputs, inTerminal } from "../run/engine.ts";
 import { AGENT_FLAGS } from "../run/flags.ts";
 import { textFlag, wantsJson, withJsonFlags } from "../usage/flags.ts";
 import { freeText } from "../usage/free-text.ts";
-import { taskCard, taskJson } from "../views/task.ts";
+import { taskCard } from "../views/task.ts";
 
 export const command = defineCommand({
   options: (parser) =>

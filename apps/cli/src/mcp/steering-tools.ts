@@ -1,6 +1,7 @@
 import { GUIDANCE_TOPIC } from "@ralph/core/events/log";
 import { answer } from "@ralph/core/operations/answer";
 import { appendTask } from "@ralph/core/operations/edit-tasks";
+import { taskJson } from "@ralph/core/task-list/task-json";
 import { busyProcess } from "@ralph/loop";
 import * as z from "zod";
 import type { Context } from "../context.ts";
@@ -9,7 +10,6 @@ import { listRequest } from "../project/list-access.ts";
 import { sendEvent } from "../project/send-event.ts";
 import { stopNamedLoop, stoppedJson } from "../project/stop.ts";
 import { engineInputs } from "../run/engine.ts";
-import { taskJson } from "../views/task.ts";
 import { openProject } from "./project.ts";
 import { startDetached } from "./start-detached.ts";
 import { defineTool, flag, LIST, PROJECT, TASK_ID, text } from "./tool.ts";
@@ -36,6 +36,8 @@ export const STEERING_TOOLS = {
       depends_on: z.array(TASK_ID).optional().describe("Ids of tasks that come first"),
       priority: z.number().optional().describe("Lower goes first"),
       group: text("Tasks of one group never run at the same time"),
+      model: text("The model for this task, such as opus"),
+      agent: text("The agent for this task, such as codex"),
       ...LIST,
     },
     async run({ project, task_list: prdFile, depends_on: dependsOn, ...parts }, server) {

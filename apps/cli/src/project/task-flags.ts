@@ -13,6 +13,8 @@ export const TASK_FLAGS = {
   "depends-on": repeatableFlag("Ids of tasks that come first"),
   priority: textFlag("A number (lower goes first), high, medium or low"),
   group: textFlag("Tasks of one group never run at the same time"),
+  model: textFlag("The model for this task"),
+  agent: textFlag("The agent for this task"),
 } as const;
 
 /** The parts of a task that the flags give. The others are undefined. */
@@ -31,5 +33,7 @@ export function partsOf(flags: InferredOptionTypes<typeof TASK_FLAGS>): Partial<
     dependsOn: tidy(flags["depends-on"]?.flatMap((ids) => ids.split(","))),
     priority,
     group: flags.group,
+    model: flags.model,
+    agent: flags.agent,
   };
 }

@@ -14,6 +14,12 @@ export function reportJson(report: ProjectReport | Unreadable, nowMs: number): o
     planning_cost_usd: report.planningCostUsd,
     seconds: Math.round(secondsIn(report) * 10) / 10,
     tasks: tasks.map((task) => ({ ...taskStatusJson(task), done_at: task.doneAt })),
+    models: report.models.map(({ firstTries, firstTriesPassed, costUsd, ...rest }) => ({
+      ...rest,
+      first_tries: firstTries,
+      first_tries_passed: firstTriesPassed,
+      cost_usd: costUsd,
+    })),
     loops: loops.map((loop) => loopJson(loop, nowMs)),
     notes: report.notes,
     next_steps: nextSteps(report),

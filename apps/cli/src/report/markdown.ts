@@ -46,7 +46,7 @@ export function markdownPage({ name, path, state, totals, lastRun, sections, ste
 }
 
 function sectionTable(section: Section): string {
-  const { rows } = section;
+  const { rows, heading = ["Id", "Title"] } = section;
   const columns = columnsOf(section);
   const hasNotes = rows.some(({ notes }) => notes.length > 0);
   const cells = rows.map(({ id, title, facts, notes }) => [
@@ -56,5 +56,5 @@ function sectionTable(section: Section): string {
     ...(hasNotes ? [notes.map((note) => note.replace(/\.$/, "")).join("; ")] : []),
   ]);
   const commands = rows.map(({ command }) => (command ? code(oneLine(command, 2000)).replaceAll("|", "\\|") : ""));
-  return rows.length > 0 ? table(["Id", "Title", ...columns, ...(hasNotes ? ["Notes"] : [])], cells, commands) : "";
+  return rows.length > 0 ? table([...heading, ...columns, ...(hasNotes ? ["Notes"] : [])], cells, commands) : "";
 }

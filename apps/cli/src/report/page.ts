@@ -32,6 +32,8 @@ interface Row {
 
 export interface Section {
   title: string;
+  /** What a row's id and title are, where it is no task or loop. */
+  heading?: [string, string];
   rows: Row[];
   /** What was left out. */
   more: string | null;
@@ -90,6 +92,7 @@ export function pageOf(report: ProjectReport, { all, nowMs }: PageOptions): Page
     { title: "Blocked", rows: having("blocked").map(row), more: null },
     { title: "Not merged", rows: loopRows("needs-review", "queued", "merging", "orphan"), more: null },
     { title: "Still open", rows: shownOpen.map(row), more: rest(open.length - shownOpen.length, "more") },
+    { title: "Models", heading: ["Agent", "Model"], rows: report.models.map(modelRow), more: null },
   ];
   const steps = nextSteps(report);
   const [state, tone] = stateOf(report, steps);
@@ -171,6 +174,21 @@ function taskRow(task: ReportTask, showsCost: boolean, nowMs: number): Row {
     notes: [reason, branch && `its work is on ${branch}`, ...linksOf(task)].flatMap((note) =>
       note ? oneLine(note, 600) : [],
     ),
+  };
+}
+
+function modelRow(use: ProjectReport["models"][number]): Row {
+  const { firstTries, costUsd, tokens } = use;
+  return {
+    tone: "plain",
+    id: oneLine(use.agent, 24),
+    title: oneLine(use.model ?? "default model", 100),
+    facts: {
+      Tasks: count(use.tasks, "task"),
+      "First try": firstTries > 0 ? `${use.firstTriesPassed} of ${firstTries} passed first try` : "",
+      Cost: costUsd === null && tokens > 0 ? `${tokens.toLocaleString("en-US")} tokens` : formatCost(costUsd),
+    },
+    notes: [],
   };
 }
 

@@ -161,7 +161,7 @@ export class RunView {
         event.type === "iteration_started" && this.#costUsd !== null ? ` · ${formatCost(this.#costUsd)} so far` : "";
       this.#say(worker, { ...narration, text: narration.text + cost }, PASSING_STEPS.includes(event.type));
     }
-    if (event.type === "check_finished" && event.binding) {
+    if (event.type === "check_finished" && (event.binding || event.kind === "hook")) {
       worker.faults = excerptOf(event.output, FAILURE_LINES);
       for (const line of worker.faults) this.#say(worker, { text: `│ ${oneLine(line)}`, tone: "plain" }, true);
     }

@@ -74,20 +74,22 @@ async function startOrRefuse(context: Context, args: RunArgs, step: boolean): Pr
   return exitCode;
 }
 
-function previewJson({ task, list, agent, argv, gates, limits, sandbox, prompt }: Preview): object {
+function previewJson({ task, list, agent, model, argv, gates, hooks, limits, sandbox, prompt }: Preview): object {
   const taskList = { task_list: list?.file ?? null, dialect: list?.dialect ?? null };
-  const how = { agent, argv, gates, limits, sandbox: sandbox && sandboxJson(sandbox) };
+  const how = { agent, model, argv, gates, hooks, limits, sandbox: sandbox && sandboxJson(sandbox) };
   return { task: task && { id: task.id, title: task.title }, ...taskList, ...how, prompt };
 }
 
 function printPreview(output: Output, root: string, preview: Preview): void {
-  const { task, list, argv, gates, limits, sandbox, prompt } = preview;
+  const { task, list, agent, model, argv, gates, hooks, limits, sandbox, prompt } = preview;
   const row = (label: string, text: string): void =>
     output.line(`${output.style("bold", label.padEnd(9))}${oneLine(text, 4000)}`);
   if (list) row("List", `${list.file}, read as ${list.dialect}`);
   row("Task", task ? `${task.id}: ${task.title}` : "none is ready");
+  if (model || task?.agent) row("Agent", model ? `${agent}, with the model ${model}` : agent);
   row("Command", argv.map(shellQuote).join(" "));
   row("Gates", describeGates(root, gates));
+  if (hooks.length > 0) row("Hooks", hooks.join(", "));
   row("Limits", limits.join(", "));
   for (const [label, text] of sandbox ? sandboxRows(sandbox, root) : []) row(label, text);
   if (prompt) output.line(`${output.style("bold", "Prompt")}\n\n${plainText(prompt).trimEnd()}`);

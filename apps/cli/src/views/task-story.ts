@@ -6,9 +6,10 @@ import { formatClock, formatCost, formatDuration } from "@ralph/core/system/form
 import { oneLine } from "@ralph/core/system/text";
 import type { ListStatus } from "@ralph/core/task-list/suggest";
 import type { Task } from "@ralph/core/task-list/task";
+import { taskJson } from "@ralph/core/task-list/task-json";
 import { hanging } from "../output/hanging.ts";
 import type { Output } from "../output/output.ts";
-import { taskJson, taskStatusJson } from "./task.ts";
+import { taskStatusJson } from "./task.ts";
 import { taskTable } from "./task-table.ts";
 
 interface Story {
@@ -39,7 +40,7 @@ export function tellStory(output: Output, ledger: Ledger, status: ListStatus, id
     const startedMs = Date.parse(attempt.started_at);
     const facts = [
       formatClock(startedMs, Date.now()),
-      attempt.agent,
+      oneLine(`${attempt.agent} ${attempt.model ?? ""}`),
       formatDuration(Date.parse(attempt.ended_at) - startedMs),
       formatCost(attempt.cost_usd),
     ];

@@ -4,12 +4,6 @@ import { spellPriority } from "@ralph/core/task-list/directives";
 import type { Task } from "@ralph/core/task-list/task";
 import type { Output } from "../output/output.ts";
 
-/** A task as the list has it. */
-export function taskJson({ id, title, status, description, criteria, verify, dependsOn, ...task }: Task): object {
-  const { priority, group, checkpoint, line } = task;
-  return { id, title, status, description, criteria, verify, depends_on: dependsOn, priority, group, checkpoint, line };
-}
-
 /** How far a task has come. */
 export function taskStatusJson(task: TaskReport): object {
   const { id, title, status, verified, proof, flags, attempts, costUsd, seconds, reason, asks, commit, branch } = task;
@@ -52,6 +46,8 @@ export function taskCard(output: Output, task: Task): string {
     ...fact("Depends on", task.dependsOn.join(", ")),
     ...fact("Priority", task.priority === null ? "" : `${spellPriority(task.priority)}`),
     ...fact("Group", task.group ?? ""),
+    ...fact("Model", task.model ?? ""),
+    ...fact("Agent", task.agent ?? ""),
   ];
   const indent = " ".repeat(id.length + 4);
   return [`  ${id}  ${output.style("bold", oneLine(task.title))}`, ...details.map((line) => indent + line)].join("\n");

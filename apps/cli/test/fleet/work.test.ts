@@ -186,3 +186,45 @@ test("the run itself needs no agent, and takes over what a local run has left ha
   expect(code, all).toBe(0);
   expect(project.read("A.txt")).toBe("local\n");
 });
+
+test("a worker climbs the ladder and runs the task hooks, and a task that it cannot begin is skipped", async (context) => {
+  const tasks = "## Tasks\n\n- [ ] A\n  Verify: test -f A.txt\n- [ ] B\n- [ ] C\n  Agent: codex\n";
+  const agent = "if [ $RALPH_MODEL = big ]; then finish; else echo 1 > try; tick; fi; result Done 0.5";
+  const config = `[hooks]
+    before_run = 'echo run >> "$RALPH_PROJECT/../run-hooks"'
+    before_task = 'echo $RALPH_MODEL > hook.txt; [ $RALPH_TASK_TITLE != B ] || { echo not this one; exit 1; }'
+    after_task = 'echo $RALPH_OUTCOME with $(cat hook.txt); exit 1'`;
+  const loop = { model_ladder: ["small", "big"] };
+  const fleet = await onFleet(context, { tasks, agent, format: "claude", loop, config });
+  const { project } = fleet;
+  await fleet.worker("vm1");
+
+  const { code, all } = await fleet.run();
+
+  expect([code, fleet.landed(), project.exists("hook.txt")], all).toEqual([1, ["1"], false]);
+  expect(all).toMatch(/refused with small.*passed with big/s);
+  expect(all).toMatch(/Skipped task 2.*on vm1.*not this one.*Skipped task 3.*"codex" cannot be started/s);
+  expect(project.read("../run-hooks")).toBe("run\n");
+  expect(await project.json(["report"])).toMatchObject({
+    tasks: [{ attempts: 2 }, { status: "open", attempts: 0 }, { status: "open", attempts: 0 }],
+    models: [
+      { model: "small", first_tries: 1, first_tries_passed: 0, cost_usd: 0.5 },
+      { model: "big", first_tries: 0, cost_usd: 0.5 },
+    ],
+  });
+});
+
+test("a worker whose account has reached the share takes no further task", async (context) => {
+  const info = '{"status":"allowed","unifiedWindows":{"seven_day":{"utilization":0.9,"resetsAt":4102444800}}}';
+  const agent = `echo '{"type":"rate_limit_event","rate_limit_info":${info}}'; finish; result Done`;
+  const loop = { pause_at_usage_percent: 80 };
+  const fleet = await onFleet(context, { tasks: ["A", "B"], agent, format: "claude", loop });
+  await fleet.worker("vm1");
+
+  const run = fleet.start();
+  await until(() => /Waiting until.*vm1.*90% of the weekly/.test(run.output()) && fleet.landed().length > 0);
+  run.child.kill("SIGINT");
+  await run.finished;
+
+  expect(fleet.project.built()).toEqual(["A"]);
+});

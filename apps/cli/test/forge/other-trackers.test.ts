@@ -96,3 +96,17 @@ test("tasks that wait for each other are held, and a wrong list names its fault"
   list([{ id: 1 }]);
   expect((await run()).stderr).toContain('has a wrong or missing "0.title"');
 });
+
+test("a tracker's task names its model in its text or in a field, and an unknown agent skips only that task", async () => {
+  const tasks = [
+    { id: "T-1", title: "Odd", description: "Agent: nobody" },
+    { id: "T-2", title: "Text", description: "```\nModel: quoted\n```\n**Model:** small" },
+    { id: "T-4", title: "Field", model: "big" },
+  ];
+  const { project, run } = withTracker(tasks, 'echo "$task $RALPH_MODEL" >> "$HOME/asked"; finish');
+
+  const { all } = await run();
+
+  expect(project.read("../home/asked"), all).toBe("Text small\nField big\n");
+  expect(all).toMatch(/Skipped task T-1.*no agent named "nobody"/);
+});

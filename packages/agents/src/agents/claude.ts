@@ -37,6 +37,13 @@ export const claude: Agent = {
   createReader: (session, argv) => new ClaudeReader(session, argv),
 };
 
+const PLAN_WINDOW = /^(?:five_hour|seven_day(?:_opus|_sonnet)?)$/;
+
+function limitName(type: string): string {
+  if (!PLAN_WINDOW.test(type)) return "usage limit";
+  return `${type.replace("five_hour", "5-hour").replace("seven_day", "weekly").replace("_", " ")} usage limit`;
+}
+
 const usageTokens = (usage: Fields): number | null =>
   sumKnown(usage.input_tokens, usage.cache_creation_input_tokens, usage.cache_read_input_tokens, usage.output_tokens);
 
@@ -168,17 +175,29 @@ class ClaudeReader implements Reader {
   }
 
   private readLimit(limit: Fields): void {
-    const window =
-      limit.rateLimitType === "five_hour" ? "5-hour " : limit.rateLimitType === "seven_day" ? "weekly " : "";
+    const name = limitName(asText(limit.rateLimitType));
+    this.readWindows(limit);
     const rejected = limit.status === "rejected" && limit.isUsingOverage !== true;
     const resetsAt = asNumber(limit.resetsAt);
     this.reset =
       rejected && resetsAt ? { atMs: resetsAt * 1000, ofPlan: limit.rateLimitType !== "overage" } : undefined;
     if (rejected) {
-      this.session.retrying = this.classify({ message: `The ${window}usage limit is reached` });
+      this.session.retrying = this.classify({ message: `The ${name} is reached` });
     } else if (limit.status === "allowed_warning") {
       const used = asAmount(limit.utilization);
-      this.session.notice(`${used ? `${Math.round(used * 100)}%` : "Most"} of the ${window}usage limit is used`);
+      this.session.notice(`${used ? `${Math.round(used * 100)}%` : "Most"} of the ${name} is used`);
+    }
+  }
+
+  /** Newer versions list every window. Older ones give a share only with a warning, for the window that it is about. */
+  private readWindows(limit: Fields): void {
+    const windows = Object.entries({ [asText(limit.rateLimitType)]: limit, ...asFields(limit.unifiedWindows) });
+    for (const [type, window] of windows) {
+      const [share, resetsAt] = [asNumber(asFields(window).utilization), asNumber(asFields(window).resetsAt)];
+      if (share === undefined || !resetsAt || !PLAN_WINDOW.test(type)) continue;
+      const name = limitName(type);
+      const others = this.session.usageWindows?.filter((other) => other.name !== name) ?? [];
+      this.session.usageWindows = [...others, { name, share, resetAtMs: resetsAt * 1000 }];
     }
   }
 

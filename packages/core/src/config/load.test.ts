@@ -244,3 +244,21 @@ test("each setting has a description", () => {
   const settings = effectiveSettings(load({}));
   expect(Object.keys(DESCRIPTIONS).sort()).toEqual(settings.map(({ key }) => key).sort());
 });
+
+test.each([
+  "hooks:\n  enabled: true\n  defaults: {timeout_seconds: 30}\n  events:\n    pre.loop.start: [{name: a, command: [./a.sh]}]\n",
+  "hooks: [./a.sh]\n",
+  "hooks: false\n",
+])("hooks of another shape in ralph.yml have no effect: %j", (text) => {
+  const { config, warnings } = load({ "ralph.yml": text });
+
+  expect(config).toEqual(configSchema.parse({}));
+  expect(warnings).toEqual([expect.stringMatching(/^These have no effect in ralph.yml: \[?hooks]?\.$/)]);
+});
+
+test("Ralph's own hooks work in ralph.yml too, and a misspelt one is named", () => {
+  const { config, warnings } = load({ "ralph.yml": "hooks:\n  beforeTask: make db\n  after_tasks: make clean\n" });
+
+  expect(config.hooks.before_task).toBe("make db");
+  expect(warnings).toEqual(["ralph.yml:3: unknown key hooks.after_tasks. Did you mean hooks.after_task?"]);
+});

@@ -16,6 +16,7 @@ import { appendProgress } from "../state/progress-log.ts";
 import { proofOf } from "../state/proof.ts";
 import { keepCopy } from "../state/saved-copy.ts";
 import { writeAtomic } from "../system/atomic-write.ts";
+import { isSameChoice } from "../task-list/choice.ts";
 import { addTask, removeTask, requireTitle, updateTask } from "../task-list/edit.ts";
 import { readTaskList } from "../task-list/locate.ts";
 import { formatOf } from "../task-list/problems.ts";
@@ -35,8 +36,9 @@ export async function appendTask(request: ListRequest, task: NewTask): Promise<{
   requireTitle(task.title);
   const ledger = openList(request, { forNewTasks: true });
   if (!request.listFile) await startList(ledger);
-  const add = agentRole(request) === "plan" ? addToDraft : addToList;
-  return { task: await add(ledger, task), file: sourceKey(ledger.source) };
+  const role = agentRole(request);
+  const added = role === "plan" ? addToDraft(ledger, task) : addToList(ledger, task, { byAgent: role !== null });
+  return { task: await added, file: sourceKey(ledger.source) };
 }
 
 /** Starts an empty list where there is none. One that vanished under a running loop is the loop's to restore. */
@@ -52,10 +54,17 @@ async function startList(ledger: Ledger): Promise<void> {
 
 const lastOf = (list: TaskList | null): Task => list?.tasks.at(-1) as Task;
 
-function addToList(ledger: Ledger, task: NewTask): Promise<Task> {
+function addToList(ledger: Ledger, task: NewTask, { byAgent }: { byAgent: boolean }): Promise<Task> {
   return changeList(ledger, (draft) => {
     const needed = (task.dependsOn ?? []).map((id) => requireEntry(draft.entries, id).task);
-    draft.editList((list, idOf) => addTask(list, { ...task, dependsOn: needed.map(idOf) }).list);
+    draft.editList((list, idOf) => {
+      const next = addTask(list, { ...task, dependsOn: needed.map(idOf) }).list;
+      // Judged as it reads in the list, where a criterion can name a model too.
+      if (!byAgent || isSameChoice(lastOf(next), {})) return next;
+      throw new RalphError("People choose a task's Model and Agent, and this is an agent of the project's loop.", {
+        hint: "Add the task without them.",
+      });
+    });
     return lastOf(draft.list);
   });
 }

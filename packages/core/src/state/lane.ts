@@ -90,6 +90,8 @@ const attempt = z.object({
   id: text,
   iteration: z.number(),
   agent: text,
+  /** The one that the agent was asked for, or else the one that it says it uses. */
+  model: z.optional(text),
   startedMs: z.number(),
   /** After a crash: whatever changed later than this is the user's doing. */
   cutOffMs: z.optional(z.number()),

@@ -50,6 +50,7 @@ export function markSentBack(draft: LedgerDraft, key: string, broke: TaskRecord[
     const { proof, base = `${record.commit}^` } = record;
     markOpen(draft, key);
     Object.assign(record, { proof, base, broke, failure });
+    for (const use of record.models ?? []) use.first_try &&= false;
   });
 }
 

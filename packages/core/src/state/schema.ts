@@ -18,6 +18,18 @@ export const failureSchema = z.object({
   isQuestion: z.optional(z.boolean()),
 });
 
+/** What one model of one agent has done on a task. */
+const modelUseSchema = z.looseObject({
+  agent: z.string(),
+  /** Null for the default of an agent that does not name it. */
+  model: maybeText,
+  iterations: tally,
+  cost_usd: maybeNumber,
+  tokens: tally,
+  /** Set where it made the task's first attempt: whether that passed. */
+  first_try: z.optional(z.boolean()),
+});
+
 const taskRecordSchema = z.looseObject({
   id: z.coerce.string(),
   /** "" where another tool's state did not say. */
@@ -29,6 +41,8 @@ const taskRecordSchema = z.looseObject({
   iterations: tally,
   seconds: tally,
   cost_usd: maybeNumber,
+  /** The one that had it last comes last. */
+  models: z.optional(z.array(modelUseSchema)),
   verified: z.optional(z.boolean()),
   proof: z.optional(proofSchema),
   commit: z.optional(z.string()),

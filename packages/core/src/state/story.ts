@@ -10,6 +10,7 @@ const attemptSchema = z.object({
   iteration: z.number(),
   task_key: z.string(),
   agent: z.string(),
+  model: z._default(z.nullable(z.string()), null),
   started_at: z.string(),
   ended_at: z.string(),
   result: z.string(),

@@ -1,3 +1,4 @@
+import { nameIn } from "./choice.ts";
 import { readCommands, withoutCodeMarks } from "./commands.ts";
 import type { Part, Task } from "./task.ts";
 
@@ -43,14 +44,14 @@ export function draftTask(id: string, title: string, line: number): Task {
   };
 }
 
-export type DirectiveName = "verify" | "depends" | "priority" | "group";
+export type DirectiveName = "verify" | "depends" | "priority" | "group" | "model" | "agent";
 
 export interface Directive {
   name: DirectiveName;
   value: string;
 }
 
-const DIRECTIVE = /^([*_]{0,2})(verify|depends[ _-]?on|priority|group)(?:\1 ?[:：]| ?[:：]\1)/i;
+const DIRECTIVE = /^([*_]{0,2})(verify|depends[ _-]?on|priority|group|model|agent)(?:\1 ?[:：]| ?[:：]\1)/i;
 const BARE_DEPENDS = /^depends on ((?:tasks? )?#?\d[\d ,#]*)\.?$/i;
 
 /** Reads `Verify: npm test`, `**Depends on:** 2` and their like. */
@@ -62,7 +63,9 @@ export function parseDirective(text: string): Directive | null {
   }
   const word = (match[2] ?? "").toLowerCase();
   const name = word.startsWith("depends") ? "depends" : (word as DirectiveName);
-  return { name, value: text.slice(match[0].length).trim() };
+  const written = text.slice(match[0].length).trim();
+  const value = name === "model" || name === "agent" ? nameIn(written) : written;
+  return value === undefined ? null : { name, value };
 }
 
 /** Gives the task what a directive says. False means that the line says more, and so is a criterion. */
@@ -74,6 +77,10 @@ export function applyDirective(task: Task, { name, value }: Directive): boolean 
       return true;
     case "group":
       task.group = groupName(value);
+      return true;
+    case "model":
+    case "agent":
+      task[name] = value;
       return true;
     case "priority": {
       const priority = parsePriority(withoutCodeMarks(value));

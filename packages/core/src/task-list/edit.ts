@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { RalphError } from "../errors.ts";
 import { splitBom } from "../source-text/splice.ts";
 import { listSome, oneLine } from "../system/text.ts";
+import { requireNames } from "./choice.ts";
 import type { Editor } from "./dialect.ts";
 import { DIALECTS, sourceOf } from "./dialects/index.ts";
 import { parseTaskList } from "./parse.ts";
@@ -26,6 +27,7 @@ export function requireTitle(title: string): void {
 /** Adds an open task at the end. */
 export function addTask(list: TaskList, task: NewTask): { list: TaskList; id: string } {
   requireTitle(task.title);
+  requireNames(task);
   const next = edit(list, (editor) => editor.add(task));
   const id = next.tasks[list.tasks.length]?.id;
   return { list: checked(list, next, id ?? "", id !== undefined), id: id ?? "" };
@@ -61,6 +63,7 @@ export function setDependencies(list: TaskList, id: string, ids: readonly string
 /** Replaces the parts of a task that `changes` gives. */
 export function updateTask(list: TaskList, id: string, changes: Partial<NewTask>): TaskList {
   if (changes.title !== undefined) requireTitle(changes.title);
+  requireNames(changes);
   const index = indexOfTask(list, id);
   // A reference by title would mean nothing under another title, so it becomes one by id.
   const isNamed = (task: Task): boolean => changes.title !== undefined && task.dependsOn.includes(id);
@@ -107,7 +110,8 @@ function isSame(one: Task, other: Task): boolean {
   const sameTexts = (key: "criteria" | "verify" | "dependsOn"): boolean =>
     one[key].length === other[key].length && one[key].every((text, index) => text === other[key][index]);
   return (
-    (["id", "title", "status", "description", "priority", "group"] as const).every((key) => one[key] === other[key]) &&
-    (["criteria", "verify", "dependsOn"] as const).every(sameTexts)
+    (["id", "title", "status", "description", "priority", "group", "model", "agent"] as const).every(
+      (key) => one[key] === other[key],
+    ) && (["criteria", "verify", "dependsOn"] as const).every(sameTexts)
   );
 }

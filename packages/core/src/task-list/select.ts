@@ -60,13 +60,20 @@ export function reachedCheckpoints(tasks: readonly Task[]): Task[] {
   return workAt < 0 ? ready : ready.slice(0, workAt);
 }
 
+const NEARLY_A_MODEL = /^[-*_ ]{0,4}model[*_:]{1,5} *[`"']?(?:claude|opus|sonnet|haiku|gpt|gemini|-)/im;
+
 /** What a person should know of a list, beside how far its tasks have come. */
 export function notesOn({ file, tasks, dialect, passedOver }: TaskList): string[] {
   if (dialect === "tracker") return [];
   const deferred = tasks.filter(({ status }) => status === "deferred");
   const hollow = tasks.filter(({ status, openBoxes }) => status === "done" && openBoxes);
   const places = hollow.map(({ id, line, file: own }) => `task ${id} (${own ?? `${file}:${line}`})`);
+  const misnamed = tasks.filter(
+    (task) => !needsNoWork(task) && !task.model && NEARLY_A_MODEL.test([task.description, ...task.criteria].join("\n")),
+  );
   return [
+    misnamed.length > 0 &&
+      `Read as text: the Model line of task ${listSome(misnamed.map(({ id }) => id))}. A model's name is one word, such as opus.`,
     deferred.length > 0 &&
       `Left ${count(deferred.length, "task")} that the plan puts aside as optional, future or out of scope: ${listSome(
         deferred.map(({ id }) => id),

@@ -1,3 +1,5 @@
+import type { Choice } from "./choice.ts";
+
 /** A `deferred` task is one that the plan puts aside. */
 export type TaskStatus = "open" | "done" | "blocked" | "deferred";
 
@@ -25,7 +27,7 @@ export interface Reading {
 
 export type TaskListFormat = "markdown" | "json" | "yaml";
 
-export interface Task {
+export interface Task extends Choice {
   /** The list's own id in JSON and YAML; the 1-based position in Markdown. */
   id: string;
   title: string;
@@ -76,6 +78,6 @@ export interface TaskList {
 }
 
 export type NewTask = Pick<Task, "title"> &
-  Partial<Pick<Task, "description" | "criteria" | "verify" | "dependsOn" | "priority" | "group">>;
+  Partial<Pick<Task, "description" | "criteria" | "verify" | "dependsOn" | "priority" | "group" | "model" | "agent">>;
 
 export type Part = keyof NewTask;

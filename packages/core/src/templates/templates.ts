@@ -97,6 +97,8 @@ export function fillTemplate(template: Template, vars: Readonly<Record<string, s
     dependsOn: task.dependsOn.map(fill),
     priority: task.priority,
     group: task.group && fill(task.group),
+    model: task.model,
+    agent: task.agent,
   };
 }
 

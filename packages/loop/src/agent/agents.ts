@@ -1,7 +1,9 @@
 import type { AgentFailure, AgentOutcome } from "@ralph/agents/events";
 import type { AgentRole } from "@ralph/agents/loop-events";
 import type { Config } from "@ralph/core/config/schema";
+import type { Entry } from "@ralph/core/state/entries";
 import { addCost } from "@ralph/core/state/schema";
+import { formatClock } from "@ralph/core/system/format";
 import { type Emit, inform, warn } from "../events.ts";
 import type { ExecContext } from "../exec/executor.ts";
 import type { Lifetime } from "../exec/lifetime.ts";
@@ -26,11 +28,15 @@ interface Request {
 export interface Reply extends TurnResult {
   /** It failed through no fault of the task, and the agent now rests or the run ends. */
   excused: boolean;
+  /** Set where that failure was the agent's refusal of a model, which the run now does without. */
+  refusedModel?: string;
 }
 
 interface Need {
   /** Default: the main agent, or a fallback for it. */
   name?: string;
+  /** The task that it is to do an iteration on. */
+  entry?: Entry;
   usage?: Usage;
   /** Called now and then during a wait. True where it had something to tell, so that the wait is told again. */
   meanwhile?(): Promise<boolean>;
@@ -66,7 +72,7 @@ export class Agents {
   }
 
   /** The agent for one more call, once it is free. Null where a cap forbids the call, or the run ends first. */
-  async next(emit: Emit, { name, usage, meanwhile }: Need = {}): Promise<Agent | null> {
+  async next(emit: Emit, { name, entry, usage, meanwhile }: Need = {}): Promise<Agent | null> {
     const lifetime = this.#lifetime;
     // A stop after the iteration still lets that iteration have its judge, but does not wait for one.
     for (let waited = false; !lifetime.signal.aborted; waited = true) {
@@ -74,22 +80,26 @@ export class Agents {
       const limit = this.#budget.reached(this.#budget.spent(usage)) ?? lifetime.timeLimit();
       lifetime.end(limit);
       if (limit) break;
-      const next = this.pool.next(Date.now(), name);
+      const next = entry ? this.pool.nextToBuild(Date.now(), entry) : this.pool.next(Date.now(), name);
       const wait = "driver" in next ? await this.#budget.takeCallSlot() : next;
       if (!wait) {
         const agent = next as Agent;
         if (waited) emit({ type: "resumed" });
-        if (agent !== this.pool.named(name)) inform(emit, `${agent.name} stands in for ${this.pool.main.name}.`);
+        if (agent.name !== this.pool.named(entry?.task.agent ?? name).name)
+          inform(emit, `${agent.name} stands in for ${this.pool.main.name}.`);
         return agent;
       }
-      const tell = (): void => emit({ type: "waiting", cause: wait.cause, untilMs: wait.untilMs, detail: wait.detail });
+      const { cause, untilMs } = wait;
+      const endsFirst =
+        lifetime.untilMs < untilMs ? ` (the run ends at ${formatClock(lifetime.untilMs, Date.now())})` : "";
+      const tell = (): void => emit({ type: "waiting", cause, untilMs, detail: wait.detail + endsFirst });
       const giveUp = async (): Promise<boolean> => {
         if (await meanwhile?.()) tell();
         return lifetime.isEnding();
       };
       if (lifetime.isEnding()) break;
       tell();
-      await lifetime.whileWaiting(() => lifetime.control.sleepUntil(wait.untilMs, giveUp));
+      await lifetime.whileWaiting(() => lifetime.control.sleepUntil(untilMs, giveUp));
       if (lifetime.isEnding()) break;
     }
     return null;
@@ -101,7 +111,9 @@ export class Agents {
     const onSpending = chargeTo(account);
     const isOutOfTime = (): boolean => this.#lifetime.timeLimit() !== null;
     const turn = { role, prompt, budgetUsd, timeouts: this.#config, isOutOfTime, onSpending };
-    const result = await agent.driver.run(turn, { ...context, env: { ...context.env, RALPH_ROLE: role } });
+    const env = { ...context.env, RALPH_ROLE: role, RALPH_MODEL: agent.model ?? "" };
+    const result = await agent.driver.run(turn, { ...context, env });
+    this.pool.noteUsage(agent, result.usageWindows ?? []);
     onSpending(result);
     this.costUsd = addCost(this.costUsd, result.costUsd);
     this.#warnOfBlindCap(context.emit, agent, result);
@@ -109,6 +121,8 @@ export class Agents {
     // Without a cap of Ralph's, a spent budget is one that the user gave the agent: its own way to fail.
     const capped = result.failure?.kind === "budget" && budgetUsd !== undefined;
     if (capped) this.#lifetime.end(this.#budget.costCap(this.#budget.spent(account.usage)));
+    if (isAboutModel(result.failure) && this.pool.dropModel(agent))
+      return { ...result, excused: true, refusedModel: agent.model };
     return { ...result, excused: capped || this.#excuse(context.emit, agent, result.failure) };
   }
 
@@ -154,6 +168,9 @@ export class Agents {
     warn(emit, `${agent.name} reports no ${cap} figures, so the ${cap} cap cannot be enforced for it.${instead}`);
   }
 }
+
+const isAboutModel = (failure: AgentFailure | null): boolean =>
+  (failure?.kind === "setup" || failure?.kind === "billing") && /model/i.test(`${failure.message} ${failure.hint}`);
 
 /** Gives a function that takes one call's running total. */
 function chargeTo({ usage, onChange }: Account): (soFar: Pick<AgentOutcome, "costUsd" | "tokens">) => void {

@@ -13,6 +13,8 @@ import { type AgentCommand, streamDriver } from "./stream-driver.ts";
 /** An agent that can be started. */
 export interface Agent extends AgentCommand {
   driver: AgentDriver;
+  /** The model that it is asked for. */
+  model?: string;
 }
 
 export interface Context extends Pick<Environment, "config" | "env" | "workspace"> {

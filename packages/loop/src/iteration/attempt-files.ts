@@ -24,6 +24,7 @@ export function saveAttempt(root: string, task: TaskRef & { key: string }, attem
     task_key: task.key,
     task_title: task.title,
     agent: attempt.agent,
+    model: attempt.model ?? null,
     started_at: new Date(attempt.startedMs).toISOString(),
     ended_at: new Date().toISOString(),
     result: verdict.outcome,

@@ -1,6 +1,6 @@
 import type { Attempt, Work } from "@ralph/core/state/lane";
 import type { LedgerDraft } from "@ralph/core/state/ledger";
-import { addCost, type Failure } from "@ralph/core/state/schema";
+import { addCost, type Failure, type TaskRecord } from "@ralph/core/state/schema";
 import { addUsage } from "../agent/budget.ts";
 import { faultWithin } from "../prompt/sections.ts";
 import { entryIn } from "../tasks/entries.ts";
@@ -36,12 +36,28 @@ export function book(
   });
   if (!entry) return;
   const { record } = entry;
+  bookModel(record, attempt, verdict);
   record.cost_usd = addCost(record.cost_usd, attempt.costUsd);
   record.seconds = Math.round(record.seconds * 10 + (endedMs - attempt.startedMs) / 100) / 10;
   if (verdict.outcome !== "cut_short") record.iterations++;
   if (verdict.outcome !== "cut_short" && verdict.outcome !== "progress") record.attempts++;
   if (verdict.committed) record.failure = undefined;
   else if (verdict.failure) record.failure = nextFailure(record.failure, verdict);
+}
+
+/** Comes before the attempt is counted. A question is no try. */
+function bookModel(record: TaskRecord, attempt: Attempt, { outcome, committed }: Verdict): void {
+  const { agent, model = null, costUsd, tokens } = attempt;
+  const { models = [] } = record;
+  const earlier = models.find((use) => use.agent === agent && use.model === model);
+  const use = earlier ?? { agent, model, iterations: 0, cost_usd: null, tokens: 0 };
+  use.cost_usd = addCost(use.cost_usd, costUsd);
+  use.tokens += tokens;
+  if (outcome !== "cut_short") use.iterations++;
+  const isTry = outcome !== "cut_short" && outcome !== "progress" && outcome !== "asked";
+  const isFirst = record.attempts === 0 && !record.broke && models.every((other) => other.first_try === undefined);
+  if (isTry && isFirst) use.first_try = Boolean(committed);
+  record.models = [...models.filter((other) => other !== use), use];
 }
 
 const KEPT_OUTPUT_BYTES = 16_000;

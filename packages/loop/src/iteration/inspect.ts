@@ -45,7 +45,8 @@ export async function inspectTurn(iteration: Iteration, turn: FinishedTurn | nul
 }
 
 /** An agent that did not finish its turn, or that asks for help, has made no claim, whatever it ticked on the way. */
-function setbackOf({ cutShort, excused, timedOut, failure, finalText }: FinishedTurn): Ruling | null {
+function setbackOf({ cutShort, excused, refusedModel, timedOut, failure, finalText }: FinishedTurn): Ruling | null {
+  if (refusedModel) return { outcome: "cut_short", note: `the model ${refusedModel} was refused` };
   // A failure with a remedy is told once, with that remedy.
   if (excused) return { outcome: "cut_short", note: failure?.hint ? "the agent cannot work" : failure?.message };
   if (cutShort) return { outcome: "cut_short" };

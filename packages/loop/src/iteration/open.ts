@@ -58,7 +58,9 @@ export async function openIteration(
   const { work, before } = await openWork(place, entry);
   if (isFresh || (work.misfits && !work.gatesBefore)) work.gatesBefore = gatesNow;
   const hidden = await place.beforeAgent();
-  const attempt = { ...newAttempt(iteration, agent.name), hidden };
+  // A claim is booked to whoever made it.
+  const maker = (hasClaim && record.models?.at(-1)) || { agent: agent.name, model: agent.model };
+  const attempt = { ...newAttempt(iteration, maker.agent), model: maker.model ?? undefined, hidden };
   const { id } = attempt;
   if (hasClaim) lane.startChecks(work, attempt);
   else lane.startAgent(work, attempt);
@@ -82,11 +84,21 @@ export function newAttempt(iteration: number, agent: string): Attempt {
 export function announceIteration(
   { ledger, emit }: OpenLane,
   entry: Entry,
-  { iteration, agent }: Attempt,
+  { iteration, agent, model }: Attempt,
   machine?: string,
 ): void {
   const { key, attempts } = entry.record;
   const position = ledger.read().entries.findIndex(({ record }) => record.key === key) + 1;
   const [task, progress] = [refOf(entry), progressIn(ledger)];
-  emit({ type: "iteration_started", iteration, task, position, attempt: attempts + 1, agent, machine, progress });
+  emit({
+    type: "iteration_started",
+    iteration,
+    task,
+    position,
+    attempt: attempts + 1,
+    agent,
+    model,
+    machine,
+    progress,
+  });
 }

@@ -18,6 +18,8 @@ export interface Verdict extends Ruling {
   progressed: boolean;
   /** Set where this was the task's last try. */
   blockedBy?: Failure;
+  /** Why it could not begin, where trying again at once would be no use. */
+  skipped?: string;
 }
 
 /** That of an iteration which was cut off before it could be judged. */

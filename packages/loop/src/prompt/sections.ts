@@ -53,7 +53,9 @@ export function describeTask(task: Task): string {
     items.length > 0 ? `${title}\n${bullets(items)}` : "";
   const commands = task.verify.map((command) => `\`${command}\``);
   const lists = [list("Acceptance criteria:", task.criteria), list("These commands must pass:", commands)];
-  return joinParts([`Task ${task.id}: ${task.title}`, task.description, ...lists]);
+  // Its author may have meant such a line for the agent, as in "Model: invoice".
+  const choice = [task.model && `Model: ${task.model}`, task.agent && `Agent: ${task.agent}`].filter(Boolean);
+  return joinParts([`Task ${task.id}: ${task.title}`, task.description, choice.join("\n"), ...lists]);
 }
 
 /** What a task asks for, less what may change with its place in the list. */

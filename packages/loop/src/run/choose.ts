@@ -15,6 +15,8 @@ interface Chooser {
   taskId?: string;
   /** Lanes that one of this process's workers is in. */
   busyLanes: ReadonlySet<string>;
+  /** The keys of tasks to pass over. */
+  skipped?: { has(key: string): boolean };
 }
 
 /** The other lanes that work through the same list. */
@@ -37,7 +39,10 @@ export function chooseTask(
   own: Lane | null,
 ): Choice {
   const neighbours = neighboursOf(chooser, allLanes, own);
-  const free = withoutTaken(wantedEntries(chooser, entries, neighbours, own), entries, neighbours);
+  const wanted = wantedEntries(chooser, entries, neighbours, own).filter(
+    ({ record }) => !chooser.skipped?.has(record.key),
+  );
+  const free = withoutTaken(wanted, entries, neighbours);
 
   const begunIn = [...(own ? [own] : []), ...(workOf(own) ? [] : neighbours.abandoned)];
   for (const lane of begunIn) {

@@ -3,9 +3,11 @@ import { gateCommands } from "@ralph/core/config/gates";
 import { heldFiles } from "@ralph/core/state/held-settings";
 import { NOTHING_SPENT } from "@ralph/core/state/schema";
 import { awakeMs } from "@ralph/core/system/awake-clock";
+import { messageOf } from "@ralph/core/system/errno";
 import { oneLine } from "@ralph/core/system/text";
 import { needsNoWork, notesOn } from "@ralph/core/task-list/select";
 import { type ListStatus, listStatus } from "@ralph/core/task-list/suggest";
+import { warn } from "../events.ts";
 import type { ExecContext } from "../exec/executor.ts";
 import { withGateSlot } from "../exec/gate-slots.ts";
 import type { Ending } from "../exec/lifetime.ts";
@@ -17,6 +19,7 @@ import { removeSpares } from "../workplace/worktree/remove.ts";
 import { installInCheckout } from "./between-iterations.ts";
 import { concludeRun, exitCodeOf, isCutShort, isFinished } from "./ending.ts";
 import { FinalCheck } from "./final-check/final-check.ts";
+import { afterRun, beforeRun } from "./hooks.ts";
 import { describeLimits } from "./limits.ts";
 import type { RunRequest } from "./request.ts";
 import { pruneAttempts } from "./retention.ts";
@@ -62,6 +65,10 @@ export async function driveRun(run: Run, request: RunRequest, placement: Scope["
     progress: progressIn(ledger),
   });
 
+  const { model, model_ladder: ladder } = config.loop;
+  if (model && ladder.length > 0 && !ladder.includes(model))
+    warn(loop.emit, `The model ${model} is not in model_ladder, so tasks that start with it stay with it.`);
+
   const finalCheck = new FinalCheck(run, base.place, scope.branch, ledger.read().state.last_run?.unchecked_since ?? "");
   // A list that the last iteration before --until has finished is believed no more readily than any other.
   const isThrough = (): boolean =>
@@ -75,7 +82,9 @@ export async function driveRun(run: Run, request: RunRequest, placement: Scope["
   };
   const staysUp = request.watch && source.kind === "list";
   let gatesRan = false;
+  let isSetUp = false;
   try {
+    isSetUp = await beforeRun(run);
     gatesRan = await runGates(run, base.place, "start");
     await run.remote?.start();
     do {
@@ -106,13 +115,16 @@ export async function driveRun(run: Run, request: RunRequest, placement: Scope["
   await recordEnding(run, ending).catch((thrown) => {
     if (ending.reason !== "error") throw thrown;
   });
+  if (isSetUp) await afterRun(run, ending).catch((error) => warn(loop.emit, `The after_run hook: ${messageOf(error)}`));
   const status = listStatus(ledger, config);
   const totals = { exitCode: exitCodeOf(ending), costUsd: agents.costUsd, durationMs: awakeMs() - startedAt };
   const { reason, message, hint } = ending;
   loop.emit({ type: "run_ended", reason, message, hint, progress: status.progress, ...totals });
   const editedSettings = heldFiles(workspace);
   const { list, state } = ledger.read();
-  const notes = [...(state.last_run?.notes ?? []), ...(list ? notesOn(list) : [])];
+  const notes = [...(state.last_run?.notes ?? []), ...(list ? notesOn(list) : [])].filter(
+    (note) => !message.includes(note),
+  );
   return { ...ending, ...totals, loopId: loop.id, status, iterations: limits.iterations, editedSettings, notes };
 }
 

@@ -9,7 +9,7 @@ import type { Ending, Lifetime } from "../exec/lifetime.ts";
 import type { RunRequest } from "./request.ts";
 import type { Run } from "./run.ts";
 
-type Facts = Pick<Run, "config" | "ledger" | "lifetime" | "limits" | "gates">;
+type Facts = Pick<Run, "config" | "ledger" | "lifetime" | "limits" | "gates" | "skipped">;
 
 type Asked = Pick<RunRequest, "promptText" | "promptFile" | "taskId" | "step" | "watch">;
 
@@ -70,7 +70,7 @@ export function concludeRun(
     return { reason: "red_gate", message, hint: 'Add a task that fixes it: ralph task add --title "…"' };
   }
   if (ending?.message) return { ...ending, hint: ending.hint || hint };
-  return whatWaits(ledger, suggest, hint);
+  return facts.skipped.ending(`Fix that, then: ${hint}`) ?? whatWaits(ledger, suggest, hint);
 }
 
 /** The command that takes up the same job. */

@@ -19,6 +19,7 @@ import type { Guards, Launcher } from "../workplace/workplace.ts";
 import type { Spares } from "../workplace/worktree/spares.ts";
 import type { Limits } from "./limits.ts";
 import type { AnnouncedLoop } from "./listeners/announce.ts";
+import type { SkippedTasks } from "./skipped.ts";
 import type { WorkerPool } from "./worker-pool.ts";
 
 /** The parts of one invocation, wired together by `withRun`. No folder below this one sees it. */
@@ -33,6 +34,7 @@ export interface Run extends Project {
   ledger: Ledger;
   lifetime: Lifetime;
   limits: Limits;
+  skipped: SkippedTasks;
   budget: Budget;
   exec: Executor;
   envForCopy: Launcher["envForCopy"];

@@ -20,26 +20,30 @@ import { type ActiveLane, openInPlace, openWorktree } from "./open-lane.ts";
 import { recoverProject } from "./recover-project.ts";
 import type { RunRequest } from "./request.ts";
 import type { Run, Scope } from "./run.ts";
+import { requireTaskAgents } from "./task-agents.ts";
 
 /** Gets a run to where its first gate can start, and gives the lane that it is based in. Throws to refuse. */
 export async function startRun(
   run: Run,
-  { home, taskId, fresh, pr, fleet }: RunRequest,
+  request: RunRequest,
   placement: Scope["placement"],
 ): Promise<{ scope: Scope; base: ActiveLane }> {
   const { workspace, config, ledger } = run;
+  const { home, taskId, fresh, pr, fleet } = request;
   await register(run, home);
   const [first] = ledger.read().entries;
   // The same prompt again is a new job, unless a crash kept the last run from saying that it was done.
   if (run.source.kind === "prompt" && first?.record.completed && !run.crashed) {
     await ledger.update((draft) => {
       markOpen(draft, first.record.key);
-      Object.assign(first.record, { cost_usd: null, seconds: 0 });
+      Object.assign(first.record, { cost_usd: null, seconds: 0, models: undefined });
     });
   }
   if (!pr) refuseRepairs(run);
   const scope = { placement, taskId, branch: await recoverProject(run) };
   if (taskId) requireWorkable(ledger.read().entries, taskId);
+  // A fleet's agents need be installed only on its workers.
+  requireTaskAgents({ ...request, lenient: Boolean(fleet) }, ledger.read().list, taskId);
   if (placement !== "in-place") await requireRoomForBranches(workspace.root);
   const base = run.primary
     ? await startInCheckout(run, scope)

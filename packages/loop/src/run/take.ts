@@ -25,6 +25,7 @@ type Taker = Pick<
   | "ledger"
   | "lifetime"
   | "limits"
+  | "skipped"
   | "budget"
   | "busyLanes"
   | "spares"
@@ -34,11 +35,11 @@ type Taker = Pick<
 
 /** Chooses a task within the run's limits and writes down that this process holds it, as one step among all processes. */
 export function takeTask(run: Taker, scope: Scope, workers: WorkerPool, own: Lane | null): Promise<Taken> {
-  const { workspace, source, ledger, lifetime, limits, budget, busyLanes } = run;
+  const { workspace, source, ledger, lifetime, limits, budget, busyLanes, skipped } = run;
   return ledger.exclusively((): Taken => {
     const all = lanes.all(workspace);
     const { entries, state, spent } = ledger.read();
-    const choice = chooseTask({ source, taskId: scope.taskId, busyLanes }, entries, all, own?.record ?? null);
+    const choice = chooseTask({ source, taskId: scope.taskId, busyLanes, skipped }, entries, all, own?.record ?? null);
     if (choice.kind === "none") return choice;
     // A worker that only waits starts no call, and the iterations that it waits for may finish the list.
     const starts = choice.kind === "task";

@@ -15,25 +15,31 @@ import type { Run } from "./run.ts";
 
 const POLL_MS = 250;
 
-export function hasWork({ workspace, source, ledger, busyLanes }: Run, base: ActiveLane | null): boolean {
+export function hasWork({ workspace, source, ledger, busyLanes, skipped }: Run, base: ActiveLane | null): boolean {
   return (
-    chooseTask({ source, busyLanes }, ledger.read().entries, lanes.all(workspace), base?.place.lane.record ?? null)
-      .kind !== "none"
+    chooseTask(
+      { source, busyLanes, skipped },
+      ledger.read().entries,
+      lanes.all(workspace),
+      base?.place.lane.record ?? null,
+    ).kind !== "none"
   );
 }
 
 /** Waits, with nothing running, until a task can be taken. False where the run is to end first. */
 export async function awaitWork(run: Run, base: ActiveLane): Promise<boolean> {
-  const { config, ledger, lifetime, loop } = run;
+  const { config, ledger, lifetime, loop, skipped } = run;
   const { place } = base;
   let told = "";
   await lifetime.whileWaiting(async () => {
     while (!lifetime.isEnding()) {
       await takeInPersonsEdits(run);
       if (await run.queue.process(loop.emit)) await place.prepare();
+      skipped.forgetOld(Date.now());
       if (hasWork(run, base)) return;
       const isDone = ledger.read().entries.every(({ task }) => needsNoWork(task));
-      const { message, hint } = whatWaits(ledger, suggestFor(ledger, config));
+      const { message, hint } =
+        skipped.ending("Ralph tries again in a few minutes.") ?? whatWaits(ledger, suggestFor(ledger, config));
       const add = trackerLabelOf(run.source) === null ? "Add one with: ralph task add" : "Label one in the tracker.";
       const detail = isDone ? `no task is open. ${add}` : `${message}. ${hint}`;
       if (detail !== told) loop.emit({ type: "waiting", cause: "idle", untilMs: null, detail });

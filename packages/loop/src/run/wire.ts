@@ -26,6 +26,7 @@ import { Limits } from "./limits.ts";
 import { openWorktree, recoverLane } from "./open-lane.ts";
 import type { RunRequest } from "./request.ts";
 import type { Run } from "./run.ts";
+import { SkippedTasks } from "./skipped.ts";
 import type { Job } from "./source.ts";
 
 type Opened = Pick<Run, "crashed" | "exec" | "ledger" | "loop" | "listener"> & { settings: Settings; backups: Backups };
@@ -87,6 +88,7 @@ export function wireRun(request: RunRequest, job: Job & Pick<Run, "primary">, op
     },
     commitStyle: new CommitStyle(workspace.root, config.git.commit_message_template),
     limits: new Limits(config.loop, { isPrompt: source.kind === "prompt" }),
+    skipped: new SkippedTasks(ledger),
     steering: new Steering(workspace.projectRoot, loop.presence.eventsFile),
     guards: { permissions, backups, presence: loop.presence },
     copies: new FileCopies(workspace),

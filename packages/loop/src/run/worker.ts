@@ -4,13 +4,14 @@ import { lanesOf } from "@ralph/core/state/journal";
 import { IN_PLACE, passedKeys } from "@ralph/core/state/lane";
 import { warn } from "../events.ts";
 import { iterate } from "../iteration/iterate.ts";
-import type { Verdict } from "../iteration/verdict.ts";
+import { NO_VERDICT, type Verdict } from "../iteration/verdict.ts";
 import { WorktreeLane } from "../journal/worktree-lane.ts";
 import { quoteTitles } from "../tasks/edits-in-words.ts";
 import { findEntry } from "../tasks/entries.ts";
 import { resumeSavedWork } from "../workplace/saved-work.ts";
 import type { Workplace } from "../workplace/workplace.ts";
 import { maintainCheckout } from "./between-iterations.ts";
+import { withTaskHooks } from "./hooks.ts";
 import { announce } from "./listeners/announce.ts";
 import { type ActiveLane, openWorktree, recoverLane } from "./open-lane.ts";
 import { setAsideIfWithdrawn, untilWithdrawn } from "./remote/withdrawn.ts";
@@ -190,7 +191,10 @@ async function runIteration(run: Run, active: ActiveLane, { record: { key } }: E
   };
 
   const [goesAhead, needsAgent] = [isWanted() && !lifetime.isEnding(), lane.state.phase !== "claimed"];
-  const agent = goesAhead && (needsAgent ? await agents.next(emit, { meanwhile }) : agents.pool.main);
+  const due = goesAhead ? findEntry(ledger, key) : undefined;
+  const obstacle = due && needsAgent && agents.pool.obstacleTo(due);
+  if (obstacle) return conclude(due, { ...NO_VERDICT, skipped: obstacle });
+  const agent = due && (needsAgent ? await agents.next(emit, { entry: due, meanwhile }) : agents.pool.main);
   const entry = findEntry(ledger, key);
   if (!agent || !entry || !isWanted()) {
     limits.iterations--;
@@ -201,12 +205,20 @@ async function runIteration(run: Run, active: ActiveLane, { record: { key } }: E
   try {
     const tools = { place, delivery, agents, checks, gates, prompts, steering };
     const once = (where: Workplace): Promise<Verdict> => iterate({ ...tools, place: where }, entry, agent);
-    const verdict = await (run.remote ? untilWithdrawn(place, key, once) : once(place));
-    lifetime.end(limits.noteIteration(key, verdict));
+    const unlessWithdrawn = (): Promise<Verdict> => (run.remote ? untilWithdrawn(place, key, once) : once(place));
+    await conclude(entry, await withTaskHooks({ place, entry, agent }, lifetime, unlessWithdrawn));
   } catch (error) {
     // Leave no unchecked tick behind if that can be helped; otherwise the next run sees to it.
     await recoverLane(run, active).catch(() => {});
     throw error;
+  }
+
+  async function conclude(entry: Entry, verdict: Verdict): Promise<void> {
+    lifetime.end(limits.noteIteration(key, verdict));
+    if (verdict.skipped) await run.skipped.add(entry, verdict.skipped, emit);
+    // The work of a skipped task must not pass as the next one's.
+    if (verdict.skipped && lane.work && ledger.source.kind === "list") await place.setAside(lane.work, null);
+    else if (verdict.outcome === "cut_short" && !lane.work && lane.record.holds === key) lane.finishTask();
   }
 }
 

@@ -32,3 +32,11 @@ test.for([
 ])("an edit that would weaken the list is undone: %#", ([text, why]) => {
   expect(judge(text)).toMatchObject({ undone: [why], list: { text: LIST } });
 });
+
+test("the parts of a split task may keep its model, and get no other", () => {
+  const good = parseTaskList("TODO.md", "- [ ] Cart\n  - Model: small\n");
+  const split = (model) => judgeListEdits(good, `- [ ] Items\n- [ ] Total\n  - Model: ${model}\n`, good.tasks[0]);
+
+  expect(split("small")).toMatchObject({ undone: [], list: { tasks: [{ title: "Items" }, { model: "small" }] } });
+  expect(split("big").list.text).not.toContain("big");
+});

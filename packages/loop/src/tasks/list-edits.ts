@@ -2,6 +2,7 @@ import { RalphError } from "@ralph/core/errors";
 import { matchByPlace, matchTasks } from "@ralph/core/state/match-tasks";
 import { orRalphError } from "@ralph/core/system/problems";
 import { oneLine } from "@ralph/core/system/text";
+import { CHOICE_PARTS, isSameChoice } from "@ralph/core/task-list/choice";
 import { dialectOf, sourceOf } from "@ralph/core/task-list/dialects/index";
 import { addTask, setDependencies, setTaskStatus } from "@ralph/core/task-list/edit";
 import { parseTaskList } from "@ralph/core/task-list/parse";
@@ -58,9 +59,10 @@ export function judgeListEdits(
   const added = edited.tasks.filter((task) => !known.has(task));
   const ownNow = own && pairs.get(own);
   const ownMark = ownNow?.status === "open" && ownNow.claim === "made" ? "done" : (ownNow?.status ?? "open");
-  const breach = findBreach(unfinished, pairs, added);
+  const breach = findBreach(unfinished, pairs, added) ?? findNewChoice(pairs, added, own);
   if (breach) {
-    const list = added.reduce((result, task) => withTaskIfPossible(result, { ...task, dependsOn: [] }), good);
+    const bare = added.map((task) => ({ ...task, dependsOn: [], model: undefined, agent: undefined }));
+    const list = bare.reduce(withTaskIfPossible, good);
     const moved = new Map(good.tasks.map((task, index) => [task.id, list.tasks[index] ?? task]));
     return { list, moved, added, ownMark, ticked: [], kept: describe("added", added), undone: [breach] };
   }
@@ -137,6 +139,19 @@ function findBreach(unfinished: Task[], pairs: ReadonlyMap<Task, Task>, added: T
   if (weakened.length > 0) return `Verify lines were changed (${quoteTitles(weakened)})`;
   const dropped = unfinished.filter((old) => old.checkpoint && !pairs.get(old)?.checkpoint);
   return dropped.length > 0 ? `a checkpoint was taken out (${quoteTitles(dropped)})` : null;
+}
+
+/** People choose who does a task. Only the parts of a task that is split may keep its choice, or drop it. */
+function findNewChoice(pairs: ReadonlyMap<Task, Task>, added: Task[], own: Task | null): string | null {
+  const goesBeyond = (task: Task, source: Task | null): boolean =>
+    CHOICE_PARTS.some((part) => task[part] !== undefined && task[part] !== source?.[part]);
+  const changed = [...pairs].flatMap(([old, now]) => {
+    const split = added.length > 0 && now.title !== old.title;
+    return (split ? goesBeyond(now, old) : !isSameChoice(now, old)) ? now : [];
+  });
+  const tasks = [...changed, ...added.filter((task) => goesBeyond(task, own))];
+  if (tasks.length === 0) return null;
+  return `a Model or Agent was changed (${quoteTitles(tasks)}; during a run, ralph task edit does that)`;
 }
 
 /** Markdown's ids are positions, so a line inserted above would silently point `Depends on:` at another task. */

@@ -2,6 +2,7 @@ import { RalphError } from "@ralph/core/errors";
 import { appendTask } from "@ralph/core/operations/edit-tasks";
 import { oneLine } from "@ralph/core/system/text";
 import type { NewTask } from "@ralph/core/task-list/task";
+import { taskJson } from "@ralph/core/task-list/task-json";
 import { fillTemplate, listTemplates } from "@ralph/core/templates/templates";
 import type { InferredOptionTypes } from "yargs";
 import { defineCommand } from "../../command.ts";
@@ -11,7 +12,7 @@ import { listRequest } from "../../project/list-access.ts";
 import { partsOf, TASK_FLAGS } from "../../project/task-flags.ts";
 import { repeatableFlag, textFlag, wantsJson, withJsonFlags } from "../../usage/flags.ts";
 import { freeText } from "../../usage/free-text.ts";
-import { taskCard, taskJson } from "../../views/task.ts";
+import { taskCard } from "../../views/task.ts";
 
 const FLAGS = {
   title: textFlag("The title, or the template's {title}"),
@@ -64,6 +65,8 @@ function describeTask(root: string, flags: Flags): NewTask {
     dependsOn: all("dependsOn"),
     priority: parts.priority ?? start.priority,
     group: parts.group ?? start.group,
+    model: parts.model ?? start.model,
+    agent: parts.agent ?? start.agent,
   };
 }
 

@@ -3,6 +3,7 @@ import { editInList } from "@ralph/core/operations/edit-tasks";
 import { sourceKey } from "@ralph/core/state/lane";
 import { oneLine, shellQuote } from "@ralph/core/system/text";
 import { suggestFor } from "@ralph/core/task-list/suggest";
+import { taskJson } from "@ralph/core/task-list/task-json";
 import { defineCommand } from "../../command.ts";
 import { projectConfig } from "../../project/config.ts";
 import { withListFlags } from "../../project/ledger.ts";
@@ -10,7 +11,7 @@ import { listLedger } from "../../project/list-access.ts";
 import { refuseAgents } from "../../project/people-only.ts";
 import { partsOf, TASK_FLAGS } from "../../project/task-flags.ts";
 import { repeatableFlag, textFlag, wantsJson, withJsonFlags } from "../../usage/flags.ts";
-import { taskCard, taskJson } from "../../views/task.ts";
+import { taskCard } from "../../views/task.ts";
 
 const PARTS = {
   description: "description",
@@ -19,8 +20,19 @@ const PARTS = {
   "depends-on": "dependsOn",
   priority: "priority",
   group: "group",
+  model: "model",
+  agent: "agent",
 } as const;
-const NOTHING = { description: "", criteria: [], verify: [], dependsOn: [], priority: null, group: null };
+const NOTHING = {
+  description: "",
+  criteria: [],
+  verify: [],
+  dependsOn: [],
+  priority: null,
+  group: null,
+  model: "",
+  agent: "",
+};
 
 export const command = defineCommand({
   options: (parser) =>

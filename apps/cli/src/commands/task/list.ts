@@ -2,13 +2,14 @@ import { hasList } from "@ralph/core/operations/open-list";
 import { oneLine } from "@ralph/core/system/text";
 import { notesOn } from "@ralph/core/task-list/select";
 import { listStatus } from "@ralph/core/task-list/suggest";
+import { taskJson } from "@ralph/core/task-list/task-json";
 import { defineCommand } from "../../command.ts";
 import { projectConfig } from "../../project/config.ts";
 import { withListFlags } from "../../project/ledger.ts";
 import { listLedger } from "../../project/list-access.ts";
 import { wantsJson, withJsonFlags } from "../../usage/flags.ts";
 import { NO_STATUS, withoutTasks } from "../../views/status.ts";
-import { taskJson, taskStatusJson } from "../../views/task.ts";
+import { taskStatusJson } from "../../views/task.ts";
 import { taskTable } from "../../views/task-table.ts";
 
 export const command = defineCommand({

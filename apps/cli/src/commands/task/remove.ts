@@ -1,13 +1,14 @@
 import { removeFromList } from "@ralph/core/operations/edit-tasks";
 import { sourceKey } from "@ralph/core/state/lane";
 import { oneLine } from "@ralph/core/system/text";
+import { taskJson } from "@ralph/core/task-list/task-json";
 import { defineCommand } from "../../command.ts";
 import { projectConfig } from "../../project/config.ts";
 import { withListFlags } from "../../project/ledger.ts";
 import { listLedger } from "../../project/list-access.ts";
 import { refuseAgents } from "../../project/people-only.ts";
 import { wantsJson, withJsonFlags } from "../../usage/flags.ts";
-import { taskCard, taskJson } from "../../views/task.ts";
+import { taskCard } from "../../views/task.ts";
 
 export const command = defineCommand({
   options: (parser) =>

@@ -241,7 +241,8 @@ export class LogFacts {
         if (event.role !== "judge" && event.role !== "review") this.doing = { text: THINKING, since: at };
         break;
       case "check_started":
-        if (this.phase !== "merging") this.phase = event.kind === "setup" ? "setting up" : "checking";
+        if (this.phase !== "merging" && event.kind !== "hook")
+          this.phase = event.kind === "setup" ? "setting up" : "checking";
         this.doing = { text: says(), since: at };
         break;
       case "check_waiting":

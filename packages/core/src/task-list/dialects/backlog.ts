@@ -4,8 +4,9 @@ import { basename } from "node:path";
 import { RalphError } from "../../errors.ts";
 import { insertLines } from "../../source-text/splice.ts";
 import { parseJson } from "../../system/fields.ts";
+import { readChoice } from "../choice.ts";
 import type { Dialect, Editor, ListText } from "../dialect.ts";
-import { addCriterion, draftTask, parsePriority } from "../directives.ts";
+import { addCriterion, draftTask, parseDirective, parsePriority } from "../directives.ts";
 import { isFolderText, joinFiles, splitFiles } from "../folder-text.ts";
 import { formatOf } from "../problems.ts";
 import { statusOfWord } from "../structured/read.ts";
@@ -14,6 +15,7 @@ import type { Task, TaskStatus } from "../task.ts";
 const FRONT_MATTER = /^\ufeff?---[ \t]*\r?\n([\s\S]*?\n)---[ \t]*(?:\r?\n|$)/;
 const BOX_LINE = /^[ \t]*[-*] \[([ xX])\] (?:#\d+ )?(.*)\r?\n?/gm;
 const CRITERIA = /^## (?:Acceptance Criteria|Definition of Done)[\s\S]*?(?=^## |(?![\s\S]))/gim;
+const FENCED = /^(```|~~~)[\s\S]*?^\1/gm;
 const WORDS = { open: "To Do", done: "Done", blocked: "Blocked", deferred: "Draft" };
 
 const unquoted = (value: string): string =>
@@ -59,6 +61,13 @@ function readFile(name: string, content: string): { task: Task; parent?: string;
     .replace(/<!--.*-->\r?\n?/g, "")
     .replaceAll("\r\n", "\n")
     .trim();
+  // Backlog.md's own commands cannot set these two fields, so a line of the text does as well.
+  const lines = task.description.replace(FENCED, "").match(/^.{0,6}(?:model|agent).*/gim) ?? [];
+  const directives = lines.map((line) => parseDirective(line.replace(/^[-*+] +/, "")));
+  Object.assign(
+    task,
+    readChoice((part) => field(part) || directives.find((each) => each?.name === part)?.value),
+  );
   const open = marks.filter((mark) => mark === " ").length;
   if (open > 0) task.openBoxes = open;
   else if (marks.length > 0) task.claim = "made";

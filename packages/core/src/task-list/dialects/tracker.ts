@@ -1,6 +1,7 @@
 // Ralph's copy of a tracker's tasks. Each is a line with a box, then a line of JSON, so no text can pass for a task.
 import { RalphError } from "../../errors.ts";
 import { isFields, parseJson } from "../../system/fields.ts";
+import { readChoice } from "../choice.ts";
 import type { Dialect } from "../dialect.ts";
 import { draftTask } from "../directives.ts";
 import { listError } from "../problems.ts";
@@ -9,15 +10,25 @@ import { labelOfList } from "../tracker-file.ts";
 
 export type TrackerTask = Pick<
   Task,
-  "id" | "title" | "status" | "description" | "criteria" | "verify" | "dependsOn" | "priority" | "blockedReason"
+  | "id"
+  | "title"
+  | "status"
+  | "description"
+  | "criteria"
+  | "verify"
+  | "dependsOn"
+  | "priority"
+  | "blockedReason"
+  | "model"
+  | "agent"
 >;
 
 const HEADER = "# Tasks from the tracker\n\nRalph rewrites this file. Only the tick on the task in hand counts.\n\n";
 const MARKS: Record<TaskStatus, string> = { open: " ", done: "x", blocked: "-", deferred: "~" };
 
 function linesOf(task: TrackerTask): string {
-  const { id, title, status, description, criteria, verify, dependsOn, priority, blockedReason } = task;
-  const details = { id, description, criteria, verify, dependsOn, priority, blockedReason };
+  const { id, title, status, description, criteria, verify, dependsOn, priority, blockedReason, model, agent } = task;
+  const details = { id, description, criteria, verify, dependsOn, priority, blockedReason, model, agent };
   return `- [${MARKS[status]}] ${title}\n  ${JSON.stringify(details)}\n`;
 }
 
@@ -48,6 +59,7 @@ function readTasks(file: string, text: string): Task[] {
       dependsOn: texts(details.dependsOn),
       priority: typeof details.priority === "number" ? details.priority : null,
       blockedReason: typeof details.blockedReason === "string" ? details.blockedReason : null,
+      ...readChoice((part) => String(details[part] ?? "")),
     };
   });
 }

@@ -109,6 +109,8 @@ export function bodyLines({
     ...(dependsOn.length > 0 ? [`- Depends on: ${dependsOn.join(", ")}`] : []),
     ...(task.priority == null ? [] : [`- Priority: ${spellPriority(task.priority)}`]),
     ...(task.group ? [`- Group: ${singleLine(task.group)}`] : []),
+    ...(task.model ? [`- Model: ${singleLine(task.model)}`] : []),
+    ...(task.agent ? [`- Agent: ${singleLine(task.agent)}`] : []),
   ];
 }
 

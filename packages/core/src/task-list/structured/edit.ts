@@ -105,6 +105,8 @@ export function structuredEditor(
       dependsOn: ["depends_on", task.dependsOn?.map(idValue)],
       priority: ["priority", task.priority == null ? null : spellPriority(task.priority)],
       group: ["group", task.group],
+      model: ["model", task.model || null],
+      agent: ["agent", task.agent || null],
     };
   }
 

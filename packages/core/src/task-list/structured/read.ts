@@ -4,6 +4,7 @@ import { plainKey } from "../../source-text/keys.ts";
 import type { Entry, MapNode, SourceNode } from "../../source-text/tree.ts";
 import { parseYamlTree } from "../../source-text/yaml.ts";
 import { oneLine } from "../../system/text.ts";
+import { readChoice } from "../choice.ts";
 import { withoutCodeMarks } from "../commands.ts";
 import { addCriterion, draftTask, groupName, parsePriority } from "../directives.ts";
 import { formatOf, listError, withExample } from "../problems.ts";
@@ -22,6 +23,8 @@ const SPELLINGS = {
   dependsOn: ["dependson", "dependencies"],
   priority: ["priority"],
   group: ["group"],
+  model: ["model"],
+  agent: ["agent"],
   done: ["passes", "completed", "done"],
   status: ["status"],
   blocked: ["blocked"],
@@ -135,6 +138,10 @@ function readDetails(task: Task, node: MapNode, source: string): void {
   task.dependsOn = texts("dependsOn");
   task.priority = parsePriority(textOf(node, "priority"));
   task.group = groupName(textOf(node, "group"));
+  Object.assign(
+    task,
+    readChoice((part) => textOf(node, part)),
+  );
   const isOneText = fieldOf(node, "criteria")?.value.kind === "scalar";
   const criteria = isOneText ? textOf(node, "criteria").split("\n").map(withoutBullet) : texts("criteria");
   for (const criterion of criteria.filter(Boolean)) addCriterion(task, criterion);

@@ -1,5 +1,6 @@
 import { RalphError } from "@ralph/core/errors";
 import { orRalphError } from "@ralph/core/system/problems";
+import { isSameChoice } from "@ralph/core/task-list/choice";
 import { setTaskStatus } from "@ralph/core/task-list/edit";
 import { readTaskList } from "@ralph/core/task-list/locate";
 import { noTasksError } from "@ralph/core/task-list/no-tasks";
@@ -42,6 +43,7 @@ function lossOf(old: Task, now: Task | undefined, draft: TaskList): string | nul
   const lost = DETAILS.flatMap((key) => old[key].filter((item) => !now[key].includes(item)));
   if (lost.length > 0) return `${name} has lost this criterion, command or dependency: ${lost[0]}`;
   if (!now.description.includes(old.description)) return `${name} has lost its description.`;
+  if (!isSameChoice(old, now)) return `${name} must keep its Model and Agent as they were.`;
   return old.status === "done" && hasGrown(old, now) ? `${name} is done, and must stay as it is.` : null;
 }
 

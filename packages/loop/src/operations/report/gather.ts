@@ -13,6 +13,7 @@ import { findTaskList } from "@ralph/core/task-list/locate";
 import { notesOn, reachedCheckpoints } from "@ralph/core/task-list/select";
 import { type ListStatus, listStatus } from "@ralph/core/task-list/suggest";
 import type { Workspace } from "@ralph/core/workspace";
+import { type ModelReport, reportOnModels } from "./models.ts";
 
 export interface ReportTask extends TaskReport {
   /** Null unless it was finished through Ralph. */
@@ -31,6 +32,7 @@ export interface ProjectReport {
   /** Null where the project has neither a list nor a run. */
   status: ListStatus | null;
   tasks: ReportTask[];
+  models: ModelReport[];
   /** Running, waiting to be merged, or merged since the last run began. */
   loops: Loop[];
   /** The ids of those that no run merges unless it is asked to. */
@@ -83,6 +85,7 @@ export function gatherReport(
       awaitsPerson: reached.some(({ id }) => id === task.id),
       isReviewed: (records.get(task.id)?.reviewed_at ?? "") > (records.get(task.id)?.completed_at ?? ""),
     })),
+    models: reportOnModels([...records.values()]),
     loops: loops.filter((loop) => (loop.status === "merged" ? isNews(loop) : loop.status !== "discarded")),
     manualMerges: lanes.all(workspace).flatMap(({ id, worktree }) => (worktree?.queue?.status === "manual" ? id : [])),
     costUsd: addCost(status?.costUsd ?? null, planningCostUsd),

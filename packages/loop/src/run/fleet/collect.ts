@@ -28,7 +28,7 @@ import { machineOf } from "./protocol.ts";
 const UNFINISHED = "ralph/unfinished/";
 
 /** Writes down who has the lane's job and what it has cost, so that `status` and the cost cap see it. */
-export function noteProgress(place: Worktree, { worker, agent, costUsd, tokens }: Omit<Note, "step">): void {
+export function noteProgress(place: Worktree, { worker, agent, model, costUsd, tokens }: Omit<Note, "step">): void {
   const { lane, ledger, emit } = place;
   const { job } = lane.worktree;
   const entry = findEntry(ledger, lane.record.holds);
@@ -38,6 +38,7 @@ export function noteProgress(place: Worktree, { worker, agent, costUsd, tokens }
   const attempt = {
     ...known,
     agent: agent || known.agent,
+    ...(agent && { model }),
     costUsd: (costUsd ?? -1) > (known.costUsd ?? -1) ? costUsd : known.costUsd,
     tokens: Math.max(tokens, known.tokens),
   };
@@ -76,7 +77,7 @@ export async function collect(
 }
 
 async function settle(
-  { workspace, ledger, lifetime, limits }: Run,
+  { workspace, ledger, lifetime, limits, skipped }: Run,
   { roster, briefs }: Link,
   { place, delivery }: ActiveLane<Worktree>,
   entry: Entry,
@@ -121,6 +122,7 @@ async function settle(
 
   if (report && result?.rest) roster.noteRest(report.worker, result.rest);
   if (report && result?.trouble) lifetime.end(roster.noteTrouble(report.worker, key, result.trouble));
+  if (verdict.skipped) await skipped.add(entry, `on ${machine}, ${verdict.skipped}`, emit);
   lifetime.end(limits.noteIteration(key, { ...verdict, blockedBy }));
   return verdict;
 }

@@ -25,6 +25,7 @@ export const noteSchema = z.object({
   worker: z.string(),
   step: z.enum(["setting up", "working", "checking"]),
   agent: z.string(),
+  model: z.optional(z.string()),
   costUsd: z.nullable(z.number()),
   tokens: z.number(),
 });

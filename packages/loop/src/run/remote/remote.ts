@@ -21,12 +21,12 @@ const OUTAGE_AT_END_MS = 5 * 60_000;
 type Delivering = Outlet & { base: string };
 
 function followRequests(run: Run, outlet: Delivering): PullRequests {
-  const { workspace, config, source, ledger, busyLanes, guards, loop } = run;
+  const { workspace, config, source, ledger, busyLanes, skipped, guards, loop } = run;
   return new PullRequests({
     ...{ ...outlet, workspace, config, ledger, emit: loop.emit },
     merger: { ...run, permissions: guards.permissions, open: (lane) => openWorktree(run, lane).place },
     hasMoreWork: () =>
-      chooseTask({ source, busyLanes }, ledger.read().entries, lanes.all(workspace), null).kind !== "none",
+      chooseTask({ source, busyLanes, skipped }, ledger.read().entries, lanes.all(workspace), null).kind !== "none",
     onMerged: () => followBase(run, outlet.base),
   });
 }

@@ -1,6 +1,7 @@
 import { RalphError } from "@ralph/core/errors";
 import { parseJson } from "@ralph/core/system/fields";
 import { oneLine } from "@ralph/core/system/text";
+import { readChoice } from "@ralph/core/task-list/choice";
 import { Unavailable } from "@ralph/forge/errors";
 import { withoutToken } from "@ralph/forge/token";
 import * as z from "zod/mini";
@@ -24,6 +25,8 @@ const tasksSchema = z.array(
     verify: z.nullish(z.array(z.string())),
     url: z.nullish(z.url({ protocol: /^https?$/ })),
     priority: z.nullish(z.number()),
+    model: z.nullish(z.string()),
+    agent: z.nullish(z.string()),
     depends_on: z.nullish(z.array(id)),
     state: z.nullish(z.enum(["open", "done", "dropped"])),
     replies: z.nullish(z.array(z.string())),
@@ -88,6 +91,7 @@ export function commandTracker({ command, label, identity, cwd, exec, secrets, s
       criteria: [...read.criteria, ...(task.criteria ?? [])],
       verify: [...read.verify, ...(task.verify ?? [])],
       priority: task.priority ?? read.priority,
+      ...readChoice((part) => task[part]),
     };
     const blockers = (task.depends_on ?? []).map((other) => ({
       id: other,

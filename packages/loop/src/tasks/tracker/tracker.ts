@@ -1,6 +1,9 @@
 import type { TrackerTask } from "@ralph/core/task-list/dialects/tracker";
 
-export type Wording = Pick<TrackerTask, "title" | "description" | "criteria" | "verify" | "priority">;
+export type Wording = Pick<
+  TrackerTask,
+  "title" | "description" | "criteria" | "verify" | "priority" | "model" | "agent"
+>;
 
 export interface Blocker {
   /** A task's id, where it is or could be one. */

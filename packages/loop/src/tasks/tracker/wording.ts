@@ -51,11 +51,11 @@ export function readWording(
     if (isCode || (item === undefined && /^(?: {4}|\t)/.test(line))) prose.push(line);
     else if (references)
       after.push(...(box ? references.slice(0, IS_REFERENCE.test(text) ? 1 : undefined) : references));
-    else if (directive === "verify" || directive === "priority") addCriterion(task, text);
+    else if (directive && directive !== "depends" && directive !== "group") addCriterion(task, text);
     else if (text && (box || (item && isUnderCriteria))) task.criteria.push(text);
     else prose.push(line);
   }
-  const { criteria, verify } = task;
+  const { criteria, verify, model, agent } = task;
   const priority = priorityIn(labels) ?? task.priority;
-  return { title: task.title, description: prose.join("\n").trim(), criteria, verify, priority, after };
+  return { title: task.title, description: prose.join("\n").trim(), criteria, verify, priority, model, agent, after };
 }

@@ -113,15 +113,20 @@ export async function setUp(place: Worktree): Promise<CommandResult | null> {
   const command = setup_command?.trim();
   if (!command && files.length === 0) return null;
 
+  return asSetUp(lane, async () => {
+    for (const file of files) await copyIn(place, file);
+    return command
+      ? withLog(place, `setup-${lane.id}`, (context) => runShellCommand(context, { kind: "setup", command }, config))
+      : null;
+  });
+}
+
+/** Notes the files that `action` makes. They are nobody's work, and go with the worktree unsaved. */
+export async function asSetUp<T>(lane: WorktreeLane, action: () => Promise<T>): Promise<T> {
   const changedPaths = (): Promise<string[]> =>
     readStatus(lane.dir).then(({ entries, ignored }) => [...entries.map(({ path }) => path), ...ignored]);
   const before = new Set((await changedPaths()).filter((path) => !isSetupFile(lane, path)));
-  for (const file of files) await copyIn(place, file);
-  const result = command
-    ? await withLog(place, `setup-${lane.id}`, (context) =>
-        runShellCommand(context, { kind: "setup", command }, config),
-      )
-    : null;
+  const result = await action();
   const made = (await changedPaths()).filter((path) => !before.has(path));
   const stamps = Object.fromEntries(made.map((path) => [path, fileStamp(join(lane.dir, path))]));
   lane.note({ setupFiles: { ...lane.worktree.setupFiles, ...stamps } });

@@ -16,6 +16,7 @@ import { resumeSavedWork } from "../../../workplace/saved-work.ts";
 import { openWork } from "../../../workplace/work.ts";
 import { sharedPaths } from "../../../workplace/worktree/shared-files.ts";
 import type { Worktree } from "../../../workplace/worktree.ts";
+import { withTaskHooks } from "../../hooks.ts";
 import { openWorktree } from "../../open-lane.ts";
 import type { Run } from "../../run.ts";
 import { readFiles } from "../parcels.ts";
@@ -58,7 +59,7 @@ export async function iterateForFleet(visit: Visit, order: Order): Promise<{ wor
     visit.listen((event) => {
       standing.attempt = lane.attempt ?? standing.attempt;
       if (event.type === "agent_started" && event.role === "build") standing.step = "working";
-      if (event.type === "check_started" && event.kind !== "setup") standing.step = "checking";
+      if (event.type === "check_started" && event.kind !== "setup" && event.kind !== "hook") standing.step = "checking";
       if (event.type === "check_finished" || (event.type === "notice" && event.level === "warning")) events.push(event);
       // Another machine can go on with the task meanwhile.
       if (event.type === "waiting" && (event.cause === "usage_limit" || event.cause === "outage")) {
@@ -77,7 +78,7 @@ export async function iterateForFleet(visit: Visit, order: Order): Promise<{ wor
     const work = lane.work ?? finished;
     const commit = verdict.committed?.commit ?? (lane.work && (await commitUnfinished(place, lane.work)));
     const after = Object.entries(readFiles(workspace.root, sharedPaths(place)));
-    const next = agents.pool.next(Date.now());
+    const next = agents.pool.nextToBuild(Date.now());
     rest ??= "driver" in next ? undefined : next;
     const { ending } = lifetime;
     const result: Result = {
@@ -154,10 +155,13 @@ async function takeTurnOn(run: Run, place: Worktree, isReady: boolean): Promise<
   // The run decides whether the task is blocked.
   place.setAside = async (work) => lane.endAttempt(work, false);
   try {
-    const agent = isReady && (await agents.next(emit));
     const entry = findEntry(ledger, lane.record.holds) as Entry;
+    const skipped = agents.pool.obstacleTo(entry);
+    if (skipped) return { ...turn, verdict: { ...NO_VERDICT, skipped } };
+    const agent = isReady && (await agents.next(emit, { entry }));
+    const tools = { place, delivery, agents, checks, gates, prompts, steering };
     if (agent)
-      turn.verdict = await iterate({ place, delivery, agents, checks, gates, prompts, steering }, entry, agent);
+      turn.verdict = await withTaskHooks({ place, entry, agent }, lifetime, () => iterate(tools, entry, agent));
   } catch (error) {
     lifetime.fail(error);
     turn.isThrown = true;

@@ -46,12 +46,18 @@ export class Slot {
   /** Gives the ref of the job's report, which is null where the run has closed the job. */
   async work(job: Job, url: string, assignment: Assignment): Promise<{ ref: string | null; result?: Result }> {
     clearTimeout(this.#idle);
-    const { agent = "", costUsd = null, tokens = 0 } = noteSchema.safeParse(assignment.earlierNote).data ?? {};
+    const { agent = "", model, costUsd = null, tokens = 0 } = noteSchema.safeParse(assignment.earlierNote).data ?? {};
     const standing: Standing = { step: "setting up", attempt: null };
     const figures = (): Note => {
       const { step, attempt } = standing;
       const spent = { costUsd: addCost(costUsd, attempt?.costUsd ?? null), tokens: tokens + (attempt?.tokens ?? 0) };
-      return { worker: this.#worker, step, agent: attempt?.agent ?? agent, ...spent };
+      return {
+        worker: this.#worker,
+        step,
+        agent: attempt?.agent ?? agent,
+        model: attempt ? attempt.model : model,
+        ...spent,
+      };
     };
     assignment.keepTelling(figures);
     const signal = AbortSignal.any([assignment.signal, this.#machine.control.signal]);
