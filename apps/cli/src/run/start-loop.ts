@@ -86,8 +86,8 @@ function printPreview(output: Output, root: string, preview: Preview): void {
     output.line(`${output.style("bold", label.padEnd(9))}${oneLine(text, 4000)}`);
   if (list) row("List", `${list.file}, read as ${list.dialect}`);
   row("Task", task ? `${task.id}: ${task.title}` : "none is ready");
-  if (model || task?.agent) row("Agent", model ? `${agent}, with the model ${model}` : agent);
   row("Command", argv.map(shellQuote).join(" "));
+  if (model || task?.agent) row("Agent", model ? `${agent}, with the model ${model}` : agent);
   row("Gates", describeGates(root, gates));
   if (hooks.length > 0) row("Hooks", hooks.join(", "));
   row("Limits", limits.join(", "));

@@ -5,6 +5,7 @@ import { parseJsonSettings } from "../source-text/json-settings.ts";
 import { readSource } from "../source-text/read.ts";
 import { namesIn } from "../system/files.ts";
 import { oneLine, shellQuote } from "../system/text.ts";
+import { readChoice } from "../task-list/choice.ts";
 import { addCriterion, DEFAULT_PRIORITY, draftTask, parsePriority } from "../task-list/directives.ts";
 import { LIMITS } from "../task-list/problems.ts";
 import type { NewTask } from "../task-list/task.ts";
@@ -97,8 +98,7 @@ export function fillTemplate(template: Template, vars: Readonly<Record<string, s
     dependsOn: task.dependsOn.map(fill),
     priority: task.priority,
     group: task.group && fill(task.group),
-    model: task.model,
-    agent: task.agent,
+    ...readChoice((part) => task[part]),
   };
 }
 
