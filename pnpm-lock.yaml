@@ -193,9 +193,6 @@ importers:
       '@ralph/core':
         specifier: workspace:*
         version: link:../../packages/core
-      json-rpc-2.0:
-        specifier: ^1.8.1
-        version: 1.8.1
     devDependencies:
       '@ralph/testkit':
         specifier: workspace:*
@@ -228,6 +225,9 @@ importers:
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16
+      json-rpc-2.0:
+        specifier: ^1.8.1
+        version: 1.8.1
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1

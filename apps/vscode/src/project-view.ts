@@ -1,7 +1,8 @@
 import { basename, dirname } from "node:path";
+import { BridgeClient, type Status } from "@ralph/core/bridge/client";
+import type { BridgeNews } from "@ralph/core/bridge/events";
 import { messageOf } from "@ralph/core/system/errno";
 import * as vscode from "vscode";
-import { BridgeClient, type BridgeEvent, type Status } from "./bridge-client.ts";
 import { TaskTree } from "./task-tree.ts";
 
 const REFRESH_DELAY_MS = 150;
@@ -77,6 +78,7 @@ export class ProjectView {
 
   #connect(): BridgeClient {
     this.#client ??= new BridgeClient({
+      commandSetting: "ralph.command",
       command: [vscode.workspace.getConfiguration("ralph").get<string[] | string>("command", "ralph")].flat(),
       cwd: this.#root,
       env: process.env,
@@ -90,7 +92,7 @@ export class ProjectView {
     return this.#client;
   }
 
-  #take(event: BridgeEvent): void {
+  #take(event: BridgeNews): void {
     if (event.type === "line") {
       this.output.appendLine(event.tone === "heading" ? event.text : `  ${event.text}`);
       return;

@@ -1,5 +1,5 @@
+import type { Task, TaskList } from "@ralph/core/bridge/client";
 import * as vscode from "vscode";
-import type { Task, TaskList } from "./bridge-client.ts";
 
 export class TaskTree implements vscode.TreeDataProvider<Task> {
   readonly #changed = new vscode.EventEmitter<void>();

@@ -1,13 +1,14 @@
+import { BridgeClient } from "@ralph/core/bridge/client";
 import { RALPH_BIN } from "@ralph/testkit/paths";
 import { createLoop, createProject, until } from "@ralph/testkit/project";
 import { expect, onTestFinished, test } from "vitest";
-import { BridgeClient } from "../src/bridge-client.ts";
 
 function connect(project, command = [process.execPath, RALPH_BIN]) {
   const events = [];
   const exits = [];
   const client = new BridgeClient({
     command,
+    commandSetting: "ralph.command",
     cwd: project.root,
     env: project.sandbox.env,
     onEvent: (event) => events.push(event),

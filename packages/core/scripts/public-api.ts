@@ -21,35 +21,38 @@ export function publishedExports(): Record<string, { types: string; default: str
   return Object.fromEntries(entries.sort());
 }
 
-/** Each module's exports, with every type of the package that they mention. */
-export function apiReport(): string {
+interface PublicModule {
+  name: string;
+  exports: string[];
+  /** Those of its exports, and of every type of the package that they mention. */
+  declarations: ts.Node[];
+}
+
+function readModules(): PublicModule[] {
   const outDir = realpathSync(mkdtempSync(join(tmpdir(), "ralph-api-")));
   try {
     const config = ts.readConfigFile(join(PACKAGE_DIR, "tsconfig.build.json"), ts.sys.readFile).config;
     const { fileNames, options } = ts.parseJsonConfigFileContent(config, ts.sys, PACKAGE_DIR);
-    ts.createProgram(fileNames, { ...options, outDir, emitDeclarationOnly: true, noCheck: true }).emit();
+    const onlyTypes = { outDir, declaration: true, emitDeclarationOnly: true, noCheck: true };
+    ts.createProgram(fileNames, { ...options, ...onlyTypes }).emit();
     const fileOf = (name: string): string => join(outDir, `${name}.d.ts`);
     const program = ts.createProgram(publicModules().map(fileOf), { ...options, types: [] });
-    const sections = publicModules().map((name) => section(program, name, fileOf(name), outDir));
-    const note = "Written by `pnpm --filter @ralph/core api`. A change here is a change for everyone who imports it.";
-    return [`# The public API of @ralph/core\n\n${note}\n`, ...sections].join("\n");
+    return publicModules().map((name) => ({ name, ...readModule(program, fileOf(name), outDir) }));
   } finally {
     rmSync(outDir, { recursive: true, force: true });
   }
 }
 
-function section(program: ts.Program, name: string, file: string, outDir: string): string {
+function readModule(program: ts.Program, file: string, outDir: string): Omit<PublicModule, "name"> {
   const checker = program.getTypeChecker();
   const module = checker.getSymbolAtLocation(program.getSourceFile(file) as ts.SourceFile) as ts.Symbol;
   const exported = checker.getExportsOfModule(module).sort((a, b) => (a.name < b.name ? -1 : 1));
-  const heading = `## @ralph/core${name === "index" ? "" : `/${name}`}`;
-  const names = `Exports ${exported.map((symbol) => `\`${symbol.name}\``).join(", ")}.`;
-  if (name === "index") return `${heading}\n\n${names}\n`;
+  const targetOf = (symbol: ts.Symbol): ts.Symbol =>
+    symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
 
   const declarations = new Set<ts.Node>();
   function collect(symbol: ts.Symbol | undefined): void {
-    const target = symbol && symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
-    for (const node of target?.declarations ?? []) {
+    for (const node of (symbol && targetOf(symbol).declarations) ?? []) {
       const statement = ts.findAncestor(node, ({ parent }) => parent !== undefined && ts.isSourceFile(parent));
       if (statement?.getSourceFile().fileName.startsWith(outDir)) declarations.add(statement);
     }
@@ -61,10 +64,38 @@ function section(program: ts.Program, name: string, file: string, outDir: string
   exported.forEach(collect);
   // A Set's iterator also visits what is added on the way.
   for (const declaration of declarations) visit(declaration);
+  return { exports: exported.map(({ name }) => name), declarations: [...declarations] };
+}
 
-  const printer = ts.createPrinter({ removeComments: true });
-  const code = [...declarations].map((node) =>
-    printer.printNode(ts.EmitHint.Unspecified, node, node.getSourceFile()).replace(/^(export )?(declare )?/, ""),
-  );
-  return `${heading}\n\n${names}\n\n\`\`\`ts\n${code.join("\n")}\n\`\`\`\n`;
+function print(node: ts.Node, { removeComments }: { removeComments: boolean }): string {
+  return ts.createPrinter({ removeComments }).printNode(ts.EmitHint.Unspecified, node, node.getSourceFile());
+}
+
+export function apiReport(): string {
+  const sections = readModules().map(({ name, exports, declarations }) => {
+    const heading = `## @ralph/core${name === "index" ? "" : `/${name}`}`;
+    const names = `Exports ${exports.map((each) => `\`${each}\``).join(", ")}.`;
+    if (name === "index") return `${heading}\n\n${names}\n`;
+    const code = declarations.map((node) =>
+      print(node, { removeComments: true }).replace(/^(export )?(declare )?/, ""),
+    );
+    return `${heading}\n\n${names}\n\n\`\`\`ts\n${code.join("\n")}\n\`\`\`\n`;
+  });
+  const note = "Written by `pnpm --filter @ralph/core api`. A change here is a change for everyone who imports it.";
+  return [`# The public API of @ralph/core\n\n${note}\n`, ...sections].join("\n");
+}
+
+/**
+ * The published declaration files, by name. They hold what the report holds. Those that tsc writes also
+ * declare the internals, and so need the types of Node and zod.
+ */
+export function publishedTypes(): Record<string, string> {
+  const modules = readModules();
+  const all = new Set(modules.flatMap(({ declarations }) => declarations));
+  const entries = modules.map(({ name, exports }) => [
+    `${name}.d.ts`,
+    `export { ${exports.join(", ")} } from "./api.js";\n`,
+  ]);
+  const code = [...all].map((node) => `${print(node, { removeComments: false })}\n`);
+  return { ...Object.fromEntries(entries), "api.d.ts": code.join("") };
 }

@@ -4,6 +4,8 @@ export * from "./loops.ts";
 export * from "./memories.ts";
 export * from "./merge-queue.ts";
 export * from "./projects.ts";
+export * from "./run.ts";
 export * from "./scan.ts";
 export * from "./status.ts";
+export * from "./tasks.ts";
 export * from "./workspace.ts";

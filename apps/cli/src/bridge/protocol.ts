@@ -1,37 +1,12 @@
+import type { BridgeNews, IterationReport } from "@ralph/core/bridge/events";
 import { messageOf, remedyFor } from "@ralph/core/system/errno";
 
 export const UNKNOWN_METHOD = 404;
 export const RUN_ACTIVE = 409;
 
-export type Notify = (type: string, fields?: object) => void;
+export type Notify = (news: BridgeNews & { runId?: string }) => void;
 
-export interface IterationReport {
-  iteration: number;
-  agent: string;
-  storyId: string;
-  title: string;
-  outcome: string;
-  reason: string | null;
-  /** Every task is done. */
-  exitSignal: boolean;
-  returnCode: number | null;
-  progressMade: boolean;
-  noProgressStreak: number;
-  repoClean: boolean;
-  /** Each of these three is null where no such check ran. */
-  gatesOk: boolean | null;
-  judgeOk: boolean | null;
-  reviewOk: boolean | null;
-  blocked: boolean;
-  attemptId: string;
-  receiptsDir: string;
-  contextDir: string;
-  logPath: string;
-  durationSeconds: number;
-  costUsd: number | null;
-}
-
-/** The reply to `step`. Where no iteration ran, its fields are null and `message` says why. */
+/** The reply to `step`, in ralph-gold's names. Where no iteration ran, its fields are null and `message` says why. */
 export function stepResult(report: IterationReport | null, message: string): object {
   return {
     iteration: report?.iteration ?? null,

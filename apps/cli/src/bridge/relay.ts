@@ -1,11 +1,12 @@
 import { join } from "node:path";
 import type { CheckKind, LoopEvent } from "@ralph/agents/loop-events";
+import type { BridgeNews, IterationReport } from "@ralph/core/bridge/events";
 import { loadState } from "@ralph/core/state/ledger";
 import { tryGit } from "@ralph/core/system/git";
 import type { Listener, RunEvent } from "@ralph/loop";
 import { narrate } from "@ralph/loop";
 import type { EngineInputs } from "../run/engine.ts";
-import type { IterationReport, Notify } from "./protocol.ts";
+import type { Notify } from "./protocol.ts";
 
 interface OpenIteration {
   attemptId: string;
@@ -30,7 +31,7 @@ export class Relay {
   }
 
   readonly take: Listener = (event, worker) => {
-    for (const { text, tone } of narrate(event, Date.now())) this.#send("line", { text, tone, worker });
+    for (const { text, tone } of narrate(event, Date.now())) this.#send({ type: "line", text, tone, worker });
     this.#translate(event, worker);
   };
 
@@ -39,15 +40,16 @@ export class Relay {
     return this.#sending;
   }
 
-  #send(type: string, fields: object | Promise<object>): void {
-    this.#sending = this.#sending.then(async () => this.#notify(type, await fields));
+  #send(news: BridgeNews | Promise<BridgeNews>): void {
+    this.#sending = this.#sending.then(async () => this.#notify(await news));
   }
 
   #translate(event: RunEvent, worker: number): void {
     const open = this.#open.get(worker);
     switch (event.type) {
       case "run_started":
-        this.#send("run_started", {
+        this.#send({
+          type: "run_started",
           loopId: event.loopId,
           agent: event.agent,
           maxIterations: this.#inputs.config.loop.max_iterations,
@@ -66,7 +68,7 @@ export class Relay {
       case "iteration_started": {
         const { iteration, agent, task, attempt, progress } = event;
         if (open) Object.assign(open, { agent, tasksLeft: progress.total - progress.done });
-        this.#send("iteration_started", { iteration, agent, storyId: task.id, title: task.title, attempt });
+        this.#send({ type: "iteration_started", iteration, agent, storyId: task.id, title: task.title, attempt });
         break;
       }
       case "check_finished": {
@@ -80,7 +82,8 @@ export class Relay {
         this.#open.delete(worker);
         break;
       case "task_done":
-        this.#send("task_done", {
+        this.#send({
+          type: "task_done",
           storyId: event.task.id,
           verified: event.verified,
           proof: event.proof,
@@ -88,7 +91,7 @@ export class Relay {
         });
         break;
       case "task_blocked":
-        this.#send("task_blocked", { storyId: event.task.id, reason: event.reason, branch: event.branch });
+        this.#send({ type: "task_blocked", storyId: event.task.id, reason: event.reason, branch: event.branch });
         break;
     }
   }
@@ -125,11 +128,11 @@ export class Relay {
       durationSeconds: Math.round(event.durationMs) / 1000,
       costUsd: event.costUsd,
     };
-    const complete = async (): Promise<IterationReport> => {
+    const complete = async (): Promise<BridgeNews> => {
       this.lastIteration = { ...report, repoClean: await isClean(workspace.root) };
-      return this.lastIteration;
+      return { type: "iteration_finished", ...this.lastIteration };
     };
-    this.#send("iteration_finished", complete());
+    this.#send(complete());
   }
 }
 

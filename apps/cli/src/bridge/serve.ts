@@ -21,9 +21,9 @@ const LONGEST_REQUEST_BYTES = 2 ** 20;
 /** Answers requests until the client goes, then ends its run. */
 export async function serveBridge(outer: Context, args: BridgeArgs, input: Readable, out: Writable): Promise<void> {
   const send = (message: object): void => void out.write(`${JSON.stringify(message)}\n`);
-  const notify: Notify = (type, fields) =>
+  const notify: Notify = ({ type, ...fields }) =>
     send({ jsonrpc: "2.0", method: "event", params: { type, ts: new Date().toISOString(), ...fields } });
-  const context = withoutTerminal(outer, (text, tone) => notify("line", { text, tone, worker: 0 }));
+  const context = withoutTerminal(outer, (text, tone) => notify({ type: "line", text, tone, worker: 0 }));
   const session = new Session(context, args, notify);
   const server = createServer(bridgeMethods(context, args, session));
   const unanswered = new Set<PromiseLike<void>>();
@@ -38,7 +38,7 @@ export async function serveBridge(outer: Context, args: BridgeArgs, input: Reada
     unanswered.add(answered);
   });
 
-  notify("bridge_started", { version: VERSION, cwd: context.workspace().root });
+  notify({ type: "bridge_started", version: VERSION, cwd: context.workspace().root });
   // `ralph loops stop` ends the run, and the editor keeps its bridge.
   process.on("SIGUSR2", () => session.active?.control.stopNow("stopped"));
   await new Promise<void>((gone) => {
@@ -60,7 +60,7 @@ export async function serveBridge(outer: Context, args: BridgeArgs, input: Reada
   await Promise.all(unanswered);
   session.active?.control.stopNow("stopped");
   await session.active?.outcome;
-  notify("bridge_stopped");
+  notify({ type: "bridge_stopped" });
 }
 
 function createServer(methods: ReturnType<typeof bridgeMethods>): JSONRPCServer {

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import type { IterationReport } from "@ralph/core/bridge/events";
 import { RalphError } from "@ralph/core/errors";
 import { RunControl, type RunSummary, requireGit, runLoop } from "@ralph/loop";
 import { JSONRPCErrorException } from "json-rpc-2.0";
@@ -6,7 +7,7 @@ import type { Context } from "../context.ts";
 import { scanBeforeRun } from "../guidance/start-scan.ts";
 import { type ListArgs, typedPath } from "../project/ledger.ts";
 import { engineInputs } from "../run/engine.ts";
-import { type IterationReport, type Notify, problemOf, RUN_ACTIVE } from "./protocol.ts";
+import { type Notify, problemOf, RUN_ACTIVE } from "./protocol.ts";
 import { Relay } from "./relay.ts";
 
 export interface Order {
@@ -44,7 +45,7 @@ export class Session {
     if (this.active) throw new JSONRPCErrorException("A run is already active.", RUN_ACTIVE);
     const runId = randomUUID();
     const control = new RunControl();
-    const notify: Notify = (type, fields) => this.#notify(type, { runId, ...fields });
+    const notify: Notify = (news) => this.#notify({ runId, ...news });
     const outcome = this.#run(order, control, notify)
       .catch((error: unknown) => ({ error }))
       .then((ended) => {
@@ -60,7 +61,7 @@ export class Session {
   setPaused(paused: boolean): boolean {
     if (!this.active) return false;
     const { control, runId } = this.active;
-    if (control.paused !== paused) this.#notify(paused ? "run_paused" : "run_resumed", { runId });
+    if (control.paused !== paused) this.#notify({ type: paused ? "run_paused" : "run_resumed", runId });
     control.paused = paused;
     return paused;
   }
@@ -84,10 +85,10 @@ const GOLD_REASONS: Partial<Record<RunSummary["reason"], string>> = { completed:
 
 function announceEnd(outcome: Outcome, notify: Notify): void {
   if ("error" in outcome) {
-    notify("error", problemOf(outcome.error));
-    notify("run_stopped", { reason: "error", ...problemOf(outcome.error), exitCode: 1 });
+    notify({ type: "error", ...problemOf(outcome.error) });
+    notify({ type: "run_stopped", reason: "error", ...problemOf(outcome.error), exitCode: 1 });
     return;
   }
   const { reason, message, hint = null, exitCode } = outcome.summary;
-  notify("run_stopped", { reason: GOLD_REASONS[reason] ?? reason, message, hint, exitCode });
+  notify({ type: "run_stopped", reason: GOLD_REASONS[reason] ?? reason, message, hint, exitCode });
 }

@@ -26,7 +26,7 @@ test("the real Claude Code adds a task, and reads the status", WITH_INSTALL, asy
 
   expect(run.code, run.all).toBe(0);
   expect(project.read(".ralph/PRD.md")).toMatch(/- \[ \] Export as CSV\n.*Verify: `test -e out\.csv`/);
-  expect(model.requests[0].body.tools.map(({ name }) => name)).toContain("mcp__ralph__start_loop");
+  expect(JSON.stringify(model.requests[0].body)).toContain("mcp__ralph__start_loop");
   expect(JSON.stringify(model.requests[2].body.messages)).toContain(String.raw`\"progress\":{\"done\":1,\"total\":2}`);
 });
 

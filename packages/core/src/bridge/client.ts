@@ -1,7 +1,8 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import { isFields, parseJson } from "@ralph/core/system/fields";
-import { createLineSplitter } from "@ralph/core/system/lines";
 import { JSONRPCClient, type JSONRPCResponse } from "json-rpc-2.0";
+import { isFields, parseJson } from "../system/fields.ts";
+import { createLineSplitter } from "../system/lines.ts";
+import type { BridgeEvent } from "./events.ts";
 
 export interface Task {
   id: string;
@@ -40,15 +41,13 @@ interface Results {
   resume: { paused: boolean };
 }
 
-/** The events that the extension reads. Others arrive too. */
-export type BridgeEvent =
-  | { type: "line"; text: string; tone: string }
-  | { type: "iteration_started" | "iteration_finished"; storyId: string }
-  | { type: "run_stopped"; reason: string; message: string; hint: string | null; exitCode: number };
-
 interface Options {
   /** Starts `ralph`; "bridge" is added. */
   command: readonly string[];
+  /** For `ralph bridge`. */
+  flags?: readonly string[];
+  /** Where the user can set `command`. */
+  commandSetting: string;
   cwd: string;
   env: NodeJS.ProcessEnv;
   onEvent(event: BridgeEvent): void;
@@ -59,15 +58,15 @@ interface Options {
 const LONGEST_MESSAGE_BYTES = 64 * 2 ** 20;
 const KEPT_ERROR_LENGTH = 2000;
 
-/** One `ralph bridge` process. It knows nothing of the editor. */
+/** One `ralph bridge` process. The editor extension and the library both talk to it through this. */
 export class BridgeClient {
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #rpc: JSONRPCClient;
   readonly #ended: Promise<void>;
   #whyEnded: string | null = null;
 
-  constructor({ command: [program = "", ...args], cwd, env, onEvent, onExit }: Options) {
-    const child = spawn(program, [...args, "bridge"], { cwd, env });
+  constructor({ command: [program = "", ...args], flags = [], commandSetting, cwd, env, onEvent, onExit }: Options) {
+    const child = spawn(program, [...args, "bridge", ...flags], { cwd, env });
     this.#child = child;
     this.#rpc = new JSONRPCClient((request) => this.#send(request));
     const lines = createLineSplitter(LONGEST_MESSAGE_BYTES, (line) => {
@@ -86,7 +85,7 @@ export class BridgeClient {
     child.stdin.on("error", () => {});
     this.#ended = new Promise<string>((resolve) => {
       child.on("error", (error) =>
-        resolve(`Could not start ${program} (${error.message}). Install Ralph, or set ralph.command.`),
+        resolve(`Could not start ${program} (${error.message}). Install Ralph, or set ${commandSetting}.`),
       );
       child.on("close", (code, signal) => resolve(`ralph bridge ended (${signal ?? code}). ${errors}`.trim()));
     }).then((why) => {
