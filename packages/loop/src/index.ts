@@ -29,5 +29,5 @@ export type { RunSummary } from "./run/drive.ts";
 export { type Preview, previewRun } from "./run/dry-run.ts";
 export { serveFleet } from "./run/fleet/worker/serve.ts";
 export { type MergeReport, mergeLoops, pendingMerges } from "./run/merge-loops.ts";
-export type { Surroundings } from "./run/request.ts";
+export type { RunRequest, Surroundings } from "./run/request.ts";
 export { reap } from "./run/watchdog.ts";

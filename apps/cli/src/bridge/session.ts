@@ -1,12 +1,11 @@
 import { randomUUID } from "node:crypto";
 import type { IterationReport } from "@ralph/core/bridge/events";
 import { RalphError } from "@ralph/core/errors";
-import { RunControl, type RunSummary, requireGit, runLoop } from "@ralph/loop";
+import { RunControl, type RunSummary, runLoop } from "@ralph/loop";
 import { JSONRPCErrorException } from "json-rpc-2.0";
 import type { Context } from "../context.ts";
-import { scanBeforeRun } from "../guidance/start-scan.ts";
-import { type ListArgs, typedPath } from "../project/ledger.ts";
-import { engineInputs } from "../run/engine.ts";
+import type { ListArgs } from "../project/ledger.ts";
+import { prepareRun } from "../run/prepare-run.ts";
 import { type Notify, problemOf, RUN_ACTIVE } from "./protocol.ts";
 import { Relay } from "./relay.ts";
 
@@ -67,14 +66,9 @@ export class Session {
   }
 
   async #run({ step, agent, maxIterations, taskId }: Order, control: RunControl, notify: Notify): Promise<Outcome> {
-    const context = this.#context;
-    const { prdFile, skipConstraintScan: skip = false } = this.#args;
-    requireGit(context.workspace());
-    const inputs = engineInputs(context, this.#args, { loop: { agent, max_iterations: step ? 1 : maxIterations } });
-    const scan = { config: inputs.config, skip, production: false, dryRun: false, quiet: true };
-    const { promptNotes } = await scanBeforeRun(context, scan);
+    const args = { ...this.#args, agent, taskId, maxIterations: step ? 1 : maxIterations };
+    const { inputs, job } = await prepareRun(this.#context, args, { step, quiet: true });
     const relay = new Relay(inputs, notify);
-    const job = { step, taskId, promptNotes, listFile: prdFile && typedPath(context, prdFile) };
     const summary = await runLoop({ ...inputs, ...job, control, listener: relay.take }).finally(() => relay.drained());
     if (summary.reason !== "error") return { summary, lastIteration: relay.lastIteration };
     return { error: summary.error ?? new RalphError(summary.message, { hint: summary.hint ?? "" }) };

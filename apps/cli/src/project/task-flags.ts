@@ -25,12 +25,11 @@ export function partsOf(flags: InferredOptionTypes<typeof TASK_FLAGS>): Partial<
       hint: "Give a number, high, medium or low.",
     });
   }
-  const tidy = (texts?: string[]): string[] | undefined => texts?.map((text) => text.trim()).filter(Boolean);
   return {
     description: flags.description,
-    criteria: tidy(flags.criterion),
-    verify: tidy(flags.verify),
-    dependsOn: tidy(flags["depends-on"]?.flatMap((ids) => ids.split(","))),
+    criteria: flags.criterion,
+    verify: flags.verify,
+    dependsOn: flags["depends-on"]?.flatMap((ids) => ids.split(",")),
     priority,
     group: flags.group,
     model: flags.model,

@@ -73,7 +73,7 @@ export const withRunFlags = (parser: Argv): Argv<RunOptions> => withStepFlags(pa
 
 const PRODUCTION = { max_iterations: 99, max_runtime_seconds: 9 * 3600 };
 
-export function overridesOf(args: RunArgs): ConfigOverrides {
+export function overridesOf(args: Partial<RunArgs>): ConfigOverrides {
   const preset = args.production ? PRODUCTION : undefined;
   return {
     loop: {

@@ -1,20 +1,16 @@
 import { oneLine, plainText, shellQuote } from "@ralph/core/system/text";
-import { noteRefusal, type Preview, previewRun, RunControl, requireGit, runLoop } from "@ralph/loop";
+import { noteRefusal, type Preview, previewRun, RunControl, runLoop } from "@ralph/loop";
 import type { Context } from "../context.ts";
-import { scanBeforeRun } from "../guidance/start-scan.ts";
 import type { Output } from "../output/output.ts";
-import { typedPath } from "../project/ledger.ts";
 import { wantsJson } from "../usage/flags.ts";
-import { wordsAfterDashes } from "../usage/free-text.ts";
-import { VERSION } from "../version.ts";
 import { sandboxJson, sandboxRows } from "../views/sandbox.ts";
 import { statusJson } from "../views/status.ts";
-import { detach, isDetached, reportToLauncher, typedAtMs } from "./detach.ts";
-import { engineInputs, inTerminal } from "./engine.ts";
-import { overridesOf, type RunArgs } from "./flags.ts";
+import { detach, isDetached, reportToLauncher } from "./detach.ts";
+import { inTerminal } from "./engine.ts";
+import type { RunArgs } from "./flags.ts";
 import { describeGates } from "./header.ts";
+import { prepareRun } from "./prepare-run.ts";
 import { printSummary } from "./summary.ts";
-import { parseUntil } from "./until.ts";
 
 /** What `run` and `step` do. Gives the exit status. */
 export async function startLoop(context: Context, args: RunArgs, { step }: { step: boolean }): Promise<number> {
@@ -30,32 +26,9 @@ async function startOrRefuse(context: Context, args: RunArgs, step: boolean): Pr
   const { output } = context;
   const json = wantsJson(args);
   const quiet = json || args.quiet === true;
-  const untilMs = args.until === undefined ? undefined : parseUntil(args.until, typedAtMs);
-  requireGit(context.workspace());
-  const inputs = engineInputs(context, args, overridesOf(args));
-  const { config } = inputs;
-  config.loop.agent_args = [...config.loop.agent_args, ...wordsAfterDashes(args)];
-  const { skipConstraintScan: skip = args.skipPreflight ?? false, production = false, dryRun = false } = args;
-  const { promptNotes } = await scanBeforeRun(context, { config, skip, production, dryRun, quiet });
-  const job = {
-    promptText: args.prompt,
-    promptFile: args.promptFile && typedPath(context, args.promptFile),
-    listFile: args.prdFile && typedPath(context, args.prdFile),
-    taskId: args.taskId,
-    loopId: args.loopId,
-    fresh: args.fresh,
-    watch: args.watch,
-    untilMs,
-    issues: args.issues,
-    pr: args.pr,
-    fleet: args.fleet === undefined ? undefined : { address: args.fleet, version: VERSION },
-    worktree: args.worktree,
-    exclusive: args.exclusive,
-    step,
-    promptNotes,
-  };
+  const { inputs, job } = await prepareRun(context, args, { step, quiet });
 
-  if (dryRun) {
+  if (args.dryRun) {
     const preview = await previewRun({ ...inputs, ...job, control: new RunControl(), listener: () => {} });
     if (args.issues) output.warn("A dry run does not ask the tracker. Its task is from the last run's issues.");
     if (json) output.json(previewJson(preview));

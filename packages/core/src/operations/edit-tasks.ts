@@ -32,13 +32,20 @@ interface Edited {
 }
 
 /** Adds a task at the end of the list, and starts the project's list where it has none. */
-export async function appendTask(request: ListRequest, task: NewTask): Promise<{ task: Task; file: string }> {
+export async function appendTask(request: ListRequest, given: NewTask): Promise<{ task: Task; file: string }> {
+  const task = tidied(given);
   requireTitle(task.title);
   const ledger = openList(request, { forNewTasks: true });
   if (!request.listFile) await startList(ledger);
   const role = agentRole(request);
   const added = role === "plan" ? addToDraft(ledger, task) : addToList(ledger, task, { byAgent: role !== null });
   return { task: await added, file: sourceKey(ledger.source) };
+}
+
+/** Without the blank entries of its lists, or spaces around the others. */
+function tidied<Parts extends Partial<NewTask>>(parts: Parts): Parts {
+  const tidy = (texts?: string[]): string[] | undefined => texts?.map((text) => text.trim()).filter(Boolean);
+  return { ...parts, criteria: tidy(parts.criteria), verify: tidy(parts.verify), dependsOn: tidy(parts.dependsOn) };
 }
 
 /** Starts an empty list where there is none. One that vanished under a running loop is the loop's to restore. */
@@ -101,7 +108,8 @@ export function finishByHand(
 }
 
 /** Replaces the given parts of a task. It holds at once, also for a claim that is being made. Gives the task as it is now. */
-export function editInList(ledger: Ledger, id: string, changes: Partial<NewTask>): Promise<Task> {
+export function editInList(ledger: Ledger, id: string, parts: Partial<NewTask>): Promise<Task> {
+  const changes = tidied(parts);
   return changeList(ledger, (draft) => {
     const { task, record } = requireEntry(draft.entries, id);
     const needed = changes.dependsOn?.map((other) => requireEntry(draft.entries, other).task);
