@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { AGENTS } from "./agents/index.ts";
 import { agentArgv, budgetArgs, installHint, modelArgs } from "./command.ts";
 
 test("the user's arguments come last, so that they win", () => {
@@ -13,9 +14,9 @@ test("only Claude Code takes a budget, and never one that it would refuse", () =
 });
 
 test("a text runner gets no flags of ours", () => {
-  expect(modelArgs("text", "opus")).toEqual([]);
+  expect(modelArgs("text", "copilot", "opus")).toEqual([]);
 });
 
 test("the install hint is a command", () => {
-  expect(installHint("opencode")).toContain("npm install -g opencode-ai");
+  expect(installHint(AGENTS.opencode)).toContain("npm install -g opencode-ai");
 });

@@ -1,4 +1,5 @@
-import { AGENTS } from "./agents/index.ts";
+import { type Preset, presetOfProgram } from "./acp/presets.ts";
+import { AGENTS, isBuiltIn } from "./agents/index.ts";
 import type { AgentName, StreamFormat } from "./events.ts";
 
 interface CommandOptions {
@@ -11,31 +12,38 @@ const SMALLEST_BUDGET_USD = 0.0001;
 
 /** A command that reads the prompt from stdin, prints JSON lines, and never asks for permission. */
 export function agentArgv(name: AgentName, { model, budgetUsd, extraArgs = [] }: CommandOptions = {}): string[] {
-  return [...AGENTS[name].argv, ...modelArgs(name, model), ...budgetArgs(name, budgetUsd), ...extraArgs];
+  return [...AGENTS[name].argv, ...modelArgs(name, name, model), ...budgetArgs(name, budgetUsd), ...extraArgs];
 }
 
 /** Empty where the agent has no cap of its own. */
 export function budgetArgs(format: StreamFormat, usd: number | undefined): string[] {
-  const flag = format === "text" ? undefined : AGENTS[format].budgetFlag;
+  const flag = isBuiltIn(format) ? AGENTS[format].budgetFlag : undefined;
   if (!flag || usd === undefined || !Number.isFinite(usd)) return [];
   // Claude Code refuses a budget of zero.
   return [flag, String(Number(Math.max(usd, SMALLEST_BUDGET_USD).toFixed(4)))];
 }
 
-/** Empty for a text runner, whose flags Ralph does not know. */
-export function modelArgs(format: StreamFormat, model: string | undefined): string[] {
-  return format === "text" || !model ? [] : ["--model", model];
+/** Empty for a runner whose flags Ralph does not know. */
+export function modelArgs(format: StreamFormat, program: string, model: string | undefined): string[] {
+  const flag = format === "acp" ? presetOfProgram(program)?.modelFlag : format !== "text" && "--model";
+  return flag && model ? [flag, model] : [];
 }
 
 /** What starting an agent takes, besides its arguments. */
 export function launchOf(
   format: StreamFormat,
+  program: string,
   argv: readonly string[],
 ): { env: Record<string, string>; interruptFirst: boolean } {
-  const agent = format === "text" ? undefined : AGENTS[format];
-  return { env: agent?.envFor?.(argv) ?? {}, interruptFirst: agent?.reportsWhenInterrupted ?? false };
+  const agent = format !== "text" && isBuiltIn(program) ? AGENTS[program] : undefined;
+  const interruptFirst = format !== "acp" && agent?.reportsWhenInterrupted === true;
+  return { env: agent?.envFor?.(argv) ?? {}, interruptFirst };
 }
 
-export function installHint(name: AgentName): string {
-  return `Install ${AGENTS[name].title}: npm install -g ${AGENTS[name].npmPackage}`;
+export function installHint({
+  title,
+  npmPackage,
+  url,
+}: Pick<Preset, "title" | "url"> & { npmPackage?: string | undefined }): string {
+  return `Install ${title}: ${npmPackage ? `npm install -g ${npmPackage}` : `see ${url}`}`;
 }

@@ -2,7 +2,7 @@ export const AGENT_NAMES = ["claude", "codex", "gemini", "opencode"] as const;
 
 export type AgentName = (typeof AGENT_NAMES)[number];
 
-export type StreamFormat = AgentName | "text";
+export type StreamFormat = AgentName | "acp" | "text";
 
 /** A tool call in terms that are the same for every agent. */
 export interface ToolCall {

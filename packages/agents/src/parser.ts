@@ -1,6 +1,7 @@
+import { acpAgent } from "./acp/agent.ts";
 import type { Agent } from "./agents/agent.ts";
 import { AGENTS } from "./agents/index.ts";
-import { AGENT_NAMES, type AgentEvent, type AgentName, type StreamFormat, type StreamParser } from "./events.ts";
+import { AGENT_NAMES, type AgentEvent, type StreamFormat, type StreamParser } from "./events.ts";
 import { classifyApiError } from "./failures/classify.ts";
 import { finalFailure } from "./failures/final-failure.ts";
 import { type Fields, isFields, sumKnown } from "./fields.ts";
@@ -13,29 +14,34 @@ interface ParserOptions {
   now?: () => number;
   /** The command that started the agent, where that is known. */
   argv?: readonly string[];
+  /** For the format "acp": which agent it is, where that is known. */
+  program?: string;
+  /** Gets each JSON object, also one that was recovered from a broken line. */
+  onRecord?(record: Fields): void;
 }
 
 /**
  * The stream may hold many sessions back to back. A `result` event has its own session's totals,
  * and `outcome` has the sum of them all.
  */
-export function createStreamParser(
-  format: StreamFormat,
-  { now = Date.now, argv = [] }: ParserOptions = {},
-): StreamParser {
-  return format === "text" ? createTextParser() : createAgentParser(AGENTS[format], now, argv);
+export function createStreamParser(format: StreamFormat, options: ParserOptions = {}): StreamParser {
+  if (format === "text") return createTextParser();
+  return createAgentParser(format === "acp" ? acpAgent(options.program ?? "") : AGENTS[format], options);
 }
 
 /** The agent that printed this line, if that can be told. */
-export function detectFormat(line: string): AgentName | null {
+export function detectFormat(line: string): StreamFormat | null {
   return detectRecordFormat(parseRecord(line));
 }
 
-export function detectRecordFormat(record: unknown): AgentName | null {
-  return (isFields(record) && AGENT_NAMES.find((name) => AGENTS[name].recognises(record))) || null;
+export function detectRecordFormat(record: unknown): StreamFormat | null {
+  if (!isFields(record)) return null;
+  return (
+    AGENT_NAMES.find((name) => AGENTS[name].recognises(record)) ?? (record.method === "session/update" ? "acp" : null)
+  );
 }
 
-function createAgentParser(agent: Agent, now: () => number, argv: readonly string[]): StreamParser {
+function createAgentParser(agent: Agent, { now = Date.now, argv = [], onRecord }: ParserOptions): StreamParser {
   let events: AgentEvent[] = [];
   const openSession = (): Session =>
     new Session({
@@ -62,6 +68,7 @@ function createAgentParser(agent: Agent, now: () => number, argv: readonly strin
     }
     spoke ||= agent.recognises(record);
     reader.read(record);
+    onRecord?.(record);
   }
 
   function readBrokenLine(line: string): void {

@@ -101,11 +101,11 @@ export class Session {
     if (text) this.emit({ type: "notice", text: oneLine(text, 500) });
   }
 
-  callTool(id: string, name: string, input: unknown): void {
+  callTool(id: string, name: string, input: unknown, summary = describeCall(name, asFields(input))): void {
     this.modelAnswered();
     // What it said before a tool call was not its last word.
     if (!this.nested) this.finalText.replace("");
-    const call: ToolCall = { id, name, input, summary: describeCall(name, asFields(input)) };
+    const call: ToolCall = { id, name, input, summary };
     this.pending.add(call, this.timeMs);
     this.emit({ type: "tool_call", call });
   }

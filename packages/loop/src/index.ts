@@ -1,4 +1,5 @@
 // The engine's one entry point. Everything else in this package is private to it.
+export { installedAgents } from "./agent/installed.ts";
 export { type Listener, narrate, type RunEvent } from "./events.ts";
 export { RunControl } from "./exec/control.ts";
 export { excerptOf } from "./exec/excerpt.ts";

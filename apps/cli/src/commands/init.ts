@@ -8,10 +8,13 @@ import { lacksTestGate } from "@ralph/core/scaffold/test-gate";
 import { unlessMissing } from "@ralph/core/system/errno";
 import { count, oneLine, plainText } from "@ralph/core/system/text";
 import { findTaskList } from "@ralph/core/task-list/locate";
+import { installedAgents } from "@ralph/loop";
 import { defineCommand } from "../command.ts";
 import type { Context } from "../context.ts";
 import { formatTable } from "../output/table.ts";
 import { textFlag, wantsJson, withJsonFlags } from "../usage/flags.ts";
+
+type Agents = ReturnType<typeof installedAgents>;
 
 export const command = defineCommand({
   options: (parser) =>
@@ -37,8 +40,9 @@ export const command = defineCommand({
     const { taskList } = result;
     const gates = gateCommands(result.config);
     const hasTestGate = !lacksTestGate(root, gates);
+    const agents = installedAgents({ config: result.config, env: context.env, workspace: context.workspace() });
     for (const warning of result.warnings) context.output.warn(warning);
-    if (!wantsJson(args)) return print(result, hasTestGate, context);
+    if (!wantsJson(args)) return print(result, hasTestGate, agents, context);
     context.output.json({
       project: root,
       created: result.created,
@@ -46,6 +50,8 @@ export const command = defineCommand({
       archive: result.archive,
       task_list: taskList?.file ?? null,
       progress: taskList?.total == null ? null : { done: taskList.done, total: taskList.total },
+      agent: agents.main,
+      installed_agents: agents.installed,
       gates,
       has_test_gate: hasTestGate,
       setup_command: result.config.parallel.setup_command ?? null,
@@ -55,7 +61,7 @@ export const command = defineCommand({
   },
 });
 
-function print(result: InitResult, hasTestGate: boolean, context: Context): void {
+function print(result: InitResult, hasTestGate: boolean, agents: Agents, context: Context): void {
   const { output } = context;
   const { root } = context.workspace();
   const { created, addedKeys, archive, config } = result;
@@ -73,6 +79,7 @@ function print(result: InitResult, hasTestGate: boolean, context: Context): void
     "New files": newFiles,
     "New settings": addedKeys,
     Tasks: [describeTasks(result)],
+    Agent: [describeAgents(agents)],
     Gates: hasTestGate
       ? gates
       : [...gates, gates.length > 0 ? "(no test gate: these run no tests)" : "none found, so there is no test gate"],
@@ -89,6 +96,12 @@ function print(result: InitResult, hasTestGate: boolean, context: Context): void
   output.line(`\n${output.style("bold", "Next")}`);
   for (const [index, step] of nextSteps(result, hasTestGate, context).entries())
     output.line(`  ${index + 1}. ${plainText(step)}`);
+}
+
+function describeAgents({ main, installed }: Agents): string {
+  if (!main) return "none found on PATH; `ralph diagnose` tells how to get one";
+  const others = installed.filter((name) => name !== main);
+  return others.length > 0 ? `${main} (also installed: ${others.join(", ")})` : main;
 }
 
 function describeTasks({ taskList, config }: InitResult): string {

@@ -5,7 +5,7 @@ import { amountFlag, countFlag, type JsonArgs, switchFlag, textFlag, withJsonFla
 
 /** What `run`, `step` and `plan` share. */
 export const AGENT_FLAGS = {
-  agent: { ...textFlag("claude, codex, gemini, opencode, or a [runners.*] name"), alias: ["b", "backend"] },
+  agent: { ...textFlag("An agent, such as claude, codex or copilot, or a [runners.*] name"), alias: ["b", "backend"] },
   model: textFlag("The model for the agent to use"),
   "max-cost": amountFlag("max-cost", "Stop at this many US dollars, counted until the list is done"),
   sandbox: switchFlag("Run agents, checks and hooks in the sandbox"),

@@ -12,6 +12,8 @@ test.for([
   ["codex", ["--parallel"], '"on"'],
   ["gemini", [], '"off"'],
   ["opencode", [], '"on"'],
+  ["copilot", ["--parallel"], '"off"'],
+  ["qwen", [], '"off"'],
 ])(
   "the real %s works inside, as an ordinary user: %j, network %s",
   WITH_INSTALL,

@@ -13,7 +13,8 @@ export interface Reader {
 /** All that is particular to one agent CLI. */
 export interface Agent {
   title: string;
-  npmPackage: string;
+  /** Absent for a runner that Ralph knows nothing about. */
+  npmPackage?: string | undefined;
   /** Reads the prompt from stdin, prints JSON lines, and asks for no permission. */
   argv: readonly string[];
   helpCommand: string;

@@ -1,8 +1,8 @@
 import { asAmount, asFields, asText, asTime, type Fields } from "../fields.ts";
+import { Fragments } from "../fragments.ts";
 import type { Session } from "../session.ts";
 import type { Agent, Reader } from "./agent.ts";
 
-const LONGEST_HELD_TEXT = 16 * 1024;
 const TELLING_STATUSES = [400, 401, 402, 403, 404, 408, 429, 500, 502, 503, 504];
 
 /** For each type of line, a field that no other agent's line of that type has. */
@@ -36,13 +36,13 @@ export const gemini: Agent = {
 
 class GeminiReader implements Reader {
   private readonly session: Session;
-  private heldText = "";
-  private heldSinceMs: number | undefined;
+  private readonly fragments: Fragments;
   /** An error that the model has not spoken after. The result does not repeat it, and may even report success. */
   private lastError = "";
 
   constructor(session: Session) {
     this.session = session;
+    this.fragments = new Fragments(session);
   }
 
   read(record: Fields): void {
@@ -80,11 +80,7 @@ class GeminiReader implements Reader {
   }
 
   flush(): void {
-    const text = this.heldText;
-    this.heldText = "";
-    if (!/\S/.test(text)) return;
-    this.session.timeMs = this.heldSinceMs;
-    this.session.emit({ type: "text", text });
+    this.fragments.flush();
   }
 
   private readError(message: string): void {
@@ -99,11 +95,7 @@ class GeminiReader implements Reader {
 
   private hold(fragment: string): void {
     this.lastError = "";
-    this.session.modelAnswered();
-    this.session.finalText.append(fragment);
-    if (!this.heldText) this.heldSinceMs = this.session.timeMs;
-    this.heldText += fragment;
-    if (this.heldText.length > LONGEST_HELD_TEXT) this.flush();
+    this.fragments.add("text", fragment);
   }
 
   private readResult(record: Fields): void {

@@ -6,3 +6,5 @@ import { gemini } from "./gemini.ts";
 import { opencode } from "./opencode.ts";
 
 export const AGENTS: Record<AgentName, Agent> = { claude, codex, gemini, opencode };
+
+export const isBuiltIn = (name: string): name is AgentName => Object.hasOwn(AGENTS, name);

@@ -37,11 +37,11 @@ const ABOUT_THE_PROMPT =
 
 const WORDINGS: [RegExp, Kind][] = [
   [
-    /authentication_failed|credential_error|ProviderAuthError|not logged in|\/login|(?:log|sign) ?in again|unauthori[sz]ed|invalid authentication|(?:invalid|incorrect|missing) (?:x-)?api.key|api key is missing|missing environment variable|token (?:has )?(?:expired|been revoked)/i,
+    /authentication_failed|credential_error|ProviderAuthError|not logged in|\/login|(?:log|sign) ?in again|unauthori[sz]ed|invalid authentication|authentication (?:is )?(?:required|failed)|(?:invalid|incorrect|missing) (?:x-)?api.key|api key is missing|missing environment variable|token (?:has )?(?:expired|been revoked)/i,
     "auth",
   ],
   [
-    /usage.limit|rate.limit|hit your .{0,40}limit|limit reached|out of extra usage|exhausted your|quota|too many requests|RESOURCE_EXHAUSTED/i,
+    /usage.?limit|rate.?limit|hit your .{0,40}limit|limit reached|out of extra usage|exhausted your|quota|too many requests|RESOURCE_EXHAUSTED/i,
     "usage_limit",
   ],
   [
@@ -82,7 +82,7 @@ export function classifyApiError(agent: Agent, error: ApiError, nowMs: number): 
     remedy?.kind ?? kindByWording(SURE_WORDINGS, text) ?? kindByStatus(status) ?? kindByWording(WORDINGS, text);
   if (kind === "usage_limit") return reset ? { kind, message, resetAtMs: reset.atMs } : { kind, message };
   if (remedy) return { ...remedy, message };
-  if (kind === "auth") return { kind, message, hint: agent.loginHint };
+  if ((kind ?? error.otherwise) === "auth") return { kind: "auth", message, hint: agent.loginHint };
   if (kind === "billing") return { kind, message, hint: `Add credit to the account that ${agent.title} uses.` };
   // A first request holds little but the prompt, so the next task's would be refused in the same way.
   const isBadRequest = status === 400 || /invalid_request|FAILED_PRECONDITION/.test(text);
@@ -122,7 +122,7 @@ const START_UP_REFUSALS: [RegExp, (agent: Agent) => Omit<AgentFailure, "message"
     /(?:unknown|unexpected|unrecognized) (?:option|argument)|invalid values?\b|argument .{0,80}(?:is invalid|missing|multiple times)|value is required for|requires --verbose|^opencode run \[message/i,
     (agent) => ({
       kind: "setup",
-      hint: `Compare the command that \`ralph run --dry-run\` shows with \`${agent.helpCommand}\`. Fix your own arguments, or update the agent: npm install -g ${agent.npmPackage}@latest`,
+      hint: `Compare the command that \`ralph run --dry-run\` shows with \`${agent.helpCommand}\`. Fix your own arguments, or update the agent${agent.npmPackage ? `: npm install -g ${agent.npmPackage}@latest` : "."}`,
     }),
   ],
   [

@@ -1,7 +1,7 @@
 /** One line on each setting. Kept apart from the schema, which every command loads, because few commands show them. */
 export const DESCRIPTIONS: Readonly<Record<string, string>> = {
   "core.project_name": "The project's name in lists across projects. Default: its folder's name.",
-  "loop.agent": "claude, codex, gemini, opencode or a runner's name. Default: the first found on PATH.",
+  "loop.agent": "An agent, such as claude, codex or copilot, or a runner's name. Default: the first found on PATH.",
   "loop.model": "The model to ask the agent for, where a task names none.",
   "loop.model_ladder": "Models from weakest to strongest. Each failed attempt moves a task one up.",
   "loop.agent_command": "Replaces the executable of the loop's built-in agent.",

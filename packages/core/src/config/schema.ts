@@ -27,7 +27,7 @@ const secondOpinion = {
 export const runnerSchema = z.object({
   argv: z.array(z.string()).check(z.minLength(1)),
   /** Default: the built-in agent's where the runner has its name, else "text". */
-  format: z.optional(z.enum(["text", "claude", "codex", "gemini", "opencode"])),
+  format: z.optional(z.enum(["text", "acp", "claude", "codex", "gemini", "opencode"])),
 });
 
 const glob = text.check(z.refine((path) => !/^!?(?:\/*$|\.\.\/)/.test(path), "a glob from the project's root"));

@@ -1,5 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
+import type { Writable } from "node:stream";
 import { awakeMs } from "./awake-clock.ts";
 import { currentPids, sendSignal, trackProcessTree, withTag } from "./process-tree.ts";
 
@@ -8,8 +9,8 @@ export interface ProcessOptions {
   cwd: string;
   /** Default: this process's own. */
   env?: NodeJS.ProcessEnv;
-  /** Written and then closed. Without it the child reads nothing. */
-  stdin?: string | Buffer;
+  /** Written and then closed, or a function that gets the open stream. Without it the child reads nothing. */
+  stdin?: string | Buffer | ((input: Writable) => void);
   /** An open file for it to read instead of `stdin`. */
   stdinFile?: number;
   onStdout?(chunk: Buffer): void;
@@ -95,7 +96,9 @@ export async function runProcess(options: ProcessOptions): Promise<ProcessResult
   child.stdout?.on("data", forward(options.onStdout));
   child.stderr?.on("data", forward(options.onStderr));
   // A program may exit without reading its input.
-  child.stdin?.on("error", () => {}).end(options.stdin);
+  const input = child.stdin?.on("error", () => {});
+  if (input && typeof options.stdin === "function") options.stdin(input);
+  else input?.end(options.stdin);
 
   const closed = new Promise<boolean>((resolve) => child.once("close", () => resolve(true)));
   await exited;

@@ -1,14 +1,17 @@
-import { accessSync, constants, statSync } from "node:fs";
-import { delimiter, resolve } from "node:path";
+import { basename } from "node:path";
+import { presetNamed, presetOfProgram } from "@ralph/agents/acp/presets";
+import { AGENTS, isBuiltIn } from "@ralph/agents/agents/index";
 import { agentArgv, budgetArgs, installHint, modelArgs } from "@ralph/agents/command";
-import { AGENT_NAMES, type AgentName } from "@ralph/agents/events";
 import { upgradeStockRunner } from "@ralph/agents/stock-runner";
 import type { Config } from "@ralph/core/config/schema";
 import { RalphError } from "@ralph/core/errors";
 import type { Environment } from "../project.ts";
+import { acpDriver } from "./acp/driver.ts";
+import type { AgentCommand } from "./agent-process.ts";
 import type { AgentDriver } from "./driver.ts";
+import { installedAgents, KNOWN_AGENTS, locate, programOfKnown } from "./installed.ts";
 import { markersOf } from "./markers.ts";
-import { type AgentCommand, streamDriver } from "./stream-driver.ts";
+import { streamDriver } from "./stream-driver.ts";
 
 /** An agent that can be started. */
 export interface Agent extends AgentCommand {
@@ -22,43 +25,29 @@ export interface Context extends Pick<Environment, "config" | "env" | "workspace
   lenient?: boolean;
 }
 
-const isBuiltIn = (name: string): name is AgentName => (AGENT_NAMES as readonly string[]).includes(name);
-
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
-/** A path is taken from the project's root, so that it also works from a worktree. */
-function locate(command: string, { env, workspace }: Context): string | null {
-  if (command.includes("/"))
-    return isExecutable(resolve(workspace.root, command)) ? resolve(workspace.root, command) : null;
-  const folders = (env.PATH ?? "").split(delimiter).filter(Boolean);
-  return folders.some((folder) => isExecutable(resolve(folder, command))) ? command : null;
-}
-
-/** The loop's own agent: the one that was chosen, else the first one installed, else the only runner. */
 export function resolveMainAgent(context: Context): Agent {
-  const { loop, runners } = context.config;
-  const [onlyRunner, ...otherRunners] = Object.keys(runners);
-  const name =
-    loop.agent ??
-    AGENT_NAMES.find((agent) => locate(runners[agent]?.argv[0] ?? agent, context)) ??
-    (otherRunners.length === 0 ? onlyRunner : undefined);
+  const { loop } = context.config;
+  const name = loop.agent ?? installedAgents(context).main;
   if (name) return resolveAgent(name, context, loop);
-  throw new RalphError(`No coding agent was found on PATH (looked for ${AGENT_NAMES.join(", ")}).`, {
-    hint: `${installHint("claude")}\nOr name any command under [runners.<name>] in .ralph/ralph.toml, and choose it with --agent.`,
+  throw new RalphError(`No coding agent was found on PATH (looked for ${KNOWN_AGENTS.join(", ")}).`, {
+    hint: `${installHint(AGENTS.claude)}\nOr name any command under [runners.<name>] in .ralph/ralph.toml, and choose it with --agent.`,
   });
 }
 
 /** The model and extra arguments are meant for the main agent, so the others get none. */
 export function resolveAgent(name: string, context: Context, main?: Config["loop"]): Agent {
   const command = commandOf(name, context, main);
-  return { ...command, driver: streamDriver(command, markersOf(context.config)) };
+  const isMarker = markersOf(context.config);
+  if (command.format !== "acp") return { ...command, driver: streamDriver(command, isMarker) };
+  const model = presetOfProgram(command.program)?.modelFlag ? undefined : main?.model;
+  return { ...command, driver: acpDriver(command, isMarker, model) };
+}
+
+/** The known agent that a runner starts, by its program, by that of an adapter such as `codex-acp`, or by its name. */
+function programBehind(name: string, command: string): string {
+  const program = basename(command).replace(/^(claude|codex)(?:-agent|-code)?-acp$/, "$1");
+  const isKnown = isBuiltIn(program) || presetOfProgram(program);
+  return !isKnown && KNOWN_AGENTS.includes(name) ? programOfKnown(name) : program;
 }
 
 function commandOf(name: string, context: Context, main?: Config["loop"]): AgentCommand {
@@ -76,18 +65,27 @@ function commandOf(name: string, context: Context, main?: Config["loop"]): Agent
   if (runner) {
     const [command = "", ...args] = runner.argv;
     const stock = runner.format ? null : upgradeStockRunner(runner.argv, main?.model);
-    const hint = stock ? installHint(stock.agent) : `Check argv under [runners.${name}] in .ralph/ralph.toml.`;
+    const hint = stock ? installHint(AGENTS[stock.agent]) : `Check argv under [runners.${name}] in .ralph/ralph.toml.`;
     const printsJson = isBuiltIn(name) && args.some((arg) => /json/.test(arg));
     const format = runner.format ?? stock?.agent ?? (printsJson ? name : "text");
-    const fixedArgs = [found(command, hint), ...(stock?.args ?? [...args, ...modelArgs(format, main?.model)])];
-    return { name, format, argv: (budgetUsd) => [...fixedArgs, ...budgetArgs(format, budgetUsd), ...extraArgs] };
+    const program = format === "text" ? basename(command) : format === "acp" ? programBehind(name, command) : format;
+    const ownArgs = stock?.args ?? [...args, ...modelArgs(format, program, main?.model)];
+    const fixedArgs = [found(command, hint), ...ownArgs];
+    return { name, format, program, argv: (usd) => [...fixedArgs, ...budgetArgs(format, usd), ...extraArgs] };
+  }
+  const preset = presetNamed(name);
+  if (preset) {
+    const [program, ...args] = preset.argv;
+    const executable = found(main?.agent_command ?? program, installHint(preset));
+    const argv = [executable, ...args, ...modelArgs("acp", program, main?.model), ...extraArgs];
+    return { name, format: "acp", program, argv: () => argv };
   }
   if (!isBuiltIn(name)) {
     throw new RalphError(`There is no agent named "${name}".`, {
-      hint: `Choose one of ${[...new Set([...AGENT_NAMES, ...Object.keys(runners)])].join(", ")}, or add [runners.${name}] to .ralph/ralph.toml.`,
+      hint: `Choose one of ${[...new Set([...KNOWN_AGENTS, ...Object.keys(runners)])].join(", ")}, or add [runners.${name}] to .ralph/ralph.toml.`,
     });
   }
-  const executable = found(main?.agent_command ?? name, installHint(name));
+  const executable = found(main?.agent_command ?? name, installHint(AGENTS[name]));
   const argsFor = (budgetUsd?: number): string[] => agentArgv(name, { model: main?.model, budgetUsd, extraArgs });
-  return { name, format: name, argv: (budgetUsd) => [executable, ...argsFor(budgetUsd).slice(1)] };
+  return { name, format: name, program: name, argv: (budgetUsd) => [executable, ...argsFor(budgetUsd).slice(1)] };
 }

@@ -15,7 +15,10 @@ function startAgent({ argv = ["claude"], prompt = "Go" } = {}) {
   const exec = scriptedExecutor(({ signal }) => once(signal, "abort").then(() => ({ ending: "abort" })));
   const [stop, spending, run] = [new AbortController(), [], { isOutOfTime: false }];
   const hooks = { isOutOfTime: () => run.isOutOfTime, onSpending: ({ costUsd }) => spending.push(costUsd) };
-  const driver = streamDriver({ name: "claude", format: "claude", argv: () => argv }, (line) => line === "FINISHED");
+  const driver = streamDriver(
+    { name: "claude", format: "claude", program: "claude", argv: () => argv },
+    (line) => line === "FINISHED",
+  );
   const result = driver.run(
     { role: "build", prompt, timeouts: TIMEOUTS, ...hooks },
     contextIn(createProject(), exec, stop.signal),

@@ -59,7 +59,11 @@ export class Supervisor {
 
   /** An agent may go on retrying an empty account, which it tells only in its log. */
   noteFailure(failure: AgentFailure | null): void {
-    if (failure?.kind === "billing" && this.#finishedAt === null) this.#ending.abort("fatal" satisfies Cause);
+    if (failure?.kind === "billing" && this.#finishedAt === null) this.giveUp();
+  }
+
+  giveUp(): void {
+    this.#ending.abort("fatal" satisfies Cause);
   }
 
   close(): void {

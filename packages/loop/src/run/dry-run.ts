@@ -9,7 +9,6 @@ import type { Task, TaskList } from "@ralph/core/task-list/task";
 import { trackerLabelOf } from "@ralph/core/task-list/tracker-file";
 import { Budget } from "../agent/budget.ts";
 import { AgentPool } from "../agent/pool.ts";
-import { programOf } from "../agent/stream-driver.ts";
 import type { SandboxPreview } from "../exec/sandbox/describe.ts";
 import { buildPrompt } from "../prompt/build-prompt.ts";
 import { Steering } from "../prompt/steering.ts";
@@ -79,7 +78,7 @@ export async function previewRun(asked: RunRequest): Promise<Preview> {
     gates: gateCommands(config),
     limits: describeLimits(config.loop, request.untilMs),
     sandbox: config.sandbox.enabled
-      ? (await import("../exec/sandbox/describe.ts")).describeSandbox(sandboxRequestOf(request), programOf(agent))
+      ? (await import("../exec/sandbox/describe.ts")).describeSandbox(sandboxRequestOf(request), agent.program)
       : null,
     prompt: assignment ? buildPrompt(sources, assignment) : null,
   };

@@ -18,6 +18,8 @@ const CLIS = {
   codex: { npmPackage: "@openai/codex", version: "0.177.3", program: ".bin/codex" },
   gemini: { npmPackage: "@google/gemini-cli", version: "0.72.0", program: ".bin/gemini" },
   opencode: { npmPackage: OPENCODE_PACKAGE, version: "1.19.5", program: `${OPENCODE_PACKAGE}/bin/opencode` },
+  copilot: { npmPackage: "@github/copilot", version: "1.0.102", program: ".bin/copilot" },
+  qwen: { npmPackage: "@qwen-code/qwen-code", version: "0.24.4", program: ".bin/qwen" },
 };
 
 export type AgentCli = keyof typeof CLIS;

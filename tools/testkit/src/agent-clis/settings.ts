@@ -21,9 +21,22 @@ const GEMINI_SETTINGS = {
   telemetry: { enabled: false },
 };
 
+const QWEN_SETTINGS = {
+  ...GEMINI_SETTINGS,
+  security: { auth: { selectedType: "anthropic" } },
+  model: { name: "claude-sonnet-4-5" },
+  // Each would take a turn of the scenario.
+  memory: { enableManagedAutoMemory: false, enableManagedAutoDream: false, enableAutoSkill: false },
+  ui: { enableFollowupSuggestions: false },
+};
+
 /** Points every CLI at the mock, with made-up keys and no telemetry or updates. Gives the variables to set. */
 export function pointClisAt(url: string, home: string, subscription: boolean): NodeJS.ProcessEnv {
-  const files = { ".codex/config.toml": codexConfig(url), ".gemini/settings.json": JSON.stringify(GEMINI_SETTINGS) };
+  const files = {
+    ".codex/config.toml": codexConfig(url),
+    ".gemini/settings.json": JSON.stringify(GEMINI_SETTINGS),
+    ".qwen/settings.json": JSON.stringify(QWEN_SETTINGS),
+  };
   for (const [file, text] of Object.entries(files)) {
     mkdirSync(dirname(join(home, file)), { recursive: true });
     writeFileSync(join(home, file), text);
@@ -39,6 +52,11 @@ export function pointClisAt(url: string, home: string, subscription: boolean): N
     OPENAI_API_KEY: "mock-key",
     GOOGLE_GEMINI_BASE_URL: url,
     GEMINI_API_KEY: "mock-key",
+    COPILOT_OFFLINE: "true",
+    COPILOT_PROVIDER_TYPE: "anthropic",
+    COPILOT_PROVIDER_BASE_URL: url,
+    COPILOT_PROVIDER_API_KEY: "mock-key",
+    COPILOT_MODEL: "claude-sonnet-4-5",
     OPENCODE_DISABLE_AUTOUPDATE: "1",
     OPENCODE_DISABLE_MODELS_FETCH: "1",
     OPENCODE_DISABLE_LSP_DOWNLOAD: "1",

@@ -43,6 +43,28 @@ function opencodeCall(tool: Parameters<Translate>[0], root: string): NativeCall 
   return { name: "edit", input: { filePath: resolve(root, tool.edit), oldString: tool.old, newString: tool.new } };
 }
 
+function copilotCall(tool: Parameters<Translate>[0], root: string): NativeCall {
+  if ("shell" in tool) return opencodeCall(tool, root);
+  if ("read" in tool) return { name: "view", input: { path: resolve(root, tool.read) } };
+  if ("write" in tool) return { name: "create", input: { path: resolve(root, tool.write), file_text: tool.content } };
+  return { name: "edit", input: { path: resolve(root, tool.edit), old_str: tool.old, new_str: tool.new } };
+}
+
+const QWEN_NAMES: Record<string, string> = {
+  Bash: "run_shell_command",
+  Read: "read_file",
+  Write: "write_file",
+  Edit: "edit",
+};
+
+function qwenCall(tool: Parameters<Translate>[0], root: string): NativeCall {
+  const { name, input } = claudeCall(tool, root);
+  return { name: QWEN_NAMES[name] ?? name, input };
+}
+
+/** By a tool that tells the CLI from those after it. */
+const TRANSLATORS = Object.entries({ view: copilotCall, bash: opencodeCall, run_shell_command: qwenCall });
+
 function blocksOf({ thinking, text, calls }: Reply): Block[] {
   return [
     ...(thinking ? [{ type: "thinking", thinking, signature: "bW9jaw==" } as const] : []),
@@ -91,7 +113,7 @@ function blockEvents(block: Block, index: number): ServerEvent[] {
   }
 }
 
-/** The Messages API, for Claude Code and opencode. */
+/** The Messages API, for Claude Code, opencode, Copilot CLI and Qwen Code. */
 export const anthropic: ModelApi<Body> = {
   offersTools: (body) => Boolean(body.tools?.length),
   userTexts: (body) =>
@@ -99,7 +121,7 @@ export const anthropic: ModelApi<Body> = {
       .filter(({ role }) => role === "user")
       .flatMap(({ content }) => (typeof content === "string" ? [content] : content.map((block) => block.text ?? ""))),
   translate: (tool, body, root) =>
-    (body.tools?.some(({ name }) => name === "bash") ? opencodeCall : claudeCall)(tool, root),
+    (TRANSLATORS.find(([own]) => body.tools?.some(({ name }) => name === own))?.[1] ?? claudeCall)(tool, root),
   errors: {
     auth: () => refusal(401, "authentication_error", "invalid x-api-key"),
     billing: () => refusal(400, "invalid_request_error", "Your credit balance is too low to access the Anthropic API."),

@@ -5,6 +5,8 @@ import { createStreamParser, detectRecordFormat } from "@ralph/agents/parser";
 import { parseRecord } from "@ralph/agents/tangled-lines";
 import { type Marker, readMarker } from "./markers.ts";
 
+const FORMATS = [...AGENT_NAMES, "acp"] as const;
+
 /** What a line of a log says. A `LoopEvent` is as the file has it, so any of its fields may be wrong. */
 export type Entry =
   | { source: "agent"; event: AgentEvent }
@@ -35,7 +37,7 @@ export class LogReader {
   /** For a start in the middle of the log that `other` has read. A plain-text agent shows in no line of its own. */
   takeAfter(other: LogReader): void {
     this.isRalphs = other.isRalphs;
-    if (other.format === "text") this.#switchTo("text");
+    if (other.format === "text" || other.format === "acp") this.#switchTo(other.format);
   }
 
   read(line: string): Entry[] {
@@ -44,7 +46,8 @@ export class LogReader {
     if (this.format === "text") return fromAgent(this.#parser.push(line));
     if (record) {
       const events = this.#readRecord(record);
-      return fromAgent(events.length === 0 && !isAgents(record) ? [{ type: "raw", line }] : events);
+      const isKnown = isAgents(record) || (this.format === "acp" && "jsonrpc" in record);
+      return fromAgent(events.length === 0 && !isKnown ? [{ type: "raw", line }] : events);
     }
     const marker = this.isRalphs ? null : readMarker(line);
     if (marker) return [...fromAgent(this.#parser.flush()), { source: "script", marker, line }];
@@ -54,7 +57,7 @@ export class LogReader {
   #readRalph(record: Fields, event: Fields): Entry[] {
     this.isRalphs = true;
     const held = event.type === "heartbeat" ? [] : this.#parser.flush();
-    if (event.type === "agent_started") this.#switchTo(AGENT_NAMES.find((name) => name === event.format) ?? "text");
+    if (event.type === "agent_started") this.#switchTo(FORMATS.find((name) => name === event.format) ?? "text");
     const told = {
       timeMs: asTime(record.timestamp),
       figures: asFields(record.run),

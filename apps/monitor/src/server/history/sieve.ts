@@ -8,10 +8,11 @@ const ADDED_WORDS = `reading editing writing creating deleting running listing f
   over mb was skipped`;
 
 /** Lines that are put into words of Ralph's own. Each makes its row without its neighbours. */
-const NARRATED = /"type": ?"(?:ralph|result|system|error|turn\.\w+|step_finish|rate_limit_event)"|<synthetic>/g;
+const NARRATED =
+  /"type": ?"(?:ralph|result|system|error|turn\.\w+|step_finish|rate_limit_event)"|<synthetic>|"stopReason"|"error":\{"code"/g;
 
 /** How each agent's line says that a tool has failed. */
-const FAILED = /failed|"is_error": ?true|"status": ?"(?:error|declined)"|"exit(?:_code)?": ?-?[1-9]/i;
+const FAILED = /failed|"is_error": ?true|"status": ?"(?:error|declined)"|"exit(?:_?code)?": ?-?[1-9]/i;
 
 /** Spares a search the parsing of lines that cannot match. It looks for one word that a hit must hold as it is. */
 export class Sieve {

@@ -1,7 +1,6 @@
 // Checks of what a run needs before it starts: git, the config, the agents and the gates.
 
 import { join, resolve } from "node:path";
-import { AGENT_NAMES } from "@ralph/agents/events";
 import { gateCommands } from "@ralph/core/config/gates";
 import type { LoadedConfig } from "@ralph/core/config/load";
 import { readGuidance } from "@ralph/core/guidance/guidance";
@@ -18,8 +17,8 @@ import { orRalphError } from "@ralph/core/system/problems";
 import type { ProcessResult } from "@ralph/core/system/run-process";
 import { listSome, oneLine, shellQuote } from "@ralph/core/system/text";
 import { listTemplates } from "@ralph/core/templates/templates";
+import { installedAgents, KNOWN_AGENTS, programOfKnown } from "../../agent/installed.ts";
 import { resolveAgent, resolveMainAgent } from "../../agent/resolve.ts";
-import { programOf } from "../../agent/stream-driver.ts";
 import { gistOf } from "../../exec/excerpt.ts";
 import type { Command } from "../../exec/executor.ts";
 import { createExecutor } from "../../exec/executor.ts";
@@ -127,16 +126,20 @@ export async function* checkAgents(prober: Prober): AsyncIterable<Finding> {
   const opinions = [gates.llm_judge, gates.review].flatMap(({ enabled, agent }) => (enabled && agent) || []);
   const others = new Set([...loop.fallback_agents, ...opinions].filter((name) => name !== loop.agent));
   yield* [null, ...others].map((name) => checkAgent(prober, name).catch(findingOf));
+  const { installed, main } = installedAgents(prober);
+  const unused = installed.filter((name) => name !== main && !others.has(name));
+  if (unused.length > 0) yield ok(`also installed, for --agent: ${unused.join(", ")}`);
 }
 
 async function checkAgent(prober: Prober, name: string | null): Promise<Finding> {
   const agent = name === null ? resolveMainAgent(prober) : resolveAgent(name, prober);
   const [program = ""] = agent.argv();
   // A user's own script may ignore its arguments, and start working.
-  if (!AGENT_NAMES.some((known) => `/${program}`.endsWith(`/${known}`))) return ok(`${agent.name} runs ${program}`);
+  if (!KNOWN_AGENTS.some((known) => `/${program}`.endsWith(`/${programOfKnown(known)}`)))
+    return ok(`${agent.name} runs ${program}`);
   const { code, output } = await probe(prober, {
     argv: [program, "--version"],
-    agent: programOf(agent),
+    agent: agent.program,
     timeoutMs: VERSION_TIMEOUT_MS,
   });
   if (code === 0) return ok(`${agent.name} ${/\d+\.\d+\S*/.exec(output)?.[0] ?? "(version unknown)"}`);

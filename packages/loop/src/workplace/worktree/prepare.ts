@@ -94,6 +94,7 @@ export const AGENT_FILES = [
     (name) => `.claude/${name}`,
   ),
   ...[".agents", ".codex", ".gemini", ".opencode", "opencode.json", "opencode.jsonc"],
+  ...[".qwen", "QWEN.md", ".cursor", ".kiro", ".kimi-code", ".augment", ".factory", ".goosehints"],
 ];
 
 /** What agents and commit hooks depend on, and a new worktree lacks. Husky keeps its hooks in an ignored folder. */
