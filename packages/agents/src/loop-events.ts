@@ -25,6 +25,8 @@ export type EndReason =
   | "checkpoint"
   | "red_gate"
   | "no_progress"
+  /** All that is left waits for a task that could not begin. */
+  | "skipped"
   | "max_iterations"
   | "max_runtime"
   | "max_cost"

@@ -99,7 +99,11 @@ test("where a task's agent cannot work, its tasks are skipped and the others are
   const summary = await project.json(["run"]);
 
   expect(asked(project)).toEqual(["A other", "C script"]);
-  expect(summary).toMatchObject({ exit_code: 1, tasks: [{ attempts: 0 }, { attempts: 0 }, { status: "done" }] });
+  expect(summary).toMatchObject({
+    exit_code: 1,
+    reason: "skipped",
+    tasks: [{ attempts: 0 }, { attempts: 0 }, { status: "done" }],
+  });
 });
 
 test(

@@ -20,7 +20,7 @@ const NO_CHOICE = /^(?:none|n\/a|tbd|any|default|null|true|false|yes|no|\d+)$/i;
 
 /** The model or agent that the text names. Undefined for prose, such as "User has many posts" or "OrderItem". */
 export function nameIn(text: string): string | undefined {
-  const word = withoutCodeMarks(text.trim().replace(/\.$/, ""))
+  const word = withoutCodeMarks(text.normalize("NFKC").trim().replace(/\.$/, ""))
     .replace(/^(\*\*|["'])(.*)\1$/, "$2")
     .replace(/^(claude|qwen) code$|^(codex|gemini|copilot) cli$/i, "$1$2");
   if (!WORD.test(word) || SOURCE_FILE.test(word) || NO_CHOICE.test(word)) return undefined;

@@ -62,18 +62,22 @@ export function reachedCheckpoints(tasks: readonly Task[]): Task[] {
 
 const NEARLY_A_MODEL = /^[-*_ ]{0,4}model[*_:]{1,5} *[`"']?(?:claude|opus|sonnet|haiku|gpt|gemini|-)/im;
 
+/** Points out a line that was probably meant to choose a model, such as "Model: Claude Opus 4". */
+export function noteOnModelLines(tasks: readonly Task[]): string | null {
+  const isMisnamed = (task: Task): boolean =>
+    !needsNoWork(task) && !task.model && NEARLY_A_MODEL.test([task.description, ...task.criteria].join("\n"));
+  const ids = listSome(tasks.filter(isMisnamed).map(({ id }) => id));
+  return ids ? `Read as text: the Model line of task ${ids}. A model's name is one word, such as opus.` : null;
+}
+
 /** What a person should know of a list, beside how far its tasks have come. */
 export function notesOn({ file, tasks, dialect, passedOver }: TaskList): string[] {
   if (dialect === "tracker") return [];
   const deferred = tasks.filter(({ status }) => status === "deferred");
   const hollow = tasks.filter(({ status, openBoxes }) => status === "done" && openBoxes);
   const places = hollow.map(({ id, line, file: own }) => `task ${id} (${own ?? `${file}:${line}`})`);
-  const misnamed = tasks.filter(
-    (task) => !needsNoWork(task) && !task.model && NEARLY_A_MODEL.test([task.description, ...task.criteria].join("\n")),
-  );
   return [
-    misnamed.length > 0 &&
-      `Read as text: the Model line of task ${listSome(misnamed.map(({ id }) => id))}. A model's name is one word, such as opus.`,
+    noteOnModelLines(tasks),
     deferred.length > 0 &&
       `Left ${count(deferred.length, "task")} that the plan puts aside as optional, future or out of scope: ${listSome(
         deferred.map(({ id }) => id),

@@ -5,7 +5,7 @@ import { NOTHING_SPENT } from "@ralph/core/state/schema";
 import { awakeMs } from "@ralph/core/system/awake-clock";
 import { messageOf } from "@ralph/core/system/errno";
 import { oneLine } from "@ralph/core/system/text";
-import { needsNoWork, notesOn } from "@ralph/core/task-list/select";
+import { needsNoWork, noteOnModelLines, notesOn } from "@ralph/core/task-list/select";
 import { type ListStatus, listStatus } from "@ralph/core/task-list/suggest";
 import { warn } from "../events.ts";
 import type { ExecContext } from "../exec/executor.ts";
@@ -65,9 +65,7 @@ export async function driveRun(run: Run, request: RunRequest, placement: Scope["
     progress: progressIn(ledger),
   });
 
-  const { model, model_ladder: ladder } = config.loop;
-  if (model && ladder.length > 0 && !ladder.includes(model))
-    warn(loop.emit, `The model ${model} is not in model_ladder, so tasks that start with it stay with it.`);
+  warnOfUnusedModels(run);
 
   const finalCheck = new FinalCheck(run, base.place, scope.branch, ledger.read().state.last_run?.unchecked_since ?? "");
   // A list that the last iteration before --until has finished is believed no more readily than any other.
@@ -126,6 +124,14 @@ export async function driveRun(run: Run, request: RunRequest, placement: Scope["
     (note) => !message.includes(note),
   );
   return { ...ending, ...totals, loopId: loop.id, status, iterations: limits.iterations, editedSettings, notes };
+}
+
+function warnOfUnusedModels({ config, ledger, loop: { emit } }: Run): void {
+  const { model, model_ladder: ladder } = config.loop;
+  if (model && ladder.length > 0 && !ladder.includes(model))
+    warn(emit, `The model ${model} is not in model_ladder, so tasks that start with it stay with it.`);
+  const note = noteOnModelLines(ledger.read().list?.tasks ?? []);
+  if (note) warn(emit, note);
 }
 
 /** Runs every gate on the branch as it stands. False where a stop came first, so that nothing is known. */

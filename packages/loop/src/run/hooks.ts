@@ -5,6 +5,7 @@ import { formatDuration, formatStamp } from "@ralph/core/system/format";
 import { clip, oneLine } from "@ralph/core/system/text";
 import { taskJson } from "@ralph/core/task-list/task-json";
 import type { Agent } from "../agent/resolve.ts";
+import { warn } from "../events.ts";
 import { excerptOf, gistOf } from "../exec/excerpt.ts";
 import type { Ending, Lifetime } from "../exec/lifetime.ts";
 import { OutputTail } from "../exec/output-tail.ts";
@@ -69,7 +70,10 @@ export async function withTaskHooks(
       commit: verdict?.committed?.commit ?? null,
     };
     const failure = await runAmongWork(place, { hook: "after_task", turn, result });
-    if (failure) await remark(place, `For task ${oneLine(entry.task.id, 40)}, ${failure}`);
+    const text = `For task ${oneLine(entry.task.id, 40)}, ${failure}`;
+    // A broken hook fails each time, and once is enough for the summary.
+    const isNoted = place.ledger.read().state.last_run?.notes?.some((note) => note.includes("the after_task hook"));
+    if (failure) await (isNoted ? warn(place.emit, text) : remark(place, text));
   }
 }
 

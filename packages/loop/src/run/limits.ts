@@ -44,7 +44,7 @@ export class Limits {
 
   noteTaskEnd({ outcome, failure, committed, blockedBy, skipped }: Verdict): Ending | null {
     if (skipped && !this.#loop.skip_blocked_tasks)
-      return { reason: "error", message: "A task could not begin, and skip_blocked_tasks is off" };
+      return { reason: "skipped", message: "A task could not begin, and skip_blocked_tasks is off" };
     // A prompt is the run's only task, and cannot be set aside.
     if (outcome === "asked" && this.#isPrompt)
       return { reason: "blocked", message: `The agent asks: ${failure?.reason}` };

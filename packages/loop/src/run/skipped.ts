@@ -1,11 +1,13 @@
 import type { Entry } from "@ralph/core/state/entries";
 import type { Ledger } from "@ralph/core/state/ledger";
 import { count, oneLine } from "@ralph/core/system/text";
-import type { Emit } from "../events.ts";
+import { type Emit, warn } from "../events.ts";
 import type { Ending } from "../exec/lifetime.ts";
 import { remark } from "../tasks/remarks.ts";
 
 const RETRY_AFTER_MS = 5 * 60_000;
+/** One cause may skip every task, and must not crowd out the other notes of the run. */
+const MOST_REMARKS = 3;
 
 /** Tasks that could not begin, as after a failed `before_task` hook. They stay open, and this run passes them over. */
 export class SkippedTasks {
@@ -24,7 +26,8 @@ export class SkippedTasks {
   async add({ task, record }: Entry, reason: string, emit: Emit): Promise<void> {
     const text = `Skipped task ${oneLine(task.id, 40)}, with no attempt used: ${reason}`;
     this.#skips.set(record.key, { text, atMs: Date.now() });
-    await remark({ ledger: this.#ledger, emit }, text);
+    if (this.#skips.size > MOST_REMARKS) warn(emit, text);
+    else await remark({ ledger: this.#ledger, emit }, text);
   }
 
   /** For a run that stays up, and so has no next run to try them again. */
@@ -39,6 +42,6 @@ export class SkippedTasks {
       .entries.flatMap(({ task, record }) => (task.status === "open" && this.#skips.get(record.key)) || []);
     if (!first) return null;
     const more = others.length > 0 ? ` (and ${count(others.length, "more task")})` : "";
-    return { reason: "error", message: first.text + more, hint };
+    return { reason: "skipped", message: first.text + more, hint };
   }
 }

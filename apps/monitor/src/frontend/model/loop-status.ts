@@ -32,6 +32,7 @@ const BY_CAUSE: Partial<Record<Alert["kind"], Status>> = {
   needs_review: { label: "Needs review", colour: "bad", icon: "alert" },
   red_gate: { label: "Gate is red", colour: "bad", icon: "cross" },
   no_progress: { label: "No progress", colour: "bad", icon: "alert" },
+  skipped: { label: "Task skipped", colour: "bad", icon: "alert" },
   awaiting_merge: { label: "Awaiting merge", colour: "warning", icon: "branch" },
   checkpoint: { label: "At a checkpoint", colour: "warning", icon: "stop" },
   max_iterations: { label: "Iteration limit", colour: "warning", icon: "stop" },
