@@ -17,6 +17,9 @@ export interface NewTask {
   priority?: number;
   /** Tasks of one group never run at the same time. */
   group?: string;
+  /** These two beat the run's own. A loop's agent may not give them. */
+  model?: string;
+  agent?: string;
 }
 
 /**

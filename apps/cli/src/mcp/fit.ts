@@ -2,7 +2,7 @@ import { isFields } from "@ralph/core/system/fields";
 import { clip } from "@ralph/core/system/text";
 
 /** A result stays in the assistant's context, and Claude Code warns of one above 10,000 tokens. */
-export const LARGEST_RESULT_BYTES = 30_000;
+const LARGEST_RESULT_BYTES = 30_000;
 
 /** The longest list and text that each try keeps. */
 const LIMITS: [items: number, characters: number][] = [

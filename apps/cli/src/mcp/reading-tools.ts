@@ -109,10 +109,11 @@ export const READING_TOOLS = {
     description: "What was done and how well it is proved, what it cost, what waits for a person, and the next steps.",
     effect: "reads",
     restates: true,
-    input: { ...LIST, all_projects: flag("Report on every known project") },
+    input: { ...LIST, all_projects: flag("Report on every known project, without its tasks") },
     async run({ project, task_list: prdFile, all_projects: everywhere }, server) {
       if (everywhere && project === undefined) {
-        return { projects: (await everyReport(server)).map((report) => reportJson(report, Date.now())) };
+        const reports = await everyReport(server);
+        return { projects: reports.map((report) => ({ ...reportJson(report, Date.now()), tasks: undefined })) };
       }
       return reportJson(projectReport(await openProject(server, project), { prdFile }), Date.now());
     },

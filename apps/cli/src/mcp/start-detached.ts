@@ -18,12 +18,12 @@ export async function startDetached({ ralphArgv, cwd, env, output }: Context, fl
   const [stdout, stderr] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
   const started = parseJson(stdout);
   // Of a loop that has ended already, the command shows the log, which ends in the run's summary.
-  const [said = "", last] = stderr.split(/^(?=\{$)/m);
-  const summary = parseJson(last ?? "");
+  const parts = stderr.split(/^(?=\{$)/m);
+  const summary = parseJson(parts.at(-1) ?? "");
+  const said = parts.slice(0, isFields(summary) ? -1 : undefined).join("");
   if (!isFields(started) || (started.exit_code !== null && !isFields(summary))) {
     throw new Error(said.trim() || `ralph run ended with ${child.signalCode ?? `status ${child.exitCode}`}.`);
   }
-  // The launcher and the loop each warn of the same things.
   for (const warning of said.split(/^warning: /m)) if (warning.trim()) output.warn(warning.trim());
   if (!isFields(summary)) return { ...started, running: true };
   const { reason, message, hint, progress } = summary;

@@ -91,7 +91,8 @@ export const STEERING_TOOLS = {
     input: {
       ...LIST,
       task_id: TASK_ID.optional().describe("Work on this task alone"),
-      prompt: text("Make this text the one task, in place of the list"),
+      // It becomes one argument of a command, for which Linux allows 128 kB.
+      prompt: z.string().max(30_000).optional().describe("Make this text the one task, in place of the list"),
       agent: text("Such as claude or codex"),
       model: text("The model for the agent to use"),
       max_iterations: whole("Stop after this many iterations"),

@@ -21,6 +21,13 @@ export async function tryCommand(sandbox, argv, name) {
   await ralph("tools", "memory", "add", "Locks work");
   expect(await ralph("tools", "memory", "list")).toContain("Locks work");
 
+  const mcp = project.spawn([...argv, "mcp"], { stdin: "open" });
+  const params = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "test", version: "1" } };
+  mcp.child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "initialize", params })}\n`);
+  await until(() => mcp.output().includes("\n"));
+  mcp.child.stdin.end();
+  expect(await mcp.finished).toMatchObject({ code: 0, stderr: "", stdout: expect.stringContaining('"name":"ralph"') });
+
   const monitor = project.spawn([...argv, "monitor", "--port", "0"]);
   const [url] = await until(() => /http:\/\/\S+(?=\s)/.exec(monitor.output()));
   const page = await (await fetch(url)).text();

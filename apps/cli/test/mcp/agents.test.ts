@@ -67,3 +67,30 @@ test("a loop's agent is a user in another project", async () => {
   await call("guide_loop", { project: other.root, text: "For the other" });
   expect(await other.json(["events"])).toMatchObject([{ payload: "For the other" }]);
 });
+
+/** Bash that calls one tool on a server which has none of the loop's variables, and keeps the reply in $RECORDS/reply. */
+function callWithoutVariables(name, input) {
+  const hello = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "agent", version: "1" } };
+  const lines = [
+    { id: 1, method: "initialize", params: hello },
+    { method: "notifications/initialized" },
+    { id: 2, method: "tools/call", params: { name, arguments: input } },
+  ].map((message) => `echo '${JSON.stringify({ jsonrpc: "2.0", ...message })}'`);
+  return `{ ${lines.join("; ")}; until grep -q '"id":2' $RECORDS/reply; do sleep 0.05; done; } |
+    env -i PATH="$PATH" HOME="$HOME" ralph mcp > $RECORDS/reply`;
+}
+
+test("a parallel worker is known as an agent without its variables, and may not choose a model", async () => {
+  const project = createLoop({ agent: `${callWithoutVariables("add_task", { title: "B", model: "opus" })}; finish` });
+
+  await project.ralph(["run", "--parallel"]);
+
+  expect(project.read(`${project.records}/reply`)).toContain("People choose a task's Model");
+  expect((await project.json(["status"])).progress).toEqual({ done: 1, total: 1 });
+});
+
+test("what a planning agent adds without its variables is part of its draft", async () => {
+  const project = createLoop({ agent: callWithoutVariables("add_task", { title: "Cart" }) });
+
+  expect(await project.json(["plan", "A cart"])).toMatchObject({ added: [{ title: "Cart" }] });
+});

@@ -22,7 +22,9 @@ test("from a folder that is no project, an assistant reads what the commands pri
   expect(await call("list_projects")).toEqual({ projects: await project.json(["projects"]) });
   expect(await call("get_status", app)).toEqual(await project.json(["status"]));
   expect(await call("get_report", { project: project.root })).toEqual(await project.json(["report"]));
-  expect(await call("get_report", { all_projects: true })).toEqual({ projects: await project.json(["report", "-g"]) });
+  expect(await call("get_report", { all_projects: true })).toEqual({
+    projects: (await project.json(["report", "-g"])).map(({ tasks, ...rest }) => rest),
+  });
   expect(await call("list_events", { ...app, last: 2 })).toEqual({
     events: (await project.json(["events", "--last", "2"])).reverse(),
   });
@@ -100,6 +102,8 @@ test("errors carry their remedy, and the server goes on", async () => {
   expect(await refusal("add_task", { title: " " })).toContain("needs a title");
   expect(await refusal("guide_loop", { text: "" })).toContain("The guidance is empty");
   expect(await refusal("start_loop", { max_costs: 5 })).toContain("max_costs");
+  expect(await refusal("start_loop", { max_cost: "five" })).toMatch(/max_cost.*expected number/);
+  expect(await refusal("start_loop", { until: "breakfast" })).toMatch(/breakfast.*\n.*07:00/);
   expect(await refusal("start_loop", { agent: "claude" })).toMatch(/claude.*\n.*install/is);
   expect(await refusal("start_loop", { prompt: "A", task_id: 1 })).toMatch(/prompt and task-id.*\n.*--help/);
   expect(await call("start_loop")).toMatchObject({
