@@ -7,8 +7,8 @@ import { AGENT_NAMES } from "../src/events.ts";
 export const FIXTURES = fileURLToPath(new URL("fixtures", import.meta.url));
 
 /** Names such as "claude/session". */
-export const runsIn = (folder: string): string[] =>
-  AGENT_NAMES.flatMap((agent) =>
+export const runsIn = (folder: string, formats: readonly string[] = AGENT_NAMES): string[] =>
+  formats.flatMap((agent) =>
     readdirSync(join(folder, agent))
       .filter((file) => file.endsWith(".jsonl"))
       .map((file) => `${agent}/${file.replace(".jsonl", "")}`),

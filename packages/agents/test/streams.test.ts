@@ -118,10 +118,8 @@ test.for([
   expect(events.flatMap((event) => event.text.trimEnd().split("\n"))).toEqual(said);
 });
 
-describe.for(AGENT_NAMES)("%s output that is damaged", (agent) => {
-  const lines = runsIn(FIXTURES)
-    .filter((run) => run.startsWith(agent))
-    .flatMap((run) => linesOf(run));
+describe.for([...AGENT_NAMES, "acp"])("%s output that is damaged", (agent) => {
+  const lines = runsIn(FIXTURES, [agent]).flatMap((run) => linesOf(run));
   const hostile = fc.oneof(
     fc.jsonValue({ maxDepth: 2 }),
     fc.constantFrom(-1, 1e308, "\x1b[2J\n", [null], { toString: 1 }),

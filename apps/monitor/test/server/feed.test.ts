@@ -26,6 +26,21 @@ async function read(text: string, { silentMs = 0, name = "a.jsonl" } = {}) {
 }
 
 describe("events", () => {
+  test("an agent that speaks ACP is told in the same words, with diffs and with none of the protocol", async () => {
+    const started = ralph({ type: "agent_started", role: "build", agent: "qwen", format: "acp" });
+
+    const { events } = await read(started + recorded("acp/qwen"));
+
+    expect(events.filter(({ type }) => type === "raw")).toEqual([]);
+    expect(events.filter(({ type }) => type === "tool_paired")).toMatchObject([
+      { summary: "Reading math.js", model: "claude-sonnet-4-5" },
+      { summary: "Editing math.js", diff: expect.stringContaining("-a - b;\n+a + b;") },
+      { summary: "Writing n.txt" },
+      { resultSummary: expect.stringContaining("committed") },
+      { resultSummary: "failed, exit 3" },
+    ]);
+  });
+
   test("results find their calls out of order, and a failed tool reads as failed", async () => {
     const at = (time: string) => ({ timestamp: `2026-01-01T${time}.000Z` });
     const { events, loop } = await read(

@@ -8,6 +8,8 @@ export interface Preset {
   loginHint: string;
   /** For one whose sessions offer only some of its models, or none. */
   modelFlag?: string;
+  /** It sleeps through a usage limit or an outage without a word, for longer than the idle timeout. */
+  retriesSilently?: boolean;
 }
 
 /** In the order in which they are looked for. Goose comes last, since a database tool has the same name. */
@@ -26,6 +28,7 @@ export const PRESETS = {
     npmPackage: "@qwen-code/qwen-code",
     loginHint: "Run `qwen` and choose a provider with /auth, or set a valid key for that provider.",
     modelFlag: "--model",
+    retriesSilently: true,
   },
   cursor: {
     title: "Cursor CLI",

@@ -124,7 +124,7 @@ export class AcpReader implements Reader {
     } else if (result.configOptions) session.start(asText(this.sessionId), modelIn(result));
     else if (typeof result.stopReason === "string") {
       session.tokens = tokensIn(result.usage) || session.tokens;
-      this.end(this.failureOf(result.stopReason));
+      this.end(this.failureOf(result.stopReason), result.stopReason === "cancelled");
     }
   }
 
@@ -144,10 +144,12 @@ export class AcpReader implements Reader {
     else this.end(this.session.classify(apiError));
   }
 
-  private end(failure: AgentFailure | null): void {
+  private end(failure: AgentFailure | null, wasCancelled = false): void {
     this.flush();
     this.ending = { failure };
-    this.session.finish(failure);
+    // Mostly that is its answer to a stop, and only the driver knows whether it is.
+    if (wasCancelled) this.session.notice(failure?.message ?? "");
+    else this.session.finish(failure);
   }
 }
 

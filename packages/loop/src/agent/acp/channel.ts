@@ -14,14 +14,20 @@ const START_LIMIT_MS = 180_000;
 /** For the answer to a cancel, which may hold the turn's tokens. */
 const CANCEL_GRACE_MS = 3000;
 const MOST_UNANSWERED = 10_000;
+const MODELS_UPDATES: readonly unknown[] = ["agent_message_chunk", "agent_thought_chunk", "tool_call"];
+
+/** What is known of an agent from one turn to the next. */
+interface Habits {
+  hasEverWorked: boolean;
+  retriesSilently: boolean;
+}
 
 export class AcpChannel implements Channel {
   readonly argv: string[];
   readonly signal: AbortSignal;
   readonly #start: Start;
   readonly #request: Request;
-  /** Of this agent's turns in the run. */
-  readonly #history: { hasEverWorked: boolean };
+  readonly #habits: Habits;
   readonly #kill = new AbortController();
   readonly #awaitedIds = new Set<unknown>();
   readonly #timers: NodeJS.Timeout[] = [];
@@ -30,15 +36,16 @@ export class AcpChannel implements Channel {
   #held: Promise<void> | undefined;
   #unanswered = 0;
   #hasExited = false;
+  #hasModelAnswered = false;
   /** Why Ralph broke it off. */
   #fault: AgentFailure | null = null;
 
-  constructor(start: Start, request: Request, history: { hasEverWorked: boolean }) {
+  constructor(start: Start, request: Request, habits: Habits) {
     this.argv = start.argv;
     this.signal = this.#kill.signal;
     this.#start = start;
     this.#request = request;
-    this.#history = history;
+    this.#habits = habits;
     this.#conversation = new Conversation(request);
     if (start.ending.aborted) this.#kill.abort();
     start.ending.addEventListener("abort", () => {
@@ -88,6 +95,7 @@ export class AcpChannel implements Channel {
 
   /** The SDK gets only what needs an answer, or is one. It would queue a flood of updates, and print what it finds odd. */
   receive(record: Fields): void {
+    this.#hasModelAnswered ||= MODELS_UPDATES.includes(asFields(asFields(record.params).update).sessionUpdate);
     if (record.jsonrpc !== "2.0" || !("id" in record) || this.#fault) return;
     const isRequest = "method" in record;
     if (!isRequest && !this.#awaitedIds.delete(record.id)) return;
@@ -113,8 +121,8 @@ export class AcpChannel implements Channel {
 
   failureOf(parsed: AgentFailure | null, exit: AgentExit, timedOut: boolean): AgentFailure | null {
     const failure = this.#fault ?? this.#failureAtExit(parsed, exit, timedOut);
-    this.#history.hasEverWorked ||= this.#conversation.hasPrompted;
-    if (failure?.kind !== "crash" || this.#history.hasEverWorked) return failure;
+    this.#habits.hasEverWorked ||= this.#conversation.hasPrompted;
+    if (failure?.kind !== "crash" || this.#habits.hasEverWorked) return failure;
     // It never saw the task, so the next one would fare no better.
     const hint = `Check that \`${this.argv.join(" ")}\` starts an agent in ACP mode, and that it is set up and up to date.`;
     return { kind: "setup", message: failure.message, hint };
@@ -122,8 +130,14 @@ export class AcpChannel implements Channel {
 
   #failureAtExit(parsed: AgentFailure | null, exit: AgentExit, timedOut: boolean): AgentFailure | null {
     const { hasPrompted, isOver } = this.#conversation;
-    if (isOver || (parsed && parsed.kind !== "crash")) return parsed;
-    if (exit.endedByRalph) return timedOut && !hasPrompted ? this.#silence("before its timeout") : parsed;
+    if (parsed && parsed.kind !== "crash") return parsed;
+    if (timedOut && !hasPrompted) return this.#silence("before its timeout");
+    if (timedOut && !this.#hasModelAnswered && this.#habits.retriesSilently)
+      return {
+        kind: "outage",
+        message: "The model never answered. The agent may have been waiting out a usage limit.",
+      };
+    if (isOver || exit.endedByRalph) return parsed;
     const when = hasPrompted ? "In the middle of its turn" : "Before it had opened a session";
     return {
       kind: "crash",

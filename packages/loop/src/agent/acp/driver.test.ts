@@ -17,10 +17,10 @@ function passSeconds(seconds) {
 }
 
 /** A real process. At one line of its story the user may stop the run, or the clock may jump ahead. */
-function agentOf(argv, { model, timeouts, stopAt, jumpAt } = {}) {
+function agentOf(argv, { program = "mine", model, timeouts, stopAt, jumpAt } = {}) {
   const project = createProject();
   const driver = acpDriver(
-    { name: "mine", format: "acp", program: "mine", argv: () => argv },
+    { name: "mine", format: "acp", program, argv: () => argv },
     (line) => line === "DONE",
     model,
   );
@@ -254,6 +254,17 @@ test.for([
   const result = await run(`${MAKE} await never()`, { timeouts, jumpAt: "Running make", setUp: CANCELLABLE });
 
   expect(result).toMatchObject({ timedOut: expect.stringContaining(text), failure: null, cutShort: false });
+});
+
+test.for([
+  ["qwen", "", "outage"],
+  ["qwen", 'say("Working");', undefined],
+  ["mine", "", undefined],
+])("the silence of %s after %j is a failure of the kind %s", async ([program, words, kind]) => {
+  const setUp = 'let cancel; on["session/cancel"] = () => cancel({ stopReason: "cancelled" })';
+  const turn = `${words} console.log("Asked"); return new Promise((resolve) => (cancel = resolve));`;
+
+  expect((await run(turn, { program, setUp, jumpAt: "Asked" })).failure?.kind).toBe(kind);
 });
 
 test("one that never opens a session cannot work", async () => {

@@ -142,7 +142,7 @@ async function checkAgent(prober: Prober, name: string | null): Promise<Finding>
     agent: agent.program,
     timeoutMs: VERSION_TIMEOUT_MS,
   });
-  if (code === 0) return ok(`${agent.name} ${/\d+\.\d+\S*/.exec(output)?.[0] ?? "(version unknown)"}`);
+  if (code === 0) return ok(`${agent.name} ${/\d+\.\d+(?:\S*\w)?/.exec(output)?.[0] ?? "(version unknown)"}`);
   const gist = oneLine(gistOf(output)) || "it printed nothing";
   return error(`${program} --version failed: ${gist}`, `Install ${agent.name} again.`);
 }
