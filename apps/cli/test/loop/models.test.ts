@@ -46,6 +46,18 @@ test.for([
     expect([code, stderr]).toEqual([1, expect.stringContaining(`${file}:${line}: There is no agent named "claud"`)]);
   }
   expect(project.calls()).toEqual([]);
+  for (const command of [["status"], ["report"], ["task", "list"]])
+    expect((await project.ralph([...command, "--prd-file", file])).code).toBe(0);
+});
+
+test("a runner is found whatever the letter case", async () => {
+  const project = loopOf("- [ ] A\n  - Agent: OTHER\n", "finish; result Done", {
+    config: OTHER.replace("other", "Other"),
+  });
+
+  await project.ralph(["run"]);
+
+  expect(asked(project)).toEqual(["A other"]);
 });
 
 test.for(PLACEMENTS)("an agent cannot choose a model, in the file or with ralph task: %j", async ([flags]) => {

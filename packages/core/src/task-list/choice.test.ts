@@ -69,8 +69,25 @@ test.each([
   expect([task.model, task.agent, task.criteria]).toEqual([undefined, undefined, [line, "email"]]);
 });
 
-test("a model in several words is pointed out", () => {
-  const list = parseTaskList("TODO.md", "- [ ] A\n  - Model: Claude Opus 4\n- [ ] B\n  - Model: User\n");
+test.each([
+  ["Model: GPT-5", { model: "gpt-5" }],
+  ["Model: Sonnet[1m]", { model: "sonnet[1m]" }],
+  ["Model: MiniMax-M2", { model: "MiniMax-M2" }],
+  ["Agent: OpenCode", { agent: "opencode" }],
+  ["Agent: FAST", { agent: "fast" }],
+])("letter case does not hide %j", (line, choice) => {
+  expect(parseTaskList("TODO.md", `- [ ] A\n  - ${line}\n`).tasks).toMatchObject([choice]);
+});
 
-  expect(notesOn(list)).toEqual([expect.stringContaining("the Model line of task 1.")]);
+test("a value that may have been meant as a name is pointed out, and a sentence is not", () => {
+  const tasks = [
+    { title: "A", acceptance: ["Model: Claude Opus 4"] },
+    { title: "B", acceptance: ["Model: User has many posts", "Agent: none"] },
+    { title: "C", model: "User" },
+    { title: "D", acceptance: ["Agent: SupportBot"] },
+  ];
+
+  expect(notesOn(parseTaskList("prd.json", JSON.stringify({ tasks })))).toEqual([
+    expect.stringContaining("line of task 1, 3, 4."),
+  ]);
 });

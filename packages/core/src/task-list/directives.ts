@@ -64,7 +64,7 @@ export function parseDirective(text: string): Directive | null {
   const word = (match[2] ?? "").toLowerCase();
   const name = word.startsWith("depends") ? "depends" : (word as DirectiveName);
   const written = text.slice(match[0].length).trim();
-  const value = name === "model" || name === "agent" ? nameIn(written) : written;
+  const value = name === "model" || name === "agent" ? nameIn(name, written) : written;
   return value === undefined ? null : { name, value };
 }
 

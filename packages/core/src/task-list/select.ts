@@ -1,4 +1,5 @@
 import { count, listSome } from "../system/text.ts";
+import { hasDoubtfulChoice } from "./choice.ts";
 import { DEFAULT_PRIORITY } from "./directives.ts";
 import type { Task, TaskList } from "./task.ts";
 
@@ -60,14 +61,11 @@ export function reachedCheckpoints(tasks: readonly Task[]): Task[] {
   return workAt < 0 ? ready : ready.slice(0, workAt);
 }
 
-const NEARLY_A_MODEL = /^[-*_ ]{0,4}model[*_:]{1,5} *[`"']?(?:claude|opus|sonnet|haiku|gpt|gemini|-)/im;
-
-/** Points out a line that was probably meant to choose a model, such as "Model: Claude Opus 4". */
+/** Points out the Model and Agent lines of open tasks that choose nothing, and may have been meant to. */
 export function noteOnModelLines(tasks: readonly Task[]): string | null {
-  const isMisnamed = (task: Task): boolean =>
-    !needsNoWork(task) && !task.model && NEARLY_A_MODEL.test([task.description, ...task.criteria].join("\n"));
-  const ids = listSome(tasks.filter(isMisnamed).map(({ id }) => id));
-  return ids ? `Read as text: the Model line of task ${ids}. A model's name is one word, such as opus.` : null;
+  const ids = listSome(tasks.flatMap((task) => (!needsNoWork(task) && hasDoubtfulChoice(task) ? task.id : [])));
+  if (!ids) return null;
+  return `Read as text: the Model or Agent line of task ${ids}. To choose one, write its name as one word in lower case.`;
 }
 
 /** What a person should know of a list, beside how far its tasks have come. */

@@ -48,6 +48,8 @@ export interface Task extends Choice {
   checkpoint: boolean;
   /** Why it is blocked or deferred, where the list says. */
   blockedReason: string | null;
+  /** Its `model` and `agent` fields that hold no name, as "model: User". */
+  unread?: string[];
   /** It waits for every task of a lower stage. */
   stage?: number;
   /** How many required boxes below it are not ticked. */

@@ -85,8 +85,8 @@ export class Agents {
       if (!wait) {
         const agent = next as Agent;
         if (waited) emit({ type: "resumed" });
-        if (agent.name !== this.pool.named(entry?.task.agent ?? name).name)
-          inform(emit, `${agent.name} stands in for ${this.pool.main.name}.`);
+        const wanted = entry ? this.pool.namedBy(entry.task) : this.pool.named(name);
+        if (agent.name !== wanted.name) inform(emit, `${agent.name} stands in for ${this.pool.main.name}.`);
         return agent;
       }
       const { cause, untilMs } = wait;

@@ -2,6 +2,7 @@ import type { AgentFailure, UsageWindow } from "@ralph/agents/events";
 import { RalphError } from "@ralph/core/errors";
 import type { Entry } from "@ralph/core/state/entries";
 import { orRalphError } from "@ralph/core/system/problems";
+import type { Choice } from "@ralph/core/task-list/choice";
 import { climb } from "./ladder.ts";
 import { type Agent, type Context, resolveAgent, resolveMainAgent } from "./resolve.ts";
 
@@ -53,10 +54,15 @@ export class AgentPool {
     return agent;
   }
 
+  /** The agent that a task names; the main one where it names none. */
+  namedBy({ agent }: Choice): Agent {
+    return this.named(agent && spellingOf(agent, this.#context));
+  }
+
   /** The agent and the model that the task is due for. */
   assignedTo(entry: Entry): Agent {
     const { loop } = this.#context.config;
-    const agent = this.named(entry.task.agent);
+    const agent = this.namedBy(entry.task);
     const isUsable = (model?: string): boolean => !this.#droppedModels.has(`${agent.name} ${model}`);
     const own = isUsable(entry.task.model) ? entry.task.model : undefined;
     const isMain = agent === this.main;
@@ -71,8 +77,8 @@ export class AgentPool {
   /** Why the agent that a task names cannot do it; null where it can. */
   obstacleTo({ task }: Entry): string | null {
     if (task.agent === undefined) return null;
-    if (this.#dropped.has(task.agent)) return `its agent, ${task.agent}, cannot work`;
-    const agent = orRalphError(() => this.named(task.agent));
+    if (this.#dropped.has(spellingOf(task.agent, this.#context))) return `its agent, ${task.agent}, cannot work`;
+    const agent = orRalphError(() => this.namedBy(task));
     return agent instanceof RalphError ? `${agent.message} ${agent.hint}` : null;
   }
 
@@ -136,6 +142,11 @@ export class AgentPool {
     this.#droppedModels.add(`${name} ${model}`);
     return true;
   }
+}
+
+/** A list has agents' names in lower case, and the config may spell a runner's otherwise. */
+export function spellingOf(name: string, { config: { runners } }: Context): string {
+  return Object.hasOwn(runners, name) ? name : (Object.keys(runners).find((own) => own.toLowerCase() === name) ?? name);
 }
 
 function firstFree(agents: readonly Agent[], nowMs: number, holds: ReadonlyMap<string, Rest>[]): Agent | Rest {

@@ -3,6 +3,7 @@ import { RalphError } from "@ralph/core/errors";
 import { orRalphError } from "@ralph/core/system/problems";
 import { filesOfList } from "@ralph/core/task-list/folder-text";
 import type { Task, TaskList } from "@ralph/core/task-list/task";
+import { spellingOf } from "../agent/pool.ts";
 import { type Context, resolveAgent } from "../agent/resolve.ts";
 
 /**
@@ -16,7 +17,7 @@ export function requireTaskAgents(context: Context, list: TaskList | null, taskI
     const { id, status, agent } = task;
     if (!agent || status !== "open" || (taskId ?? id) !== id || checked.has(agent)) continue;
     checked.add(agent);
-    const error = orRalphError(() => resolveAgent(agent, context));
+    const error = orRalphError(() => resolveAgent(spellingOf(agent, context), context));
     if (!(error instanceof RalphError)) continue;
     throw new RalphError(`${placeOfAgent(list, task)}: ${error.message}`, {
       hint: `${error.hint}\nIf that line is not meant to choose the agent for task ${id}, reword it.`,
