@@ -11,6 +11,7 @@ import { ShortList } from "./short-list.ts";
 
 type RalphEntry = Entry & { source: "ralph" };
 
+export const SETBACKS = ["refused", "no_change", "asked", "crashed", "timed_out"];
 const THINKING = "Thinking";
 const STEPS: Phase[] = ["setting up", "working", "checking"];
 
@@ -268,8 +269,7 @@ export class LogFacts {
         [this.#session, this.#unbookedCostUsd] = [null, null];
         this.doing = null;
         this.#settledCostUsd = sumKnown(this.#settledCostUsd, event.costUsd);
-        if (["refused", "no_change", "asked", "crashed", "timed_out"].includes(event.outcome))
-          this.#setback = { text: says() };
+        if (SETBACKS.includes(event.outcome)) this.#setback = { text: says() };
         else if (event.outcome !== "cut_short" && !this.#setback?.command) this.#setback = null;
         break;
       case "task_done":

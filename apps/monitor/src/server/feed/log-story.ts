@@ -4,12 +4,11 @@ import type { NotedTask } from "@ralph/agents/project-note";
 import { describeFlag } from "@ralph/core/state/flag-text";
 import type { Setback, Stretch } from "../../lib/protocol.ts";
 import { kindOfTool } from "../../lib/row-kinds.ts";
-import { label } from "./log-facts.ts";
+import { label, SETBACKS } from "./log-facts.ts";
 import type { Entry } from "./log-reader.ts";
 import { cursorOf, type Place } from "./place.ts";
 
 const MOST_KEPT = 5000;
-const SETBACKS = ["refused", "no_change", "asked", "crashed", "timed_out"];
 const USES_NO_ATTEMPT = ["cut_short", "progress"];
 
 export type StoryTask = NotedTask & { asks: boolean; flags: string[] };
