@@ -27,6 +27,7 @@ function mistakesIn(line: string): string[] {
   const bare = line
     .replace(/"\$\((.*?)\)"/g, "($1)")
     .replace(/"[^"]*"|'[^']*'/g, "TEXT")
+    .replace("mcp add ralph", "mcp add NAME")
     .replace(/ #.*/, "");
   return [...bare.matchAll(/(?<=^|[ (])ralph((?: [^ |;&>)][^ ;)]*)+)/g)].flatMap(([, call]) => {
     const words = call.replace(/ -- .*/, "").match(/--?[a-zA-Z][\w-]*|<.*?>|[^ [\]=]+/g);
