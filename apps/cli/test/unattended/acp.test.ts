@@ -1,5 +1,6 @@
 import { WITH_INSTALL, withMockModel } from "@ralph/testkit/agent-clis";
-import { createProject } from "@ralph/testkit/project";
+import { RALPH_BIN } from "@ralph/testkit/paths";
+import { createLoop, createProject } from "@ralph/testkit/project";
 import { scriptedAcpAgent } from "@ralph/testkit/scripted-acp";
 import { expect, test } from "vitest";
 
@@ -76,6 +77,22 @@ test("work outlasts a death in mid-turn, a broken answer and a usage limit", asy
   expect(run.code, run.all).toBe(0);
   expect(run.all).toMatch(/In the middle of its turn, mine exited.*broke the Agent Client Protocol.*Usage limit/s);
   expect(project.git("show", "HEAD:work.txt")).toBe("xxxx");
+});
+
+test("only a run with such an agent loads the SDK", async () => {
+  const spy = `process.on("exit", () => console.error(Object.keys(require.cache).some((file) =>
+    require("node:fs").readFileSync(file, "utf8").includes("$/cancel_" + "request"))));`;
+  async function loads(project) {
+    project.write({ "../spy.cjs": spy });
+    const { code, stderr } = await project.spawn(["node", "-r", "../spy.cjs", RALPH_BIN, "run"]).finished;
+    return [code, stderr.trim()];
+  }
+
+  expect(await loads(projectWith(runner("mine", scriptedAcpAgent('fs.writeFileSync("a", ""); tick()'))))).toEqual([
+    0,
+    "true",
+  ]);
+  expect(await loads(createLoop())).toEqual([0, "false"]);
 });
 
 test("a last line that asks is read across its pieces", async () => {
