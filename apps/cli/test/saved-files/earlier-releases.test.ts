@@ -81,6 +81,8 @@ describe.for(readdirSync(FIXTURES))("what release %s wrote", (release) => {
   test("is carried on: the killed run, the waiting merge and the blocked task", async () => {
     const project = restore(release);
 
+    const { iteration } = JSON.parse(project.read(".ralph/state.json"));
+
     const run = await project.ralph(["run"]);
 
     const { tasks, cost_usd } = await cleanly(project, "status");
@@ -89,7 +91,7 @@ describe.for(readdirSync(FIXTURES))("what release %s wrote", (release) => {
     // The killed iteration's line is kept, and the finished task is not done again.
     expect(["Total", "Cart"].map((task) => project.git("show", `HEAD:${task}.txt`))).toEqual(["Total\nTotal", "Cart"]);
     expect(JSON.parse(project.read(".ralph/state.json"))).toMatchObject({
-      iteration: 8,
+      iteration: iteration + 4,
       tasks: { 5: { added_verify: ["test -f Invoice.txt"] } },
     });
 
@@ -100,6 +102,19 @@ describe.for(readdirSync(FIXTURES))("what release %s wrote", (release) => {
     );
     expect(await cleanly(project, "loops")).toEqual([]);
   });
+
+  if (release !== "0.1.0")
+    test("keeps its proof, flags, models and answers", async () => {
+      const project = restore(release);
+
+      const { tasks, models } = await cleanly(project, "report");
+      await project.ralph(["unblock", "2"]);
+      const { stdout: prompt } = await project.ralph(["run", "--dry-run", "--task-id", "2"]);
+
+      expect(tasks[0]).toMatchObject({ proof: "proved", flags: [{ kind: "checker_off", file: "cart.ts" }] });
+      expect(models).toContainEqual(expect.objectContaining({ model: "opus", cost_usd: 0.25 }));
+      expect(prompt).toMatch(/Which bank\?.*Any bank/s);
+    });
 
   test("is rolled back to its snapshot", async () => {
     const project = restore(release);

@@ -36,6 +36,7 @@ cat > .ralph/PRD.md <<'LIST'
 
 - [ ] Cart
   - Verify: `test -f Cart.txt`
+  - Model: opus
 - [ ] Payments
 - [ ] Total
   - Depends on: 1
@@ -46,11 +47,14 @@ cat > /dev/null
 task=$RALPH_TASK_TITLE
 finish() { printf '{"type":"result","subtype":"success","result":"%s","total_cost_usd":0.25}\n' "$1"; exit; }
 edit() { list=$(cat "$RALPH_TASK_FILE"); printf '%s\n' "${list/"$1"/$2}" > "$RALPH_TASK_FILE"; }
+if [ "$task" = Payments ] && [ -e "$HOME/ask" ]; then
+  rm "$HOME/ask"; echo '{"type":"result","subtype":"success","result":"BLOCKED: Which bank?"}'; exit
+fi
 echo "$task" >> "$task.txt"
 case $task in
   Login) finish LOOP_COMPLETE ;;
   Payments) exit 1 ;;
-  Cart) edit "] Receipt" $'] Receipt\n- [ ] Invoice\n  - Verify: `test -f Invoice.txt`'; ralph emit build.done "Cart works" >&2 ;;
+  Cart) echo "// @ts-ignore" > cart.ts; edit "] Receipt" $'] Receipt\n- [ ] Invoice\n  - Verify: `test -f Invoice.txt`'; ralph emit build.done "Cart works" >&2 ;;
   Total) if [ -e "$HOME/hang" ]; then rm "$HOME/hang"; sleep 60; fi ;;
 esac
 edit "[ ] $task" "[x] $task"
@@ -66,8 +70,11 @@ echo "My notes" > notes.txt
 ralph forbid "Changing the public API"
 ralph snapshot start
 
-# One task done, one blocked, a branch that waits to be merged, and a run that is killed in mid-task.
-ralph run --max-iterations 3 || true
+# One task done and flagged, one answered and then blocked, a branch that waits to be merged, and a run that is killed in mid-task.
+touch "$home/ask"
+ralph run --max-iterations 2 || true
+ralph answer 2 "Any bank"
+ralph run --max-iterations 2 || true
 ralph run --worktree --no-auto-merge -p Login || true
 echo unformatted > format.txt
 git commit -qm "Edit by hand" format.txt
@@ -87,3 +94,5 @@ cd "$out"
 find . -type f -exec perl -pi -e "s,\Q$home\E,/home/dev,g; s,\Q$node\E,node,g; s,\Q$cli\E,/opt/ralph,g" {} +
 # These would hide the fixture from this repository.
 find . -name .gitignore -exec mv {} {}.stored \;
+# Git cannot hold the named pipes by which a process shows that it lives.
+find . -type p -delete
