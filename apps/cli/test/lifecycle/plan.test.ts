@@ -13,9 +13,10 @@ test("a missing list is started, shown, and ready to run, and the cost is counte
     agent: `if [ $RALPH_ROLE = plan ]; then ${add("- [ ] Cart\\n  - Verify: `test -f Cart.txt`\\n- [ ] Total\\n  - Depends on: 1\\n")}; else finish; fi; result ok 0.25`,
   });
 
-  const { code, stdout } = await project.ralph(["plan", "Be", "brief", "--desc-file", "idea.md"]);
+  const { code, stdout, all } = await project.ralph(["plan", "Be", "brief", "--desc-file", "idea.md"]);
 
   expect(code).toBe(0);
+  expect(all).toContain(" is planning.");
   expect(stdout).toMatch(
     /Added 2 tasks to .ralph\/PRD.md · \$0.25[\s\S]*Verify: test -f Cart.txt[\s\S]*will check task 2/,
   );

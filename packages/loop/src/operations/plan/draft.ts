@@ -43,10 +43,7 @@ export async function draftPlan(planner: Planner, context: ExecContext): Promise
   const log = `Its log is ${relative(workspace.root, context.recorder.logFile)}.`;
   let problems: string[] = [];
   for (let drafts = 1; ; drafts++) {
-    const doing =
-      drafts === 1
-        ? { name: "planning", who: "The planning agent" }
-        : `fixing its draft (try ${drafts} of ${MOST_DRAFTS})`;
+    const doing = drafts === 1 ? "planning" : `fixing its draft (try ${drafts} of ${MOST_DRAFTS})`;
     inform(emit, `${agents.pool.main.name} is ${doing}.`);
     const said = await askPlanner(planner, promptFor(trustedList(place), problems), context, log);
     const result = checkPlan(workspace.root, trustedList(place));
