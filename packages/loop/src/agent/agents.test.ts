@@ -97,3 +97,12 @@ test("a call past the hourly limit waits, and a stop ends the wait", async () =>
 
   expect(events).toMatchObject([{ type: "waiting", cause: "rate_limit" }]);
 });
+
+test("a cap that an agent cannot be held to is told once, whichever models it is asked for", async () => {
+  const { agents, emit, events, account } = createAgents({ max_cost_usd: 1 });
+
+  for (const model of ["small", "small", "large"])
+    await agents.call({ ...agents.pool.main, model }, { role: "build", prompt: "", account }, { emit });
+
+  expect(events).toMatchObject([{ text: expect.stringContaining("cannot be enforced") }]);
+});

@@ -53,7 +53,7 @@ export class Agents {
   readonly #config: Config["loop"];
   readonly #budget: Budget;
   readonly #lifetime: Lifetime;
-  readonly #warnedOfCap = new Set<Agent>();
+  readonly #warnedOfCap = new Set<string>();
   #pool: AgentPool | undefined;
   /** What this run's own calls have cost. */
   costUsd: number | null = null;
@@ -157,13 +157,13 @@ export class Agents {
     const { max_cost_usd, max_tokens } = this.#config;
     const { costUsd, tokens } = result;
     const cap = (max_cost_usd && costUsd === null && "cost") || (max_tokens && tokens === null && "token");
-    if (!cap || this.#warnedOfCap.has(agent)) return;
+    if (!cap || this.#warnedOfCap.has(agent.name)) return;
     if (result.failure || result.cutShort || result.timedOut) {
       if (tokens)
         warn(emit, `${agent.name} ended before it had reported its cost, so the cap does not count this call.`);
       return;
     }
-    this.#warnedOfCap.add(agent);
+    this.#warnedOfCap.add(agent.name);
     const instead = tokens === null || max_tokens ? "" : " Use --max-tokens instead.";
     warn(emit, `${agent.name} reports no ${cap} figures, so the ${cap} cap cannot be enforced for it.${instead}`);
   }

@@ -74,3 +74,11 @@ test("the main agent takes over again at its reset, and with all resting the ear
   pool.rest(pool.named("codex"), "usage_limit", limit(30), 0);
   expect(pool.next(0).detail).toBe("codex: limit");
 });
+
+test("tasks with the same model share a driver, which remembers that the agent has worked", () => {
+  const pool = createPool();
+  const driverFor = (model) => pool.assignedTo({ task: { model }, record: { attempts: 0 } }).driver;
+
+  expect(driverFor("small")).toBe(driverFor("small"));
+  expect(driverFor("small")).not.toBe(driverFor("large"));
+});

@@ -32,7 +32,8 @@ export class AgentPool {
   /** A judge or a reviewer that the config names has no stand-in. */
   readonly #indispensable = new Set<string>();
   readonly #dropped = new Set<string>();
-  /** Each as "<agent> <model>". */
+  /** These two go by "<agent> <model>". An agent is kept, since its driver learns from one turn to the next. */
+  readonly #byModel = new Map<string, Agent>();
   readonly #droppedModels = new Set<string>();
 
   /** Resolves every agent that the config names, so that a missing one is reported before any work. */
@@ -71,7 +72,13 @@ export class AgentPool {
     const details = isMain
       ? { agent_args: withoutModelFlag(loop.agent_args) }
       : { agent_args: [], agent_command: undefined };
-    return { ...resolveAgent(agent.name, this.#context, { ...loop, ...details, model }), model };
+    const key = `${agent.name} ${model}`;
+    const assigned = this.#byModel.get(key) ?? {
+      ...resolveAgent(agent.name, this.#context, { ...loop, ...details, model }),
+      model,
+    };
+    this.#byModel.set(key, assigned);
+    return assigned;
   }
 
   /** Why the agent that a task names cannot do it; null where it can. */
