@@ -10,12 +10,16 @@ const join = (certain, ...texts) =>
     isMarker,
   );
 
-test.for(["all set", "<promise>all set</promise>", "**BLOCKED:** Which key?", "JUDGE_SIGNAL: false", "SHIP"])(
-  "%s stays the last line after a hook's turn",
-  (marker) => {
-    expect(join(true, `COMMIT: Add a\n${marker}\n`, "Yes.")).toBe(`COMMIT: Add a\n\nYes.\n\n${marker}`);
-  },
-);
+test.for([
+  "all set",
+  "<promise>all set</promise>",
+  "**BLOCKED:** Which key?",
+  "__BLOCKED__: Why?",
+  "JUDGE_SIGNAL: false",
+  "SHIP",
+])("%s stays the last line after a hook's turn", (marker) => {
+  expect(join(true, `COMMIT: Add a\n${marker}\n`, "Yes.")).toBe(`COMMIT: Add a\n\nYes.\n\n${marker}`);
+});
 
 test("a later marker stands", () => {
   expect(join(true, "all set", "BLOCKED: The linter is broken.")).toMatch(/\nBLOCKED: The linter is broken.$/);

@@ -9,7 +9,7 @@ const bare = (line: string): string => line.replace(/<\/?promise>|[*`]/g, "").tr
 /** Generous, since it only decides which line comes last. What a marker means is for its reader to say. */
 export function markersOf({ loop, gates }: Config): MarkerTest {
   const words = [loop.completion_promise, gates.review.required_token, "BLOCK"].map((word) => bare(word).toLowerCase());
-  return (line) => words.includes(bare(line).toLowerCase()) || /^(?:BLOCKED|JUDGE_SIGNAL) ?:/.test(bare(line));
+  return (line) => words.includes(bare(line).toLowerCase()) || /^_*(?:BLOCKED|JUDGE_SIGNAL)_* ?:/.test(bare(line));
 }
 
 function splitLastLine(text: string): [rest: string, last: string] {
