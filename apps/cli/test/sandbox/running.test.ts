@@ -1,6 +1,7 @@
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { until } from "@ralph/testkit/project";
+import { requireProgram } from "@ralph/testkit/requirements";
 import { describe, expect, test } from "vitest";
 import { confinedLoop, PLACEMENTS, trying } from "./confined.ts";
 
@@ -163,6 +164,17 @@ describe("wrap", () => {
       expect((await project.json(["run"])).tasks).toMatchObject([{ status: "done", attempts: 1 }]);
     },
   );
+
+  test("with a temporary folder of its own still shows a patched dependency", async (context) => {
+    const wrap = `${requireProgram(context, "bwrap")} --dev-bind / / --tmpfs "$HOME/../tmp"`;
+    const project = wrapping(context, wrap, {
+      files: { ".gitignore": "node_modules\n" },
+      agent: "echo '// mine' >> node_modules/pad/index.js; finish",
+    });
+    project.write({ "node_modules/pad/index.js": "" });
+
+    expect((await project.json(["run"])).tasks).toMatchObject([{ flags: [{ kind: "patched_dependency" }] }]);
+  });
 
   test("that does not start refuses the run", async (context) => {
     const project = wrapping(context, "no-such-engine run");

@@ -1,6 +1,5 @@
 // An edit to an installed package is in no commit, and is gone with the next install.
 import { rmSync, utimesSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Flag } from "@ralph/core/state/proof";
 import { namesIn, readTextIfPresent, statsOf } from "@ralph/core/system/files";
@@ -21,7 +20,9 @@ const MOST_FLAGS = 5;
 
 /** `find` walks a large tree many times faster than Node does. */
 async function writtenSince({ exec, cwd, signal }: ExecContext, folders: string[], sinceMs: number): Promise<string[]> {
-  const mark = scratchPath(join(tmpdir(), "since"));
+  // A container behind `wrap` sees the checkout, and has a temporary folder of its own.
+  const ownFolder = join(cwd, ".ralph");
+  const mark = scratchPath(join(statsOf(ownFolder)?.isDirectory() ? ownFolder : cwd, "since"));
   const output: Buffer[] = [];
   try {
     writeFileSync(mark, "");
