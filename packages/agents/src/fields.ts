@@ -14,6 +14,12 @@ export const asList = (value: unknown): readonly unknown[] => (Array.isArray(val
 
 export const asText = (value: unknown): string => (typeof value === "string" ? value : "");
 
+/** A tool's output, where it is a list of content blocks. */
+export const textOfBlocks = (value: unknown): string =>
+  asList(value)
+    .map((block) => asText(asFields(block).text))
+    .join("\n");
+
 export const asNumber = (value: unknown): number | undefined =>
   typeof value === "number" && Number.isFinite(value) ? value : undefined;
 

@@ -26,7 +26,7 @@ export function gitea(api: Api): Forge {
   /** A status of Gitea Actions links to its job. Older servers give no logs. */
   async function logOf(commit: string, { target_url }: Status): Promise<string> {
     if (!/\/actions\/runs\/\d+\/jobs\/\d+$/.test(target_url)) return "";
-    type Job = { id: number; head_sha: string; html_url: string };
+    type Job = { id: number; html_url: string };
     const jobs = await api
       .callAny<{ workflow_runs: { id: number }[] }>(`GET ${REPO}/actions/runs`, { head_sha: commit })
       .then(({ workflow_runs }) =>

@@ -1,12 +1,5 @@
 import type { ToolResult } from "../events.ts";
-import { asFields, asList, asNumber, asText, type Fields } from "../fields.ts";
-
-function outputOf(content: unknown): string {
-  if (typeof content === "string") return content;
-  return asList(content)
-    .map((block) => asText(asFields(block).text))
-    .join("\n");
-}
+import { asFields, asList, asNumber, asText, type Fields, textOfBlocks } from "../fields.ts";
 
 function hunkText(hunk: Fields): string {
   const range = (start: unknown, length: unknown): string => `${asNumber(start) ?? 0},${asNumber(length) ?? 0}`;
@@ -17,7 +10,11 @@ function hunkText(hunk: Fields): string {
 /** A `tool_result` block, with the `tool_use_result` that stands beside its message. */
 export function claudeToolResult(block: Fields, details: Fields): ToolResult {
   const failed = block.is_error === true;
-  const result: ToolResult = { id: asText(block.tool_use_id), failed, output: outputOf(block.content) };
+  const result: ToolResult = {
+    id: asText(block.tool_use_id),
+    failed,
+    output: asText(block.content) || textOfBlocks(block.content),
+  };
   if (failed) {
     result.output = /^<tool_use_error>(.*)<\/tool_use_error>$/s.exec(result.output)?.[1] ?? result.output;
     const exitCode = /^Exit code (\d+)/.exec(result.output)?.[1];

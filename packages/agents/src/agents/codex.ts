@@ -1,7 +1,7 @@
 import { oneLine } from "@ralph/core/system/text";
 import type { ToolResult } from "../events.ts";
 import { bypassRemedy } from "../failures/account.ts";
-import { asFields, asList, asNumber, asText, type Fields, sumKnown } from "../fields.ts";
+import { asFields, asNumber, asText, type Fields, sumKnown, textOfBlocks } from "../fields.ts";
 import type { Session } from "../session.ts";
 import type { Agent } from "./agent.ts";
 
@@ -132,10 +132,7 @@ function completeItem(session: Session, item: Fields): void {
 
 function resultOf(item: Fields): ToolResult {
   const output =
-    asText(item.aggregated_output ?? asFields(item.error).message) ||
-    asList(asFields(item.result).content)
-      .map((block) => asText(asFields(block).text))
-      .join("\n");
+    asText(item.aggregated_output ?? asFields(item.error).message) || textOfBlocks(asFields(item.result).content);
   const exitCode = asNumber(item.exit_code);
   const failed = item.status === "failed" || item.status === "declined" || Boolean(exitCode);
   const result: ToolResult = { id: asText(item.id), failed, output };

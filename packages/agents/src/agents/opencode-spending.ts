@@ -1,3 +1,4 @@
+import { parseJson } from "@ralph/core/system/fields";
 import type { SpendingQuery } from "../events.ts";
 import { asAmount, asFields, asList } from "../fields.ts";
 
@@ -14,12 +15,8 @@ export function subAgentSpending(argv: readonly string[], sessionId: string): Sp
 }
 
 function read(stdout: string): ReturnType<SpendingQuery["read"]> {
-  try {
-    const row = asFields(asList(JSON.parse(stdout))[0]);
-    const tokens = asAmount(row.tokens);
-    // Zero is what it stores for a model whose price it does not know.
-    return tokens === null ? null : { costUsd: asAmount(row.cost) || null, tokens };
-  } catch {
-    return null;
-  }
+  const row = asFields(asList(parseJson(stdout))[0]);
+  const tokens = asAmount(row.tokens);
+  // Zero is what it stores for a model whose price it does not know.
+  return tokens === null ? null : { costUsd: asAmount(row.cost) || null, tokens };
 }

@@ -34,12 +34,12 @@ export function resolveMainAgent(context: Context): Agent {
   });
 }
 
-/** The model and extra arguments are meant for the main agent, so the others get none. */
-export function resolveAgent(name: string, context: Context, main?: Config["loop"]): Agent {
-  const command = commandOf(name, context, main);
+/** `details` give its model, command and extra arguments. Those of the config are meant for the main agent alone. */
+export function resolveAgent(name: string, context: Context, details?: Config["loop"]): Agent {
+  const command = commandOf(name, context, details);
   const isMarker = markersOf(context.config);
   if (command.format !== "acp") return { ...command, driver: streamDriver(command, isMarker) };
-  const model = presetOfProgram(command.program)?.modelFlag ? undefined : main?.model;
+  const model = presetOfProgram(command.program)?.modelFlag ? undefined : details?.model;
   return { ...command, driver: acpDriver(command, isMarker, model) };
 }
 
@@ -50,10 +50,10 @@ function programBehind(name: string, command: string): string {
   return !isKnown && KNOWN_AGENTS.includes(name) ? programOfKnown(name) : program;
 }
 
-function commandOf(name: string, context: Context, main?: Config["loop"]): AgentCommand {
+function commandOf(name: string, context: Context, details?: Config["loop"]): AgentCommand {
   const { runners } = context.config;
   const runner = Object.hasOwn(runners, name) ? runners[name] : undefined;
-  const extraArgs = main?.agent_args ?? [];
+  const extraArgs = details?.agent_args ?? [];
   const found = (command: string, hint: string): string => {
     const path = locate(command, context);
     if (path || context.lenient) return path ?? command;
@@ -64,20 +64,20 @@ function commandOf(name: string, context: Context, main?: Config["loop"]): Agent
 
   if (runner) {
     const [command = "", ...args] = runner.argv;
-    const stock = runner.format ? null : upgradeStockRunner(runner.argv, main?.model);
+    const stock = runner.format ? null : upgradeStockRunner(runner.argv, details?.model);
     const hint = stock ? installHint(AGENTS[stock.agent]) : `Check argv under [runners.${name}] in .ralph/ralph.toml.`;
     const printsJson = isBuiltIn(name) && args.some((arg) => /json/.test(arg));
     const format = runner.format ?? stock?.agent ?? (printsJson ? name : "text");
     const program = format === "text" ? basename(command) : format === "acp" ? programBehind(name, command) : format;
-    const ownArgs = stock?.args ?? [...args, ...modelArgs(format, program, main?.model)];
+    const ownArgs = stock?.args ?? [...args, ...modelArgs(format, program, details?.model)];
     const fixedArgs = [found(command, hint), ...ownArgs];
     return { name, format, program, argv: (usd) => [...fixedArgs, ...budgetArgs(format, usd), ...extraArgs] };
   }
   const preset = presetNamed(name);
   if (preset) {
     const [program, ...args] = preset.argv;
-    const executable = found(main?.agent_command ?? program, installHint(preset));
-    const argv = [executable, ...args, ...modelArgs("acp", program, main?.model), ...extraArgs];
+    const executable = found(details?.agent_command ?? program, installHint(preset));
+    const argv = [executable, ...args, ...modelArgs("acp", program, details?.model), ...extraArgs];
     return { name, format: "acp", program, argv: () => argv };
   }
   if (!isBuiltIn(name)) {
@@ -85,7 +85,7 @@ function commandOf(name: string, context: Context, main?: Config["loop"]): Agent
       hint: `Choose one of ${[...new Set([...KNOWN_AGENTS, ...Object.keys(runners)])].join(", ")}, or add [runners.${name}] to .ralph/ralph.toml.`,
     });
   }
-  const executable = found(main?.agent_command ?? name, installHint(AGENTS[name]));
-  const argsFor = (budgetUsd?: number): string[] => agentArgv(name, { model: main?.model, budgetUsd, extraArgs });
+  const executable = found(details?.agent_command ?? name, installHint(AGENTS[name]));
+  const argsFor = (budgetUsd?: number): string[] => agentArgv(name, { model: details?.model, budgetUsd, extraArgs });
   return { name, format: name, program: name, argv: (budgetUsd) => [executable, ...argsFor(budgetUsd).slice(1)] };
 }

@@ -45,7 +45,7 @@ export const proofFrom = (change: Change, evidence: Evidence): Proof => ({
 export const meets = (level: ProofLevel, { proof }: Pick<Config, "proof">): boolean =>
   PROOF_LEVELS.indexOf(level) >= PROOF_LEVELS.indexOf(proof.require);
 
-/** Holds a claim to `require`. A repair has only to mend what its task broke. */
+/** Holds a claim to `require`. A repair has only to fix what its task broke. */
 export function requiredLevelCheck(config: Config): Check {
   return {
     async run(change, _, evidence) {

@@ -56,9 +56,9 @@ export async function readChangedFiles({ dir, copies }: Checkout, { baseline, pa
 
   return files.map((path) => {
     const exists = isFileAt(dir, path) && !renamed.includes(path);
-    const existed = inBaseline.has(path) || Object.hasOwn(baseline.untracked, path);
-    if (!readable.has(path)) return { path, state: !exists ? "deleted" : existed ? "changed" : "added", text: null };
     const note = Object.hasOwn(baseline.untracked, path) ? baseline.untracked[path] : undefined;
+    const existed = inBaseline.has(path) || note !== undefined;
+    if (!readable.has(path)) return { path, state: !exists ? "deleted" : existed ? "changed" : "added", text: null };
     const old = blobs.get(path) ?? (note && copies.read(note));
     const [before, after] = [old ? asText(old) : "", exists ? asText(readFileSync(join(dir, path))) : ""];
     const text = before === null || after === null ? null : { before, after };

@@ -157,11 +157,12 @@ export class Checkout {
   }
 }
 
-/** Also removes the folders that this leaves empty. */
-export function removeFile(dir: string, path: string): void {
+/** Also removes the folders that this leaves empty, but for those in `kept`. */
+export function removeFile(dir: string, path: string, kept: readonly string[] = []): void {
   if (statsOf(join(dir, path))?.isDirectory() === false) rmSync(join(dir, path));
   try {
-    for (let folder = dirname(path); folder !== "."; folder = dirname(folder)) rmdirSync(join(dir, folder));
+    for (let folder = dirname(path); folder !== "." && !kept.includes(folder); folder = dirname(folder))
+      rmdirSync(join(dir, folder));
   } catch (error) {
     if (!hasCode(error, "ENOTEMPTY", "EEXIST", "ENOENT", "ENOTDIR")) throw error;
   }

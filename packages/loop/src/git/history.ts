@@ -107,7 +107,7 @@ async function remakeCommits(
   const format = ["--no-show-signature", "-z", "--date=raw", "--format=%H%n%P%n%an%n%ae%n%ad%n%B"];
   const log = await git(dir, ["log", "--reverse", "--first-parent", ...format, `${fixed}..HEAD`]);
   let [tip, oldTip] = [fixed, fixed];
-  for (const entry of log.split("\0").filter(Boolean)) {
+  for (const entry of splitNul(log)) {
     const [commit = "", parents = "", name, email, date, ...message] = entry.split("\n");
     const tree = await treeOf(commit);
     const parentFlags = [tip, ...parents.split(" ").slice(1)].flatMap((parent) => ["-p", parent]);

@@ -7,7 +7,7 @@ import type { Environment } from "../project.ts";
 import { type OwnFiles, ownFilesOf } from "./own-files.ts";
 import { commitOf, safeName } from "./refs.ts";
 import { unfinishedOperation } from "./repair.ts";
-import { readStatus, type Status } from "./status.ts";
+import { readStatus, type Status, uncommittedIn } from "./status.ts";
 
 export function requireGit({ gitDir, root }: Workspace): void {
   if (gitDir) return;
@@ -44,11 +44,9 @@ export async function requireCommittable(root: string, status: Status): Promise<
 }
 
 /** Uncommitted edits would be taken for the agent's, and committed or set aside with them. */
-export function requireCleanTree({ entries }: Status, own: OwnFiles, unfinished: readonly string[]): void {
+export function requireCleanTree(status: Status, own: OwnFiles, unfinished: readonly string[]): void {
   const allowed = new Set(unfinished);
-  const dirty = entries
-    .filter(({ path, kind }) => kind !== "untracked" && !own.has(path) && !allowed.has(path))
-    .map(({ path }) => path);
+  const dirty = uncommittedIn(status, own).filter((path) => !allowed.has(path));
   if (dirty.length === 0) return;
   throw new RalphError(`There are uncommitted changes in ${listSome(dirty)}.`, {
     hint: "Commit or stash them first, or leave them alone with: ralph run --worktree",

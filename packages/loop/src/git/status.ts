@@ -73,6 +73,10 @@ export const pathsOfKind = ({ entries }: Status, kind: StatusEntry["kind"]): str
 
 export const untrackedIn = (status: Status): string[] => pathsOfKind(status, "untracked");
 
+/** The project's files that git knows, and that differ from HEAD. */
+export const uncommittedIn = ({ entries }: Status, own: { has(path: string): boolean }): string[] =>
+  entries.flatMap(({ path, kind }) => (kind === "untracked" || own.has(path) ? [] : path));
+
 /** Paths that differ between two commits, or between one and the files on disk. */
 export async function differingPaths(dir: string, from: string, to?: string): Promise<string[]> {
   const args = ["diff", "--name-only", "-z", "--no-renames", "--no-relative", "--ignore-submodules=dirty", from];

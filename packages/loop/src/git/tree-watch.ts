@@ -3,7 +3,7 @@ import { fileStamp } from "@ralph/core/system/files";
 import type { Checkout, Survey } from "./checkout.ts";
 import { fingerprintOf } from "./file-copies.ts";
 import { gitDirOf } from "./repair.ts";
-import type { Status } from "./status.ts";
+import { type Status, uncommittedIn } from "./status.ts";
 
 /** It differs after a stash, a switch or a commit, even one that has been taken back since. */
 export const reflogStamp = (dir: string): string | null => fileStamp(join(gitDirOf(dir), "logs", "HEAD"));
@@ -19,7 +19,7 @@ export class TreeWatch {
   constructor(checkout: Checkout, survey: Survey) {
     this.#checkout = checkout;
     this.#survey = survey;
-    const paths = [...survey.changes, ...this.#trackedIn(survey)];
+    const paths = [...survey.changes, ...uncommittedIn(survey, checkout.own)];
     this.#fingerprints = new Map(paths.map((path) => [path, fingerprintOf(join(checkout.dir, path))]));
     this.#stamps = new Map(paths.map((path) => [path, fileStamp(join(checkout.dir, path))]));
     this.#reflog = reflogStamp(checkout.dir);
@@ -40,16 +40,12 @@ export class TreeWatch {
   /** The files whose content is different now, among them those that `status` or `others` name anew. */
   rewritten(status: Status, others: readonly string[] = []): string[] {
     const { dir, own, rewrittenByChecks } = this.#checkout;
-    const paths = new Set([...this.#fingerprints.keys(), ...this.#trackedIn(status), ...others]);
+    const paths = new Set([...this.#fingerprints.keys(), ...uncommittedIn(status, own), ...others]);
     return [...paths].filter(
       (path) =>
         !own.has(path) &&
         !rewrittenByChecks.has(path) &&
         this.#fingerprints.get(path) !== fingerprintOf(join(dir, path)),
     );
-  }
-
-  #trackedIn({ entries }: Status): string[] {
-    return entries.flatMap(({ path, kind }) => (kind === "untracked" || this.#checkout.own.has(path) ? [] : path));
   }
 }

@@ -13,7 +13,7 @@ import { FileCopies } from "../git/file-copies.ts";
 import { obstaclesTo } from "../git/obstacles.ts";
 import { ownFilesOf } from "../git/own-files.ts";
 import { requireCommittable } from "../git/preflight.ts";
-import { readStatus, type Status } from "../git/status.ts";
+import { readStatus, type Status, uncommittedIn } from "../git/status.ts";
 import { Lane } from "../journal/lane.ts";
 import type { Environment } from "../project.ts";
 import { readSettings } from "../settings.ts";
@@ -120,9 +120,9 @@ function requireRoom({ workspace, config, ledger, entry }: UnblockRequest, { own
       hint: "Restore its work once they are.",
     });
   }
-  const dirty = status.entries.filter(({ path, kind }) => kind !== "untracked" && !own.has(path));
+  const dirty = uncommittedIn(status, own);
   if (dirty.length > 0 && config.git.auto_commit) {
-    throw new RalphError(`There are uncommitted changes in ${listSome(dirty.map(({ path }) => path))}.`, {
+    throw new RalphError(`There are uncommitted changes in ${listSome(dirty)}.`, {
       hint: "Commit or stash them first, so that they are not taken for the task's.",
     });
   }

@@ -1,11 +1,9 @@
-import { readFileSync } from "node:fs";
 import { extname, join } from "node:path";
 import { RalphError } from "@ralph/core/errors";
 import type { Entry } from "@ralph/core/state/entries";
 import type { Ledger } from "@ralph/core/state/ledger";
 import { tick } from "@ralph/core/state/outcomes";
 import { keepCopy } from "@ralph/core/state/saved-copy";
-import { unlessMissing } from "@ralph/core/system/errno";
 import { isFile } from "@ralph/core/system/files";
 import { tryGit } from "@ralph/core/system/git";
 import { orRalphError } from "@ralph/core/system/problems";
@@ -38,8 +36,6 @@ interface Guard {
   /** The agent went back in git's history, and the list with it. */
   rewound?: boolean;
 }
-
-export const readIfPresent = (path: string): string | null => unlessMissing(() => readFileSync(path, "utf8"));
 
 /** Holds the checkout's task list to the trusted one: takes in the edits that stand, and undoes the rest. */
 export async function guardList(ledger: Ledger, emit: Emit, { own, leave, rewound }: Guard): Promise<Marks> {

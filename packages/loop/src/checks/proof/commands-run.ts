@@ -38,7 +38,7 @@ const NAMED_AS_PRODUCT =
 const mayBePath = (word: string): boolean => !/[^/]{200}|.{1000}|[\n\0]/s.test(word);
 
 const LARGEST_SCRIPT_BYTES = 2 ** 18;
-const textOf = (path: string): string => (isFile(path) ? readBytes(path, 0, LARGEST_SCRIPT_BYTES).toString() : "");
+const readScript = (path: string): string => (isFile(path) ? readBytes(path, 0, LARGEST_SCRIPT_BYTES).toString() : "");
 
 /** Such a command has no checks of its own to compare: all that it reads is its subject. */
 export const onlyInspects = (command: string): boolean =>
@@ -105,13 +105,13 @@ export function reachOf(root: string, commands: readonly string[]): Reach {
     const path = insideRoot(root, file);
     if (!path) return;
     reach.scripts.add(path);
-    const text = textOf(file);
+    const text = readScript(file);
     if (!/\.(?:ba)?sh$/.test(file) && !/^#!.*sh\b/.test(text)) return;
     for (const folder of [cwd, dirname(file)]) follow(text, folder);
   }
 
   function followPackageScripts(words: readonly string[], cwd: string): void {
-    const manifest = parseJson(textOf(join(cwd, "package.json")));
+    const manifest = parseJson(readScript(join(cwd, "package.json")));
     const scripts = isFields(manifest) && isFields(manifest.scripts) ? manifest.scripts : {};
     for (const name of words.flatMap((word) => [`pre${word}`, word === "t" ? "test" : word, `post${word}`])) {
       reach.packageScripts.add(name);
@@ -133,7 +133,7 @@ export function reachOf(root: string, commands: readonly string[]): Reach {
 
 /** The rules of these targets and of what they depend on, as far as can be told without running make. */
 function rulesFor(cwd: string, targets: readonly string[]): { target: string; recipe: string }[] {
-  const makefile = ["GNUmakefile", "makefile", "Makefile"].map((name) => textOf(join(cwd, name))).join("\n");
+  const makefile = ["GNUmakefile", "makefile", "Makefile"].map((name) => readScript(join(cwd, name))).join("\n");
   const rules = [...makefile.matchAll(/^([\w-][^:=\n]*):(?!=)(.*)((?:\r?\n\t.*)*)/gm)];
   const wanted = new Set(targets.length > 0 ? targets : rules[0]?.[1]?.split(/\s+/));
   const found = [];

@@ -1,7 +1,7 @@
 import type { Flag } from "@ralph/core/state/proof";
 import { count, oneLine } from "@ralph/core/system/text";
 import type { CommandResult } from "../../exec/shell-command.ts";
-import type { TestCounts } from "../../exec/test-output/runners.ts";
+import { type TestCounts, testsRun } from "../../exec/test-output/runners.ts";
 import { addedLines } from "../../git/changed-files.ts";
 import type { Doubt } from "../../prompt/opinion-prompt.ts";
 import type { Claim } from "../pipeline.ts";
@@ -10,18 +10,16 @@ import type { Sides } from "./sides.ts";
 
 type Counts = TestCounts | null | undefined;
 
-const ran = (counts: Counts): number => (counts ? counts.passed + counts.failed : 0);
-
 const inWords = (counts: Counts): string =>
   counts
-    ? `${count(ran(counts), "test")}${counts.skipped > 0 ? ` and skips ${counts.skipped}` : ""}`
+    ? `${count(testsRun(counts), "test")}${counts.skipped > 0 ? ` and skips ${counts.skipped}` : ""}`
     : "no tests that it reports";
 
 const hasFallen = (before: Counts, after: Counts): boolean =>
-  ran(after) < ran(before) || (ran(before) > 0 && (after?.skipped ?? 0) > (before?.skipped ?? 0));
+  testsRun(after) < testsRun(before) || (testsRun(before) > 0 && (after?.skipped ?? 0) > (before?.skipped ?? 0));
 
 const fall = (command: string, before: Counts, after: Counts): string =>
-  `\`${oneLine(command, 80)}\` runs ${inWords(after)}, where it ran ${ran(before)}`;
+  `\`${oneLine(command, 80)}\` runs ${inWords(after)}, where it ran ${testsRun(before)}`;
 
 const sameCheck = (results: readonly CommandResult[], { kind, command }: CommandResult): CommandResult | undefined =>
   results.find((other) => other.kind === kind && other.command === command);
@@ -31,7 +29,7 @@ export function fewerTests({ results }: Comparison, withOldChecks: readonly Comm
   const file = (sides.testSide.find(({ state }) => state !== "added") ?? sides.testSide[0])?.path ?? null;
   return withOldChecks.flatMap((old) => {
     const [before, after] = [old.tests.counts, sameCheck(results, old)?.tests.counts];
-    return old.passed && ran(after) < ran(before)
+    return old.passed && testsRun(after) < testsRun(before)
       ? { kind: "fewer_tests", file, detail: fall(old.command, before, after) }
       : [];
   });

@@ -1,6 +1,7 @@
 import type { Failure } from "@ralph/core/state/schema";
 import { listSome, oneLine } from "@ralph/core/system/text";
 import type { TestReport } from "../../exec/test-output/report.ts";
+import { testsRun } from "../../exec/test-output/runners.ts";
 import type { Claim } from "../pipeline.ts";
 import type { Comparison } from "./comparison.ts";
 
@@ -17,9 +18,8 @@ export function newFailures(before: TestReport, after: TestReport): string[] {
 }
 
 function addedFailures(before: TestReport, after: TestReport): string[] {
-  const ran = ({ counts }: TestReport): number => (counts ? counts.passed + counts.failed : 0);
   // A runner that stops at a failure shows the next one once that is fixed.
-  const getsFurther = newFailures(after, before).length > 0 && ran(after) > ran(before);
+  const getsFurther = newFailures(after, before).length > 0 && testsRun(after.counts) > testsRun(before.counts);
   return before.failures.length === 0 || getsFurther ? [] : newFailures(before, after);
 }
 

@@ -112,6 +112,8 @@ function ctest(output: string): TestCounts | null {
 const TOTALS_IN_WORDS =
   /^(?:test result: .*| +Tests {2}\d.*|Tests: +\d.*|=* ?\d+ (?:passed|failed|skipped|deselected|errors?|x\w+)\b.* in [\d.]+s.*| +\d+ (?:passing|failing|pending)\b.*)$/gm;
 
+export const testsRun = (counts?: TestCounts | null): number => (counts ? counts.passed + counts.failed : 0);
+
 export function addCounts(all: readonly (TestCounts | null)[]): TestCounts | null {
   const known = all.filter((counts) => counts !== null);
   const total = (kind: keyof TestCounts): number => known.reduce((amount, counts) => amount + counts[kind], 0);

@@ -47,6 +47,7 @@ export async function plan(request: PlanRequest): Promise<PlanResult> {
       hint: 'Say what you want built: ralph plan "Add a shopping cart", or ralph plan --desc-file idea.md',
     });
   }
+  // A missing agent is refused here, before a list is started.
   new AgentPool(request);
   const say = (text: string | null): void => {
     if (text) request.listener({ type: "notice", level: "warning", text }, 0);

@@ -1,5 +1,6 @@
 import type { EndReason } from "@ralph/agents/loop-events";
 import type { Need, NotedRun } from "@ralph/agents/project-note";
+import { loopBranch } from "@ralph/core/loops/checkouts";
 import type { Loop } from "@ralph/core/loops/list";
 import { describeFlag } from "@ralph/core/state/flag-text";
 import { listSome, oneLine, shellQuote } from "@ralph/core/system/text";
@@ -54,7 +55,7 @@ function needOfTask(task: ReportTask, suggest: Suggest): Need | null {
 }
 
 function needOfMerge({ id, status, since, failureReason, prompt }: Loop, reports: ProjectReport[]): Need | null {
-  const held = reports.flatMap(({ tasks }) => tasks).find(({ branch }) => branch === `ralph/${id}`);
+  const held = reports.flatMap(({ tasks }) => tasks).find(({ branch }) => branch === loopBranch(id));
   const task = held ? { id: held.id, title: held.title } : { id, title: oneLine(prompt) };
   const name = shellQuote(id);
   if (status === "needs-review") {

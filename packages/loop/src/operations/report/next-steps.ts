@@ -10,7 +10,7 @@ export interface Step {
   urgent: boolean;
 }
 
-const MOST_BLOCKED = 5;
+const MOST_LISTED = 5;
 
 /** Flags about files that no commit holds. */
 const OUTSIDE_COMMIT = ["patched_dependency", "ignored_source", "hidden_change"];
@@ -49,7 +49,7 @@ export function nextSteps(report: ProjectReport): Step[] {
   }
   for (const { id } of tasks.filter((task) => task.asks))
     addOnList(`answer ${shellQuote(id)} "…"`, `reply to the question on task ${id}`);
-  for (const { id, branch } of tasks.filter((task) => task.status === "blocked" && !task.asks).slice(0, MOST_BLOCKED)) {
+  for (const { id, branch } of tasks.filter((task) => task.status === "blocked" && !task.asks).slice(0, MOST_LISTED)) {
     // The tree takes one task's saved work at a time, and none beside a running loop.
     const restore = branch && !running && !steps.some(({ command }) => command.includes(" --restore"));
     addOnList(
@@ -64,7 +64,7 @@ export function nextSteps(report: ProjectReport): Step[] {
     );
   const unverified = tasks.filter((task) => task.commit && !task.verified);
   if (unverified.length > 0) {
-    const commits = unverified.slice(-MOST_BLOCKED).map((task) => task.commit?.slice(0, 7));
+    const commits = unverified.slice(-MOST_LISTED).map((task) => task.commit?.slice(0, 7));
     add(
       `git show ${commits.join(" ")}`,
       `no green check stands behind task ${listSome(unverified.map((task) => task.id))}`,

@@ -1,5 +1,5 @@
-import { chmodSync, lstatSync, readdirSync, rmdirSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { chmodSync, lstatSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { RalphError } from "@ralph/core/errors";
 import { lanes, runNotes } from "@ralph/core/state/journal";
 import { IN_PLACE } from "@ralph/core/state/lane";
@@ -10,6 +10,7 @@ import { git } from "@ralph/core/system/git";
 import { editTree, joinNul } from "@ralph/core/system/git-snapshot";
 import { withLock } from "@ralph/core/system/lock";
 import type { Workspace } from "@ralph/core/workspace";
+import { removeFile } from "../../git/checkout.ts";
 import { isFileAt } from "../../git/obstacles.ts";
 import { restoreBackups } from "../../journal/backups.ts";
 import { Lane } from "../../journal/lane.ts";
@@ -28,6 +29,8 @@ export interface Rollback {
   /** The snapshot that undoes it. Null where nothing was changed. */
   undo: string | null;
 }
+
+const MADE_BY_INIT = [".ralph", ".ralph/specs", ".ralph/templates"];
 
 /** "asked" means that time has passed, so the checkout is looked at again. */
 type Approve = (plan: RollbackPlan, snapshot: Snapshot) => Promise<"yes" | "asked" | "no">;
@@ -91,7 +94,7 @@ async function requireFreeBranches(root: string, { tips }: Moment): Promise<void
 }
 
 async function restoreFiles(root: string, rawGit: RawGit, { target, files }: RollbackPlan): Promise<void> {
-  for (const { path, action } of files) if (action === "delete") removeFile(root, path);
+  for (const { path, action } of files) if (action === "delete") removeFile(root, path, MADE_BY_INIT);
   const modes = new Map(target.modes);
   const paths = files.filter(({ action }) => action !== "delete").map(({ path }) => path);
   const checkOut = ["checkout-index", "--force", "-z", "--stdin"];
@@ -103,15 +106,6 @@ async function restoreFiles(root: string, rawGit: RawGit, { target, files }: Rol
   for (const [path, mode] of modes) {
     const stats = isFileAt(root, path) ? lstatSync(join(root, path)) : null;
     if (stats?.isFile() && stats.mode !== mode) chmodSync(join(root, path), mode & 0o777);
-  }
-}
-
-/** Also removes the folders that this leaves empty, except those that `ralph init` makes. */
-function removeFile(root: string, path: string): void {
-  rmSync(join(root, path), { force: true });
-  for (let folder = dirname(path); !/^(\.|\.ralph(\/specs|\/templates)?)$/.test(folder); folder = dirname(folder)) {
-    if (unlessMissing(() => readdirSync(join(root, folder)))?.length !== 0) return;
-    rmdirSync(join(root, folder));
   }
 }
 

@@ -24,7 +24,7 @@ import { warn } from "../../events.ts";
 import { foldersAbove } from "../../git/obstacles.ts";
 import { entryIn } from "../../tasks/entries.ts";
 import { carryListHome } from "../../tasks/list-copy.ts";
-import { type Marks, readIfPresent, UNMARKED } from "../../tasks/list-guard.ts";
+import { type Marks, UNMARKED } from "../../tasks/list-guard.ts";
 import type { OpenWorktree } from "../worktree.ts";
 
 /** One file, by its path in the worktree and by its three places. */
@@ -169,8 +169,8 @@ async function isAsCommitted({ lane }: OpenWorktree, path: string, text: string)
 
 /** The log at home only grows, so whatever is new in the copy goes to its end. */
 function carryProgressHome({ home, copy, base }: HandOut): void {
-  const [before, now] = [readIfPresent(base) ?? "", readIfPresent(copy)];
-  if (now === null || now === before) return;
+  const [before, now] = [bytesOf(base)?.toString() ?? "", bytesOf(copy)?.toString()];
+  if (now === undefined || now === before) return;
   const oldLines = new Set(now.startsWith(before) ? [] : before.split("\n"));
   const lines = (now.startsWith(before) ? now.slice(before.length) : now).split("\n");
   const added = lines.filter((line) => !oldLines.has(line)).join("\n");
