@@ -12,7 +12,8 @@ const SMALLEST_BUDGET_USD = 0.0001;
 
 /** A command that reads the prompt from stdin, prints JSON lines, and never asks for permission. */
 export function agentArgv(name: AgentName, { model, budgetUsd, extraArgs = [] }: CommandOptions = {}): string[] {
-  return [...AGENTS[name].argv, ...modelArgs(name, name, model), ...budgetArgs(name, budgetUsd), ...extraArgs];
+  const chosen = modelArgs(name, name, model);
+  return [...AGENTS[name].argv, ...chosen, ...budgetArgs(name, budgetUsd), ...besideModel(extraArgs, chosen)];
 }
 
 /** Empty where the agent has no cap of its own. */
@@ -27,6 +28,12 @@ export function budgetArgs(format: StreamFormat, usd: number | undefined): strin
 export function modelArgs(format: StreamFormat, program: string, model: string | undefined): string[] {
   const flag = format === "acp" ? presetOfProgram(program)?.modelFlag : format !== "text" && "--model";
   return flag && model ? [flag, model] : [];
+}
+
+/** A user's own arguments, less their `--model` where `model` replaces it. Codex refuses a flag that comes twice. */
+export function besideModel(args: readonly string[], model: readonly string[]): readonly string[] {
+  if (model.length === 0) return args;
+  return args.filter((arg, at) => !/^--model(?:=|$)/.test(arg) && args[at - 1] !== "--model");
 }
 
 /** What starting an agent takes, besides its arguments. */

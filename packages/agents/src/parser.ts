@@ -29,11 +29,7 @@ export function createStreamParser(format: StreamFormat, options: ParserOptions 
   return createAgentParser(format === "acp" ? acpAgent(options.program ?? "") : AGENTS[format], options);
 }
 
-/** The agent that printed this line, if that can be told. */
-export function detectFormat(line: string): StreamFormat | null {
-  return detectRecordFormat(parseRecord(line));
-}
-
+/** The agent that printed this record, if that can be told. */
 export function detectRecordFormat(record: unknown): StreamFormat | null {
   if (!isFields(record)) return null;
   return (

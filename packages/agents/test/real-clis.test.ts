@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { AGENTS } from "../src/agents/index.ts";
 import { agentArgv } from "../src/command.ts";
 import { AGENT_NAMES } from "../src/events.ts";
-import { detectFormat } from "../src/parser.ts";
+import { detectRecordFormat } from "../src/parser.ts";
 import { ENDED_BY_RALPH, exited, readStream } from "./read-stream.ts";
 
 const PROMPT = "- Fix add(), then print ALL_DONE.";
@@ -45,7 +45,7 @@ describe.for(AGENT_NAMES)("the real %s", (name) => {
     });
     expect(outcome.costUsd).toEqual(name === "claude" || name === "opencode" ? expect.any(Number) : null);
     expect(parser.isFinished()).toBe(true);
-    expect(detectFormat(stdout.split("\n")[0])).toBe(name);
+    expect(detectRecordFormat(JSON.parse(stdout.split("\n")[0]))).toBe(name);
     expect(project.git("show", "HEAD:math.js")).toContain("a + b");
     expect(story).toEqual(
       expect.arrayContaining([

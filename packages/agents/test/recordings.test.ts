@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { requireSamples } from "@ralph/testkit/requirements";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { detectFormat } from "../src/parser.ts";
+import { detectRecordFormat } from "../src/parser.ts";
 import { EXPECTED, RECORDED_AT, RESETS } from "./expected-outcomes.ts";
 import { ENDED_BY_RALPH, exited, readStream } from "./read-stream.ts";
 import { FIXTURES, linesOf, runsIn } from "./recordings.ts";
@@ -35,7 +35,10 @@ function checkRun(folder, run) {
     events.filter((event) => event.type === "raw" || (event.type === "tool_result" && !event.call)),
     run,
   ).toEqual([]);
-  expect(lines.map(detectFormat), run).toEqual(lines.map(() => agent));
+  expect(
+    lines.map((line) => detectRecordFormat(JSON.parse(line))),
+    run,
+  ).toEqual(lines.map(() => agent));
 }
 
 test.for(runsIn(FIXTURES))("%s comes to the expected outcome", (run) => checkRun(FIXTURES, run));

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { AGENT_NAMES } from "../src/events.ts";
 import { narrateAgentEvent } from "../src/narrate-agent.ts";
-import { createStreamParser, detectFormat, detectRecordFormat } from "../src/parser.ts";
+import { createStreamParser, detectRecordFormat } from "../src/parser.ts";
 import { exited, readStream } from "./read-stream.ts";
 import { FIXTURES, linesOf, runsIn } from "./recordings.ts";
 
@@ -103,7 +103,7 @@ test("lines that are not JSON are raw; blank and unknown ones give nothing; CRLF
     { type: "raw", line: "42" },
   ]);
   expect(readStream("codex", `\ufeff${lines.join("\r\n")}`).events).toEqual(readStream("codex", lines).events);
-  expect(["text", "[]", '{"type":"ralph"}', '{"type":"error"}'].map(detectFormat)).toEqual([null, null, null, null]);
+  expect(["text", [], { type: "ralph" }, { type: "error" }].map(detectRecordFormat)).toEqual([null, null, null, null]);
 });
 
 test.for([

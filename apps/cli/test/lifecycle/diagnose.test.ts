@@ -76,6 +76,13 @@ test("agents are found with their versions, and gates are run on request", async
   );
 });
 
+test("a gate whose pipe hides a failed test is red, as in a run", async () => {
+  const files = { "a.test.js": 'require("node:test")("sum", () => { throw new Error("wrong"); });' };
+  const project = createLoop({ gates: ["node --test | grep '^#'"], files });
+
+  expect(await problems(project, "--test-gates")).toEqual(matching(/node --test.* failed/));
+});
+
 test("a gate that never ends is named", async () => {
   const project = createLoop({ gates: ["sleep 600"], config: "timeout_seconds = 0.2" });
 

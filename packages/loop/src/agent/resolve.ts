@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { presetNamed, presetOfProgram } from "@ralph/agents/acp/presets";
 import { AGENTS, isBuiltIn } from "@ralph/agents/agents/index";
-import { agentArgv, budgetArgs, installHint, modelArgs } from "@ralph/agents/command";
+import { agentArgv, besideModel, budgetArgs, installHint, modelArgs } from "@ralph/agents/command";
 import { upgradeStockRunner } from "@ralph/agents/stock-runner";
 import type { Config } from "@ralph/core/config/schema";
 import { RalphError } from "@ralph/core/errors";
@@ -69,15 +69,17 @@ function commandOf(name: string, context: Context, details?: Config["loop"]): Ag
     const printsJson = isBuiltIn(name) && args.some((arg) => /json/.test(arg));
     const format = runner.format ?? stock?.agent ?? (printsJson ? name : "text");
     const program = format === "text" ? basename(command) : format === "acp" ? programBehind(name, command) : format;
-    const ownArgs = stock?.args ?? [...args, ...modelArgs(format, program, details?.model)];
-    const fixedArgs = [found(command, hint), ...ownArgs];
-    return { name, format, program, argv: (usd) => [...fixedArgs, ...budgetArgs(format, usd), ...extraArgs] };
+    const model = modelArgs(format, program, details?.model);
+    const fixedArgs = [found(command, hint), ...(stock?.args ?? [...besideModel(args, model), ...model])];
+    const lastArgs = besideModel(extraArgs, model);
+    return { name, format, program, argv: (usd) => [...fixedArgs, ...budgetArgs(format, usd), ...lastArgs] };
   }
   const preset = presetNamed(name);
   if (preset) {
     const [program, ...args] = preset.argv;
     const executable = found(details?.agent_command ?? program, installHint(preset));
-    const argv = [executable, ...args, ...modelArgs("acp", program, details?.model), ...extraArgs];
+    const model = modelArgs("acp", program, details?.model);
+    const argv = [executable, ...args, ...model, ...besideModel(extraArgs, model)];
     return { name, format: "acp", program, argv: () => argv };
   }
   if (!isBuiltIn(name)) {

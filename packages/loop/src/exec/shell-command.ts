@@ -39,6 +39,11 @@ export async function checkArgv(command: string, { proof }: CommandConfig): Prom
   return [...SHELL, (await import("./shell/strict.ts")).strictScript(command)];
 }
 
+/** As in `npm test | grep passed`, where the last command's verdict is not the runner's. */
+export function hidesFailures(command: string, counts: TestReport["counts"], { proof }: CommandConfig): boolean {
+  return proof.strict_shell && /[^|]\|[^|]/.test(command) && Boolean(counts?.failed);
+}
+
 /** A test runner can print a great deal about what passed, after the one test that failed. */
 const SEARCHED_BYTES = 2 ** 20;
 const EXCERPT_LINES = 40;
@@ -83,9 +88,8 @@ async function runAndRecord(
 
   const printed = tail.text().trim();
   const tests = await readTests(printed);
-  // As in `npm test | grep passed`, where the last command's verdict is not the runner's.
-  const hidesFailures = config.proof.strict_shell && /[^|]\|[^|]/.test(command) && Boolean(tests.counts?.failed);
-  const [passed, cutShort] = [ending === "exit" && code === 0 && !hidesFailures, ending === "abort"];
+  const passed = ending === "exit" && code === 0 && !hidesFailures(command, tests.counts, config);
+  const cutShort = ending === "abort";
   const output = passed
     ? ""
     : printed || `It printed nothing, and ended with ${code === null ? result.signal : `status ${code}`}.`;

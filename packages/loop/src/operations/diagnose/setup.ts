@@ -23,7 +23,8 @@ import { gistOf } from "../../exec/excerpt.ts";
 import type { Command } from "../../exec/executor.ts";
 import { createExecutor } from "../../exec/executor.ts";
 import { OutputTail } from "../../exec/output-tail.ts";
-import { checkArgv } from "../../exec/shell-command.ts";
+import { checkArgv, hidesFailures } from "../../exec/shell-command.ts";
+import { countsIn } from "../../exec/test-output/runners.ts";
 import { LOOP_WORKTREES, ownFilesOf } from "../../git/own-files.ts";
 import { requireCleanTree, requireCommittable, requireGit } from "../../git/preflight.ts";
 import { unmarkBare } from "../../git/repair.ts";
@@ -173,7 +174,8 @@ export async function* checkGates(prober: Prober, run: boolean): AsyncIterable<F
       yield error(`${gate} timed out after ${took}.`, "Turn off its watch mode, or raise the timeouts under [gates].");
     else if (code === 126 || code === 127)
       yield error(`${gate} cannot start: ${gist}`, "Install what it needs, or change it under [gates].");
-    else if (code === 0) yield ok(`${gate} passed in ${took}`);
+    else if (code === 0 && !hidesFailures(command, countsIn(output), prober.config))
+      yield ok(`${gate} passed in ${took}`);
     else
       yield error(`${gate} failed: ${gist}`, "Fix it, or add a task that does: no run succeeds while a gate is red.");
   }
