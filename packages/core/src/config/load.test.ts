@@ -91,6 +91,7 @@ test.for([
   ],
   [TOML, "[loop.modes.quality]\nmax_iterations = 0", ":2: loop.modes.quality.max_iterations must be 1 or more"],
   [TOML, '[loop]\nmode = "fast"', ":2: there is no [loop.modes.fast]"],
+  [TOML, '[sandbox]\nnetwork = "none"', ':2: sandbox.network must be "on", "off" or a list of hosts, not "none".'],
   ["ralph.yml", "cli:\n  backend: [", ":2: not valid YAML"],
   [
     "ralph.yml",
@@ -126,6 +127,8 @@ describe("unknown keys", () => {
     [TOML, '[[gates.checks]]\ncommand = "a"', "Did you mean gates.check?"],
     [TOML, '[[gates.check]]\ncommand = "a"\ndir = "b"', ":3: unknown key dir in gates.check. Did you mean cwd?"],
     [TOML, '[[gates.check]]\ncommand = "a"\nfail_fast = false', "Did you mean gates.fail_fast?"],
+    [TOML, "[sandbox]\nenable = true", "Did you mean sandbox.enabled?"],
+    [TOML, "[sandbx]\nenabled = true", "Did you mean sandbox?"],
     ["ralph.yml", "event_loop:\n  max_iteration: 2", "Did you mean event_loop.max_iterations?"],
   ] as const)("a limit or gate that %s spells %j is refused", ([file, text, message]) => {
     expect(() => load({ [file]: text })).toThrow(message);
@@ -261,4 +264,10 @@ test("Ralph's own hooks work in ralph.yml too, and a misspelt one is named", () 
 
   expect(config.hooks.before_task).toBe("make db");
   expect(warnings).toEqual(["ralph.yml:3: unknown key hooks.after_tasks. Did you mean hooks.after_task?"]);
+});
+
+test("a command of several lines gets no carriage return from a file with CRLF", () => {
+  const { config } = load({ [TOML]: '[hooks]\r\nafter_task = """\r\ncd web\r\nmake\r\n"""\r\n' });
+
+  expect(config.hooks.after_task).toBe("cd web\nmake\n");
 });

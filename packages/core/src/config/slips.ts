@@ -4,7 +4,7 @@ import { type KeyRules, sectionsOf } from "./keys.ts";
 /** What an unknown key was probably meant to be. */
 export interface Slip {
   meant: string;
-  /** Without it, a run could spend too much or accept unchecked work. */
+  /** Without it, a run could spend too much, accept unchecked work, or be less confined. */
   serious: boolean;
 }
 
@@ -34,7 +34,7 @@ export function keySlip(section: string, key: string, rules: KeyRules): Slip | n
       key,
       names.filter((name) => isSerious(name) && name.includes(".") && name !== "gates.check"),
     );
-  return meant ? { meant, serious: isSerious(meant) } : null;
+  return meant ? { meant, serious: isSerious(meant) || section === "sandbox" } : null;
 }
 
 /** Other tools' words for the keys of a `[[gates.check]]`. */
@@ -53,7 +53,7 @@ export function sectionSlip(section: string, key: string, keys: readonly string[
   if (section === "proof") return keySlip(section, key, rules);
   const safeguards = [...rules].filter(([, { target }]) => SAFEGUARD.test(target)).map(([name]) => name);
   const meant = nearest(key, within(section, [...sectionsOf(rules)]));
-  if (meant) return { meant, serious: safeguards.some((name) => name.startsWith(`${meant}.`)) };
+  if (meant) return { meant, serious: meant === "sandbox" || safeguards.some((name) => name.startsWith(`${meant}.`)) };
   const strayed = safeguards.find((name) => /\.(?:max_|commands)/.test(name) && keys.includes(lastPart(name)));
   return strayed ? { meant: strayed, serious: true } : null;
 }

@@ -91,6 +91,7 @@ function expectation(issue: z.core.$ZodIssue): string {
     case "invalid_format":
       return issue.format === "url" ? "an http or https URL" : `a valid ${issue.format}`;
     case "custom":
+    case "invalid_union":
       return issue.message;
     default:
       return "something else";

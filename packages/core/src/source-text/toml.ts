@@ -9,7 +9,8 @@ export function parseToml(file: string, text: string): SourceDocument {
     let places: Place[] | undefined;
     return {
       file,
-      value: parse(text),
+      // The parser keeps the CR in a string of several lines, where a shell would take it for part of a word.
+      value: parse(text.replaceAll("\r\n", "\n")),
       lineOf(path) {
         places ??= placesIn(text);
         const within = places.filter((place) => place.path.every((step, index) => step === path[index]));
