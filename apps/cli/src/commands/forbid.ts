@@ -1,5 +1,7 @@
+import { resolve } from "node:path";
 import { RalphError } from "@ralph/core/errors";
 import { oneLine } from "@ralph/core/system/text";
+import { resolveWorkspace } from "@ralph/core/workspace";
 import { defineCommand } from "../command.ts";
 import type { Context } from "../context.ts";
 import {
@@ -11,6 +13,7 @@ import {
   withGuidanceFlags,
 } from "../guidance/guidance-list.ts";
 import { repeatableFlag, wantsJson } from "../usage/flags.ts";
+import { heldNotice } from "../views/held-settings.ts";
 
 export const command = defineCommand({
   options: (parser) =>
@@ -36,6 +39,7 @@ async function denyPaths(globs: string[], root: string, args: GuidanceArgs, { en
   }
   const { loadConfig } = await import("@ralph/core/config/load");
   const { addDenyRule } = await import("@ralph/core/permissions/add-rule");
+  const { heldSettings } = await import("@ralph/core/state/held-settings");
   const { config } = loadConfig(root, { env });
   const rules = [];
   for (const pattern of globs)
@@ -46,9 +50,12 @@ async function denyPaths(globs: string[], root: string, args: GuidanceArgs, { en
   } else if (first?.mode === "warn") {
     output.warn(`The rules in ${first.file} only warn. Set "enforcement_mode" to "block" there.`);
   }
+  const rulesFile = config.authorization.permissions_file;
+  const isHeld = heldSettings(resolveWorkspace(root)).has(resolve(root, rulesFile));
+  if (isHeld) output.warn(heldNotice([rulesFile]));
   if (wantsJson(args)) return output.json(rules);
   for (const { pattern, file, added } of rules) {
     output.line(`${added ? "Denied" : "Already denied"} in ${oneLine(file)}: ${oneLine(pattern)}`);
   }
-  if (rules.some(({ added }) => added)) output.line("Path rules apply from the next `ralph run` on.");
+  if (!isHeld && rules.some(({ added }) => added)) output.line("Path rules apply from the next `ralph run` on.");
 }

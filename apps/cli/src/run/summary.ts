@@ -1,5 +1,6 @@
 import { formatCost, formatDuration } from "@ralph/core/system/format";
 import { count, oneLine, plainText } from "@ralph/core/system/text";
+import { needsNoWork } from "@ralph/core/task-list/select";
 import type { RunSummary } from "@ralph/loop";
 import type { Output } from "../output/output.ts";
 import { heldNotice } from "../views/held-settings.ts";
@@ -29,6 +30,6 @@ export function printSummary(output: Output, summary: RunSummary): void {
   const notes = [...summary.notes, ...(editedSettings.length > 0 ? [heldNotice(editedSettings)] : [])];
   if (notes.length > 0) output.line();
   for (const note of notes) output.line(output.style("yellow", `! ${oneLine(note, 1000)}`));
-  const next = summary.hint ?? status.suggest(done === total ? "report" : "run");
+  const next = summary.hint ?? status.suggest(status.tasks.every(needsNoWork) ? "report" : "run");
   output.line(`\n${output.style("bold", "Next:")} ${plainText(next).replaceAll("\n", "\n      ")}`);
 }

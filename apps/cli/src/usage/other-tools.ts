@@ -22,7 +22,7 @@ const INSTEAD = new Map(
     "--verbosity": "Use --quiet or --verbose, or set output.verbosity in ralph.toml.",
     "--stream": "A run always shows what the agent does. --verbose leaves nothing out.",
     "--quick": "For one iteration: ralph step",
-    "--hotfix": "Every gate runs for every claim. To tick a task on your word: ralph task done <task>",
+    "--hotfix": "No flag skips a gate. To tick a task on your word: ralph task done <task>",
     "--reopen-target": "To reopen a blocked task: ralph unblock <task>",
     "--allow-blocked-target": "To reopen a blocked task: ralph unblock <task>",
   }),

@@ -1,4 +1,4 @@
-import { createProject, useSandbox } from "@ralph/testkit/project";
+import { createLoop, createProject, until, useSandbox } from "@ralph/testkit/project";
 import { expect, test } from "vitest";
 
 test.for(["forbid", "encourage"])("%s adds, lists and removes", async (verb) => {
@@ -78,4 +78,17 @@ test("--path adds a deny rule, and says when rules will not block", async () => 
   expect(rules.permissions).toEqual([{ pattern: "migrations/**", allow_write: false, reason: "Already deployed" }]);
   expect(second.stdout).toContain("Already denied");
   expect(second.stderr).toContain("only warn");
+});
+
+test("--path during a run says that the rule is held", async () => {
+  const project = createLoop({ tasks: ["A"], agent: "touch began; until [ -e go ]; do sleep 0.05; done; finish" });
+  const run = project.ralph(["run"]);
+  await until(() => project.exists("began"));
+
+  const { stdout, stderr } = await project.ralph(["forbid", "--path", "migrations/**"]);
+  project.write({ go: "" });
+  await run;
+
+  expect(stderr).toContain("ralph config --accept");
+  expect(stdout).not.toContain("apply from the next");
 });

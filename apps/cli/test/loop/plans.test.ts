@@ -131,3 +131,9 @@ describe("init", () => {
     expect((await project.json(["status"])).task_list).toBe(backlog.path);
   });
 });
+
+test("a run that leaves only deferred tasks suggests the report, and no further run", async () => {
+  const project = createLoop({ tasks: "- [ ] A\n- [ ]* B\n" });
+
+  expect((await project.ralph(["run"])).stdout).toContain("Next: ralph report");
+});

@@ -1,9 +1,9 @@
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { until } from "@ralph/testkit/project";
+import { createLoop, until } from "@ralph/testkit/project";
 import { requireProgram } from "@ralph/testkit/requirements";
 import { describe, expect, test } from "vitest";
-import { confinedLoop, PLACEMENTS, trying } from "./confined.ts";
+import { addPrograms, confinedLoop, PLACEMENTS, trying } from "./confined.ts";
 
 /** It writes for as long as it lives, and has left its session and its environment. */
 const DAEMON = `setsid env -i "$(command -v bash)" -c 'trap "" TERM; while :; do echo >> "$0"; read -t 0.02 <> <(:); done' "$RECORDS/beat" >/dev/null 2>&1 &
@@ -184,4 +184,13 @@ describe("wrap", () => {
     expect([code, project.calls()]).toEqual([1, []]);
     expect(stderr).toMatch(/no-such-engine.*Check wrap/s);
   });
+});
+
+test("the command that is suggested after a run in the sandbox stays in it", async (context) => {
+  const config = '[sandbox]\nwrite = ["../records-app"]';
+  const project = createLoop({ tasks: ["A"], agent: 'echo "BLOCKED: Which port?"', config });
+  addPrograms(context, project, "bwrap");
+  await project.ralph(["run", "--sandbox"]);
+
+  expect((await project.ralph(["answer", "1", "81"])).stdout).toContain("Carry on with: ralph run --sandbox");
 });

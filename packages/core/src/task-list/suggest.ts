@@ -1,4 +1,5 @@
 import type { Config } from "../config/schema.ts";
+import { sandboxRecordOf } from "../sandbox/record.ts";
 import type { Ledger } from "../state/ledger.ts";
 import { type ProjectStatus, statusOf } from "../state/status.ts";
 import { shellQuote } from "../system/text.ts";
@@ -28,7 +29,10 @@ export function suggestFor(ledger: Ledger, config: Config): Suggest {
   const tasks = label === null ? list : ` --issues ${shellQuote(label)}`;
   const { pr, fleet } = (isLast && state.last_run) || {};
   const delivery = (pr ? " --pr" : "") + (fleet ? ` --fleet ${shellQuote(fleet)}` : "");
-  return (words) => `ralph ${words}${/^run\b/.test(words) ? tasks + delivery : list}`;
+  // A tracker's tasks are confined unasked. For others, a run without the flag would leave the sandbox.
+  const isConfined = label === null && config.sandbox.enabled !== false && sandboxRecordOf(workspace) !== null;
+  const runFlags = tasks + delivery + (isConfined ? " --sandbox" : "");
+  return (words) => `ralph ${words}${/^run\b/.test(words) ? runFlags : list}`;
 }
 
 export function listStatus(ledger: Ledger, config: Config): ListStatus {
