@@ -120,7 +120,10 @@ export class Relay {
       gatesOk: open.passed.gate ?? null,
       judgeOk: open.passed.judge ?? null,
       reviewOk: open.passed.review ?? null,
-      blocked: isExhausted && !source?.startsWith("prompt:") && !["done", "passed", "cut_short"].includes(outcome),
+      blocked:
+        (outcome === "asked" || isExhausted) &&
+        !source?.startsWith("prompt:") &&
+        !["done", "passed", "cut_short"].includes(outcome),
       attemptId: open.attemptId,
       receiptsDir: join(workspace.root, ".ralph", "receipts"),
       contextDir: join(workspace.root, ".ralph", "context", String(iteration)),

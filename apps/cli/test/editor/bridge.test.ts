@@ -207,3 +207,11 @@ test("ralph loops stop ends the run, and leaves the bridge", async () => {
   expect(await bridge.event("run_stopped")).toMatchObject({ reason: "stopped" });
   expect((await bridge.ask("ping")).result.ok).toBe(true);
 });
+
+test("a step that ends in a question says that its task is blocked", async () => {
+  const project = createLoop({ tasks: ["A"], agent: 'echo "BLOCKED: Which port?"' });
+
+  const { stdout } = await project.ralph(["bridge"], { stdin: '{"id":1,"method":"step"}\n' });
+
+  expect(parseLines(stdout).find(({ id }) => id === 1).result).toMatchObject({ outcome: "asked", blocked: true });
+});
