@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
-import { relative, resolve } from "node:path";
+import { resolve } from "node:path";
 import type { Config } from "@ralph/core/config/schema";
 import { Ledger } from "@ralph/core/state/ledger";
 import { findSource } from "@ralph/core/state/status";
+import { insideRoot } from "@ralph/core/system/paths";
 import type { Argv } from "yargs";
 import type { Context } from "../context.ts";
 import { textFlag } from "../usage/flags.ts";
@@ -26,8 +27,7 @@ export function typedPath({ cwd, workspace }: Context, path: string): string {
 export function namedList(context: Context, { prdFile }: ListArgs): string | undefined {
   if (!prdFile) return undefined;
   const path = typedPath(context, prdFile);
-  const inside = relative(context.workspace().root, path);
-  return inside.startsWith("../") ? path : inside;
+  return insideRoot(context.workspace().root, path) ?? path;
 }
 
 /** The task list and state of the project around the current folder. */

@@ -1,8 +1,9 @@
-import { lstatSync, readdirSync, rmSync, type Stats } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Problem } from "../errors.ts";
 import { runningLoops } from "../loops/registry.ts";
 import { messageOf, unlessMissing } from "../system/errno.ts";
+import { statsOf } from "../system/files.ts";
 import { orProblem } from "../system/problems.ts";
 import type { Workspace } from "../workspace.ts";
 
@@ -83,11 +84,9 @@ export function applyClean(plan: CleanPlan): CleanPlan {
   return { ...plan, artifacts, problems };
 }
 
-const linkStats = (path: string): Stats | null => unlessMissing(() => lstatSync(path));
-
 function entriesOf(folder: string, problems: Problem[]): string[] {
   const names = orProblem(folder, problems, () => {
-    const link = [dirname(folder), folder].find((path) => linkStats(path)?.isSymbolicLink());
+    const link = [dirname(folder), folder].find((path) => statsOf(path)?.isSymbolicLink());
     if (!link) return unlessMissing(() => readdirSync(folder));
     if (!problems.some(({ path }) => path === link)) {
       problems.push({ path: link, message: `Left ${link} alone: it is a link.` });
@@ -99,7 +98,7 @@ function entriesOf(folder: string, problems: Problem[]): string[] {
 
 /** A folder is as young as the youngest file in it. Null for what has just been removed. */
 function measure(path: string): { bytes: number; changedMs: number } | null {
-  const stats = linkStats(path);
+  const stats = statsOf(path);
   if (!stats) return null;
   const parts = stats.isDirectory() ? readdirSync(path).flatMap((name) => measure(join(path, name)) ?? []) : [];
   if (parts.length === 0) return { bytes: stats.isDirectory() ? 0 : stats.size, changedMs: stats.mtimeMs };

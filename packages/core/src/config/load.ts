@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
-import { join, relative, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { RalphError } from "../errors.ts";
 import { isTable } from "../source-text/document.ts";
 import { readSource } from "../source-text/read.ts";
 import { splitBom } from "../source-text/splice.ts";
 import type { HeldSettings } from "../state/held-settings.ts";
+import { insideRoot } from "../system/paths.ts";
 import { listSome, oneLine } from "../system/text.ts";
 import { readAssignments } from "./assignments.ts";
 import { checkGatePlaces } from "./gate-places.ts";
@@ -117,7 +118,7 @@ function readFiles(root: string, options: LoadOptions): Map<string, FileSettings
     .filter((path) => path !== chosen);
   const read = new Map<string, FileSettings>();
   for (const path of chosen ? [...usual, chosen] : usual) {
-    const file = relative(root, path).startsWith("..") ? path : relative(root, path);
+    const file = insideRoot(root, path) ?? path;
     const text = options.held?.has(path) ? (options.held.get(path) ?? null) : readSource(path, file);
     if (text !== null) read.set(path, (isYaml(path) ? readYamlSettings : readTomlSettings)(file, splitBom(text)[1]));
     else if (path === chosen) {

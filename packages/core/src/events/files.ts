@@ -1,13 +1,12 @@
 // Which events files a project has, and whose each one is.
 
-import { existsSync, lstatSync, realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { unescape as percentDecode } from "node:querystring";
 import type { Problem } from "../errors.ts";
 import { checkoutOf, listWorktrees } from "../loops/checkouts.ts";
 import { PRIMARY, readMarker } from "../loops/registry.ts";
-import { unlessMissing } from "../system/errno.ts";
-import { namesIn } from "../system/files.ts";
+import { namesIn, statsOf } from "../system/files.ts";
 import { formatStamp } from "../system/format.ts";
 
 export interface EventsFile {
@@ -59,8 +58,7 @@ export function checkedEventsFile(projectRoot: string, checkout: string, recorde
   if (!EVENTS_NAME.test(basename(path)) || basename(folder) !== ".ralph") return null;
   const owner = checkoutOf(projectRoot, dirname(folder));
   if (!owner || owner !== realpathSync(dirname(folder))) return null;
-  const isLink = unlessMissing(() => lstatSync(path).isSymbolicLink());
-  return isLink ? null : join(owner, ".ralph", basename(path));
+  return statsOf(path)?.isSymbolicLink() ? null : join(owner, ".ralph", basename(path));
 }
 
 /** The file that the checkout's `current-events` marker names; without a usable marker, its `.ralph/events.jsonl`. */

@@ -1,8 +1,7 @@
-import { existsSync, readdirSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { unlessMissing } from "../system/errno.ts";
-import { readTextIfPresent } from "../system/files.ts";
-import { branchAt, commonGitDir } from "../system/git-dirs.ts";
+import { branchAt, commonGitDir, worktreesOf } from "../system/git-dirs.ts";
 import { resolveWorkspace } from "../workspace.ts";
 
 export interface Worktree {
@@ -20,15 +19,10 @@ export function listWorktrees(projectRoot: string): Worktree[] {
   const { gitDir } = resolveWorkspace(projectRoot);
   if (!gitDir) return [];
   const commonDir = commonGitDir(gitDir);
-  const folder = join(commonDir, "worktrees");
-  if (!existsSync(folder)) return [];
-  return readdirSync(folder).flatMap((name) => {
-    const link = readTextIfPresent(join(folder, name, "gitdir"))?.trim();
-    if (!link) return [];
-    const path = dirname(resolve(folder, name, link));
+  return worktreesOf(commonDir).flatMap(({ root: path, gitDir: ownGitDir }) => {
     // The worktrees of a bare repository are projects of their own, each with those that lie in it.
     if (commonDir !== gitDir && !isInside(projectRoot, path)) return [];
-    const branch = branchAt(join(folder, name));
+    const branch = branchAt(ownGitDir);
     const folderId = dirname(path) === join(projectRoot, ".worktrees") ? basename(path) : null;
     const loopId = branch === null ? folderId : (branch.match(/^ralph\/(?!blocked\/)(.+)/)?.[1] ?? null);
     return [{ path, branch, loopId }];

@@ -1,7 +1,8 @@
 // What of a repository can be written. All that names a program for git to run stays read-only.
 import { existsSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { join } from "node:path";
 import { namesIn, readTextIfPresent, statsOf } from "../system/files.ts";
+import { worktreesOf } from "../system/git-dirs.ts";
 import { withoutSecrets } from "./machine.ts";
 import { forbidden, type Rule, readOnly, shown, writable } from "./rules.ts";
 
@@ -25,15 +26,6 @@ function submodulesIn(folder: string): string[] {
   return existsSync(join(folder, "HEAD"))
     ? [folder]
     : namesIn(folder).flatMap((name) => submodulesIn(join(folder, name)));
-}
-
-/** The repository's linked worktrees. */
-export function worktreesOf(commonDir: string): { root: string; gitDir: string }[] {
-  return namesIn(join(commonDir, "worktrees")).flatMap((name) => {
-    const gitDir = join(commonDir, "worktrees", name);
-    const link = readTextIfPresent(join(gitDir, "gitdir"))?.trim();
-    return link ? { root: dirname(resolve(gitDir, link)), gitDir } : [];
-  });
 }
 
 /** For Ralph's own git calls, which also add and remove worktrees. */

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Config } from "../config/schema.ts";
 import { RalphError } from "../errors.ts";
+import { loopBranch } from "../loops/checkouts.ts";
 import { lockHolder } from "../system/lock.ts";
 import { findTaskList, listSource, mayHoldTasks } from "../task-list/locate.ts";
 import { checkpointsHolding, progressOf, readyTasks, waitingOn } from "../task-list/select.ts";
@@ -171,7 +172,7 @@ function reportOn(
     reason: done ? null : waitsFor ? `waits for ${waitsFor}` : reasonFor({ task, record }, awaitedBy, unmerged),
     asks: task.status === "blocked" && record.failure?.isQuestion === true,
     commit: record.commit ?? null,
-    branch: unmerged ? `ralph/${unmerged.id}` : (record.blocked?.branch ?? (done ? null : record.resume_from) ?? null),
+    branch: unmerged ? loopBranch(unmerged.id) : (record.blocked?.branch ?? (done ? null : record.resume_from) ?? null),
     issueUrl: record.issue?.url ?? null,
     pullRequestUrl: request?.url ?? null,
   };

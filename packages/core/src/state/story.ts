@@ -1,9 +1,7 @@
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { unlessMissing } from "../system/errno.ts";
 import { parseJson } from "../system/fields.ts";
-import { readTextIfPresent } from "../system/files.ts";
+import { pathsUnder, readTextIfPresent } from "../system/files.ts";
 
 const attemptSchema = z.object({
   attempt_id: z.string(),
@@ -46,16 +44,16 @@ export type AttemptStory = Omit<z.infer<typeof attemptSchema>, "task_key"> & {
 
 /** Every attempt on record for a task, oldest first. Its id may have changed, so it is found by its key. */
 export function readStory(root: string, key: string): AttemptStory[] {
-  const namesIn = (folder: string): string[] =>
-    (unlessMissing(() => readdirSync(join(root, ".ralph", folder), { recursive: true, encoding: "utf8" })) ?? [])
+  const recordsIn = (folder: string): string[] =>
+    pathsUnder(join(root, ".ralph", folder))
       .filter((name) => name.endsWith(".json"))
       .map((name) => join(".ralph", folder, name));
   // Records of other tools, and ones that were cut short, are passed over.
   const read = <T>(schema: z.ZodMiniType<T>, file: string): T | undefined =>
     schema.safeParse(parseJson(readTextIfPresent(join(root, file)) ?? "")).data;
-  const receiptFiles = namesIn("receipts");
+  const receiptFiles = recordsIn("receipts");
 
-  return namesIn("attempts")
+  return recordsIn("attempts")
     .flatMap((file) => read(attemptSchema, file) ?? [])
     .filter((attempt) => attempt.task_key === key)
     .sort((a, b) => a.started_at.localeCompare(b.started_at))

@@ -1,7 +1,7 @@
 // Git's one-line files are read directly, since every command needs them. Its config is left to git.
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { readTextIfPresent } from "./files.ts";
+import { namesIn, readTextIfPresent } from "./files.ts";
 
 /** `.git` is a folder in a main checkout, and a file naming one in a linked worktree or a submodule. */
 export function gitDirAt(dir: string): string | null {
@@ -16,6 +16,15 @@ export function gitDirAt(dir: string): string | null {
 /** The git directory that all of a repository's worktrees share. */
 export function commonGitDir(gitDir: string): string {
   return resolve(gitDir, readTextIfPresent(join(gitDir, "commondir"))?.trim() ?? ".");
+}
+
+/** The repository's linked worktrees. */
+export function worktreesOf(commonDir: string): { root: string; gitDir: string }[] {
+  return namesIn(join(commonDir, "worktrees")).flatMap((name) => {
+    const gitDir = join(commonDir, "worktrees", name);
+    const link = readTextIfPresent(join(gitDir, "gitdir"))?.trim();
+    return link ? { root: dirname(resolve(gitDir, link)), gitDir } : [];
+  });
 }
 
 /** What git prints, less the line end; empty where it has no answer. */

@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
 import { basename, delimiter, join, resolve } from "node:path";
 import type { Config } from "@ralph/core/config/schema";
-import { checkoutRules, gitSettingsAsEnv, INSIDE_SETTINGS, worktreesOf } from "@ralph/core/sandbox/git-rules";
+import { checkoutRules, gitSettingsAsEnv, INSIDE_SETTINGS } from "@ralph/core/sandbox/git-rules";
 import { machineRules } from "@ralph/core/sandbox/machine";
 import { forbidden, hidden, holds, type Rule, readOnly, realPath, writable } from "@ralph/core/sandbox/rules";
 import { passedVariables } from "@ralph/core/sandbox/variables";
 import { isFile } from "@ralph/core/system/files";
-import { commonGitDir } from "@ralph/core/system/git-dirs";
+import { commonGitDir, worktreesOf } from "@ralph/core/system/git-dirs";
 import { insideRoot } from "@ralph/core/system/paths";
 import { openScratchFolders } from "@ralph/core/system/scratch";
 import type { Environment } from "../../project.ts";
