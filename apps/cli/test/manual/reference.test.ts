@@ -1,8 +1,10 @@
 import { join } from "node:path";
+import { PRESETS } from "@ralph/agents/acp/presets";
+import { AGENTS } from "@ralph/agents/agents/index";
 import { REPO_ROOT } from "@ralph/testkit/paths";
 import { createProject } from "@ralph/testkit/project";
 import { expect, test } from "vitest";
-import { readPage } from "./pages.ts";
+import { codeIn, proseOf, readPage } from "./pages.ts";
 
 const GENERATED = ["commands.md", "config.md"];
 
@@ -16,4 +18,8 @@ test("the commands and the config keys are those of the code (pnpm reference wri
 
   expect(code, all).toBe(0);
   for (const page of GENERATED) expect(readPage(`docs/${page}`)).toBe(copy.read(page));
+});
+
+test("the manual names every agent that Ralph knows", () => {
+  expect(codeIn(proseOf("docs/agents.md"))).toEqual(expect.arrayContaining(Object.keys({ ...AGENTS, ...PRESETS })));
 });
