@@ -60,9 +60,10 @@ export function listLoops(
   for (const entry of queue?.entries ?? []) learn(entry.loopId, { entry });
   for (const worktree of worktrees) if (worktree.loopId) learn(worktree.loopId, { worktree });
 
-  const isQueued = queue?.entries.some(({ state }) => state === "queued");
-  for (const { lane } of (isQueued && orProblem(projectRoot, [], () => projectLanes(projectRoot))) || [])
-    if (facts.has(lane.id)) learn(lane.id, { waitsFor: lane.worktree?.queue?.detail });
+  const mayHaveLanes = [...facts.values()].some(({ record, entry }) => record?.process || entry?.state === "queued");
+  for (const { lane } of (mayHaveLanes && orProblem(projectRoot, [], () => projectLanes(projectRoot))) || [])
+    if (facts.has(lane.id))
+      learn(lane.id, { waitsFor: lane.worktree?.queue?.detail, hasNoFolder: lane.worktree?.stage === "absent" });
   const others = [...facts].map(([id, known]) => toLoop(projectRoot, id, known));
   const loops = primary ? [toLoop(projectRoot, primary.id, { record: primary }), ...others] : others;
   return { loops: options.all ? loops : loops.filter((loop) => !isSettled(loop)), problems };
@@ -89,9 +90,11 @@ interface Facts {
   entry?: MergeEntry;
   worktree?: Worktree;
   waitsFor?: string | null;
+  /** As while a fleet has its task. */
+  hasNoFolder?: boolean;
 }
 
-function toLoop(project: string, id: string, { record, entry, worktree, waitsFor }: Facts): Loop {
+function toLoop(project: string, id: string, { record, entry, worktree, waitsFor, hasNoFolder }: Facts): Loop {
   // An id can run again after it was queued, and a loop can queue itself before it ends: the later fact counts.
   const ranAgain = record && entry && Date.parse(record.started) > Date.parse(entry.queuedAt);
   // A loop that merges task by task goes on in its worktree after each merge.
@@ -99,6 +102,7 @@ function toLoop(project: string, id: string, { record, entry, worktree, waitsFor
   const queued = ranAgain || wentOn ? undefined : entry;
   const status = queued ? queued.state : record ? (record.process ? "running" : "stale") : "orphan";
   const running = status === "running";
+  const recordedPath = running && hasNoFolder ? null : (record?.worktreePath ?? null);
   const start = status === "orphan" ? orProblem(project, [], () => lastStartOf(project, id)) : null;
   return {
     id,
@@ -109,8 +113,7 @@ function toLoop(project: string, id: string, { record, entry, worktree, waitsFor
     since: queued?.queuedAt ?? (record?.started || start?.ts || null),
     pid: running ? (record?.pid ?? null) : null,
     // Git has the path under which the worktree was made, which may be a container's.
-    worktreePath:
-      (running ? record?.worktreePath : null) ?? worktree?.path ?? (queued ? null : (record?.worktreePath ?? null)),
+    worktreePath: (running ? recordedPath : null) ?? worktree?.path ?? (queued ? null : recordedPath),
     failureReason: (status === "needs-review" ? entry?.failureReason : status === "queued" ? waitsFor : null) ?? null,
     mergeCommit: queued?.mergeCommit ?? null,
     live: running ? orProblem(project, [], () => readLiveStatus(project, id)) : null,
