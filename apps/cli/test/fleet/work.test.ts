@@ -1,7 +1,8 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { until } from "@ralph/testkit/project";
 import { expect, test } from "vitest";
 import { addPrograms } from "../sandbox/confined.ts";
+import { startUntil } from "../unattended/start-until.ts";
 import { hasMark, mark, onFleet } from "./on-fleet.ts";
 
 test("two machines share a list, in the order of its dependencies, and leave the remote as it was", async (context) => {
@@ -21,6 +22,7 @@ test("two machines share a list, in the order of its dependencies, and leave the
   const during = await fleet.tasks();
   expect(during.map(({ machine }) => machine).sort()).toEqual([null, "vm1", "vm2"]);
   expect((await project.ralph(["status"])).stdout).toMatch(new RegExp(`open +1 +A +on ${during[0].machine}`));
+  expect(await project.json(["loops", "list"])).toMatchObject([{}, { location: "-" }, { location: "-" }]);
   project.release("both");
   const { code, all } = await run.finished;
 
@@ -214,11 +216,15 @@ test("a worker climbs the ladder and runs the task hooks, and a task that it can
   });
 });
 
+const WINDOWS = '{"status":"allowed","unifiedWindows":{"seven_day":{"utilization":0.9,"resetsAt":4102444800}}}';
+const REACHES_SHARE = {
+  agent: `echo '{"type":"rate_limit_event","rate_limit_info":${WINDOWS}}'; finish; result Done`,
+  format: "claude",
+  loop: { pause_at_usage_percent: 80 },
+};
+
 test("a worker whose account has reached the share takes no further task", async (context) => {
-  const info = '{"status":"allowed","unifiedWindows":{"seven_day":{"utilization":0.9,"resetsAt":4102444800}}}';
-  const agent = `echo '{"type":"rate_limit_event","rate_limit_info":${info}}'; finish; result Done`;
-  const loop = { pause_at_usage_percent: 80 };
-  const fleet = await onFleet(context, { tasks: ["A", "B"], agent, format: "claude", loop });
+  const fleet = await onFleet(context, { ...REACHES_SHARE, tasks: ["A", "B"] });
   await fleet.worker("vm1");
 
   const run = fleet.start();
@@ -227,4 +233,49 @@ test("a worker whose account has reached the share takes no further task", async
   await run.finished;
 
   expect(fleet.project.built()).toEqual(["A"]);
+});
+
+test("--task-id ends with its task, though no worker is free for the others", async (context) => {
+  const fleet = await onFleet(context, { ...REACHES_SHARE, tasks: ["A", "B"] });
+  await fleet.worker("vm1");
+
+  const { code, all } = await fleet.run("--task-id", "1");
+
+  expect([code, fleet.landed()], all).toEqual([0, ["1"]]);
+});
+
+test("a task waits for the worker that has its agent", async (context) => {
+  const tasks = "## Tasks\n\n- [ ] A\n- [ ] B\n  Agent: rare\n";
+  const config = '[runners.rare]\nargv = ["rare-agent"]';
+  const fleet = await onFleet(context, { tasks, config, agent: `${mark("A")}; await_release A; finish` });
+  const { project } = fleet;
+  const programs = project.sandbox.project({}, { name: "programs", git: false });
+  const script = `#!/bin/sh\necho B > B.txt; sed -i.old 's/\\[ \\] B/[x] B/' "$RALPH_TASK_FILE"; rm "$RALPH_TASK_FILE.old"\n`;
+  writeFileSync(programs.path("rare-agent"), script, { mode: 0o755 });
+  await fleet.worker("equipped", { prefix: ["sh", "-c", 'PATH="$0:$PATH" exec "$@"', programs.root] });
+  const run = fleet.start();
+  await hasMark(project, "A");
+
+  await fleet.worker("plain");
+  await until(() => run.output().includes("rare-agent was not found"));
+  project.release("A");
+
+  const { code, all } = await run.finished;
+  expect([code, fleet.landed()], all).toEqual([0, ["1", "2"]]);
+  expect(await fleet.tasks()).toMatchObject(Array(2).fill({ machine: "equipped", attempts: 1 }));
+});
+
+test("--until lets the task on a worker land, and hands out no other", async (context) => {
+  const fleet = await onFleet(context, { tasks: ["A", "B"], agent: `${mark("A")}; await_release go; finish` });
+  await fleet.worker("vm1");
+  const run = startUntil(fleet.project, "--fleet", fleet.temporal.address);
+  await hasMark(fleet.project, "A");
+
+  run.passTime();
+  fleet.project.release("go");
+
+  const { code, all } = await run.finished;
+  expect([code, fleet.project.built(), fleet.landed()], all).toEqual([2, ["A"], ["1"]]);
+  expect(all).toContain("the time given with --until");
+  expect(fleet.remoteRefs()).toEqual(["refs/heads/main"]);
 });

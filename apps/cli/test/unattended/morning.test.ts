@@ -1,22 +1,8 @@
-import { writeFileSync } from "node:fs";
 import { WITH_INSTALL, withMockModel } from "@ralph/testkit/agent-clis";
 import { createLoop, createProject, until } from "@ralph/testkit/project";
 import { expect, test } from "vitest";
 import { usageLimit } from "./agents.ts";
-
-/** A run with `--until` an hour from now, whose clock `passTime` puts forward by two. */
-function startUntil(project, ...flags: string[]) {
-  const [clock, mark] = [`${project.records}/clock.cjs`, `${project.records}/later`];
-  const isLater = `require("fs").existsSync(${JSON.stringify(mark)})`;
-  writeFileSync(clock, `const now = Date.now; Date.now = () => now() + (${isLater} ? 7_200_000 : 0);`);
-  const time = new Date(Date.now() + 3_600_000).toISOString().slice(11, 16);
-  const env = { TZ: "UTC", NODE_OPTIONS: `--require ${JSON.stringify(clock)}` };
-  return {
-    ...project.start(["run", "--until", time, ...flags], { env }),
-    time,
-    passTime: () => writeFileSync(mark, ""),
-  };
-}
+import { startUntil } from "./start-until.ts";
 
 test.for([[[]], [["--max-workers", "1"]]])(
   "--until lets the task in hand land, and starts no other: %j",

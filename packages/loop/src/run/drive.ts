@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { gateCommands } from "@ralph/core/config/gates";
+import { loopBranch } from "@ralph/core/loops/checkouts";
 import { heldFiles } from "@ralph/core/state/held-settings";
 import { NOTHING_SPENT } from "@ralph/core/state/schema";
 import { awakeMs } from "@ralph/core/system/awake-clock";
@@ -25,7 +26,8 @@ import type { RunRequest } from "./request.ts";
 import { pruneAttempts } from "./retention.ts";
 import type { Run, Scope } from "./run.ts";
 import { startRun } from "./start.ts";
-import { awaitWork, hasWork } from "./watch.ts";
+import { hasWork } from "./take.ts";
+import { awaitWork } from "./watch.ts";
 import { workThroughTasks } from "./worker.ts";
 
 export interface RunSummary extends Ending {
@@ -53,7 +55,7 @@ export async function driveRun(run: Run, request: RunRequest, placement: Scope["
     project: config.core.project_name ?? basename(workspace.projectRoot),
     root: base.place.lane.dir,
     checkout: workspace.root,
-    branch: placement === "worktree" ? `ralph/${loop.id}` : scope.branch,
+    branch: placement === "worktree" ? loopBranch(loop.id) : scope.branch,
     mode: source.kind === "list" ? "tasks" : "prompt",
     source: source.file,
     agent: run.fleet ? (config.loop.agent ?? "each worker's own") : agents.pool.main.name,
@@ -76,7 +78,7 @@ export async function driveRun(run: Run, request: RunRequest, placement: Scope["
     config.proof.clean_checkout && config.git.auto_commit && !request.step && !request.pr && isThrough();
   const remoteGivesWork = async (): Promise<boolean> => {
     await run.remote?.settle({ mayEnd: !staysUp });
-    return Boolean(run.remote) && !request.taskId && !lifetime.isEnding() && hasWork(run, base);
+    return Boolean(run.remote) && !request.taskId && !lifetime.isEnding() && hasWork(run, { own: base.place.lane });
   };
   const staysUp = request.watch && source.kind === "list";
   let gatesRan = false;

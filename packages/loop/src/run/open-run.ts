@@ -12,7 +12,7 @@ import { Ledger } from "@ralph/core/state/ledger";
 import { storePath } from "@ralph/core/state/store";
 import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { keepAwake } from "@ralph/core/system/keep-awake";
-import { isAlive, isSameProcess, ownIdentity } from "@ralph/core/system/process-identity";
+import { isSameProcess, ownIdentity } from "@ralph/core/system/process-identity";
 import { sweepScratch } from "@ralph/core/system/scratch";
 import { showLife } from "@ralph/core/system/show-life";
 import { shellQuote } from "@ralph/core/system/text";
@@ -31,7 +31,7 @@ import { leaveSandbox, sandboxFor } from "./open-sandbox.ts";
 import type { RunRequest } from "./request.ts";
 import type { Run } from "./run.ts";
 import type { Job } from "./source.ts";
-import { createWatch, endWatchOfSettings } from "./watchdog.ts";
+import { createWatch, endWatchOfSettings, hasOtherRuns } from "./watchdog.ts";
 import { wireRun } from "./wire.ts";
 
 export interface Opening extends Job {
@@ -91,20 +91,19 @@ async function setUpRun(request: RunRequest, opening: Opening, defer: (cleanup: 
   let run: Run | undefined;
   defer(keepAwake(env));
   showLife(workspace);
-  const hasCompany = (): boolean => runNotes.all(workspace).some(({ id, owner }) => id !== loopId && isAlive(owner));
   // What a run in the sandbox has left to be merged is checked in it too.
   const isConfined = config.sandbox.enabled ?? (opening.mergesOnly === true && sandboxRecordOf(workspace) !== null);
   const sandbox = isConfined
     ? await sandboxFor(request, source.file, (event) => (run?.loop.emit ?? tell)(event))
     : null;
-  defer(() => sandbox?.close({ isLast: !hasCompany() }));
+  defer(() => sandbox?.close({ isLast: !hasOtherRuns(workspace, loopId) }));
   await sandbox?.open().catch((error: unknown) => {
     if (!(error instanceof RalphError) || trackerLabelOf(source) === null) throw error;
     const why = "Tasks from a tracker run in the sandbox, unless [sandbox] has enabled = false.";
     throw new RalphError(error.message, { hint: `${error.hint}\n${why}` });
   });
   sandbox?.guardProject();
-  if (!sandbox && !hasCompany()) leaveSandbox(request, tell);
+  if (!sandbox && !hasOtherRuns(workspace, loopId)) leaveSandbox(request, tell);
   const crashedRuns = await clearUpAfterCrashes(workspace, mayTouchCheckout({ workspace, primary }), tell);
   const crashed = crashedRuns.length > 0;
   const settings = readSettings(request);

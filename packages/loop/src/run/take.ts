@@ -33,6 +33,13 @@ type Taker = Pick<
   | "fleet"
 >;
 
+/** Whether a task is free, or may become so through another worker. */
+export function hasWork(run: Taker, { taskId, own }: { taskId?: string; own?: Lane } = {}): boolean {
+  const { workspace, source, ledger, busyLanes, skipped } = run;
+  const chooser = { source, taskId, busyLanes, skipped };
+  return chooseTask(chooser, ledger.read().entries, lanes.all(workspace), own?.record ?? null).kind !== "none";
+}
+
 /** Chooses a task within the run's limits and writes down that this process holds it, as one step among all processes. */
 export function takeTask(run: Taker, scope: Scope, workers: WorkerPool, own: Lane | null): Promise<Taken> {
   const { workspace, source, ledger, lifetime, limits, budget, busyLanes, skipped } = run;

@@ -1,5 +1,4 @@
 import { RalphError } from "@ralph/core/errors";
-import { lanes } from "@ralph/core/state/journal";
 import { orRalphError } from "@ralph/core/system/problems";
 import { readListText } from "@ralph/core/task-list/folder-text";
 import { parseTaskList } from "@ralph/core/task-list/parse";
@@ -8,23 +7,12 @@ import { suggestFor } from "@ralph/core/task-list/suggest";
 import type { TaskList } from "@ralph/core/task-list/task";
 import { trackerLabelOf } from "@ralph/core/task-list/tracker-file";
 import { mayTouchCheckout } from "../journal/locks.ts";
-import { chooseTask } from "./choose.ts";
 import { whatWaits } from "./ending.ts";
 import type { ActiveLane } from "./open-lane.ts";
 import type { Run } from "./run.ts";
+import { hasWork } from "./take.ts";
 
 const POLL_MS = 250;
-
-export function hasWork({ workspace, source, ledger, busyLanes, skipped }: Run, base: ActiveLane | null): boolean {
-  return (
-    chooseTask(
-      { source, busyLanes, skipped },
-      ledger.read().entries,
-      lanes.all(workspace),
-      base?.place.lane.record ?? null,
-    ).kind !== "none"
-  );
-}
 
 /** Waits, with nothing running, until a task can be taken. False where the run is to end first. */
 export async function awaitWork(run: Run, base: ActiveLane): Promise<boolean> {
@@ -36,7 +24,7 @@ export async function awaitWork(run: Run, base: ActiveLane): Promise<boolean> {
       await takeInPersonsEdits(run);
       if (await run.queue.process(loop.emit)) await place.prepare();
       skipped.forgetOld(Date.now());
-      if (hasWork(run, base)) return;
+      if (hasWork(run, { own: place.lane })) return;
       const isDone = ledger.read().entries.every(({ task }) => needsNoWork(task));
       const { message, hint } =
         skipped.ending("Ralph tries again in a few minutes.") ?? whatWaits(ledger, suggestFor(ledger, config));

@@ -84,11 +84,13 @@ function startWatchdog({ workspace, config, ralphArgv, env }: Environment, { id,
   return () => child.stdin?.end("done\n");
 }
 
+export const hasOtherRuns = (workspace: Workspace, loopId: string): boolean =>
+  runNotes.all(workspace).some(({ id, owner }) => id !== loopId && isAlive(owner));
+
 /** Unless another run is going, a change to the config is the user's own from here on. */
 export function endWatchOfSettings(workspace: Workspace, loopId: string): Promise<void> {
   return withNotesLock(workspace, () => {
-    if (!runNotes.all(workspace).some(({ id, owner }) => id !== loopId && isAlive(owner)))
-      stopWatchingSettings(workspace);
+    if (!hasOtherRuns(workspace, loopId)) stopWatchingSettings(workspace);
   });
 }
 

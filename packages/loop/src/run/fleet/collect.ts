@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { loopBranch } from "@ralph/core/loops/checkouts";
 import type { Entry } from "@ralph/core/state/entries";
 import { shortHash } from "@ralph/core/state/entries";
 import type { WorktreeNote } from "@ralph/core/state/lane";
@@ -96,7 +97,7 @@ async function settle(
 
   const unfinished = `${UNFINISHED}${safeName(id)}-${shortHash(`${sourceKey(ledger.source)} ${key}`).slice(0, 6)}`;
   const committed = status === "open" ? verdict.committed : undefined;
-  const branch = report?.work ? (committed ? `ralph/${lane.id}` : unfinished) : null;
+  const branch = report?.work ? (committed ? loopBranch(lane.id) : unfinished) : null;
   if (branch) await git(root, ["update-ref", `refs/heads/${branch}`, report?.work ?? ""]);
   const booking = { place, work: { key, title }, attempt: { ...attempt, returnCode: result?.returnCode ?? null } };
   const blockedBy = await bookVerdict({ ...booking, endedMs: Date.now() }, verdict);

@@ -8,8 +8,7 @@ import { maintainCheckout } from "../between-iterations.ts";
 import { announce } from "../listeners/announce.ts";
 import { openWorktree } from "../open-lane.ts";
 import type { Run, Scope } from "../run.ts";
-import { takeTask } from "../take.ts";
-import { hasWork } from "../watch.ts";
+import { hasWork, takeTask } from "../take.ts";
 import { leaveLane, pauseBetweenIterations } from "../worker.ts";
 import type { WorkerPool } from "../worker-pool.ts";
 import { iterateOnFleet } from "./iterate.ts";
@@ -51,11 +50,11 @@ export async function handOutTasks(run: Run, link: Link, scope: Scope, pool: Wor
 
   /** False once nothing is left to hand out or to wait for. */
   async function step(): Promise<boolean> {
-    if (underWay.size + deliveries.size === 0 && !hasWork(run, null)) {
+    if (underWay.size + deliveries.size === 0 && !hasWork(run, scope)) {
       // A merge that had to wait may be able to land by now, and tasks may depend on it.
       await maintainCheckout(run, loop.emit);
       await queue.process(loop.emit, { retry: "now" });
-      if (!hasWork(run, null)) return false;
+      if (!hasWork(run, scope)) return false;
     }
     if (lifetime.control.paused) await lifetime.whileWaiting(() => pool.idle());
     else if (await hasFreeSlot()) {
@@ -86,7 +85,7 @@ export async function handOutTasks(run: Run, link: Link, scope: Scope, pool: Wor
   }
 
   function limitIfOpen(): Ending | null {
-    return deliveries.size === 0 && hasWork(run, null) ? limits.reached() : null;
+    return deliveries.size === 0 && hasWork(run, scope) ? limits.reached() : null;
   }
 
   function start(lane: WorktreeLane): void {

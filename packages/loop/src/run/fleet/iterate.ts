@@ -4,6 +4,7 @@ import { RalphError } from "@ralph/core/errors";
 import { Unavailable } from "@ralph/forge/errors";
 import { isRequestBranch } from "../../delivery/pull-request/branches.ts";
 import { newAttempt } from "../../iteration/open.ts";
+import { NO_VERDICT } from "../../iteration/verdict.ts";
 import { findEntry } from "../../tasks/entries.ts";
 import { remark } from "../../tasks/remarks.ts";
 import { goodTip } from "../../workplace/worktree/good-tip.ts";
@@ -87,17 +88,19 @@ async function send(run: Run, link: Link, active: ActiveLane<Worktree>, insist: 
 
 /** Tells what becomes of the job until it is over. Gives the ref of the report that Temporal has accepted, if any. */
 async function follow(run: Run, { dispatcher, roster }: Link, place: Worktree, insist: Insist): Promise<unknown> {
-  const { ledger, lifetime } = run;
+  const { ledger, lifetime, limits, skipped } = run;
   const { lane, emit } = place;
   const id = lane.worktree.job?.id ?? "";
   let cancelledMs = Infinity;
   let shown = "";
+  const lackingAgent = new Set<string>();
   for (let pauseMs = FIRST_LOOK_MS; Date.now() - cancelledMs < STOP_WAIT_MS; ) {
     await sleep(pauseMs);
     const state = await insist(() => dispatcher.look(id));
     if (!state) return null;
     const [note, refusal] = [noteSchema.safeParse(state.note).data, refusalSchema.safeParse(state.refusal).data];
     if (refusal) roster.noteRefusal(refusal);
+    if (refusal?.lacksAgent) lackingAgent.add(refusal.worker);
     // The note may be an earlier try's.
     const holder = note && note.worker === state.worker ? note : null;
     if (note && (holder || lane.worktree.job?.machine)) noteProgress(place, note);
@@ -109,10 +112,17 @@ async function follow(run: Run, { dispatcher, roster }: Link, place: Worktree, i
     }
 
     lifetime.end(lifetime.timeLimit());
-    const isWithdrawn = findEntry(ledger, lane.record.holds)?.task.status !== "open";
+    const entry = findEntry(ledger, lane.record.holds);
+    const isWithdrawn = entry?.task.status !== "open";
     const mustEnd = lifetime.signal.aborted || lifetime.timeLimit() || (run.remote && isWithdrawn);
     const mustNotStart = !state.worker && (lifetime.isEnding() || isWithdrawn);
-    if (cancelledMs === Infinity && (mustEnd || mustNotStart)) {
+    const isForNobody = entry && !state.worker && refusal?.lacksAgent && !roster.hasOtherThan(lackingAgent);
+    if (cancelledMs === Infinity && (mustEnd || mustNotStart || isForNobody)) {
+      if (isForNobody) {
+        const reason = `on ${machineOf(refusal.worker).name}, ${refusal.message}`;
+        await skipped.add(entry, reason, emit);
+        lifetime.end(limits.noteTaskEnd({ ...NO_VERDICT, skipped: reason }));
+      }
       await insist(() => dispatcher.cancel(id));
       cancelledMs = Date.now();
     }

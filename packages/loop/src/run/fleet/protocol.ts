@@ -36,11 +36,14 @@ export const refusalSchema = z.object({
   message: z.string(),
   hint: z.string(),
   isLasting: z.boolean(),
+  /** It cannot use the agent that this task names. */
+  lacksAgent: z.optional(z.boolean()),
 });
 
 export type Job = z.infer<typeof jobSchema>;
 export type Note = z.infer<typeof noteSchema>;
 export type Refusal = z.infer<typeof refusalSchema>;
+export type Trouble = Pick<Refusal, "message" | "hint">;
 
 /** In base64, by path from the project's root. */
 export type Files = Record<string, string>;
@@ -93,7 +96,7 @@ export interface Result extends Pick<Work, "handoff" | "listMovedTo"> {
   /** The worker takes nothing for this long. */
   rest?: Pick<Rest, "cause" | "detail"> & { ms: number };
   /** Its agent cannot work, or with `isThrown`, Ralph itself has failed. */
-  trouble?: Pick<Refusal, "message" | "hint"> & { isThrown: boolean };
+  trouble?: Trouble & { isThrown: boolean };
 }
 
 export interface Machine {
@@ -112,7 +115,7 @@ export function machineOf(identity: string): Machine {
   return { name: oneLine(name, 60), slots: Number(slots), version };
 }
 
-export const otherVersion = (theirs: string, needed: string): Pick<Refusal, "message" | "hint"> => ({
+export const otherVersion = (theirs: string, needed: string): Trouble => ({
   message: `it runs Ralph ${theirs}, and the run needs ${needed}`,
   hint: "Install the same version on all machines, and start ralph worker again.",
 });

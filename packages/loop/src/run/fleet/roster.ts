@@ -6,14 +6,14 @@ import type { Emit } from "../../events.ts";
 import { inform, warn } from "../../events.ts";
 import type { Ending } from "../../exec/lifetime.ts";
 import type { FleetAccess } from "../request.ts";
-import type { Refusal, Result } from "./protocol.ts";
+import type { Refusal, Result, Trouble } from "./protocol.ts";
 import { machineOf, otherVersion } from "./protocol.ts";
 
 const LIST_EVERY_MS = 1000;
+/** A worker that polls again is back on the list within this time. */
+const LIST_LAG_MS = 30_000;
 /** After this, a worker that could not do the run's tasks gets another chance. */
 export const UNFIT_FOR_MS = 5 * 60_000;
-
-type Trouble = Pick<Refusal, "message" | "hint">;
 
 /** What a run knows of its workers, so that it hands out no more tasks than they can start at once. */
 export class Roster {
@@ -26,6 +26,8 @@ export class Roster {
   readonly #rests = new Map<string, Rest>();
   readonly #told = new Set<string>();
   readonly #failedTasks = new Set<string>();
+  /** When each worker was last seen with a job. */
+  readonly #busyMs = new Map<string, number>();
   #polling: string[] = [];
   #listedMs = 0;
 
@@ -39,6 +41,7 @@ export class Roster {
     if (Date.now() - this.#listedMs < LIST_EVERY_MS) return;
     this.#polling = await this.#dispatcher.workers();
     this.#listedMs = Date.now();
+    for (const worker of this.holders.values()) if (worker) this.#busyMs.set(worker, this.#listedMs);
     for (const worker of this.#polling) {
       const { version } = machineOf(worker);
       if (version !== this.#access.version)
@@ -48,7 +51,7 @@ export class Roster {
 
   noteRefusal({ worker, message, hint, isLasting }: Refusal): void {
     if (isLasting) this.#unfit.set(worker, { message, hint, untilMs: Date.now() + UNFIT_FOR_MS });
-    const text = `${machineOf(worker).name} cannot take a task: ${message.replace(/\.$/, "")}. ${hint}`;
+    const text = `${machineOf(worker).name} cannot take a task: ${message.replace(/\.$/, "")}. ${hint}`.trim();
     if (!this.#told.has(text)) warn(this.#emit, text);
     this.#told.add(text);
   }
@@ -77,6 +80,11 @@ export class Roster {
     return this.slots - [...this.holders.values()].filter((worker) => worker === null || ready.has(worker)).length;
   }
 
+  /** Whether a worker that is none of these can take tasks, now or once it has a free slot. */
+  hasOtherThan(workers: ReadonlySet<string>): boolean {
+    return this.#ready().some((worker) => !workers.has(worker));
+  }
+
   /** Why no worker at all can take a task: something to wait out, or the end of the run. Null where one can. */
   obstacle(): Extract<LoopEvent, { type: "waiting" }> | Ending | null {
     const known = this.#known();
@@ -95,7 +103,8 @@ export class Roster {
 
   /** One with no free slot does not poll, and so drops off Temporal's list after a while. */
   #known(): string[] {
-    return [...new Set([...this.#polling, ...[...this.holders.values()].flatMap((worker) => worker ?? [])])];
+    const lately = [...this.#busyMs].flatMap(([worker, ms]) => (this.#listedMs - ms < LIST_LAG_MS ? worker : []));
+    return [...new Set([...this.#polling, ...lately, ...[...this.holders.values()].flatMap((worker) => worker ?? [])])];
   }
 
   #ready(): string[] {

@@ -31,7 +31,7 @@ export async function announce(
       listener(event, number);
       live.take(event);
       try {
-        if (event.type !== "agent_output") log(event);
+        log(event);
       } catch (error) {
         // The next write of state says so, and the end of the run must still be told.
         if (!hasCode(error, "ENOSPC", "EDQUOT")) throw error;

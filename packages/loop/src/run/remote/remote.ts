@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { lanes } from "@ralph/core/state/journal";
 import { Unavailable } from "@ralph/forge/errors";
 import { copyOfBase } from "../../delivery/pull-request/branches.ts";
 import type { Outlet } from "../../delivery/pull-request/publish.ts";
@@ -9,9 +8,9 @@ import { warn } from "../../events.ts";
 import { remark } from "../../tasks/remarks.ts";
 import { TrackerSync } from "../../tasks/tracker/sync.ts";
 import type { Tracker } from "../../tasks/tracker/tracker.ts";
-import { chooseTask } from "../choose.ts";
 import { openWorktree } from "../open-lane.ts";
 import type { Remote, Run } from "../run.ts";
+import { hasWork } from "../take.ts";
 import { followBase } from "./follow-base.ts";
 import { type Patience, patiently, waitingEvent } from "./patience.ts";
 
@@ -21,12 +20,11 @@ const OUTAGE_AT_END_MS = 5 * 60_000;
 type Delivering = Outlet & { base: string };
 
 function followRequests(run: Run, outlet: Delivering): PullRequests {
-  const { workspace, config, source, ledger, busyLanes, skipped, guards, loop } = run;
+  const { workspace, config, ledger, guards, loop } = run;
   return new PullRequests({
     ...{ ...outlet, workspace, config, ledger, emit: loop.emit },
     merger: { ...run, permissions: guards.permissions, open: (lane) => openWorktree(run, lane).place },
-    hasMoreWork: () =>
-      chooseTask({ source, busyLanes, skipped }, ledger.read().entries, lanes.all(workspace), null).kind !== "none",
+    hasMoreWork: () => hasWork(run),
     onMerged: () => followBase(run, outlet.base),
   });
 }

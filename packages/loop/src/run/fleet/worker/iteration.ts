@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { resolve } from "node:path";
 import type { LoopEvent, MachineStep } from "@ralph/agents/loop-events";
+import { loopBranch } from "@ralph/core/loops/checkouts";
 import type { Entry } from "@ralph/core/state/entries";
 import type { Attempt, Work } from "@ralph/core/state/lane";
 import { git } from "@ralph/core/system/git";
@@ -41,6 +42,9 @@ interface Order {
   save(work: string): Promise<void>;
 }
 
+/** Why this machine cannot use the agent that the task names. */
+export class LackOfAgent extends Error {}
+
 /** The ordinary iteration in a worktree, on a task that another machine books, blocks and merges. */
 export async function iterateForFleet(visit: Visit, order: Order): Promise<{ work: string | null; result: Result }> {
   const { run } = visit;
@@ -52,6 +56,8 @@ export async function iterateForFleet(visit: Visit, order: Order): Promise<{ wor
   let saver: Saver | undefined;
   try {
     await visit.adopt(brief);
+    const obstacle = agents.pool.obstacleTo(findEntry(ledger, brief.key) as Entry);
+    if (obstacle) throw new LackOfAgent(obstacle);
     const place = await openTask(run, brief);
     const { lane } = place;
     const events: LoopEvent[] = [];
@@ -96,7 +102,7 @@ export async function iterateForFleet(visit: Visit, order: Order): Promise<{ wor
     if (!isThrown) await clearTask(place).catch(lifetime.fail);
     return { work: commit, result };
   } catch (error) {
-    lifetime.fail(error);
+    if (!(error instanceof LackOfAgent)) lifetime.fail(error);
     throw error;
   } finally {
     await saver?.stop();
@@ -156,8 +162,6 @@ async function takeTurnOn(run: Run, place: Worktree, isReady: boolean): Promise<
   place.setAside = async (work) => lane.endAttempt(work, false);
   try {
     const entry = findEntry(ledger, lane.record.holds) as Entry;
-    const skipped = agents.pool.obstacleTo(entry);
-    if (skipped) return { ...turn, verdict: { ...NO_VERDICT, skipped } };
     const agent = isReady && (await agents.next(emit, { entry }));
     const tools = { place, delivery, agents, checks, gates, prompts, steering };
     if (agent)
@@ -179,6 +183,6 @@ async function clearTask(place: Worktree): Promise<void> {
   }
   lane.finishTask();
   // The report carries its commits, so nothing on its branch is waiting to be merged here.
-  lane.note({ target: `ralph/${lane.id}` });
+  lane.note({ target: loopBranch(lane.id) });
   await place.leave();
 }

@@ -13,11 +13,12 @@ import type { Emit } from "../../../events.ts";
 import { inform, warn } from "../../../events.ts";
 import type { FleetAccess, Surroundings } from "../../request.ts";
 import { insisting } from "../insist.ts";
-import type { Job, Refusal } from "../protocol.ts";
+import type { Job, Refusal, Trouble } from "../protocol.ts";
 import { identify, jobSchema, otherVersion } from "../protocol.ts";
 import { UNFIT_FOR_MS } from "../roster.ts";
 import { openTemporal } from "../temporal.ts";
 import { isSameRepository } from "./clone.ts";
+import { LackOfAgent } from "./iteration.ts";
 import { Slot } from "./slot.ts";
 
 const RETRY_MS = { elsewhere: 300, later: 5000 };
@@ -41,16 +42,16 @@ export async function serveFleet(request: WorkerRequest): Promise<void> {
   const all = Array.from({ length: slots }, (_, index) => new Slot(request, worker, folder, index + 1));
   const free = [...all];
   /** By run. */
-  const troubles = new Map<string, Pick<Refusal, "message" | "hint"> & { untilMs: number }>();
+  const troubles = new Map<string, Trouble & { untilMs: number }>();
   let rest: Rest | null = null;
   let polling = new AbortController();
 
-  function refuse(trouble: Pick<Refusal, "message" | "hint">, isLasting = true): FleetPackage.Refusal {
-    const refusal: Refusal = { worker, message: oneLine(trouble.message, 400), hint: trouble.hint, isLasting };
+  function refuse({ message, hint }: Trouble, isLasting = true, lacksAgent = false): FleetPackage.Refusal {
+    const refusal: Refusal = { worker, message: oneLine(message, 400), hint, isLasting, lacksAgent };
     return { refusal, retryMs: isLasting ? RETRY_MS.elsewhere : RETRY_MS.later };
   }
 
-  function noteTrouble(job: Job, trouble: Pick<Refusal, "message" | "hint">): void {
+  function noteTrouble(job: Job, trouble: Trouble): void {
     troubles.set(job.run, { ...trouble, untilMs: Date.now() + UNFIT_FOR_MS });
     warn(emit, `${trouble.message} ${trouble.hint}`);
   }
@@ -82,6 +83,7 @@ export async function serveFleet(request: WorkerRequest): Promise<void> {
       return { result: ref };
     } catch (error) {
       const trouble = { message: messageOf(error), hint: remedyFor(error) ?? "" };
+      if (error instanceof LackOfAgent) return refuse(trouble, false, true);
       if (error instanceof Unavailable) warn(emit, error.message);
       else noteTrouble(job, trouble);
       return refuse(trouble, !(error instanceof Unavailable));
