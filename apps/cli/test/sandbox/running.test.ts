@@ -194,3 +194,18 @@ test("the command that is suggested after a run in the sandbox stays in it", asy
 
   expect((await project.ralph(["answer", "1", "81"])).stdout).toContain("Carry on with: ralph run --sandbox");
 });
+
+test("so do the ones for a prompt, and for the monitor's alert if the run dies", async (context) => {
+  const agent = `date +%N > note.txt; touch "$RECORDS/started"; await_release look`;
+  const project = createLoop({ agent, config: '[sandbox]\nwrite = ["../records-app"]' });
+  addPrograms(context, project, "bwrap");
+
+  const run = project.start(["run", "--sandbox", "-p", "Tidy", "--max-iterations", "1"]);
+  await until(() => project.exists(`${project.records}/started`));
+  const notes = `${project.sandbox.home}/.ralph/monitor`;
+  const { runs } = JSON.parse(project.read(`${notes}/${readdirSync(notes).find((name) => name.endsWith(".json"))}`));
+  project.release("look");
+
+  expect(runs).toMatchObject([{ command: "ralph run -p Tidy --sandbox" }]);
+  expect((await run.finished).all).toContain("ralph run -p Tidy --sandbox");
+});

@@ -14,12 +14,14 @@ export interface ListStatus extends ProjectStatus {
   suggest: Suggest;
 }
 
-/** For a prompt, and for the list that Ralph would take anyway. */
+/** Where no list or prompt is known. */
 export const suggestPlainly: Suggest = (words) => `ralph ${words}`;
 
 export function suggestFor(ledger: Ledger, config: Config): Suggest {
   const { workspace, source } = ledger;
-  if (source.kind !== "list") return suggestPlainly;
+  // A run without the flag would leave the sandbox.
+  const sandbox = config.sandbox.enabled !== false && sandboxRecordOf(workspace) ? " --sandbox" : "";
+  if (source.kind !== "list") return (words) => `ralph ${words}${/^run\b/.test(words) ? sandbox : ""}`;
   const label = trackerLabelOf(source);
   const { state } = ledger.read();
   const isLast = state.source === source.file;
@@ -29,9 +31,8 @@ export function suggestFor(ledger: Ledger, config: Config): Suggest {
   const tasks = label === null ? list : ` --issues ${shellQuote(label)}`;
   const { pr, fleet } = (isLast && state.last_run) || {};
   const delivery = (pr ? " --pr" : "") + (fleet ? ` --fleet ${shellQuote(fleet)}` : "");
-  // A tracker's tasks are confined unasked. For others, a run without the flag would leave the sandbox.
-  const isConfined = label === null && config.sandbox.enabled !== false && sandboxRecordOf(workspace) !== null;
-  const runFlags = tasks + delivery + (isConfined ? " --sandbox" : "");
+  // A tracker's tasks are confined unasked.
+  const runFlags = tasks + delivery + (label === null ? sandbox : "");
   return (words) => `ralph ${words}${/^run\b/.test(words) ? runFlags : list}`;
 }
 

@@ -75,11 +75,11 @@ export function concludeRun(
 
 /** The command that takes up the same job. */
 export function commandAgain({ promptText, promptFile, taskId }: Asked, suggest: Suggest): string {
-  if (promptFile) return `ralph run -P ${shellQuote(promptFile)}`;
+  if (promptFile) return suggest(`run -P ${shellQuote(promptFile)}`);
   if (promptText === undefined) return `${suggest("run")}${taskId ? ` --task-id ${shellQuote(taskId)}` : ""}`;
   return promptText === oneLine(promptText)
-    ? `ralph run -p ${shellQuote(promptText)}`
-    : "ralph run -p, and the same prompt";
+    ? suggest(`run -p ${shellQuote(promptText)}`)
+    : `${suggest("run")} -p, and the same prompt`;
 }
 
 function completion(facts: Facts, asked: Asked): string {

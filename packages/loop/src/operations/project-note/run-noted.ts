@@ -15,6 +15,17 @@ const CHANGES: RunEvent["type"][] = [
   ...(["merge", "pull_request", "machine_step", "waiting", "resumed"] as const),
 ];
 
+/** Those without which the next run would do other work, deliver it elsewhere, or leave the sandbox. */
+function flagsOf({ listFile, issues, pr, fleet, config }: RunRequest): string[] {
+  return [
+    listFile && `--prd-file ${shellQuote(listFile)}`,
+    issues && `--issues ${shellQuote(issues)}`,
+    pr && "--pr",
+    fleet && `--fleet ${shellQuote(fleet.address)}`,
+    config.sandbox.enabled && "--sandbox",
+  ].flatMap((flag) => flag || []);
+}
+
 /** `runLoop`, with the project's note kept true from the run's start to its end. */
 export async function runNotedLoop(request: RunRequest): Promise<RunSummary> {
   let started: NotedRun | undefined;
@@ -29,16 +40,13 @@ export async function runNotedLoop(request: RunRequest): Promise<RunSummary> {
   const listener: Listener = (event, worker) => {
     request.listener(event, worker);
     if (event.type === "run_started") {
-      const { listFile } = request;
-      const suggest = (words: string): string =>
-        `ralph ${words}${listFile ? ` --prd-file ${shellQuote(listFile)}` : ""}`;
       started = {
         loopId: event.loopId,
         branch: event.branch,
         file: event.mode === "tasks" ? event.source : null,
         startedMs: Date.now(),
         isDead: false,
-        command: commandAgain(request, suggest),
+        command: commandAgain(request, (words) => ["ralph", words, ...flagsOf(request)].join(" ")),
       };
       restate();
     } else if (started && CHANGES.includes(event.type)) timer ??= setTimeout(restate, RESTATE_AFTER_MS).unref();
