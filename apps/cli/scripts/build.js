@@ -66,5 +66,8 @@ if (existsSync(page)) cpSync(page, join(dist, "page"), { recursive: true });
 // Vite bundles the page from these, and from libraries that the command has too.
 const [svelte, kit] = ["svelte", "@sveltejs/kit"].map((name) => realpathSync(here(`../monitor/node_modules/${name}`)));
 const inPage = [svelte, kit, realpathSync(join(svelte, "../esm-env"))];
+// MCP's SDK has Ajv and its libraries built in, without their notices.
+const ajv = realpathSync(here("node_modules/ajv"));
+const inSdk = ["ajv", "fast-uri", "fast-deep-equal", "json-schema-traverse"].map((name) => join(ajv, "..", name));
 const inCommand = packagesOf(output.flatMap((chunk) => chunk.moduleIds ?? []));
-writeFileSync(join(dist, "THIRD-PARTY-NOTICES.txt"), licenceNotices([...inCommand, ...inPage]));
+writeFileSync(join(dist, "THIRD-PARTY-NOTICES.txt"), licenceNotices([...inCommand, ...inSdk, ...inPage]));

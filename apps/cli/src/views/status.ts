@@ -61,7 +61,8 @@ export function printStatus(
   for (const { id, live } of running.filter((loop) => !inQueue.has(loop.id))) {
     const waiting = waitingUntil(live, Date.now());
     const doing = waiting ? waiting + (live?.activity.replace(/^.*?(?=: )/, "") ?? "") : live?.activity;
-    row("Running", [id, live?.task && `task ${live.task.id}`, doing].filter(Boolean).join(" · "));
+    const task = live?.task && !/^Task \d+ of /.test(doing ?? "") && `task ${live.task.id}`;
+    row("Running", [id, task, doing].filter(Boolean).join(" · "));
   }
   if (checking.length > 0) row("Checking", describeMerges(checking, " together"));
   if (queued.length > 0) row("Queued", describeMerges(queued));

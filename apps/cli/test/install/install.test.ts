@@ -44,7 +44,7 @@ async function installAndTry(spec, clone, name) {
     "schemas",
   ]);
   const notices = readFileSync(join(folder, "apps/cli/dist/THIRD-PARTY-NOTICES.txt"), "utf8");
-  for (const library of ["yargs", "ssh2", "ws", "zod", "yaml", "proper-lockfile", "svelte"]) {
+  for (const library of ["yargs", "ssh2", "ws", "zod", "yaml", "proper-lockfile", "svelte", "ajv"]) {
     expect(notices).toMatch(new RegExp(`^${library} \\d.*\\n\\n(?:.*\\n){0,5}.*Copyright`, "m"));
   }
   await tryCommand(sandbox, [prefix.path("bin/ralph")], `${name}-user`);
