@@ -137,7 +137,7 @@ function narrateQueue({ checking, waiting }: EventOf<"merge_queue">): Narration 
 function narrateCheck({ kind, command, passed, binding, durationMs }: EventOf<"check_finished">): Narration {
   const name = CHECK_NAMES[kind];
   if (kind === "judge" || kind === "review") {
-    return passed ? say(`${name} (${command}) agrees`, "good") : say(`${name} (${command}) objects`, "bad");
+    return passed ? say(`${name} (${command}) agrees`, "good") : say(`${name} (${command}) does not agree`, "bad");
   }
   if (passed) return say(`${name} passed: ${command} (${formatDuration(durationMs)})`, "good");
   if (kind === "hook") return say(`${name} failed: ${command}`, binding ? "bad" : "warning");

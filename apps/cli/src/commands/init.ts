@@ -83,7 +83,7 @@ function print(result: InitResult, hasTestGate: boolean, agents: Agents, context
     Gates: hasTestGate
       ? gates
       : [...gates, gates.length > 0 ? "(no test gate: these run no tests)" : "none found, so there is no test gate"],
-    Worktrees: [config.parallel.setup_command ?? "", ...config.parallel.copy_files.map((file) => `copy ${file}`)],
+    "Set-up": [config.parallel.setup_command ?? "", ...config.parallel.copy_files.map((file) => `copy ${file}`)],
   };
   const rows = Object.entries(facts).flatMap(([label, values]) =>
     values.filter(Boolean).map((value, index) => [index === 0 ? label : "", oneLine(value)]),

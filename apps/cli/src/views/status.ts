@@ -71,7 +71,7 @@ export function printStatus(
       "Last run",
       lastRun.ended
         ? `${lastRun.message} (${formatClock(Date.parse(lastRun.ended), Date.now())})`
-        : `It was cut off. ${status.suggest("run")} carries on from there.`,
+        : `was cut off. ${status.suggest("run")} carries on from there.`,
     );
   }
   if (next && !running.some(({ live }) => live?.task?.id === next.id)) row("Next", `${next.id}: ${next.title}`);

@@ -49,9 +49,12 @@ export function tellStory(output: Output, ledger: Ledger, status: ListStatus, id
     );
     if (attempt.reason) output.line(`  ${hanging(output, 2, oneLine(attempt.reason, 600))}`);
     for (const { name, command, returncode, file } of attempt.receipts) {
-      const what = oneLine(`${name}: ${command}`, 100);
+      const isProof = name.startsWith("old-code-");
+      const told = isProof ? `${returncode === 0 ? "also passes" : "fails, as it should,"} without the change` : name;
+      const what = oneLine(`${told}: ${command}`, 100);
+      const sign = isProof && returncode === 0 ? "·" : mark(isProof || returncode === 0);
       const fits = what.length + file.length + 6 <= (output.columns ?? Infinity);
-      output.line(`  ${mark(returncode === 0)} ${what}${fits ? "  " : "\n    "}${output.style("dim", file)}`);
+      output.line(`  ${sign} ${what}${fits ? "  " : "\n    "}${output.style("dim", file)}`);
     }
     for (const { type, reference, valid, problem } of attempt.evidence) {
       output.line(

@@ -81,3 +81,27 @@ test("outside any project, it points to the report on all of them", async () => 
   const { next_steps } = await useSandbox().project({}, { git: false }).json(["report"]);
   expect(next_steps).toMatchObject([{ command: "ralph report -g" }, { command: "ralph init" }]);
 });
+
+test("the remedy for a bad key is in the report too, and in the run's summary once", async () => {
+  const refusal = { type: "result", subtype: "success", is_error: true, api_error_status: 401, result: "Invalid key" };
+  const project = createLoop({ format: "claude", agent: `echo '${JSON.stringify(refusal)}'; exit 1` });
+
+  const { stdout } = await project.ralph(["run"]);
+
+  const [, remedy] = /Next: (.*)/.exec(stdout);
+  expect(stdout).not.toContain(`! ${remedy}`);
+  expect((await project.ralph(["report"])).stdout).toContain(remedy);
+});
+
+test("a run that blocks a task points to its saved work, and a task's story tells its proof as good news", async () => {
+  const tasks = "- [ ] A\n  - Verify: `test -f A.txt`\n- [ ] B\n  - Verify: `false`\n";
+  const project = createLoop({ tasks, gates: ["true", "test -f never"], loop: { max_attempts_per_task: 1 } });
+
+  const { stdout } = await project.ralph(["run"]);
+
+  expect(stdout).toContain("Next: ralph unblock 2 --restore");
+  expect(stdout).toContain("on a clean checkout. 1 red gate was left out.");
+  expect((await project.ralph(["status", "1"])).stdout).toContain(
+    "✓ fails, as it should, without the change: test -f A.txt",
+  );
+});

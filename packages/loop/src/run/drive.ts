@@ -123,7 +123,7 @@ export async function driveRun(run: Run, request: RunRequest, placement: Scope["
   const editedSettings = heldFiles(workspace);
   const { list, state } = ledger.read();
   const notes = [...(state.last_run?.notes ?? []), ...(list ? notesOn(list) : [])].filter(
-    (note) => !message.includes(note),
+    (note) => !message.includes(note) && note !== hint,
   );
   return { ...ending, ...totals, loopId: loop.id, status, iterations: limits.iterations, editedSettings, notes };
 }
@@ -154,13 +154,16 @@ async function reportUnsentGuidance({ config, ledger, loop, steering }: Run): Pr
   }
 }
 
-async function recordEnding({ config, loop, ledger, guards }: Run, { reason, message }: Ending): Promise<void> {
+async function recordEnding({ config, loop, ledger, guards }: Run, { reason, message, hint }: Ending): Promise<void> {
   guards.backups.sync();
   await ledger.update((draft) => {
     const { state, entries } = draft;
     state.edited_settings = heldFiles(ledger.workspace);
-    if (state.last_run?.loop_id === loop.id)
+    if (state.last_run?.loop_id === loop.id) {
       Object.assign(state.last_run, { ended: new Date().toISOString(), reason, message });
+      // The report cannot work out this remedy, and whoever reads it has not seen the terminal.
+      if (reason === "error" && hint) state.last_run.notes = [...(state.last_run.notes ?? []), hint];
+    }
     if (entries.every(({ task }) => needsNoWork(task))) draft.spent = NOTHING_SPENT;
   });
   pruneAttempts(config, ledger);

@@ -139,10 +139,12 @@ function taskEnding(ledger: Ledger, suggest: Suggest, again: string): Ending {
   const first = asking[0] ?? blocked.find(({ record }) => !record.issue?.on_hold) ?? blocked[0];
   if (first) {
     const id = shellQuote(first.task.id);
+    // Saved work goes into the checkout only where no loop is running.
+    const restore = again && first.record.blocked?.branch ? " --restore" : "";
     const hint =
       !asking[0] && first.record.issue?.on_hold
         ? `See to that in the tracker: task ${id} ${first.task.blockedReason}.`
-        : suggest(asking[0] ? `answer ${id} "…"` : `unblock ${id}`);
+        : suggest(asking[0] ? `answer ${id} "…"` : `unblock ${id}${restore}`);
     const questions = asking[0] ? `, with ${count(asking.length, "question")} for you` : "";
     return { reason: "blocked", message: `${count(blocked.length, "task is", "tasks are")} blocked${questions}`, hint };
   }

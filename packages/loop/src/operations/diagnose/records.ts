@@ -73,8 +73,8 @@ export async function* checkState({ workspace, config }: Project, ledger: Ledger
   if (list && typeof visible !== "string" && (state.source ?? list.file) === list.file) {
     const records = Object.values(state.tasks);
     const pairs = matchTasks(records, list.tasks, list.format);
-    const stale = records.filter(
-      (record) => !pairs.has(record) || (record.completed && pairs.get(record)?.status !== "done"),
+    const stale = records.filter((record) =>
+      record.completed ? pairs.get(record)?.status !== "done" : record.iterations > 0 && !pairs.has(record),
     );
     const ids = listSome(stale.map(({ id }) => id));
     if (ids) yield fixable(`state.json is behind the list, in which task ${ids} was removed or reopened.`, rewrite);

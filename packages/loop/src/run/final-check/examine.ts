@@ -114,7 +114,9 @@ export async function examineBranch(place: Workplace, branch: Branch, context: E
   }
 
   for (const note of notes) await remark(place, note);
+  const left = gateCommands(config).length - gates.length;
+  const leftOut = left > 0 ? ` ${count(left, "red gate was", "red gates were")} left out.` : "";
   if (results && failures.length === 0)
-    inform(emit, `${count(results.length, "check passes", "checks pass")} on a clean checkout.`);
+    inform(emit, `${count(results.length, "check passes", "checks pass")} on a clean checkout.${leftOut}`);
   return broken;
 }

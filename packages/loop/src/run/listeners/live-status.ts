@@ -40,6 +40,7 @@ export function createLiveStatus(projectRoot: string, loopId: string): { take: E
       if (event.type === "run_started" && event.fleet) asLeader = `Handing out tasks through ${event.fleet}`;
       if (event.type === "log_opened") status.logFile = event.logFile;
       if (event.type === "iteration_started") Object.assign(status, { task: event.task, iteration: event.iteration });
+      if (event.type === "waiting" && event.cause === "idle") status.task = null;
       status.waitingUntil =
         event.type === "waiting" && event.untilMs !== null ? new Date(event.untilMs).toISOString() : null;
       const isSaid =
