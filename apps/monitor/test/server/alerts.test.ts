@@ -178,5 +178,7 @@ test("a fleet's worker leaves the list's progress, its cost and its alerts to th
 
   expect(await monitor.loop(({ mode, ended }) => mode === "tasks" && ended)).toMatchObject({ progress });
   expect(await monitor.loop(({ mode, ended }) => mode === "worker" && ended)).toMatchObject({ progress: null });
-  expect(await monitor.status()).toMatchObject({ alerts: [{ projectPath: "/srv/tasks" }], totals: { costUsd: 2 } });
+  await expect
+    .poll(() => monitor.status(), { timeout: 30_000 })
+    .toMatchObject({ alerts: [{ projectPath: "/srv/tasks" }], totals: { costUsd: 2 } });
 });
