@@ -25,7 +25,7 @@ test("a page that is cut off says so, and then goes on with no hole and no repea
 
   await eventually(() => rows("one")).toEqual(["Running make", ...stepNames(1, 10)]);
   expect(await panel("one").innerText()).toContain("exit 2");
-  expect(await page.title()).toBe("1 running · Ralph");
+  await eventually(() => page.title()).toBe("1 running · Ralph");
 });
 
 test("where more was missed than the monitor keeps, the rest comes from the log", async (context) => {

@@ -44,6 +44,8 @@ export async function installAgentCli(name: AgentCli): Promise<string> {
       "--no-fund",
       "--ignore-scripts",
       "--include=optional",
+      // Qwen Code asks for Node 22 and runs on 20. pnpm passes this workspace's strictness on to npm.
+      "--engine-strict=false",
     ];
     let errors = "";
     const { code } = await runProcess({
