@@ -94,8 +94,7 @@ export function findSource(workspace: Workspace, files: Config["files"], listFil
   });
 }
 
-export function statusOf(ledger: Ledger): ProjectStatus {
-  const { state, list, entries }: LedgerView = ledger.read();
+export function statusOf(ledger: Ledger, { state, list, entries }: LedgerView = ledger.read()): ProjectStatus {
   const tasks = entries.map((entry) => entry.task);
   const ownLanes = lanesOf(ledger.workspace, ledger.source);
   const isBeingMerged = ({ state: { phase } }: LaneRecord): boolean =>

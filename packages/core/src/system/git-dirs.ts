@@ -1,7 +1,7 @@
 // Git's one-line files are read directly, since every command needs them. Its config is left to git.
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { namesIn, readTextIfPresent } from "./files.ts";
+import { fileStamp, namesIn, readTextIfPresent } from "./files.ts";
 
 /** `.git` is a folder in a main checkout, and a file naming one in a linked worktree or a submodule. */
 export function gitDirAt(dir: string): string | null {
@@ -34,6 +34,18 @@ function askGit(gitDir: string, ...args: string[]): string {
   return spawnSync("git", ["--git-dir", gitDir, ...args], { encoding: "utf8" }).stdout?.replace(/\n$/, "") ?? "";
 }
 
+const answers = new Map<string, { stamp: string; value: string }>();
+
+/** A run finds its worktrees' project hundreds of times, so git is asked again only once the config has changed. */
+function askConfig(commonDir: string, ...args: string[]): string {
+  const question = [commonDir, ...args].join("\0");
+  const stamp = ["config", "config.worktree"].map((name) => fileStamp(join(commonDir, name))).join();
+  const known = answers.get(question);
+  const value = known?.stamp === stamp ? known.value : askGit(commonDir, "config", ...args);
+  answers.set(question, { stamp, value });
+  return value;
+}
+
 /**
  * True for a checkout that git takes for a bare repository. In a linked worktree, git hands its hooks GIT_DIR,
  * so that a `git init` in a hook's tests sets core.bare in the real repository.
@@ -44,13 +56,13 @@ export function isMarkedBare(root: string): boolean {
 }
 
 export const isBare = (commonDir: string): boolean =>
-  askGit(commonDir, "config", "--bool", "core.bare") === "true" && !isMarkedBare(dirname(commonDir));
+  askConfig(commonDir, "--bool", "core.bare") === "true" && !isMarkedBare(dirname(commonDir));
 
 /** Null where the repository is bare, or was made with `--separate-git-dir`, which records no way back. */
 export function mainCheckout(commonDir: string): string | null {
   if (isBare(commonDir)) return null;
   // A submodule keeps its git directory in the superproject, and names its checkout here.
-  const checkout = askGit(commonDir, "config", "core.worktree");
+  const checkout = askConfig(commonDir, "core.worktree");
   if (checkout) return resolve(commonDir, checkout);
   return basename(commonDir) === ".git" ? dirname(commonDir) : null;
 }

@@ -1,6 +1,6 @@
 import type { Config } from "../config/schema.ts";
 import { sandboxRecordOf } from "../sandbox/record.ts";
-import type { Ledger } from "../state/ledger.ts";
+import type { Ledger, LedgerView } from "../state/ledger.ts";
 import { type ProjectStatus, statusOf } from "../state/status.ts";
 import { shellQuote } from "../system/text.ts";
 import { findTaskList } from "./locate.ts";
@@ -17,13 +17,13 @@ export interface ListStatus extends ProjectStatus {
 /** Where no list or prompt is known. */
 export const suggestPlainly: Suggest = (words) => `ralph ${words}`;
 
-export function suggestFor(ledger: Ledger, config: Config): Suggest {
+export function suggestFor(ledger: Ledger, config: Config, view?: LedgerView): Suggest {
   const { workspace, source } = ledger;
   // A run without the flag would leave the sandbox.
   const sandbox = config.sandbox.enabled !== false && sandboxRecordOf(workspace) ? " --sandbox" : "";
   if (source.kind !== "list") return (words) => `ralph ${words}${/^run\b/.test(words) ? sandbox : ""}`;
   const label = trackerLabelOf(source);
-  const { state } = ledger.read();
+  const { state } = view ?? ledger.read();
   const isLast = state.source === source.file;
   const isUsual = label === null ? source.file === findTaskList(workspace.root, config.files.prd) : isLast;
   const list =
@@ -36,6 +36,7 @@ export function suggestFor(ledger: Ledger, config: Config): Suggest {
   return (words) => `ralph ${words}${/^run\b/.test(words) ? runFlags : list}`;
 }
 
-export function listStatus(ledger: Ledger, config: Config): ListStatus {
-  return { ...statusOf(ledger), suggest: suggestFor(ledger, config) };
+/** Outside a run, each reading of the ledger parses its files anew, so one is shared. */
+export function listStatus(ledger: Ledger, config: Config, view: LedgerView = ledger.read()): ListStatus {
+  return { ...statusOf(ledger, view), suggest: suggestFor(ledger, config, view) };
 }

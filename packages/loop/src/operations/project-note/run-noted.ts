@@ -9,6 +9,9 @@ import { restateProject } from "./restate.ts";
 
 /** Quick iterations share one note. */
 const RESTATE_AFTER_MS = 1000;
+/** A long list takes a while to describe, and is described less often. */
+const MOST_TIME_SHARE = 1 / 50;
+const LONGEST_WAIT_MS = 5000;
 
 const CHANGES: RunEvent["type"][] = [
   ...(["iteration_started", "iteration_finished", "task_done", "task_blocked"] as const),
@@ -30,11 +33,14 @@ function flagsOf({ listFile, issues, pr, fleet, config }: RunRequest): string[] 
 export async function runNotedLoop(request: RunRequest): Promise<RunSummary> {
   let started: NotedRun | undefined;
   let timer: NodeJS.Timeout | undefined;
+  let waitMs = RESTATE_AFTER_MS;
   let summary: RunSummary | undefined;
 
   function restate(): void {
     timer = undefined;
+    const before = performance.now();
     restateProject(request, { started });
+    waitMs = Math.min(Math.max(RESTATE_AFTER_MS, (performance.now() - before) / MOST_TIME_SHARE), LONGEST_WAIT_MS);
   }
 
   const listener: Listener = (event, worker) => {
@@ -49,7 +55,7 @@ export async function runNotedLoop(request: RunRequest): Promise<RunSummary> {
         command: commandAgain(request, (words) => ["ralph", words, ...flagsOf(request)].join(" ")),
       };
       restate();
-    } else if (started && CHANGES.includes(event.type)) timer ??= setTimeout(restate, RESTATE_AFTER_MS).unref();
+    } else if (started && CHANGES.includes(event.type)) timer ??= setTimeout(restate, waitMs).unref();
   };
 
   try {

@@ -64,8 +64,9 @@ export function gatherReport(
   const listFile =
     state.source && existsSync(resolve(root, placeOfList(root, state, state.source))) ? state.source : undefined;
   const ledger = named ?? (hasWork ? new Ledger(workspace, findSource(workspace, config.files, listFile)) : null);
-  const status = ledger && listStatus(ledger, config);
-  const { entries = [], list } = ledger?.read() ?? {};
+  const view = ledger?.read();
+  const status = ledger && listStatus(ledger, config, view);
+  const { entries = [], list } = view ?? {};
   const records = new Map(entries.map(({ task, record }) => [task.id, record]));
   const reached = reachedCheckpoints(entries.map(({ task }) => task));
 
