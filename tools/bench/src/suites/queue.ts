@@ -68,11 +68,14 @@ async function oneBadBranch(): Promise<Figure> {
   };
 }
 
-/** One of two workers is held up, so that the other does the remaining tasks, while the queue merges them. */
+/**
+ * One of two workers is held up, so that the other does the remaining tasks, while the queue merges them. Its agent
+ * takes as long as a merge, since a worker with two branches in the queue waits for the first.
+ */
 function nextTask(): Promise<Figure> {
   const agent = `
     [ $task != task-01 ] || await_release last
-    echo "start $task"; finish
+    echo "start $task"; sleep 10; finish
     [ $task != task-05 ] || touch "$RECORDS/release-last"`;
   return inProject({ tasks: TASKS.slice(0, 5), agent }, async (project) => {
     const paths = Array.from({ length: FILES }, (_, at) => `src/${at % 50}/${at % 2000}/${at}.js`);

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { RalphError } from "@ralph/core/errors";
+import { loopBranch } from "@ralph/core/loops/checkouts";
 import { appendMergeEvent } from "@ralph/core/merge-queue/queue";
 import { dueInstalls } from "@ralph/core/state/journal";
 import type { TreeAndHead } from "@ralph/core/state/lane";
@@ -52,7 +53,7 @@ export async function giveUpWorktree(place: OpenWorktree): Promise<void> {
   // Right after a commit this is known already. The copies in it are about to be withdrawn.
   const status = await checkout.status();
   const known = { ...status, entries: status.entries.filter(({ path }) => !isHandedOut(place, path)) };
-  const head = await commitOf(workspace.root, branchRef(lane));
+  const head = status.branch === loopBranch(lane.id) ? status.head : await commitOf(workspace.root, branchRef(lane));
   if (!head || (await saveWhatIsLeft(place, { tree: "HEAD", head }, known))) return;
   await spares.keep(lane);
   dueInstalls.remove(workspace, lane.id);
