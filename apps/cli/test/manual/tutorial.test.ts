@@ -22,7 +22,11 @@ say Done.
 
 /** Leaves out what differs from run to run: paths, commits, times and the columns' widths. */
 const steady = (text: string): string =>
-  text.replace(/\/\S+\/blog|\b[\da-f]{7}\b|\d\d:\d\d|\b(?:\d+m )?[\d.]+s\b/g, "…").replace(/ +/g, " ");
+  text
+    .replace(/\/\S+\/blog|\b[\da-f]{7}\b|\d\d:\d\d/g, "…")
+    // A very short time is not shown at all.
+    .replace(/\b(?:\d+m )?[\d.]+s\b/g, "")
+    .replace(/ +/g, " ");
 
 test("the tutorial's commands work as they are typed, and print what it shows", async () => {
   const sandbox = useSandbox();
