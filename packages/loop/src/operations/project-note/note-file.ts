@@ -5,6 +5,7 @@ import { NOTE_FOLDER, NOTE_SUFFIX, type ProjectNote } from "@ralph/agents/projec
 import { writeAtomic } from "@ralph/core/system/atomic-write";
 import { isFields, parseJson } from "@ralph/core/system/fields";
 import { namesIn, readTextIfPresent } from "@ralph/core/system/files";
+import { sweepScratch } from "@ralph/core/system/scratch";
 import { openStreamFolder } from "../../run/listeners/stream-file.ts";
 
 const nameFor = (root: string): string => createHash("sha256").update(root).digest("hex").slice(0, 16) + NOTE_SUFFIX;
@@ -21,11 +22,13 @@ export function writeNote(home: string, note: ProjectNote): void {
   const path = join(home, NOTE_FOLDER, nameFor(note.root));
   const text = JSON.stringify(note);
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  sweepScratch(dirname(path));
   writeAtomic(path, text, { mode: 0o600 });
   // Until something needs a person, the logs say enough to a monitor that cannot see the home folder.
   const copy = join(note.logFolder, basename(path));
   if (note.needs.length === 0 && !existsSync(copy)) return;
   openStreamFolder({ RALPH_STREAM_DIR: note.logFolder });
+  sweepScratch(note.logFolder);
   writeAtomic(copy, text, { mode: 0o600, followsLink: false, durable: false });
 }
 
