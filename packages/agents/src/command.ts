@@ -32,8 +32,13 @@ export function modelArgs(format: StreamFormat, program: string, model: string |
 
 /** A user's own arguments, less their `--model` where `model` replaces it. Codex refuses a flag that comes twice. */
 export function besideModel(args: readonly string[], model: readonly string[]): readonly string[] {
-  if (model.length === 0) return args;
-  return args.filter((arg, at) => !/^--model(?:=|$)/.test(arg) && args[at - 1] !== "--model");
+  return model.length === 0 ? args : withoutModelFlag(args, ["--model"]);
+}
+
+/** The arguments, less each of `flags` with its value, and less `--model=…`. */
+export function withoutModelFlag(args: readonly string[], flags: readonly string[]): string[] {
+  const takesValue = (arg = ""): boolean => flags.includes(arg);
+  return args.filter((arg, index) => !takesValue(arg) && !takesValue(args[index - 1]) && !arg.startsWith("--model="));
 }
 
 /** What starting an agent takes, besides its arguments. */

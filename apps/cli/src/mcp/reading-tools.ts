@@ -1,6 +1,6 @@
 import { readEvents } from "@ralph/core/events/read";
 import { listLoops } from "@ralph/core/loops/list";
-import { requireEntry } from "@ralph/core/state/entries";
+import { type Entry, requireEntry } from "@ralph/core/state/entries";
 import type { Ledger } from "@ralph/core/state/ledger";
 import type { Failure } from "@ralph/core/state/schema";
 import { type ListStatus, listStatus } from "@ralph/core/task-list/suggest";
@@ -28,11 +28,12 @@ const OFFSET = {
 async function readList(
   server: Context,
   { project, task_list: prdFile }: { project?: string; task_list?: string },
-): Promise<{ ledger: Ledger; status: ListStatus }> {
+): Promise<{ ledger: Ledger; entries: Entry[]; status: ListStatus }> {
   const context = await openProject(server, project);
   const { config } = projectConfig(context, {});
   const ledger = projectLedger(context, { prdFile }, config);
-  return { ledger, status: listStatus(ledger, config) };
+  const view = ledger.read();
+  return { ledger, entries: view.entries, status: listStatus(ledger, config, view) };
 }
 
 function failureJson(failure: Failure | undefined): object {
@@ -81,8 +82,8 @@ export const READING_TOOLS = {
     effect: "reads",
     input: { task: TASK_ID.describe("The task's id"), ...LIST },
     async run(input, server) {
-      const { ledger, status } = await readList(server, input);
-      const { failure } = requireEntry(ledger.read().entries, input.task).record;
+      const { ledger, entries, status } = await readList(server, input);
+      const { failure } = requireEntry(entries, input.task).record;
       return { ...storyJson(ledger, status, input.task), ...failureJson(failure) };
     },
   }),
@@ -93,8 +94,8 @@ export const READING_TOOLS = {
     effect: "reads",
     input: { ...LIST, ...OFFSET },
     async run(input, server) {
-      const { ledger, status } = await readList(server, input);
-      const failures = new Map(ledger.read().entries.map(({ task, record }) => [task.id, record.failure]));
+      const { entries, status } = await readList(server, input);
+      const failures = new Map(entries.map(({ task, record }) => [task.id, record.failure]));
       const failed = status.tasks.filter(
         ({ id, status }) => status === "blocked" || (status === "open" && failures.get(id)),
       );

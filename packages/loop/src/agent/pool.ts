@@ -1,3 +1,4 @@
+import { withoutModelFlag } from "@ralph/agents/command";
 import type { AgentFailure, UsageWindow } from "@ralph/agents/events";
 import { RalphError } from "@ralph/core/errors";
 import type { Entry } from "@ralph/core/state/entries";
@@ -69,8 +70,9 @@ export class AgentPool {
     const isMain = agent === this.main;
     const model = isMain ? climb(loop.model_ladder.filter(isUsable), own ?? loop.model, entry) : own;
     if (model === agent.model) return agent;
+    // The user's own arguments come last, where such a flag would beat the task's.
     const details = isMain
-      ? { agent_args: withoutModelFlag(loop.agent_args) }
+      ? { agent_args: withoutModelFlag(loop.agent_args, ["--model", "-m"]) }
       : { agent_args: [], agent_command: undefined };
     const key = `${agent.name} ${model}`;
     const assigned = this.#byModel.get(key) ?? {
@@ -162,10 +164,4 @@ function firstFree(agents: readonly Agent[], nowMs: number, holds: ReadonlyMap<s
   );
   const free = agents.find((_, index) => (rests[index]?.untilMs ?? 0) <= nowMs);
   return free ?? (rests as Rest[]).reduce((a, b) => (a.untilMs <= b.untilMs ? a : b));
-}
-
-/** The user's own arguments come last, where such a flag would beat the task's. */
-function withoutModelFlag(args: readonly string[]): string[] {
-  const takesValue = (arg = ""): boolean => arg === "--model" || arg === "-m";
-  return args.filter((arg, index) => !takesValue(arg) && !takesValue(args[index - 1]) && !arg.startsWith("--model="));
 }

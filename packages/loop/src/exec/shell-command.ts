@@ -50,6 +50,10 @@ const EXCERPT_LINES = 40;
 const EXCERPT_LENGTH = 4000;
 const WHOLE_LENGTH = 256 * 1024;
 
+/** As much of a failed command's output as `check_finished` carries. */
+export const excerptForEvent = (output: string): string =>
+  clip(excerptOf(output, EXCERPT_LINES).join("\n"), EXCERPT_LENGTH);
+
 /** Runs one of the project's commands, with a log, a receipt and events. */
 export function runShellCommand(
   context: ExecContext,
@@ -100,7 +104,7 @@ async function runAndRecord(
     tests: tests.counts,
     output_tail: tail.text(2000),
   });
-  const excerpt = clip(excerptOf(output, EXCERPT_LINES).join("\n"), EXCERPT_LENGTH);
+  const excerpt = excerptForEvent(output);
   const told = { output: excerpt, wholeOutput: output === excerpt ? undefined : output.slice(-WHOLE_LENGTH) };
   if (!cutShort) emit({ type: "check_finished", kind, command, passed, binding, durationMs, ...told });
   return { kind, command, binding, passed, cutShort, unstartable: code === 126 || code === 127, output, tests };

@@ -2,15 +2,15 @@
 import { RalphError } from "@ralph/core/errors";
 import type { Entry } from "@ralph/core/state/entries";
 import { formatDuration, formatStamp } from "@ralph/core/system/format";
-import { clip, oneLine } from "@ralph/core/system/text";
+import { oneLine } from "@ralph/core/system/text";
 import { taskJson } from "@ralph/core/task-list/task-json";
 import type { Agent } from "../agent/resolve.ts";
 import { warn } from "../events.ts";
-import { excerptOf, gistOf } from "../exec/excerpt.ts";
+import { gistOf } from "../exec/excerpt.ts";
 import type { Ending, Lifetime } from "../exec/lifetime.ts";
 import { OutputTail } from "../exec/output-tail.ts";
 import { Recorder } from "../exec/recorder.ts";
-import { checkArgv } from "../exec/shell-command.ts";
+import { checkArgv, excerptForEvent } from "../exec/shell-command.ts";
 import { watchGateWrites } from "../git/gate-writes.ts";
 import { NO_VERDICT, type Verdict } from "../iteration/verdict.ts";
 import { mayTouchCheckout } from "../journal/locks.ts";
@@ -123,7 +123,7 @@ async function runHook(place: Workplace, occasion: Occasion): Promise<string | n
     recorder.receipt(hook, argv, ran, { cmd: config.hooks[hook], passed, output_tail: tail.text(2000) });
     if (ending === "abort") return `the ${hook} hook was cut short by the stop`;
     const printed = passed ? "" : tail.text().trim();
-    const output = clip(excerptOf(printed, 40).join("\n"), 4000);
+    const output = excerptForEvent(printed);
     emit({ type: "check_finished", ...check, passed, binding: !result, durationMs, output });
     if (passed) return null;
     const how =

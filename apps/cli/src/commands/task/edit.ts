@@ -2,6 +2,7 @@ import { RalphError } from "@ralph/core/errors";
 import { editInList } from "@ralph/core/operations/edit-tasks";
 import { sourceKey } from "@ralph/core/state/lane";
 import { oneLine, shellQuote } from "@ralph/core/system/text";
+import { draftTask } from "@ralph/core/task-list/directives";
 import { suggestFor } from "@ralph/core/task-list/suggest";
 import { taskJson } from "@ralph/core/task-list/task-json";
 import { defineCommand } from "../../command.ts";
@@ -23,16 +24,7 @@ const PARTS = {
   model: "model",
   agent: "agent",
 } as const;
-const NOTHING = {
-  description: "",
-  criteria: [],
-  verify: [],
-  dependsOn: [],
-  priority: null,
-  group: null,
-  model: "",
-  agent: "",
-};
+const NOTHING = { ...draftTask("", "", 0), model: "", agent: "" };
 
 export const command = defineCommand({
   options: (parser) =>
